@@ -1,0 +1,62 @@
+//===- Resources.h - What a dispatch or a draw has bound ------------------===//
+//
+// Descriptors by set, binding and array element. Mapping hardware descriptor
+// slots onto these is the simulator's business.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_EXECUTION_DEVICE_RESOURCES_H
+#define IR3_EXECUTION_DEVICE_RESOURCES_H
+
+#include "Execution/Device/Memory.h"
+#include "Execution/Device/Sampler.h"
+
+namespace ir3::exec {
+
+enum class DescriptorType : uint8_t {
+  Sampler,
+  CombinedImageSampler,
+  SampledImage,
+  StorageImage,
+  UniformTexelBuffer,
+  StorageTexelBuffer,
+  UniformBuffer,
+  StorageBuffer,
+  UniformBufferDynamic,
+  StorageBufferDynamic,
+  InputAttachment,
+};
+
+/// Only the members that the binding's type calls for are set.
+struct Descriptor {
+  /// With the descriptor's offset and any dynamic offset already applied.
+  BufferRange buffer;
+  /// Also for texel buffers.
+  std::optional<ImageView> image;
+  std::optional<Sampler> sampler;
+};
+
+struct Binding {
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  DescriptorType type = DescriptorType::StorageBuffer;
+  std::vector<Descriptor> elements;
+};
+
+struct Resources {
+  /// Holds every buffer; shaders reach it through buffer device addresses.
+  Memory *memory = nullptr;
+  /// Sorted by set, then binding.
+  std::vector<Binding> bindings;
+  /// May be shorter than the block that a shader declares.
+  std::vector<uint8_t> pushConstants;
+
+  /// Null when nothing is bound there.
+  const Binding *find(uint32_t set, uint32_t binding) const;
+  const Descriptor *find(uint32_t set, uint32_t binding,
+                         uint32_t element) const;
+};
+
+} // namespace ir3::exec
+
+#endif // IR3_EXECUTION_DEVICE_RESOURCES_H
