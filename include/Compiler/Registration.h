@@ -1,0 +1,25 @@
+//===- Registration.h - Make the dialects and passes known ------*- C++ -*-===//
+//
+// Every tool, and every Compiler, sees the same dialects and passes.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_COMPILER_REGISTRATION_H
+#define IR3_COMPILER_REGISTRATION_H
+
+namespace mlir {
+class DialectRegistry;
+} // namespace mlir
+
+namespace ir3 {
+
+/// Adds the dialects that a shader passes through.
+void registerDialects(mlir::DialectRegistry &registry);
+
+/// Adds this project's passes to MLIR's registry, where the pipeline finds
+/// them by name. Any thread may call this, any number of times.
+void registerPasses();
+
+} // namespace ir3
+
+#endif // IR3_COMPILER_REGISTRATION_H

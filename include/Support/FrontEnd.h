@@ -1,0 +1,58 @@
+//===- FrontEnd.h - From shader source to SPIR-V ----------------*- C++ -*-===//
+//
+// Khronos's tools do the work: glslangValidator, spirv-as and spirv-opt, found
+// on the PATH and started without a shell. Their messages and line information
+// are rewritten to refer to the file that the user wrote.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_SUPPORT_FRONTEND_H
+#define IR3_SUPPORT_FRONTEND_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace ir3 {
+
+enum class SourceLanguage { GLSL, SPIRVAssembly, SPIRVBinary };
+
+struct ShaderSource {
+  SourceLanguage language = SourceLanguage::GLSL;
+  /// For GLSL: vert, tesc, tese, geom, frag or comp.
+  std::string stage;
+  /// Text, or the bytes of a binary module.
+  std::string contents;
+  /// Where `contents` starts. GLSL includes are looked for beside this file.
+  std::string fileName = "<stdin>";
+  unsigned firstLine = 1;
+};
+
+struct FrontEndOptions {
+  /// spv1.0 to spv1.6, vulkan1.0 to vulkan1.3, or vulkan1.1spv1.4.
+  std::string targetEnv = "vulkan1.3";
+  /// Makes GLSL's lines reach the module.
+  bool lineInfo = false;
+  /// spirv-opt's flags, such as "-O". It does not run if there are none.
+  std::vector<std::string> optimizerFlags;
+  /// If set, the tools' results are kept here, and used again for the same
+  /// tool, arguments and input.
+  std::string cacheDirectory;
+};
+
+/// Reads a shader. A binary module is known by its magic number or `.spv`,
+/// assembly by `.spvasm`, and GLSL by `stage` or an extension such as `.comp`
+/// or `.comp.glsl`.
+llvm::Expected<ShaderSource> readShaderSource(llvm::StringRef path,
+                                              llvm::StringRef stage = "");
+
+/// Returns the bytes of the SPIR-V module for `source`. An error in the source
+/// reads "FILE:LINE: message".
+llvm::Expected<std::string> compileToSPIRV(const ShaderSource &source,
+                                           const FrontEndOptions &options = {});
+
+} // namespace ir3
+
+#endif // IR3_SUPPORT_FRONTEND_H

@@ -1,0 +1,8 @@
+ir3_add_library(IR3Registration
+  Registration.cpp
+
+  PCH MLIR
+  LINK
+  MLIRFuncDialect
+  MLIRPass
+)

@@ -1,0 +1,6 @@
+ir3_add_executable(ir3-opt
+  ir3-opt.cpp
+
+  PCH MLIR
+  LINK IR3Registration IR3Support MLIROptLib MLIRTransforms
+)
