@@ -1,0 +1,56 @@
+//===- Options.h - What a shader is compiled for ----------------*- C++ -*-===//
+//
+// The GPU, the habits of its driver and the pipeline around the shader, as one
+// plain value. Passes get it from the IR: see Attribute.h.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_DIALECT_IR3_TARGET_OPTIONS_H
+#define IR3_DIALECT_IR3_TARGET_OPTIONS_H
+
+#include "ISA/ProgramInfo.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ir3 {
+
+struct LayoutBinding {
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  adreno::DescriptorKind kind = adreno::DescriptorKind::UniformBuffer;
+  /// Array elements, or the bytes of an inline uniform block. 0 is an array
+  /// whose length is known only at run time.
+  uint32_t count = 1;
+
+  bool operator==(const LayoutBinding &) const = default;
+};
+
+struct PipelineLayout {
+  std::vector<LayoutBinding> bindings;
+  uint32_t pushConstantBytes = 0;
+
+  bool operator==(const PipelineLayout &) const = default;
+};
+
+struct TargetOptions {
+  std::string gpu = "a750";
+  /// Changes to the GPU's row, such as "-shfl,-preamble".
+  std::string features;
+  /// Without one, the layout is reflected from the shader.
+  std::optional<PipelineLayout> layout;
+  /// For a tessellation stage that does not declare the domain itself.
+  adreno::TessDomain tessDomain = adreno::TessDomain::None;
+
+#define IR3_FLAG(member, initial, name, summary) bool member = initial;
+#define IR3_NUMBER(member, initial, lowest, highest, name, summary)            \
+  int32_t member = initial;
+#include "Dialect/IR3/Target/Options.def"
+
+  bool operator==(const TargetOptions &) const = default;
+};
+
+} // namespace ir3
+
+#endif // IR3_DIALECT_IR3_TARGET_OPTIONS_H
