@@ -12,6 +12,7 @@
 #ifndef IR3_ISA_PROGRAMINFO_H
 #define IR3_ISA_PROGRAMINFO_H
 
+#include "ISA/GPU.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <array>
@@ -26,14 +27,7 @@ class Value;
 
 namespace adreno {
 
-enum class ShaderStage : uint8_t {
-  Compute,
-  Vertex,
-  TessControl,
-  TessEval,
-  Geometry,
-  Fragment,
-};
+using ShaderStage = Stage;
 
 /// The first register of a run that the driver fills or reads.
 struct AbiRegister {
@@ -432,9 +426,9 @@ struct RelativeAccess {
 // The record
 
 struct ProgramInfo {
-  ShaderStage stage = ShaderStage::Compute;
+  Stage stage = ShaderStage::Compute;
   /// The tessellation control or geometry stage that `chsh` continues with.
-  std::optional<ShaderStage> chainsTo;
+  std::optional<Stage> chainsTo;
 
   /// General registers, in vec4s of the merged file.
   uint32_t footprint = 0;
@@ -480,12 +474,12 @@ struct ProgramInfo {
 };
 
 /// The names that the JSON form uses, such as "tess-control".
-llvm::StringRef getName(ShaderStage stage);
+llvm::StringRef getName(Stage stage);
 llvm::StringRef getName(SystemValue value);
 llvm::StringRef getName(Semantic semantic);
 llvm::StringRef getName(DescriptorKind kind);
 
-/// An object with one key for each field that differs from its default.
+/// An object that leaves out the fields that have their default value.
 llvm::json::Value toJSON(const ProgramInfo &info);
 
 /// Refuses unknown keys and values outside the hardware's limits.
