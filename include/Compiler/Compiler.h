@@ -1,0 +1,58 @@
+//===- Compiler.h - From SPIR-V to a program --------------------*- C++ -*-===//
+//
+// The library's front door. Create a Compiler once, then compile from any
+// number of threads:
+//
+//   llvm::Expected<std::unique_ptr<Compiler>> compiler = Compiler::create({});
+//   CompileResult result = (*compiler)->compile(bytes);
+//
+// It never prints and never exits, and its memory stays bounded. To see or
+// change the IR on the way, use a CompilerInstance.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_COMPILER_COMPILER_H
+#define IR3_COMPILER_COMPILER_H
+
+#include "Compiler/Diagnostic.h"
+#include "Compiler/Options.h"
+#include "ISA/Program.h"
+
+#include <memory>
+
+namespace ir3 {
+
+struct CompileResult {
+  /// Absent exactly if `diagnostics` holds an error.
+  std::optional<adreno::Program> program;
+  std::vector<Diagnostic> diagnostics;
+  bool fromCache = false;
+
+  /// Whether the shader was refused for needing what the target lacks.
+  bool isUnsupported() const;
+};
+
+class Compiler {
+public:
+  /// Fails for an unknown GPU, feature or pass, or a plugin that does not load.
+  static llvm::Expected<std::unique_ptr<Compiler>>
+  create(CompilerOptions options);
+  ~Compiler();
+
+  const CompilerOptions &getOptions() const;
+
+  /// `spirv` is a binary module of either byte order and any alignment. Equal
+  /// arguments give equal programs, whatever was compiled before.
+  CompileResult compile(llvm::StringRef spirv,
+                        const ShaderOptions &shader = {}) const;
+
+private:
+  class Impl;
+  explicit Compiler(std::unique_ptr<Impl> impl);
+
+  std::unique_ptr<Impl> impl;
+};
+
+} // namespace ir3
+
+#endif // IR3_COMPILER_COMPILER_H

@@ -1,0 +1,39 @@
+//===- Diagnostic.h - What the compiler has to say --------------*- C++ -*-===//
+//
+// Unlike MLIR's diagnostics, these outlive the context that they came from.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_COMPILER_DIAGNOSTIC_H
+#define IR3_COMPILER_DIAGNOSTIC_H
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <string>
+
+namespace ir3 {
+
+struct Diagnostic {
+  enum class Severity : uint8_t { Error, Warning, Remark, Note };
+
+  Severity severity = Severity::Error;
+  std::string message;
+  std::string file;
+  /// Counted from 1; 0 if unknown.
+  unsigned line = 0;
+  unsigned column = 0;
+
+  /// Whether this error refuses a valid shader for what it needs, which the
+  /// message says by starting with "unsupported ".
+  bool isUnsupported() const;
+
+  /// "FILE:LINE:COLUMN: error: MESSAGE", without the parts that are unknown.
+  std::string str() const;
+};
+
+/// A line for each.
+std::string toString(llvm::ArrayRef<Diagnostic> diagnostics);
+
+} // namespace ir3
+
+#endif // IR3_COMPILER_DIAGNOSTIC_H

@@ -1,0 +1,65 @@
+//===- Pipeline.h - The order of the passes ---------------------*- C++ -*-===//
+//
+// One flat list, which is the same for every shader. The target decides which
+// of its steps run.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_COMPILER_PIPELINE_H
+#define IR3_COMPILER_PIPELINE_H
+
+#include "Compiler/Options.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace ir3 {
+
+/// The parts of the pipeline, each of which `ir3-opt` has under a name.
+enum class Phase : uint8_t {
+  /// Inlines, builds SSA and optimizes nir.
+  Optimize,
+  /// Leaves only the nir that the GPU has instructions for.
+  Lower,
+  /// Turns nir into ir3 in SSA form.
+  Select,
+  /// Schedules, and allocates registers.
+  Allocate,
+  /// Adds what the hardware needs between instructions.
+  Legalize,
+};
+
+struct Step {
+  /// Unique: the pass's name, followed by "#2" and so on for later runs of it.
+  std::string name;
+  /// The pass and its options, in MLIR's pipeline syntax.
+  std::string pass;
+  Phase phase = Phase::Optimize;
+  /// The step runs from this optimization level up. Those above 0 are optional.
+  int level = 0;
+  /// If set, the step is skipped where this member is true.
+  bool TargetOptions::*skipIf = nullptr;
+  /// The step only checks the IR, and runs if CompilerOptions::check is set.
+  bool isCheck = false;
+  bool isDisabled = false;
+
+  llvm::StringRef getPassName() const;
+  bool runsFor(const TargetOptions &target) const;
+};
+
+/// The pipeline with the insertions of `options`. The steps that they turn off
+/// stay in the list, so that a step has the same name whatever the options.
+llvm::Expected<std::vector<Step>> getPipeline(const CompilerOptions &options);
+
+/// The position of the step called `name`, or an error that suggests others.
+llvm::Expected<size_t> findStep(llvm::ArrayRef<Step> pipeline,
+                                llvm::StringRef name);
+
+/// "ir3-optimize-pipeline" and so on.
+llvm::StringRef getPipelineName(Phase phase);
+
+/// Registers a pipeline for each phase, and "ir3-pipeline" for all of them.
+void registerPipelines();
+
+} // namespace ir3
+
+#endif // IR3_COMPILER_PIPELINE_H
