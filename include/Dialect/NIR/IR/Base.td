@@ -32,6 +32,8 @@ def Nir_Dialect : Dialect {
 
   private:
     void registerAluOps();
+    void registerNonAluOps();
+    void registerTypes();
     void registerShaderInfo();
     void indexOpcodes();
 
