@@ -1,0 +1,223 @@
+//===- Selector.h - What a selection pattern works with ---------*- C++ -*-===//
+//
+// The selector walks the nir of a shader once, in order, and builds ir3 beside
+// it. It never changes the nir, so a pattern may look at any of it.
+//
+// Each nir value maps to a list of registers: one for a scalar, one for each
+// element of a vector, and the low and the high word for an i64. Types of up to
+// 16 bits take half registers. An i1 is 0 or 1, and the upper bits of an i8 are
+// undefined.
+//
+// Patterns need not care whether an operand fits its slot, nor avoid dead or
+// repeated instructions. Later passes see to all three.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_CONVERSION_NIRTOIR3_SELECTOR_H
+#define IR3_CONVERSION_NIRTOIR3_SELECTOR_H
+
+#include "Conversion/NIRToIR3/Patterns.h"
+#include "Dialect/IR3/IR/Builder.h"
+#include "Dialect/IR3/Target/Attribute.h"
+#include "Dialect/NIR/IR/Ops.h"
+#include "Dialect/NIR/IR/ShaderInfo.h"
+#include "llvm/Support/Allocator.h"
+
+namespace ir3 {
+
+using Values = llvm::SmallVector<mlir::Value, 4>;
+
+/// The registers that hold a value of a nir type.
+llvm::SmallVector<Register, 4> getRegisters(mlir::TypeRange types);
+
+inline bool isHalf(mlir::Value reg) { return getRegister(reg).half; }
+
+/// The type that moves the elements of a nir type as plain bits.
+adreno::Type getBitsType(mlir::Type type);
+
+/// Which lanes take the first edge of a branch.
+struct BranchCondition {
+  BranchKind kind = BranchKind::If;
+  /// Predicates, each perhaps inverted.
+  llvm::SmallVector<Source, 2> predicates;
+  bool uniform = false;
+};
+
+/// A block, and the values for its arguments.
+struct Edge {
+  mlir::Block *block;
+  Values arguments = {};
+};
+
+class Selector : public Builder {
+  using Value = mlir::Value;
+
+public:
+  Selector(mlir::OpBuilder &builder, const Target &target,
+           mlir::func::FuncOp function, ShaderOp result,
+           const SelectionPatterns &patterns);
+
+  const Target &target;
+  const adreno::GPU &gpu;
+  const nir::ShaderInfo &shader;
+  mlir::func::FuncOp function;
+  /// The ABI record, which patterns fill in as they go.
+  adreno::ProgramInfo &info;
+
+  //===--------------------------------------------------------------------===//
+  // Values
+
+  /// The registers of a nir value. They live as long as the selector.
+  llvm::ArrayRef<Value> getAll(Value value) const;
+  /// The register of a nir scalar.
+  Value get(Value value) const { return getAll(value).front(); }
+
+  /// Gives the nir `values` their registers, which are listed in order.
+  void map(mlir::ValueRange values, mlir::ValueRange registers);
+  /// Does so for the results of `op`, and succeeds.
+  mlir::LogicalResult define(mlir::Operation *op, mlir::ValueRange registers) {
+    map(op->getResults(), registers);
+    return mlir::success();
+  }
+
+  /// Unlike the Builder's, these are made once and usable in all of the body.
+  Value imm(uint32_t bits, bool half = false);
+  Value floatImm(float number, bool half = false);
+  Value constant(unsigned dword);
+  Value undef(Register reg = {});
+
+  /// The registers in which the hardware leaves a system value.
+  mlir::ResultRange systemValue(adreno::SystemValue value);
+  /// The four registers of a vertex attribute.
+  mlir::ResultRange attribute(unsigned location);
+
+  /// One of the `adreno::driver_param`s.
+  Value driverParam(unsigned dword);
+  /// A dword of one of the blocks in `info.consts`. The first call places the
+  /// block, with room for `dwords`.
+  Value readDriverBlock(adreno::DriverBlock &block, unsigned dwords,
+                        unsigned dword);
+
+  //===--------------------------------------------------------------------===//
+  // Instructions
+
+  /// An instruction with `count` results, whose sources are named by role.
+  InstOp emit(adreno::Opcode opcode, Register result, unsigned count,
+              llvm::ArrayRef<std::pair<adreno::Role, Source>> sources,
+              const InstDesc &desc = {});
+
+  /// Gives 1 or 0. `opcode` is cmps.f, cmps.s or cmps.u.
+  Value compare(adreno::Opcode opcode, adreno::Condition condition, Source a,
+                Source b, Register result = Register::general(true));
+  /// `condition` is a register of any size, and true unless it is zero.
+  Value select(Value condition, Value ifTrue, Value ifFalse);
+
+  /// Integer arithmetic at the size of the operands. Immediates are folded.
+  Value add(Value a, Value b);
+  Value add(Value a, uint32_t b) { return add(a, imm(b, isHalf(a))); }
+  Value multiply(Value a, Value b);
+  /// Shifts left, or arithmetically right if `amount` is negative.
+  Value shift(Value a, int amount);
+  /// Zero-extends or truncates.
+  Value resize(Value a, bool half);
+  /// A 64-bit address plus an unsigned 32-bit number.
+  Values addToAddress(llvm::ArrayRef<Value> address, Value offset);
+
+  /// a0.x, from a half register.
+  Value toA0(Value index);
+  /// a1.x, holding `number`.
+  Value toA1(unsigned number);
+
+  /// Calls `emit` at the end of the preamble, where no value of the body
+  /// exists.
+  void inPreamble(llvm::function_ref<void(Builder &)> emit);
+
+  //===--------------------------------------------------------------------===//
+  // Control flow
+
+  /// A nir i1 as a predicate, which may be inverted.
+  Source getPredicate(Value boolean);
+  /// The cheapest way to branch on a nir i1.
+  BranchCondition getCondition(Value boolean);
+  /// Whether a nir value is the same in all active lanes.
+  bool isUniform(Value value);
+
+  /// A block that is not laid out until it is started.
+  mlir::Block *createBlock(llvm::ArrayRef<Register> arguments = {});
+  /// Lays out `block` after all others, and goes on in it.
+  void startBlock(mlir::Block *block);
+  /// These end the current block.
+  void jump(const Edge &edge);
+  void branch(const BranchCondition &condition, const Edge &taken,
+              const Edge &other);
+  /// Whether the current block has yet to be ended.
+  bool isReachable() const { return builder.getInsertionBlock(); }
+
+  /// Runs `body` in the lanes that take the branch. The result is what it
+  /// returns there, and `otherwise` in the other lanes.
+  mlir::ValueRange ifThen(const BranchCondition &condition,
+                          llvm::function_ref<Values()> body,
+                          const Values &otherwise = {});
+
+  /// Selects the ops of a nir block, as far as they can be reached.
+  void selectBlock(mlir::Block &block);
+
+  //===--------------------------------------------------------------------===//
+  // The shader as a whole
+
+  /// Sets one component of an output that is read at the end of the shader.
+  void setOutput(adreno::Semantic semantic, unsigned location,
+                 unsigned component, Value value, unsigned index = 0);
+  /// For a shader that chains to another: what goes in r0.x onward.
+  Values chainedValues;
+
+  void needHelpers(adreno::HelperLanes helpers) {
+    info.fragment.helpers = std::max(info.fragment.helpers, helpers);
+  }
+
+  /// What a family of patterns remembers about this shader. It starts as `T()`.
+  template <typename T>
+  T &getState() {
+    static char key;
+    std::shared_ptr<void> &state = states[&key];
+    if (!state)
+      state = std::make_shared<T>();
+    return *static_cast<T *>(state.get());
+  }
+
+  /// Reports an error at the current op, ends selection, and fails.
+  mlir::LogicalResult error(const llvm::Twine &message);
+  /// Does so for something valid that this GPU cannot do.
+  mlir::LogicalResult unsupported(const llvm::Twine &feature);
+  bool hasFailed() const { return failed; }
+
+  /// Selects all of `function`.
+  mlir::LogicalResult run();
+
+private:
+  struct Output {
+    adreno::RegisterOutput slot;
+    std::array<Value, 4> components;
+  };
+
+  void selectOp(mlir::Operation *op);
+  void emitExit();
+  Value getFreeValue(uint64_t key, llvm::function_ref<Value()> create);
+  mlir::ResultRange getInput(InputKind kind, unsigned index, Register reg,
+                             unsigned count);
+
+  const SelectionPatterns &patterns;
+  ShaderOp result;
+  bool failed = false;
+
+  llvm::BumpPtrAllocator arena;
+  llvm::DenseMap<Value, llvm::ArrayRef<Value>> registers;
+  llvm::DenseMap<uint64_t, Value> freeValues;
+  llvm::SmallVector<InputOp> inputs;
+  llvm::SmallVector<Output, 8> outputs;
+  llvm::SmallDenseMap<void *, std::shared_ptr<void>, 8> states;
+};
+
+} // namespace ir3
+
+#endif // IR3_CONVERSION_NIRTOIR3_SELECTOR_H

@@ -1,0 +1,63 @@
+//===- Common.h - Names that every file of patterns uses --------*- C++ -*-===//
+//
+// nir, ir3, the ISA and MLIR each have a Type, an Opcode or a Builder. In this
+// library the bare name is the ISA's or ir3's.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_LIB_CONVERSION_NIRTOIR3_COMMON_H
+#define IR3_LIB_CONVERSION_NIRTOIR3_COMMON_H
+
+#include "Conversion/NIRToIR3/Selector.h"
+
+namespace ir3 {
+
+using adreno::Condition;
+using adreno::Fields;
+using adreno::Opcode;
+using adreno::Role;
+using adreno::Semantic;
+using adreno::Stage;
+using adreno::SystemValue;
+using adreno::Type;
+using llvm::ArrayRef;
+using llvm::SmallVector;
+using mlir::Block;
+using mlir::failure;
+using mlir::LogicalResult;
+using mlir::Operation;
+using mlir::success;
+using mlir::Value;
+using mlir::ValueRange;
+
+inline constexpr Register fullReg = Register::general();
+inline constexpr Register halfReg = Register::general(true);
+
+/// The register for one element of a nir type.
+inline Register getElementRegister(mlir::Type type) {
+  return Register::general(nir::getBitWidth(type) <= 16);
+}
+
+/// Where an input or output starts, in the terms of the ABI record.
+struct IOSlot {
+  Semantic semantic = Semantic::Generic;
+  unsigned location = 0;
+  unsigned component = 0;
+};
+
+/// The slot of one component of a nir input or output, if the ABI has one. Cull
+/// distances follow the clip distances.
+std::optional<IOSlot> getIOSlot(const nir::ShaderInfo &shader,
+                                nir::Builtin builtin, unsigned location,
+                                unsigned component);
+
+/// Varyings and attributes have 32 bits, whatever the nir `type` of the scalar.
+Value widenIO(Selector &s, Value value, mlir::Type type, bool isSigned);
+Value narrowIO(Selector &s, Value value, mlir::Type type);
+
+/// The whole pixel that a fragment lies in, and the layer that it is drawn to.
+Values getPixelAndLayer(Selector &s);
+
+} // namespace ir3
+
+#endif // IR3_LIB_CONVERSION_NIRTOIR3_COMMON_H
