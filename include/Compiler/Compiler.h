@@ -53,6 +53,11 @@ private:
   std::unique_ptr<Impl> impl;
 };
 
+/// The override directory replaces this shader's code with NAME.asm, and that
+/// of its binning variant with NAME.binning.asm.
+std::string getOverrideName(llvm::StringRef spirv, const ShaderOptions &shader,
+                            adreno::Stage stage);
+
 } // namespace ir3
 
 #endif // IR3_COMPILER_COMPILER_H

@@ -37,13 +37,11 @@ public:
   void parse(int argc, char **argv, llvm::StringRef overview,
              llvm::cl::OptionCategory &category);
 
-  /// The debug switches log to standard error.
-  llvm::Expected<CompilerOptions> getOptions() const;
+  /// What the flags make of `target`. The debug switches log to standard error.
+  llvm::Expected<CompilerOptions> getOptions(TargetOptions target = {}) const;
 
   /// Whether --gpu was given.
   bool namesGPU() const;
-  /// Whether any flag that sets a member of TargetOptions was given.
-  bool changesTarget() const;
 
 private:
   struct Impl;

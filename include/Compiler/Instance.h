@@ -49,7 +49,8 @@ public:
   /// name, followed by "#2" and so on if the pipeline has had it before.
   std::vector<std::string> getRemainingSteps(mlir::ModuleOp module);
 
-  /// Runs the remaining steps, or those up to and including `stopAfter`.
+  /// Runs the remaining steps, or those up to and including `stopAfter`, which
+  /// may also name a part of the pipeline.
   mlir::LogicalResult run(mlir::ModuleOp module,
                           llvm::StringRef stopAfter = "");
 

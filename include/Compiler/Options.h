@@ -49,7 +49,7 @@ struct CompilerOptions {
   /// Where finished programs are kept between processes. Empty for nowhere.
   std::string cacheDirectory;
   uint64_t cacheMaxBytes = uint64_t(256) << 20;
-  /// Holds assembly that replaces the code of shaders, as HASH.asm.
+  /// Holds assembly that replaces the code of shaders, see `getOverrideName`.
   std::string overrideDirectory;
 
   /// Takes what the `disasm` and `optmsgs` switches print, on the thread that
@@ -80,6 +80,9 @@ struct ShaderOptions {
   /// Keeps source lines and names in the IR. Never changes the code.
   bool debugInfo = false;
 };
+
+/// The row of the GPU table that `target` names, with its changes applied.
+llvm::Expected<adreno::GPU> lookupGPU(const TargetOptions &target);
 
 /// Sets a member of `options` by its key in the `ir3.target` attribute, from
 /// "NAME" or "NAME=VALUE". Dashes may stand for underscores.

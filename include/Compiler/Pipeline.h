@@ -14,8 +14,11 @@
 
 namespace ir3 {
 
+/// Under this name, a module records the last step that it went through.
+inline constexpr llvm::StringLiteral lastStepAttrName = "ir3.last_step";
+
 /// The parts of the pipeline, each of which `ir3-opt` has under a name.
-enum class Phase : uint8_t {
+enum class Part : uint8_t {
   /// Inlines, builds SSA and optimizes nir.
   Optimize,
   /// Leaves only the nir that the GPU has instructions for.
@@ -33,11 +36,13 @@ struct Step {
   std::string name;
   /// The pass and its options, in MLIR's pipeline syntax.
   std::string pass;
-  Phase phase = Phase::Optimize;
+  Part part = Part::Optimize;
   /// The step runs from this optimization level up. Those above 0 are optional.
   int level = 0;
   /// If set, the step is skipped where this member is true.
   bool TargetOptions::*skipIf = nullptr;
+  /// The phase of `ir3.shader` that this step brings about, if any.
+  llvm::StringRef reaches;
   /// The step only checks the IR, and runs if CompilerOptions::check is set.
   bool isCheck = false;
   bool isDisabled = false;
@@ -54,11 +59,8 @@ llvm::Expected<std::vector<Step>> getPipeline(const CompilerOptions &options);
 llvm::Expected<size_t> findStep(llvm::ArrayRef<Step> pipeline,
                                 llvm::StringRef name);
 
-/// "ir3-optimize-pipeline" and so on.
-llvm::StringRef getPipelineName(Phase phase);
-
-/// Registers a pipeline for each phase, and "ir3-pipeline" for all of them.
-void registerPipelines();
+/// "optimize", "lower" and so on.
+llvm::StringRef getName(Part part);
 
 } // namespace ir3
 

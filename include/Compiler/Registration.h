@@ -7,11 +7,15 @@
 #ifndef IR3_COMPILER_REGISTRATION_H
 #define IR3_COMPILER_REGISTRATION_H
 
+#include "llvm/Support/Error.h"
+
 namespace mlir {
 class DialectRegistry;
 } // namespace mlir
 
 namespace ir3 {
+
+struct CompilerOptions;
 
 /// Adds the dialects that a shader passes through.
 void registerDialects(mlir::DialectRegistry &registry);
@@ -19,6 +23,13 @@ void registerDialects(mlir::DialectRegistry &registry);
 /// Adds this project's passes to MLIR's registry, where the pipeline finds
 /// them by name. Any thread may call this, any number of times.
 void registerPasses();
+
+/// `registerPasses`, and then the same for the plugins of `options`.
+llvm::Error loadPlugins(const CompilerOptions &options);
+
+/// Adds the dialects of the plugins of `options`.
+llvm::Error registerPluginDialects(const CompilerOptions &options,
+                                   mlir::DialectRegistry &registry);
 
 } // namespace ir3
 

@@ -12,14 +12,15 @@ using namespace ir3;
 void PipelineBuilder::addDefaultSteps() {
   // require(PASS) always runs. optimize(PASS) runs from -O1 up, or from a given
   // level, and users may disable it. Either takes .unless(&TargetOptions::X).
-  // check(PASS) runs under --check.
-  begin(Phase::Optimize);
+  // check(PASS) runs under --check. A step that changes the phase of
+  // ir3.shader says so with .reaches(PHASE), so that ir3 can start from there.
+  begin(Part::Optimize);
 
-  begin(Phase::Lower);
+  begin(Part::Lower);
 
-  begin(Phase::Select);
+  begin(Part::Select);
 
-  begin(Phase::Allocate);
+  begin(Part::Allocate);
 
-  begin(Phase::Legalize);
+  begin(Part::Legalize);
 }

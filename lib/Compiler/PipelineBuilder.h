@@ -7,7 +7,14 @@
 
 #include "llvm/ADT/StringMap.h"
 
+namespace mlir {
+class OpPassManager;
+} // namespace mlir
+
 namespace ir3 {
+
+/// Appends the pass of `step`.
+llvm::Error addStep(mlir::OpPassManager &manager, const Step &step);
 
 class PipelineBuilder {
 public:
@@ -19,18 +26,19 @@ public:
   std::vector<Step> takeSteps() { return std::move(steps); }
 
 private:
-  void begin(Phase next) { phase = next; }
+  void begin(Part next) { part = next; }
   PipelineBuilder &require(llvm::StringRef pass) { return optimize(pass, 0); }
   PipelineBuilder &optimize(llvm::StringRef pass, int level = 1);
   void check(llvm::StringRef pass) {
     require(pass).steps.back().isCheck = true;
   }
   void unless(bool TargetOptions::*flag) { steps.back().skipIf = flag; }
+  void reaches(llvm::StringRef phase) { steps.back().reaches = phase; }
 
   Step makeStep(llvm::StringRef pass);
 
   std::vector<Step> steps;
-  Phase phase = Phase::Optimize;
+  Part part = Part::Optimize;
   /// By the pass's name.
   llvm::StringMap<unsigned> runs;
   /// The step that was last inserted after each anchor.
