@@ -84,6 +84,22 @@ def Nir_ReadFirstOp : Nir_Op<"read_first",
   let assemblyFormat = "$input attr-dict `:` type($result)";
 }
 
+def Nir_ReadWhereOp : Nir_Op<"read_where",
+    [Nir_Convergent, AllTypesMatch<["input", "result"]>]> {
+  let summary = "The value in the lowest active lane whose condition holds";
+  let description = [{
+    All active lanes get the same value, which is unspecified if the condition
+    holds in none.
+
+    ```mlir
+    %next = nir.read_where %pending, %x : i32
+    ```
+  }];
+  let arguments = (ins I1:$condition, Nir_Data:$input);
+  let results = (outs Nir_Data:$result);
+  let assemblyFormat = "$condition `,` $input attr-dict `:` type($result)";
+}
+
 def Nir_ShuffleOp : Nir_Op<"shuffle",
     [Nir_Convergent, AllTypesMatch<["input", "result"]>]> {
   let summary = "The value in another lane";
