@@ -1,0 +1,279 @@
+//===- GPU.cpp - The GPU table, and what limits occupancy -----------------===//
+
+#include "ISA/GPU.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace adreno;
+using namespace llvm;
+
+/// Each row is written as its changes to the one before.
+static std::vector<GPU> makeTable() {
+  std::vector<GPU> table;
+  GPU gpu;
+  auto add = [&](StringRef name, unsigned cores) {
+    gpu.name = name;
+    gpu.numSPCores = cores;
+    table.push_back(gpu);
+  };
+
+  add("a618", 1);
+  add("a630", 2);
+
+  gpu.regSizeVec4 = 64;
+  gpu.fibersPerSP = 4096;
+  gpu.instrCacheSize = 127;
+  gpu.hasScalarAlu = gpu.hasDp2Acc = gpu.hasEarlyPreamble = true;
+  gpu.storage16Bit = gpu.tessUseShared = gpu.supportsMultiviewMask = true;
+  gpu.nopsAfterPrede = 6;
+  add("a650", 3);
+
+  gpu.hasGetFiberId = gpu.hasDp4Acc = true;
+  gpu.hasIsamV = gpu.hasSsboImmOffsets = true;
+  gpu.hasEarlyPreamble = false; // rcp misbehaves in one.
+  gpu.nopsAfterSecondPred = 4;
+  add("a660", 3);
+  add("a690", 8);
+
+  gpu.generation = 7;
+  gpu.regSizeVec4 = 96;
+  gpu.maxSets = 8;
+  gpu.maxConstCompute = 512;
+  gpu.sharedConstsBase = gpu.sharedConstsSize = gpu.geomSharedConstsSize = 0;
+  gpu.hasEarlyPreamble = gpu.hasDescriptorPrefetch = true;
+  gpu.computeLockQuirk = gpu.fsConstlenQuirk = gpu.oddVaryingsQuirk = true;
+  add("a730", 4);
+
+  gpu.has64BitSsboAtomics = gpu.stscDuplicationQuirk = true;
+  add("a740", 6);
+
+  gpu.stscDuplicationQuirk = gpu.fsConstlenQuirk = gpu.oddVaryingsQuirk = false;
+  gpu.hasCompliantDp4Acc = gpu.storage8Bit = gpu.gsVpcAdjacencyQuirk = true;
+  gpu.loadShaderConstsViaPreamble = gpu.loadInlineUniformsViaPreamble = true;
+  add("a750", 6);
+  return table;
+}
+
+ArrayRef<GPU> adreno::allGPUs() {
+  static const std::vector<GPU> table = makeTable();
+  return table;
+}
+
+ArrayRef<Feature> adreno::allFeatures() {
+  static constexpr Feature features[] = {
+#define ADRENO_FEATURE(member, initial, optional, text, summary)               \
+  {text, summary, &GPU::member, optional},
+#include "ISA/Features.def"
+  };
+  return features;
+}
+
+static const GPU *findRow(StringRef name) {
+  const GPU *row =
+      find_if(allGPUs(), [&](const GPU &gpu) { return gpu.name == name; });
+  return row == allGPUs().end() ? nullptr : row;
+}
+
+const GPU &adreno::defaultGPU() { return *findRow("a750"); }
+
+template <typename Range>
+static std::string joinNames(const Range &range) {
+  return join(map_range(range, [](auto &row) { return StringRef(row.name); }),
+              ", ");
+}
+
+Expected<GPU> adreno::lookupGPU(StringRef name,
+                                ArrayRef<std::string> features) {
+  const GPU *row = findRow(name);
+  if (!row)
+    return createStringError("unknown GPU '" + name + "'; the known ones are " +
+                             joinNames(allGPUs()));
+  GPU gpu = *row;
+  for (const std::string &changes : features)
+    if (Error error = applyFeatures(gpu, changes))
+      return error;
+  return gpu;
+}
+
+static void dropDependentFeatures(GPU &gpu) {
+  gpu.hasScalarAlu &= gpu.hasSharedRegfile;
+  gpu.hasEarlyPreamble &= gpu.hasPreamble && gpu.hasScalarAlu;
+  gpu.hasDescriptorPrefetch &= gpu.hasPreamble;
+  gpu.hasIsamV &= gpu.hasIsamSsbo;
+}
+
+static Error applyFeature(GPU &gpu, StringRef change) {
+  bool on = change.consume_front("+");
+  if (!on && !change.consume_front("-"))
+    return createStringError("expected '+' or '-' before the feature '" +
+                             change + "'");
+  const Feature *feature = find_if(
+      allFeatures(), [&](const Feature &each) { return each.name == change; });
+  if (feature == allFeatures().end())
+    return createStringError("unknown feature '" + change +
+                             "'; the known ones are " +
+                             joinNames(allFeatures()));
+  if (gpu.*feature->member == on)
+    return Error::success();
+  if (!feature->optional)
+    return createStringError("the feature '" + change + "' is a fact about " +
+                             gpu.name + ", and cannot be changed");
+  const GPU *row = findRow(gpu.name);
+  if (on && row && !(row->*feature->member))
+    return createStringError(gpu.name + " lacks the feature '" + change + "'");
+
+  gpu.*feature->member = on;
+  dropDependentFeatures(gpu);
+  if (gpu.*feature->member != on)
+    return createStringError("the feature '" + change +
+                             "' needs another that is turned off");
+  return Error::success();
+}
+
+Error adreno::applyFeatures(GPU &gpu, StringRef changes) {
+  for (StringRef change : split(changes, ','))
+    if (!change.trim().empty())
+      if (Error error = applyFeature(gpu, change.trim()))
+        return error;
+  return Error::success();
+}
+
+void adreno::printGPUTable(raw_ostream &os) {
+  static constexpr std::pair<StringLiteral, unsigned GPU::*> numbers[] = {
+      {"generation", &GPU::generation},
+      {"threadsize_base", &GPU::threadSizeBase},
+      {"reg_size_vec4", &GPU::regSizeVec4},
+      {"wave_granularity", &GPU::waveGranularity},
+      {"max_waves", &GPU::maxWaves},
+      {"branchstack_size", &GPU::branchStackSize},
+      {"local_mem_size", &GPU::localMemSize},
+      {"max_variable_workgroup_size", &GPU::maxVariableWorkgroupSize},
+      {"num_sp_cores", &GPU::numSPCores},
+      {"fibers_per_sp", &GPU::fibersPerSP},
+      {"instr_cache_size", &GPU::instrCacheSize},
+      {"instr_align", &GPU::instrAlign},
+      {"max_sets", &GPU::maxSets},
+      {"pvtmem_per_fiber_align", &GPU::pvtMemPerFiberAlign},
+      {"bool_bits", &GPU::boolBits},
+      {"num_predicates", &GPU::numPredicates},
+      {"const_upload_unit", &GPU::constUploadUnit},
+      {"max_const_pipeline", &GPU::maxConstPipeline},
+      {"max_const_geom", &GPU::maxConstGeom},
+      {"max_const_frag", &GPU::maxConstFrag},
+      {"max_const_safe", &GPU::maxConstSafe},
+      {"max_const_compute", &GPU::maxConstCompute},
+      {"shared_consts_base", &GPU::sharedConstsBase},
+      {"shared_consts_size", &GPU::sharedConstsSize},
+      {"geom_shared_consts_size", &GPU::geomSharedConstsSize},
+      {"nops_after_prede", &GPU::nopsAfterPrede},
+      {"nops_after_second_pred", &GPU::nopsAfterSecondPred}};
+
+  auto printRow = [&](StringRef name, auto cell) {
+    os << left_justify(name, 29);
+    for (const GPU &gpu : allGPUs())
+      os << right_justify(cell(gpu), 6);
+    os << '\n';
+  };
+  printRow("", [](const GPU &gpu) { return gpu.name; });
+  for (const auto &number : numbers)
+    printRow(number.first,
+             [&](const GPU &gpu) { return utostr(gpu.*number.second); });
+  for (const Feature &feature : allFeatures())
+    printRow(feature.name,
+             [&](const GPU &gpu) { return gpu.*feature.member ? "yes" : "-"; });
+}
+
+unsigned adreno::constLimit(const GPU &gpu, Stage stage, bool sharedPushConsts,
+                            bool safe) {
+  unsigned shared = sharedPushConsts ? gpu.sharedConstsSize : 0;
+  unsigned sharedInGeometry = sharedPushConsts ? gpu.geomSharedConstsSize : 0;
+  if (stage == Stage::Compute)
+    return gpu.maxConstCompute - shared;
+  if (safe) {
+    // Four geometry stages, or five stages in all, split the loss.
+    unsigned share =
+        std::max(divideCeil(sharedInGeometry, 4), divideCeil(shared, 5));
+    return gpu.maxConstSafe - alignTo(share, gpu.constUploadUnit);
+  }
+  if (stage == Stage::Fragment)
+    return gpu.maxConstFrag - shared;
+  return gpu.maxConstGeom - sharedInGeometry;
+}
+
+/// The register file, in vec4s for each lane.
+static unsigned fileSize(const GPU &gpu, bool doubled) {
+  return gpu.regSizeVec4 / (doubled ? 2 : 1);
+}
+
+/// The waves of one workgroup, rounded up to the unit in which they launch.
+static unsigned workgroupWaves(const GPU &gpu, const ResourceUse &use,
+                               bool doubled) {
+  unsigned invocations =
+      use.workgroupSize ? use.workgroupSize : gpu.maxVariableWorkgroupSize;
+  return alignTo(divideCeil(invocations, waveSize(gpu, doubled)),
+                 gpu.waveGranularity);
+}
+
+static bool needsWholeWorkgroup(const ResourceUse &use) {
+  return use.stage == Stage::Compute && use.hasBarrier;
+}
+
+bool adreno::canDoubleWaveSize(const GPU &gpu, const ResourceUse &use) {
+  return gpu.supportsDoubleThreadSize &&
+         (use.stage == Stage::Fragment || use.stage == Stage::Compute) &&
+         use.registers <= fileSize(gpu, true) &&
+         std::min(use.branchStack, waveSize(gpu, true)) <= gpu.branchStackSize;
+}
+
+bool adreno::shouldDoubleWaveSize(const GPU &gpu, const ResourceUse &use) {
+  if (!canDoubleWaveSize(gpu, use))
+    return false;
+  return use.stage != Stage::Compute || use.workgroupSize == 0 ||
+         use.workgroupSize > gpu.threadSizeBase;
+}
+
+unsigned adreno::occupancy(const GPU &gpu, const ResourceUse &use,
+                           bool doubled) {
+  constexpr unsigned workgroupMemoryUnit = 1024;
+  unsigned waves = gpu.maxWaves;
+  if (use.registers)
+    waves = std::min(waves, fileSize(gpu, doubled) / use.registers *
+                                gpu.waveGranularity);
+  if (use.branchStack)
+    waves = std::min(waves, gpu.branchStackSize / use.branchStack *
+                                gpu.waveGranularity);
+  if (use.stage == Stage::Compute && use.workgroupBytes && use.workgroupSize) {
+    unsigned workgroups =
+        gpu.localMemSize / alignTo(use.workgroupBytes, workgroupMemoryUnit);
+    waves = std::min(waves, workgroups * workgroupWaves(gpu, use, doubled));
+  }
+  return waves;
+}
+
+unsigned adreno::registersForWaves(const GPU &gpu, unsigned waves,
+                                   bool doubled) {
+  constexpr unsigned nameable = 48;
+  unsigned groups = divideCeil(std::max(waves, 1U), gpu.waveGranularity);
+  return std::min(nameable, fileSize(gpu, doubled) / groups);
+}
+
+unsigned adreno::registerLimit(const GPU &gpu, const ResourceUse &use,
+                               bool doubled) {
+  return registersForWaves(
+      gpu, needsWholeWorkgroup(use) ? workgroupWaves(gpu, use, doubled) : 1,
+      doubled);
+}
+
+bool adreno::isResident(const GPU &gpu, const ResourceUse &use, bool doubled) {
+  return occupancy(gpu, use, doubled) >=
+         (needsWholeWorkgroup(use) ? workgroupWaves(gpu, use, doubled) : 1);
+}
+
+unsigned adreno::paddedLength(const GPU &gpu, unsigned words) {
+  // Four nops in a row tell a debugger that the code has ended.
+  return std::max<unsigned>(alignTo(words, gpu.instrAlign), words + 4);
+}

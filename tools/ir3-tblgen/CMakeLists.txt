@@ -1,0 +1,8 @@
+ir3_add_executable(ir3-tblgen
+  Layouts.cpp
+  Opcodes.cpp
+  Syntaxes.cpp
+  ir3-tblgen.cpp
+
+  PCH LLVM
+  LINK LLVMTableGen)
