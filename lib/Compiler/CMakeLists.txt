@@ -3,6 +3,7 @@ ir3_add_library(IR3Registration
 
   PCH MLIR
   LINK
+  IR3NIR
   MLIRFuncDialect
   MLIRPass
 )

@@ -7,12 +7,13 @@
 
 #include "Compiler/Registration.h"
 
+#include "Dialect/NIR/IR/Dialect.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 #include <mutex>
 
 void ir3::registerDialects(mlir::DialectRegistry &registry) {
-  registry.insert<mlir::func::FuncDialect>();
+  registry.insert<mlir::func::FuncDialect, nir::NirDialect>();
 }
 
 void ir3::registerPasses() {

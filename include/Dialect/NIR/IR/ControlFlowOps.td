@@ -104,8 +104,9 @@ def Nir_YieldOp : Nir_TerminatorOp<"yield", [Pure, HasParent<"IfOp">]> {
 class Nir_JumpOp<string mnemonic>
     : Nir_TerminatorOp<mnemonic, [MemoryEffects<[MemWrite<ActiveLanes>]>,
                                   ParentOneOf<["IfOp", "LoopOp"]>]> {
-  let extraClassDeclaration = [{
-    LoopOp getLoop() { return (*this)->getParentOfType<LoopOp>(); }
+  let extraClassDeclaration = "LoopOp getLoop();";
+  let extraClassDefinition = [{
+    LoopOp $cppClass::getLoop() { return (*this)->getParentOfType<LoopOp>(); }
   }];
 }
 
