@@ -1,0 +1,9 @@
+ir3_add_library(IR3NIRAnalysis
+  Divergence.cpp
+  Effects.cpp
+  Induction.cpp
+  Ranges.cpp
+
+  PCH NIR
+  LINK IR3NIR
+)
