@@ -1,0 +1,118 @@
+//===- Base.td - The ir3 dialect, its type and properties -----------------===//
+//
+// docs/ir3.md gives the reasons behind these choices.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_DIALECT_IR3_IR_BASE_TD
+#define IR3_DIALECT_IR3_IR_BASE_TD
+
+include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/EnumAttr.td"
+include "mlir/IR/OpBase.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def IR3_Dialect : Dialect {
+  let name = "ir3";
+  let cppNamespace = "::ir3";
+  let summary = "Adreno machine instructions in SSA form";
+  let description = [{
+    Each value is one scalar register, and each instruction of the ISA table is
+    an op. The same ops serve before and after allocation, which writes register
+    numbers into the types.
+  }];
+  let extraClassDeclaration = [{
+    ::mlir::Type parseType(::mlir::DialectAsmParser &parser) const override;
+    void printType(::mlir::Type type,
+                   ::mlir::DialectAsmPrinter &printer) const override;
+
+    ::mlir::OperationName getOperationName(::adreno::Opcode opcode) const {
+      return ::mlir::OperationName::getFromOpaquePointer(
+          instructionNames[unsigned(opcode)]);
+    }
+
+    /// Spares the context's uniquer, since allocation retypes every value.
+    RegType getType(Register reg);
+
+  private:
+    void registerInstructions();
+
+    ::std::array<const void *, ::adreno::numOpcodes> instructionNames;
+    ::std::array<::std::atomic<const void *>, Register::numKeys> types = {};
+  }];
+}
+
+def IR3_Reg : TypeDef<IR3_Dialect, "Reg"> {
+  let typeName = "ir3.reg";
+  let summary = "One scalar register";
+  let description = [{
+    Until it is allocated, a register is `full`, `half`, `shared`, `shared_half`
+    or `pred`. Afterwards it has its name in assembly. There is one register of
+    each address kind, so those are always `a0.x` and `a1.x`.
+
+    ```mlir
+    ^loop(%i: !ir3.full, %sum: !ir3.hr2.y):
+    ```
+  }];
+  let parameters = (ins "::ir3::Register":$reg);
+}
+
+// A C++ value that converts to and from an attribute. Bytecode holds that
+// attribute, so it does not depend on the value's layout.
+class IR3_Struct<string type> : Property<type, "", "const " # type # " &"> {
+  let convertToAttribute = "return ::ir3::toAttribute($_ctxt, $_storage);";
+  let convertFromAttribute =
+      "return ::ir3::fromAttribute($_storage, $_attr, $_diag);";
+  let hashProperty = "::ir3::hashProperty($_storage)";
+  let writeToMlirBytecode =
+      "$_writer.writeAttribute(::ir3::toAttribute($_ctxt, $_storage));";
+  let readFromMlirBytecode = [{
+    ::mlir::Attribute stored;
+    if (::mlir::failed($_reader.readAttribute(stored)))
+      return ::mlir::failure();
+    return ::ir3::fromAttribute($_storage, stored,
+                                [&] { return $_reader.emitError(); });
+  }];
+}
+
+def IR3_Phase : I32Enum<"Phase", "how far the back end has come", [
+  // Any value may stand in any operand.
+  I32EnumCase<"Selected", 0, "selected">,
+  // Each operand is one that the hardware takes, and no edge is critical.
+  I32EnumCase<"Materialized", 1, "materialized">,
+  // Predicates and address registers have their numbers.
+  I32EnumCase<"Pinned", 2, "pinned">,
+  // Every register has its number, and copies are instructions.
+  I32EnumCase<"Allocated", 3, "allocated">,
+  // Branches are instructions, and the preamble is part of the body.
+  I32EnumCase<"Linear", 4, "linear">,
+  // No hazard is left.
+  I32EnumCase<"Legal", 5, "legal">]> {
+  let cppNamespace = "::ir3";
+}
+
+def IR3_BranchKind : I32Enum<"BranchKind", "which lanes take the first edge", [
+  I32EnumCase<"If", 0, "if">,
+  I32EnumCase<"And", 1, "and">,
+  I32EnumCase<"Or", 2, "or">,
+  I32EnumCase<"Any", 3, "any">,
+  I32EnumCase<"All", 4, "all">,
+  I32EnumCase<"GetOne", 5, "getone">,
+  I32EnumCase<"GetLast", 6, "getlast">]> {
+  let cppNamespace = "::ir3";
+}
+
+def IR3_InputKind : I32Enum<"InputKind", "what fills an input", [
+  I32EnumCase<"System", 0, "system">,
+  I32EnumCase<"Attribute", 1, "attribute">,
+  I32EnumCase<"Prefetch", 2, "prefetch">]> {
+  let cppNamespace = "::ir3";
+}
+
+class IR3_Op<string mnemonic, list<Trait> traits = []>
+    : Op<IR3_Dialect, mnemonic, traits> {
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+}
+
+#endif // IR3_DIALECT_IR3_IR_BASE_TD
