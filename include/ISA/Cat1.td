@@ -43,9 +43,10 @@ def Mov : Cat1<"mov", 0, "Copy a value, or convert it between two types",
                         -2147483648, 2147483647>];
   let otherStems = ["cov", "mova", "mova1"];
   defvar address = rounding # "$dst:bare, {src0.advance?(r)}$src0";
-  let syntax = "{dst=reg::a0&from=Type::S16&type=Type::S16?mova " # address #
-               "|dst=reg::a1&from=Type::U16&type=Type::U16?mova1 " # address #
-               "|{sameTypes?mov|cov}.$from$type " # rounding # "$dst, $src0}";
+  let syntax = !strconcat(
+      "{dst=reg::a0&from=Type::S16&type=Type::S16?mova ", address,
+      "|dst=reg::a1&from=Type::U16&type=Type::U16?mova1 ", address,
+      "|{sameTypes?mov|cov}.$from$type ", rounding, "$dst, $src0}");
 }
 
 class ParallelMove<string m, int mode, string s, string text,
@@ -54,7 +55,7 @@ class ParallelMove<string m, int mode, string s, string text,
                      Reg<"32-39", "dst", "MoveResult">,
                      Reg<"0-7", "src0", "MoveSource">] # operands> {
   let minGeneration = 5;
-  let syntax = "$name.$from$type " # rounding # text;
+  let syntax = !strconcat("$name.$from$type ", rounding, text);
 }
 
 def GeneralValue : Source<"Value", [General]>;

@@ -84,11 +84,11 @@ class Texture<string m, int number, int runs, bit sampled, string s,
                              !eq(runs, 1) : [FirstRun<"address">, MaybeOffsets],
                              true : [FirstRun<"address">, Put<"52", "offsets">,
                                      SecondRun<"parameters">])>], p> {
-  let syntax = "$name" # shapeText # "{projected?.p}{shadow?.s}" # modeText #
-               resultText #
-               !cond(!eq(runs, 0) : "",
-                     !eq(runs, 1) : ", $address{offsets?, $parameters}",
-                     true : ", $address, $parameters") # descriptorText;
+  let syntax = !strconcat(
+      "$name", shapeText, "{projected?.p}{shadow?.s}", modeText, resultText,
+      !cond(!eq(runs, 0) : "", !eq(runs, 1) :
+      ", $address{offsets?, $parameters}", true :
+      ", $address, $parameters"), descriptorText);
 }
 
 class Sample<string m, int number, int runs, string s, list<Property> p = []>
@@ -107,10 +107,10 @@ def Isam : TextureBase<"isam", 0, true, "Fetch a texel of level 0", [
                 MaybeOffsets]>,
            All<[Fix<"53", 1>, Imm<"9-16", "offset">]>]>]> {
   let sources = textureSources # [Offset<0, 255>];
-  let syntax = "$name" # shapeText # "{vector?.v" # modeText # "{toggle_1d?.1d}"
-               "|" # modeText # "{toggle_1d?|.1d}}" # resultText #
-               ", $address$offset:addend{offsets?, $parameters}" #
-               descriptorText;
+  let syntax = !strconcat(
+      "$name", shapeText, "{vector?.v", modeText, "{toggle_1d?.1d}" "|",
+      modeText, "{toggle_1d?|.1d}}", resultText,
+      ", $address$offset:addend{offsets?, $parameters}", descriptorText);
 }
 def Isaml : Sample<"isaml", 1, 2, "Fetch a texel of a given level">;
 def Isamm : Sample<"isamm", 2, 1, "Fetch one sample of a texel">;
@@ -142,7 +142,7 @@ class OnValue<string m, int number, string s, list<Layout> more = []>
     : Cat5<m, number, s, [FirstRun<"src0">] # more> {
   let properties = [DstIsRun] # quad;
   let sources = [ValueRun];
-  let syntax = "$name" # resultText # ", $src0";
+  let syntax = !strconcat("$name", resultText, ", $src0");
 }
 
 class FineDerivative<string m, int number, string s>
@@ -163,7 +163,7 @@ def Dsypp1 : FineDerivative<"dsypp.1", 25, "Half of the fine derivative in y">;
 
 let properties = [DstIsRun], sources = [GeneralValue] in
 def Rgetpos : OnValue<"rgetpos", 26, "A sample's position within the pixel">;
-let properties = [DstIsRun], syntax = "$name" # resultText in
+let properties = [DstIsRun], syntax = !strconcat("$name", resultText) in
 def Rgetinfo : Cat5<"rgetinfo", 27, "The render target's sample count", []>;
 
 let properties = [SideEffects], layout = [Fix<"54-58", 28>, Skip<"0-53">] in
@@ -175,11 +175,11 @@ def BrcstActive : OnValue<"brcst.active", 31,
   let minGeneration = 6;
   let properties = [DstIsRun, MergesIntoDst] # quad;
   let sources = [GeneralValue];
-  let syntax = "$name.w$cluster" # resultText # ", $src0";
+  let syntax = !strconcat("$name.w$cluster", resultText, ", $src0");
 }
 
 let sources = [ValueRun, Source<"Index", [General]>],
-    syntax = "$name" # resultText # ", $src0, $index" in
+    syntax = !strconcat("$name", resultText, ", $src0, $index") in
 def QuadShuffleBrcst : QuadShuffle<"brcst", 0, "Read a given lane of the quad",
                                    [SecondRun<"index">]>;
 def QuadShuffleHoriz : QuadShuffle<"horiz", 1, "Read the lane beside this one">;

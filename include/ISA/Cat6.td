@@ -72,14 +72,14 @@ def Stg : Cat6<"stg", 3, "Store to a global address",
 
 let minGeneration = 6 in {
 let sources = [AddressRun, Offset<0, 255>, IndexRegister],
-    syntax = "$name.$type $dst, " # indexedText # ", $count" in
+    syntax = !strconcat("$name.$type $dst, ", indexedText, ", $count") in
 def LdgA : Cat6<"ldg.a", 0, "Load from a global address plus an index",
                 [GlobalLoad, Fix<"22", 1>, Reg<"1-8", "index">,
                  Indexed<"14-21", "41-48">]>,
            Load<"GlobalMemory">;
 
 let sources = [AddressRun, Offset<0, 255>, IndexRegister, Data],
-    syntax = "$name.$type " # indexedText # ", $data, $count" in
+    syntax = !strconcat("$name.$type ", indexedText, ", $data, $count") in
 def StgA : Cat6<"stg.a", 3, "Store to a global address plus an index",
                 [GlobalStore, Fix<"52", 1>, Reg<"32-39", "index">,
                  Indexed<"41-48", "14-21">]>,
@@ -165,16 +165,18 @@ def BufferOffset : OneOf<[
   All<[Fix<"23", 1>, Imm<"54-58,4-5", "offset">]>]>;
 
 let sources = [AddressRun, Offset<0, 127>, BufferDescriptor],
-    syntax = bufferShapeText # bufferModeText #
-             " $dst, $address$offset:addend, $descriptor" in
+    syntax = !strconcat(
+        bufferShapeText, bufferModeText,
+        " $dst, $address$offset:addend, $descriptor") in
 def LdibB : Modern<"ldib.b", 6, "Load from a storage buffer or image",
                    [Skip<"0">, Fix<"52", 0>, DataType, BufferAccess,
                     BufferOffset, Result]>,
             Load<"GlobalMemory">;
 
 let sources = [AddressRun, Offset<0, 127>, BufferDescriptor, Data],
-    syntax = bufferShapeText # bufferModeText #
-             " $data, $address$offset:addend, $descriptor" in
+    syntax = !strconcat(
+        bufferShapeText, bufferModeText,
+        " $data, $address$offset:addend, $descriptor") in
 def StibB : Modern<"stib.b", 29, "Store to a storage buffer or image",
                    [Fix<"0", 0>, Fix<"52", 0>, DataType, BufferAccess,
                     BufferOffset, Reg<"32-39", "data", "Type">]>,
@@ -186,7 +188,8 @@ class Inquiry {
 }
 
 let sources = [BufferDescriptor], properties = [DstIsRun],
-    syntax = bufferShapeText # bufferModeText # " $dst:bare, $descriptor" in
+    syntax = !strconcat(
+        bufferShapeText, bufferModeText, " $dst:bare, $descriptor") in
 def ResinfoB : Modern<"resinfo.b", 15, "The size of a storage buffer or image",
                       [NoOldOpcode, Fix<"20-21", 2>, DataType, Shape,
                        DescriptorOperand, Result, Skip<"24-31">, Skip<"52">]>,
@@ -202,8 +205,9 @@ def Vec4Index : Source<"Address", [General, Immediate], 0, 255>;
 
 let sources = [Vec4Index, Offset<0, 3>, BufferDescriptor],
     properties = [DstIsRun, Scalar],
-    syntax = "$name{uniform?.u}.offset$offset.$count" # bufferModeText #
-             " $dst, $address, $descriptor" in
+    syntax = !strconcat(
+        "$name{uniform?.u}.offset$offset.$count", bufferModeText,
+        " $dst, $address, $descriptor") in
 def Ldc : Modern<"ldc", 30, "Load from a uniform buffer",
                  [Fix<"52", 0>, UniformAccess, Reg<"32-39", "dst">,
                   Imm<"9-10", "offset">, Put<"11", "uniform">,
@@ -218,8 +222,9 @@ class FillsConsts<string t, list<string> r> {
 }
 
 let sources = [Vec4Index, BufferDescriptor, Source<"A1", []>],
-    syntax = "ldc.$count.k" # bufferModeText #
-             " c[$a1:bare], $address, $descriptor" in
+    syntax = !strconcat(
+        "ldc.$count.k", bufferModeText,
+        " c[$a1:bare], $address, $descriptor") in
 def LdcK : Modern<"ldc.k", 30, "Copy from a uniform buffer to c[a1.x]",
                   [Fix<"52", 1>, UniformAccess, ReadsA1,
                    Put<"32-39", "count", 1>, Skip<"9-13">]>,
@@ -234,8 +239,8 @@ defvar constText = "c[{a1?$a1:bare$constOffset:addend|$constOffset}]";
 let minGeneration = 6,
     sources = [Source<"Address", [Run, General, Shared]>, ByteOffset,
                ConstOffset, MaybeA1],
-    syntax = "$name.$type " # constText #
-             ", g[$address$offset:addend], $count" in
+    syntax = !strconcat(
+        "$name.$type ", constText, ", g[$address$offset:addend], $count") in
 def LdgK : Cat6<"ldg.k", 0, "Copy from a global address to the const file",
                 [Fix<"0", 1>, Fix<"22", 0>, Fix<"52-53", 1>, DataType,
                  Reg<"14-21", "address">, SignedImm<"1-13", "offset">,
@@ -245,7 +250,7 @@ def LdgK : Cat6<"ldg.k", 0, "Copy from a global address to the const file",
 
 let minGeneration = 6,
     sources = [Source<"Data", [Run, General, Shared]>, ConstOffset, MaybeA1],
-    syntax = "$name.$type " # constText # ", $data:bare, $count" in
+    syntax = !strconcat("$name.$type ", constText, ", $data:bare, $count") in
 def Stc : Cat6<"stc", 28, "Store registers to the const file",
                [Skip<"0">, Fix<"14-23", 0x200>, DataType, StoredData,
                 Put<"24-26", "count">, ConstDestination, Skip<"9-13">,
@@ -346,8 +351,8 @@ def AtomicG#op.name
 foreach op = !filter(each, atomicOperations, each.onBuffers) in
 let properties = [SideEffects, DstTiedToData],
     sources = [AddressRun, BufferDescriptor, Data],
-    syntax = bufferShapeText # bufferModeText #
-             " $dst:bare, $address, $descriptor" in
+    syntax = !strconcat(
+        bufferShapeText, bufferModeText, " $dst:bare, $address, $descriptor") in
 def AtomicB#op.name
     : Modern<"atomic.b." # !tolower(op.name), op.number,
              op.summary # " a value in a storage buffer or image",
