@@ -1,11 +1,17 @@
 ir3_add_library(IR3ISA
+  Assembler.cpp
+  Decoder.cpp
+  Disassembler.cpp
+  Encoder.cpp
   Fields.cpp
   GPU.cpp
   Instruction.cpp
   Opcode.cpp
+  Parts.cpp
   Program.cpp
   ProgramInfo.cpp
   ProgramInfoJSON.cpp
+  Scanner.cpp
   Stats.cpp
 
   PCH LLVM

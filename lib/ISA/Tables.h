@@ -50,6 +50,16 @@ struct Part {
   bool isDerived() const { return member >= Member::HalfSources; }
 };
 
+/// What makes an operand half.
+enum class SizeRule : uint8_t {
+  Full,
+  Half,
+  Sources,    ///< Parts::halfSources.
+  Type,       ///< Fields::type.
+  MoveSource, ///< Fields::srcType. cat1 holds every byte in a half register.
+  MoveResult, ///< Fields::type, likewise.
+};
+
 inline constexpr unsigned numOperands = maxDsts + maxSrcs;
 
 /// An instruction whose parts can be read and written by number.
@@ -69,26 +79,34 @@ struct Parts {
 
   int32_t get(Part part) const;
   void set(Part part, int32_t value);
+
+  /// An immediate takes its size from the other source, if there is one.
+  void deriveHalfSources();
+  bool isHalfBy(SizeRule rule) const;
 };
 
 //===----------------------------------------------------------------------===//
 // Bits
-
-/// What makes an operand half.
-enum class SizeRule : uint8_t {
-  Full,
-  Half,
-  Sources,    ///< Parts::halfSources.
-  Type,       ///< Fields::type.
-  MoveSource, ///< Fields::srcType. cat1 holds every byte in a half register.
-  MoveResult, ///< Fields::type, likewise.
-};
 
 enum class Action : uint8_t { Is, Unsigned, Signed, Index, Size, OneOf };
 
 /// Two ranges of bits, of which the second may be empty.
 struct Position {
   uint8_t lowFirst, lowWidth, highFirst, highWidth;
+
+  unsigned width() const { return lowWidth + highWidth; }
+  uint64_t scatter(uint64_t value) const {
+    return (value & ones(lowWidth)) << lowFirst |
+           (value >> lowWidth & ones(highWidth)) << highFirst;
+  }
+  uint64_t gather(uint64_t word) const {
+    return (word >> lowFirst & ones(lowWidth)) |
+           (word >> highFirst & ones(highWidth)) << lowWidth;
+  }
+  uint64_t mask() const { return scatter(~uint64_t(0)); }
+
+private:
+  static uint64_t ones(unsigned count) { return (uint64_t(1) << count) - 1; }
 };
 
 struct LayoutItem {
@@ -109,7 +127,16 @@ struct Layout {
   /// The first `numTests` items are the Is items.
   uint8_t numTests, numItems;
   uint8_t minGeneration, maxGeneration;
+
+  bool existsIn(unsigned generation) const {
+    return generation >= minGeneration && generation <= maxGeneration;
+  }
 };
+
+const Layout &layoutOf(Opcode opcode);
+llvm::ArrayRef<LayoutItem> itemsOf(const Layout &layout);
+llvm::ArrayRef<Layout> casesOf(const LayoutItem &oneOf);
+llvm::ArrayRef<int32_t> valuesOf(const LayoutItem &index);
 
 //===----------------------------------------------------------------------===//
 // Text
@@ -141,6 +168,10 @@ struct Step {
   Part part;
   int32_t value;
   llvm::StringLiteral text;
+
+  bool isTest() const {
+    return kind == StepKind::Test || kind == StepKind::Present;
+  }
 };
 
 /// What the text of an opcode may start with, up to the first dot.
@@ -160,7 +191,8 @@ inline bool showsNopsAsAdvance(const OpcodeInfo &info) {
   return info.category == 2 && info.reads == VaryingMemory;
 }
 
-/// The type by which an immediate is written, if it is not a plain integer.
+/// How immediates are written: as values of Fields::srcType, or by their names
+/// in the float table. Otherwise they are integers.
 inline bool hasTypedImmediate(const OpcodeInfo &info) {
   return info.has(Field::SrcType);
 }
