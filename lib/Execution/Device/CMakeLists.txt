@@ -1,10 +1,15 @@
 ir3_add_library(IR3Device
+  Assembly.cpp
+  Draw.cpp
   Format.cpp
   Image.cpp
   Memory.cpp
+  OutputMerger.cpp
+  Rasterizer.cpp
   Resources.cpp
   Sampler.cpp
   StageIO.cpp
+  Tessellator.cpp
   Unsupported.cpp
 
   PCH LLVM)
