@@ -84,5 +84,12 @@ amber::compileToSPIRV(const AttachedShader &attached, FrontEndOptions options) {
   options.optimizerFlags.insert(options.optimizerFlags.begin(),
                                 attached.optimizerFlags.begin(),
                                 attached.optimizerFlags.end());
-  return ir3::compileToSPIRV(attached.shader->source, options);
+  llvm::Expected<std::string> spirv =
+      ir3::compileToSPIRV(attached.shader->source, options);
+  if (spirv)
+    return spirv;
+  std::string message = llvm::toString(spirv.takeError());
+  if (StringRef(message).contains("extension not supported"))
+    return unsupported(message + "\nThis needs a newer glslangValidator.");
+  return llvm::createStringError(message);
 }
