@@ -4,6 +4,8 @@ ir3_add_library(IR3Registration
   PCH MLIR
   LINK
   IR3NIR
+  IR3NIRLowering
+  IR3TargetLowering
   MLIRFuncDialect
   MLIRPass
 )

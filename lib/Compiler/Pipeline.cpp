@@ -15,8 +15,11 @@ void PipelineBuilder::addDefaultSteps() {
   // check(PASS) runs under --check. A step that changes the phase of
   // ir3.shader says so with .reaches(PHASE), so that ir3 can start from there.
   begin(Part::Optimize);
+  require("nir-scalarize");
 
   begin(Part::Lower);
+  require("ir3-lower-memory");
+  require("ir3-lower-nir");
 
   begin(Part::Select);
 

@@ -7,7 +7,9 @@
 
 #include "Compiler/Registration.h"
 
+#include "Conversion/NIRToIR3/Lowering/Passes.h"
 #include "Dialect/NIR/IR/Dialect.h"
+#include "Dialect/NIR/Lowering/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 #include <mutex>
@@ -20,8 +22,10 @@ void ir3::registerPasses() {
   static std::once_flag once;
   std::call_once(once, [] {
     // On nir, for any GPU.
+    nir::registerLoweringPasses();
 
     // From nir to ir3.
+    ir3::registerTargetLoweringPasses();
 
     // On ir3.
   });

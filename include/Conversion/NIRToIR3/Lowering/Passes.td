@@ -1,0 +1,49 @@
+//===- Passes.td - nir's lowerings, as an Adreno needs them ---------------===//
+//
+// These passes lower nothing themselves. They take the options of the
+// target-neutral lowerings from the module's target.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_CONVERSION_NIRTOIR3_LOWERING_PASSES_TD
+#define IR3_CONVERSION_NIRTOIR3_LOWERING_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def LowerMemoryForTargetPass : Pass<"ir3-lower-memory", "::mlir::ModuleOp"> {
+  let summary = "Run nir-lower-memory with the options of the target";
+  let description = [{
+    Indices are scaled by 24-bit multiplies, unless robust buffer access needs
+    an index that is far out of range to stay so.
+
+    ```mlir
+    %q = nir.deref %p[%i : i32] stride 12 count 8 : !nir.ptr<workgroup>
+    %v = nir.ptr_load %q : !nir.ptr<workgroup>, f32
+    ```
+
+    becomes
+
+    ```mlir
+    %offset = nir.imul24 %i, %twelve : i32
+    %v = nir.load workgroup[%offset] within 88 : f32
+    ```
+  }];
+  let dependentDialects = ["::nir::NirDialect"];
+}
+
+def LowerForTargetPass : Pass<"ir3-lower-nir", "::mlir::ModuleOp"> {
+  let summary = "Run nir-lower with the options of the target";
+  let description = [{
+    Leaves only the nir that instruction selection takes. Requires
+    `ir3-lower-memory`. On a GPU without `dp4acc` or `dp2acc`,
+
+    ```mlir
+    %sum = nir.udot_4x8 %a, %b, %c : i32
+    ```
+
+    becomes four multiplies and additions, and on the others it stays.
+  }];
+  let dependentDialects = ["::nir::NirDialect"];
+}
+
+#endif // IR3_CONVERSION_NIRTOIR3_LOWERING_PASSES_TD

@@ -1,0 +1,58 @@
+//===- Expansion.h - Patterns that replace an op by an expression ---------===//
+//
+// Most lowerings are a condition and a function that builds the replacement:
+//
+//   addExpansion<FDivOp>(patterns, always, [](Builder &b, FDivOp op) {
+//     return b.fmul(op.getLhs(), b.frcp(op.getRhs()));
+//   });
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_DIALECT_NIR_LOWERING_EXPANSION_H
+#define IR3_DIALECT_NIR_LOWERING_EXPANSION_H
+
+#include "Dialect/NIR/IR/Builder.h"
+#include "mlir/IR/PatternMatch.h"
+
+namespace nir {
+
+using ExpansionCondition = std::function<bool(mlir::Operation *)>;
+/// Builds before the op, and returns its result's replacement if it has one.
+using Expander = std::function<mlir::Value(Builder &, mlir::Operation *)>;
+
+inline bool always(mlir::Operation *) { return true; }
+
+void addExpansion(mlir::RewritePatternSet &patterns, llvm::StringRef opName,
+                  ExpansionCondition condition, Expander expander);
+void addExpansion(mlir::RewritePatternSet &patterns, Opcode opcode,
+                  ExpansionCondition condition, Expander expander);
+
+template <typename OpT, typename Condition, typename Function>
+void addExpansion(mlir::RewritePatternSet &patterns, Condition condition,
+                  Function expander) {
+  addExpansion(
+      patterns, OpT::getOperationName(),
+      [=](mlir::Operation *op) { return condition(llvm::cast<OpT>(op)); },
+      [=](Builder &b, mlir::Operation *op) -> mlir::Value {
+        return expander(b, llvm::cast<OpT>(op));
+      });
+}
+
+/// A copy of `op` with another result type, for the caller to edit.
+template <typename OpT>
+OpT cloneAs(Builder &b, OpT op, mlir::Type type) {
+  mlir::Operation *copy = b.clone(*op.getOperation());
+  copy->getResult(0).setType(type);
+  return llvm::cast<OpT>(copy);
+}
+
+/// Builds a `nir.loop` with one result. `body` is given the carried values,
+/// leaves by `breakIf`, and returns the values for the next iteration.
+mlir::Value buildLoop(
+    Builder &b, mlir::Type result, mlir::ValueRange inits,
+    llvm::function_ref<llvm::SmallVector<mlir::Value>(mlir::ValueRange)> body);
+void breakIf(Builder &b, mlir::Value condition, mlir::ValueRange results);
+
+} // namespace nir
+
+#endif // IR3_DIALECT_NIR_LOWERING_EXPANSION_H

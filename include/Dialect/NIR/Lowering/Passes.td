@@ -1,0 +1,107 @@
+//===- Passes.td - Lowerings that any target may ask for ------------------===//
+//
+// None of these knows a GPU: what a target lacks is given as options.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_DIALECT_NIR_LOWERING_PASSES_TD
+#define IR3_DIALECT_NIR_LOWERING_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+class Nir_LoweringPass<string name> : Pass<name, "::mlir::ModuleOp"> {
+  let dependentDialects = ["::nir::NirDialect"];
+}
+
+def ScalarizePass : Nir_LoweringPass<"nir-scalarize"> {
+  let summary = "Split ops on vectors into one for each element";
+  let description = [{
+    Splits ALU ops, subgroup ops, derivatives, input loads and the values that
+    `nir.if` and `nir.loop` carry. Vectors remain where memory, images and
+    outputs take or give them. A vector of up to four elements is indexed by
+    selects.
+
+    ```mlir
+    %sum = nir.fadd %a, %b : vector<2xf32>
+    ```
+
+    becomes
+
+    ```mlir
+    %x = nir.fadd %ax, %bx : f32
+    %y = nir.fadd %ay, %by : f32
+    %sum = nir.vec %x, %y : vector<2xf32>
+    ```
+  }];
+}
+
+def LowerMemoryPass : Nir_LoweringPass<"nir-lower-memory"> {
+  let summary = "Replace pointers by spaces and offsets";
+  let description = [{
+    Gives each variable that is still used a place in private or workgroup
+    memory, and turns each access through a pointer into `nir.load`,
+    `nir.store` or `nir.atomic`. The power of two that all strides of an access
+    chain share becomes the access's `shift`, so the offset counts elements.
+    An access through a handle that is chosen at run time becomes a branch for
+    each binding that it might name. Requires inlined functions.
+
+    ```mlir
+    %q = nir.deref %p[%i : i32] stride 16 offset 4 : !nir.ptr<storage>
+    %v = nir.ptr_load %q : !nir.ptr<storage>, f32
+    ```
+
+    becomes
+
+    ```mlir
+    %offset = nir.ishl %i, %two : i32
+    %v = nir.load storage %h[%offset] shift 2 base 4 : f32
+    ```
+  }];
+  let options = [
+    Option<"useMul24", "mul24", "bool", "false",
+           "Scale the index of a small array with nir.imul24">];
+}
+
+def LowerPass : Nir_LoweringPass<"nir-lower"> {
+  let summary = "Express the ops that a target lacks by those that it has";
+  let description = [{
+    Scalarizes, and applies the lowerings that the options ask for, in one walk.
+    What a lowering builds is lowered in turn. Requires `nir-lower-memory` for
+    the options that concern accesses. With `expand=fdiv`,
+
+    ```mlir
+    %q = nir.fdiv %a, %b : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %r = nir.frcp %b : f32
+    %q = nir.fmul %a, %r : f32
+    ```
+  }];
+  let options = [
+    ListOption<"expand", "expand", "std::string", "The ALU ops to expand">,
+    Option<"splitInt64", "int64", "bool", "false",
+           "Compute 64-bit integers as two halves">,
+    Option<"minIntWidth", "min-int-width", "unsigned", "8",
+           "Compute narrower integers at 16 or 32 bits">,
+    ListOption<"systemValues", "system-values", "std::string",
+               "The system values to derive from others">,
+    Option<"ballotSize", "ballot-size", "unsigned", "0",
+           "The bits in a ballot (32, 64 or 128); 0 keeps all subgroup ops">,
+    Option<"subgroupSize", "subgroup-size", "unsigned", "0",
+           "The lanes in a subgroup; 0 if that is known only at run time">,
+    Option<"hasRelativeShuffles", "has-relative-shuffles", "bool", "false",
+           "Keep xor, up, down and rotate by a uniform amount">,
+    Option<"hasQuadShuffles", "has-quad-shuffles", "bool", "false",
+           "Keep quad broadcasts and swaps">,
+    Option<"hasScans", "has-scans", "bool", "false",
+           "Keep scans of up to 32 bits over the whole subgroup">,
+    Option<"simplifyAccesses", "accesses", "bool", "false",
+           "Split long and wide accesses, and expand bounds and float atomics">,
+    Option<"simplifyTextures", "textures", "bool", "false",
+           "Expand projectors, minimum levels, and levels without derivatives">];
+}
+
+#endif // IR3_DIALECT_NIR_LOWERING_PASSES_TD

@@ -1,0 +1,9 @@
+ir3_add_library(IR3TargetLowering
+  Passes.cpp
+
+  PCH NIR
+  DEPENDS IR3NIRIncGen IR3TargetLoweringIncGen
+  LINK
+  IR3NIRLowering
+  IR3Target
+)

@@ -1,0 +1,119 @@
+//===- Passes.cpp - What an Adreno lacks ----------------------------------===//
+//
+// The one list of the nir that instruction selection does not take.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/NIRToIR3/Lowering/Passes.h"
+#include "Dialect/IR3/Target/Attribute.h"
+#include "Dialect/NIR/IR/ShaderInfo.h"
+#include "Dialect/NIR/Lowering/Patterns.h"
+
+namespace ir3 {
+#define GEN_PASS_DEF_LOWERMEMORYFORTARGETPASS
+#define GEN_PASS_DEF_LOWERFORTARGETPASS
+#include "Conversion/NIRToIR3/Lowering/Passes.h.inc"
+} // namespace ir3
+
+using namespace mlir;
+using namespace ir3;
+
+static void chooseExpansions(nir::LoweringOptions &options,
+                             const adreno::GPU &gpu) {
+  using enum nir::Opcode;
+  for (nir::Opcode opcode :
+       {UDiv,      UMod,       IDiv, IRem,  IMod,       IMulHigh,
+        UMulHigh,  UBfe,       IBfe, Bfi,   SDot2x16,   UDot2x16,
+        UAddCarry, USubBorrow, Pack, FDiv,  UnpackHigh, FPow,
+        FFract,    FSin,       FCos, Ldexp, FrexpSig,   FrexpExp})
+    options.expand(opcode);
+  if (!gpu.hasDp2Acc && !gpu.hasDp4Acc) {
+    options.expand(UDot4x8);
+    options.expand(SUDot4x8);
+  }
+  if (!gpu.hasDp4Acc || !gpu.hasCompliantDp4Acc)
+    options.expand(SDot4x8);
+}
+
+static void chooseSubgroups(nir::LoweringOptions &options, const Target &target,
+                            const nir::ShaderInfo &info) {
+  const adreno::GPU &gpu = target.gpu;
+  bool isCompute = info.stage == nir::Stage::Compute;
+  bool mayDouble = gpu.supportsDoubleThreadSize &&
+                   (isCompute || info.stage == nir::Stage::Fragment);
+  unsigned required =
+      info.subgroupSize ? info.subgroupSize : target.options.subgroupSize;
+  // Without getfiberid, only a compute shader can tell its lanes apart.
+  options.subgroupSize = !isCompute && !gpu.hasGetFiberId ? 1
+                         : mayDouble                      ? required
+                                                          : gpu.threadSizeBase;
+  options.ballotSize = options.subgroupSize > 1
+                           ? std::max(options.subgroupSize, gpu.threadSizeBase)
+                           : adreno::waveSize(gpu, mayDouble);
+  options.hasRelativeShuffles = gpu.hasShfl;
+  options.hasQuadShuffles = gpu.hasGetFiberId;
+  options.hasScans = true;
+}
+
+static nir::LoweringOptions chooseOptions(const Target &target,
+                                          const nir::ShaderInfo &info) {
+  nir::LoweringOptions options{.splitInt64 = true,
+                               .minIntWidth = 16,
+                               .simplifyAccesses = true,
+                               .simplifyTextures = true};
+  chooseExpansions(options, target.gpu);
+  chooseSubgroups(options, target, info);
+
+  using enum nir::SystemValue;
+  for (nir::SystemValue kind :
+       {WorkgroupSize, LocalInvocationIndex, GlobalInvocationId, SubgroupId,
+        NumSubgroups, InstanceIndex, DeviceIndex, SubgroupEqMask,
+        SubgroupGeMask, SubgroupGtMask, SubgroupLeMask, SubgroupLtMask})
+    options.derive(kind);
+  if (!target.gpu.hasGetFiberId)
+    options.derive(SubgroupInvocation);
+  return options;
+}
+
+namespace {
+struct LowerMemoryForTargetPass
+    : ir3::impl::LowerMemoryForTargetPassBase<LowerMemoryForTargetPass> {
+  void runOnOperation() override {
+    FailureOr<Target> target = getTarget(getOperation());
+    if (failed(target) ||
+        failed(nir::lowerMemory(getOperation(),
+                                !target->options.robustBufferAccess2)))
+      signalPassFailure();
+  }
+};
+
+struct LowerForTargetPass
+    : ir3::impl::LowerForTargetPassBase<LowerForTargetPass> {
+  LogicalResult initialize(MLIRContext *) override {
+    lowerings.clear();
+    return success();
+  }
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    FailureOr<Target> target = getTarget(module);
+    if (failed(target))
+      return signalPassFailure();
+    getLowering(chooseOptions(*target, nir::getShaderInfo(module))).run(module);
+  }
+
+  const nir::Lowering &getLowering(const nir::LoweringOptions &options) {
+    for (const auto &[known, lowering] : lowerings)
+      if (known == options)
+        return *lowering;
+    RewritePatternSet patterns(&getContext());
+    nir::populateLoweringPatterns(patterns, options);
+    auto lowering = std::make_shared<nir::Lowering>(std::move(patterns));
+    return *lowerings.emplace_back(options, lowering).second;
+  }
+
+  /// One for each set of options so far. A GPU has two or three.
+  std::vector<std::pair<nir::LoweringOptions, std::shared_ptr<nir::Lowering>>>
+      lowerings;
+};
+} // namespace

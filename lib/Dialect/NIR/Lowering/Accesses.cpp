@@ -1,0 +1,237 @@
+//===- Accesses.cpp - Accesses of the shapes that hardware has ------------===//
+//
+// Ensures: no load or store has a bound, more than four elements or elements of
+//          64 bits. Bytes are moved one at a time. Read-only spaces are read in
+//          whole words. Atomics work on integers.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Common.h"
+
+using namespace nir;
+
+static Type getDataType(LoadOp op) { return op.getType(); }
+static Type getDataType(StoreOp op) { return op.getValue().getType(); }
+
+/// Moves an access by some bytes.
+template <typename OpT>
+static OpT advanced(OpT op, int32_t bytes) {
+  op.setBase(op.getBase() + static_cast<uint32_t>(bytes));
+  op.setAlign(llvm::MinAlign(op.getAlign(), bytes));
+  return op;
+}
+
+static Value storeAt(Builder &b, StoreOp op, Value value, unsigned bytes) {
+  advanced(cast<StoreOp>(b.clone(*op)), bytes).getValueMutable().set(value);
+  return {};
+}
+
+template <typename OpT>
+static Value getByteOffset(Builder &b, OpT op) {
+  return b.iadd(b.ishl(op.getOffset(), op.getShift()), op.getBase());
+}
+
+//===----------------------------------------------------------------------===//
+// Long and wide accesses
+//===----------------------------------------------------------------------===//
+
+template <typename OpT>
+static bool isWide(OpT op) {
+  return getBitWidth(getDataType(op)) == 64;
+}
+
+static Type getWordsFor(Builder &b, unsigned bytes) {
+  return getVectorOf(b.getI32Type(), llvm::divideCeil(bytes, 4));
+}
+
+static Value loadAsWords(Builder &b, LoadOp op) {
+  Type words = getWordsFor(b, getByteSize(op.getType()));
+  return b.bitcast(cloneAs(b, op, words), op.getType());
+}
+
+static Value storeAsWords(Builder &b, StoreOp op) {
+  Type words = getWordsFor(b, getByteSize(getDataType(op)));
+  return storeAt(b, op, b.bitcast(op.getValue(), words), 0);
+}
+
+/// A bound applies to each element on its own.
+template <typename OpT>
+static unsigned getMaxElements(OpT op) {
+  return op.getBound() || getBitWidth(getDataType(op)) == 8 ? 1 : 4;
+}
+
+template <typename OpT>
+static bool isLong(OpT op) {
+  return getNumElements(getDataType(op)) > getMaxElements(op);
+}
+
+static Value splitLoad(Builder &b, LoadOp op) {
+  Type element = getElementType(op.getType());
+  unsigned count = getNumElements(op.getType()), step = getMaxElements(op);
+  SmallVector<Value> elements;
+  for (unsigned i = 0; i < count; i += step) {
+    Type type = getVectorOf(element, std::min(step, count - i));
+    LoadOp piece = advanced(cloneAs(b, op, type), i * getByteSize(element));
+    llvm::append_range(elements, b.elements(piece));
+  }
+  return b.vec(elements);
+}
+
+static Value splitStore(Builder &b, StoreOp op) {
+  SmallVector<Value, 4> elements = b.elements(op.getValue());
+  unsigned size = getByteSize(elements[0].getType()), step = getMaxElements(op);
+  for (unsigned i = 0; i < elements.size(); i += step)
+    storeAt(b, op, b.vec(ArrayRef(elements).drop_front(i).take_front(step)),
+            i * size);
+  return {};
+}
+
+//===----------------------------------------------------------------------===//
+// Narrow reads of read-only spaces
+//===----------------------------------------------------------------------===//
+
+static bool isNarrowConstantRead(LoadOp op) {
+  return isReadOnly(op.getSpace()) && !op.getBound() &&
+         getBitWidth(op.getType()) < 32;
+}
+
+static LoadOp cloneAsWords(Builder &b, LoadOp op, unsigned bytes) {
+  LoadOp words = cloneAs(b, op, getWordsFor(b, bytes));
+  if (op.getRangeSize()) {
+    uint32_t start = llvm::alignDown(op.getRangeStart(), 4);
+    words.setRangeStart(start);
+    words.setRangeSize(
+        llvm::alignTo(op.getRangeStart() + op.getRangeSize(), 4) - start);
+  }
+  words.setAlign(std::max(op.getAlign(), 4u));
+  words.setAccess(op.getAccess() & ~Access::Relaxed);
+  return words;
+}
+
+static Value extractFromWords(Builder &b, LoadOp op) {
+  Type element = getElementType(op.getType());
+  unsigned size = getByteSize(element), total = getByteSize(op.getType());
+  SmallVector<Value> elements;
+  auto append = [&](Value word, Operand bit) {
+    elements.push_back(b.bitcast(b.zext(b.ushr(word, bit), 8 * size), element));
+  };
+
+  if (op.getAlign() >= 4 || op.getShift() >= 2) {
+    unsigned skipped = op.getAlign() >= 4 ? 0 : op.getBase() & 3;
+    LoadOp words = cloneAsWords(b, op, skipped + total);
+    words.setBase(op.getBase() - skipped);
+    for (unsigned byte = skipped; byte != skipped + total; byte += size)
+      append(b.extract(words, byte / 4), byte % 4 * 8);
+    return b.vec(elements);
+  }
+
+  Value start = getByteOffset(b, op);
+  for (unsigned i = 0; i != total; i += size) {
+    Value byte = b.iadd(start, i);
+    Value index = b.ushr(byte, 2);
+    LoadOp word = cloneAsWords(b, op, 4);
+    word.getOffsetMutable().set(index);
+    word.setShift(2);
+    word.setBase(0);
+    // The count is taken modulo 32, which leaves the place within the word.
+    append(word, b.ishl(byte, 3));
+  }
+  return b.vec(elements);
+}
+
+//===----------------------------------------------------------------------===//
+// Bounds
+//===----------------------------------------------------------------------===//
+
+static Value expandBound(Builder &b, Operation *op) {
+  auto access = cast<AccessOpInterface>(op);
+  Type type = access.getDataType();
+  Value byte = getByteOffset(b, access);
+  Value inBounds =
+      b.ult(byte, b.usubSat(access.getBound(), getByteSize(type) - 1));
+  auto cloneUnbounded = [&] {
+    auto copy = cast<AccessOpInterface>(b.clone(*op));
+    copy.getBoundMutable().clear();
+    return copy;
+  };
+
+  if (isa<StoreOp>(op)) {
+    b.ifThen(inBounds, [&] { cloneUnbounded(); });
+    return {};
+  }
+  Value zero = b.constant(type, 0);
+  // These spaces do not fault, so the load needs no branch.
+  if (isReadOnly(access.getSpace()))
+    return b.select(inBounds, cloneUnbounded()->getResult(0), zero);
+  return b.ifElse(
+      inBounds,
+      [&] { return SmallVector<Value>{cloneUnbounded()->getResult(0)}; },
+      [&] { return SmallVector<Value>{zero}; })[0];
+}
+
+//===----------------------------------------------------------------------===//
+// Float atomics
+//===----------------------------------------------------------------------===//
+
+/// Guesses that memory holds zero, and learns better from each failed exchange.
+template <typename OpT>
+static Value expandFloatAtomic(Builder &b, OpT op) {
+  Type bits = getIntLike(op.getType(), getBitWidth(op.getType()));
+  auto exchange = [&](Value value, Value expected) -> Value {
+    OpT copy = cloneAs(b, op, bits);
+    copy.getValueMutable().set(value);
+    if (expected) {
+      copy.setKind(AtomicKind::CompareExchange);
+      copy.getComparatorMutable().assign(expected);
+    }
+    return copy;
+  };
+  Opcode combiner;
+  switch (op.getKind()) {
+  case AtomicKind::Fadd:
+    combiner = Opcode::FAdd;
+    break;
+  case AtomicKind::Fmin:
+    combiner = Opcode::FMin;
+    break;
+  case AtomicKind::Fmax:
+    combiner = Opcode::FMax;
+    break;
+  default: {
+    Value value = b.asInt(op.getValue()), expected = op.getComparator();
+    return b.asFloat(exchange(value, expected ? b.asInt(expected) : Value()));
+  }
+  }
+
+  bool hasHelpers = getShaderInfo(op).stage == Stage::Fragment;
+  return b.asFloat(
+      buildLoop(b, bits, b.constant(bits, 0), [&](ValueRange carried) {
+        Value updated = b.alu(combiner, {b.asFloat(carried[0]), op.getValue()});
+        Value old = exchange(b.asInt(updated), carried[0]);
+        Value done = b.ieq(old, carried[0]);
+        // A helper's exchange never succeeds.
+        if (hasHelpers)
+          done = b.ior(done, b.systemValue(SystemValue::HelperInvocation,
+                                           b.getI1Type()));
+        breakIf(b, done, old);
+        return SmallVector<Value>{old};
+      }));
+}
+
+void nir::populateAccessPatterns(RewritePatternSet &patterns) {
+  addExpansion<LoadOp>(patterns, isWide<LoadOp>, loadAsWords);
+  addExpansion<StoreOp>(patterns, isWide<StoreOp>, storeAsWords);
+  addExpansion<LoadOp>(patterns, isNarrowConstantRead, extractFromWords);
+  addExpansion<LoadOp>(patterns, isLong<LoadOp>, splitLoad);
+  addExpansion<StoreOp>(patterns, isLong<StoreOp>, splitStore);
+
+  auto isBounded = [](auto op) { return bool(op.getBound()); };
+  addExpansion<LoadOp>(patterns, isBounded, expandBound);
+  addExpansion<StoreOp>(patterns, isBounded, expandBound);
+  addExpansion<AtomicOp>(patterns, isBounded, expandBound);
+
+  auto onFloats = [](auto op) { return isFloatLike(op.getType()); };
+  addExpansion<AtomicOp>(patterns, onFloats, expandFloatAtomic<AtomicOp>);
+  addExpansion<ImageAtomicOp>(patterns, onFloats,
+                              expandFloatAtomic<ImageAtomicOp>);
+}

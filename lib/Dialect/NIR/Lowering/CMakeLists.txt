@@ -1,0 +1,24 @@
+ir3_add_library(IR3NIRLowering
+  Accesses.cpp
+  Address.cpp
+  CarriedValues.cpp
+  Division.cpp
+  Expansion.cpp
+  FloatOps.cpp
+  Int64.cpp
+  IntegerOps.cpp
+  LowerMemory.cpp
+  Passes.cpp
+  Scalarize.cpp
+  Subgroups.cpp
+  SystemValues.cpp
+  Textures.cpp
+  Widen.cpp
+
+  PCH NIR
+  DEPENDS IR3NIRIncGen IR3NIRLoweringIncGen
+  LINK
+  IR3NIR
+  MLIRPass
+  MLIRRewrite
+)
