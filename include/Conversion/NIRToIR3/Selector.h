@@ -61,6 +61,7 @@ public:
   const adreno::GPU &gpu;
   const nir::ShaderInfo &shader;
   mlir::func::FuncOp function;
+  ShaderOp result;
   /// The ABI record, which patterns fill in as they go.
   adreno::ProgramInfo &info;
 
@@ -127,10 +128,6 @@ public:
   Value toA0(Value index);
   /// a1.x, holding `number`.
   Value toA1(unsigned number);
-
-  /// Calls `emit` at the end of the preamble, where no value of the body
-  /// exists.
-  void inPreamble(llvm::function_ref<void(Builder &)> emit);
 
   //===--------------------------------------------------------------------===//
   // Control flow
@@ -207,7 +204,6 @@ private:
                              unsigned count);
 
   const SelectionPatterns &patterns;
-  ShaderOp result;
   bool failed = false;
 
   llvm::BumpPtrAllocator arena;

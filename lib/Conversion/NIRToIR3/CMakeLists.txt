@@ -1,1 +1,29 @@
+ir3_add_library(IR3NIRToIR3
+  Alu.cpp
+  Casts.cpp
+  ConstFile.cpp
+  ControlFlow.cpp
+  DescriptorLayout.cpp
+  Descriptors.cpp
+  Fragment.cpp
+  Idioms.cpp
+  Images.cpp
+  Memory.cpp
+  NIRToIR3.cpp
+  Offsets.cpp
+  RegisterIO.cpp
+  Selector.cpp
+  SystemValues.cpp
+  UniformPromotion.cpp
+  Uniforms.cpp
+  Values.cpp
+
+  PCH Selector
+  DEPENDS IR3NIRToIR3IncGen
+  LINK
+  IR3NIRAnalysis
+  IR3Utils
+  MLIRPass
+)
+
 ir3_add_subdirectories()

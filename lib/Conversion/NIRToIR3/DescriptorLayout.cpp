@@ -57,8 +57,9 @@ static bool isPartOfCombined(DescriptorKind kind) {
 }
 
 static std::vector<LayoutBinding> sorted(std::vector<LayoutBinding> bindings) {
-  llvm::stable_sort(bindings, [](const auto &a, const auto &b) {
-    return std::tie(a.set, a.binding) < std::tie(b.set, b.binding);
+  llvm::sort(bindings, [](const auto &a, const auto &b) {
+    return std::tie(a.set, a.binding, a.kind) <
+           std::tie(b.set, b.binding, b.kind);
   });
   return bindings;
 }

@@ -1,0 +1,32 @@
+//===- ConstFile.h - Fill the const file ------------------------*- C++ -*-===//
+//
+// For passes that put values in the const file. Each takes its space from the
+// record's `ConstLayout::allocate`, so they may run in any order.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_DIALECT_IR3_UTILS_CONSTFILE_H
+#define IR3_DIALECT_IR3_UTILS_CONSTFILE_H
+
+#include "Dialect/IR3/IR/Builder.h"
+#include "Dialect/IR3/Target/Attribute.h"
+
+namespace ir3 {
+
+/// Copies into the const file start and end on multiples of this many vec4s.
+inline constexpr uint32_t constCopyVec4s = 4;
+
+/// The most vec4s of the const file that the shader may use.
+unsigned getConstLimit(const adreno::ProgramInfo &info, const Target &target);
+
+/// Calls `emit` at the end of the preamble, which is created if need be.
+void extendPreamble(ShaderOp shader, llvm::function_ref<void(Builder &)> emit);
+
+/// Finds a place in the const file for `range`, has the preamble or the driver
+/// copy it there, and returns its first dword.
+uint32_t mirrorRange(ShaderOp shader, const Target &target,
+                     adreno::UboRange range);
+
+} // namespace ir3
+
+#endif // IR3_DIALECT_IR3_UTILS_CONSTFILE_H

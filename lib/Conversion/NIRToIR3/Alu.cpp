@@ -1,0 +1,239 @@
+//===- Alu.cpp - Arithmetic, logic, comparisons and selects ---------------===//
+//
+// Most ops are one instruction, and take one line at the end of this file.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Common.h"
+
+using namespace ir3;
+using Pattern = SelectionPatterns::Pattern;
+
+namespace {
+/// The scalar widths for which a pattern is right. Each is its own bit.
+enum Widths : unsigned {
+  Bits32 = 32,
+  /// What the ALU computes.
+  Native = 16 | 32,
+  /// For ops whose low bits do not depend on the undefined top of an i8.
+  Wrapping = 8 | Native,
+  Logic = 1 | Wrapping,
+};
+} // namespace
+
+using Expansion = std::function<Value(Selector &, ArrayRef<Value>)>;
+
+/// A pattern that applies `expand` to the registers of the operands.
+static Pattern expandAt(unsigned widths, Expansion expand) {
+  return [=](Operation *op, Selector &s) {
+    mlir::Type type = op->getOperands().back().getType();
+    if (!nir::isScalar(type) || !(nir::getBitWidth(type) & widths))
+      return failure();
+    Values operands;
+    for (Value operand : op->getOperands())
+      operands.push_back(s.get(operand));
+    return s.define(op, expand(s, operands));
+  };
+}
+
+/// One instruction with the same operands. `half` is its opcode at 16 bits.
+static Pattern direct(Opcode full, Opcode half, unsigned widths = Native,
+                      Fields fields = {}) {
+  return expandAt(widths, [=](Selector &s, ArrayRef<Value> x) {
+    SmallVector<Source, 3> sources(x);
+    return s.alu(isHalf(x[0]) ? half : full, sources, fields);
+  });
+}
+
+static Pattern direct(Opcode opcode, unsigned widths = Native) {
+  return direct(opcode, opcode, widths);
+}
+
+static Pattern saturating(Opcode opcode) {
+  return direct(opcode, opcode, Native, {.sat = true});
+}
+
+static Pattern modified(Opcode opcode, Modifiers modifiers,
+                        unsigned widths = Native) {
+  return expandAt(widths, [=](Selector &s, ArrayRef<Value> x) {
+    return s.alu(opcode, {Source(x[0], modifiers)});
+  });
+}
+
+static Pattern comparison(Opcode opcode, Condition condition) {
+  return expandAt(1 | Native, [=](Selector &s, ArrayRef<Value> x) {
+    return s.compare(opcode, condition, x[0], x[1]);
+  });
+}
+
+static Value multiply(Selector &s, ArrayRef<Value> x) {
+  return s.multiply(x[0], x[1]);
+}
+
+static Value negateBoolean(Selector &s, ArrayRef<Value> x) {
+  return s.compare(Opcode::CmpsS, Condition::EQ, x[0], s.imm(0, true));
+}
+
+static Value saturate(Selector &s, ArrayRef<Value> x) {
+  return s.alu(Opcode::MaxF, {x[0], x[0]}, {.sat = true});
+}
+
+/// cbits.b counts only 16 bits.
+static Value countBits(Selector &s, ArrayRef<Value> x) {
+  Value low = s.alu(Opcode::CbitsB, {s.resize(x[0], true)});
+  if (isHalf(x[0]))
+    return low;
+  Value high = s.alu(Opcode::ShrB, halfReg, {x[0], s.imm(16)});
+  return s.alu(Opcode::AddU, fullReg, {low, s.alu(Opcode::CbitsB, {high})});
+}
+
+static Value findLowestBit(Selector &s, ArrayRef<Value> x) {
+  return s.alu(Opcode::ClzB, {s.alu(Opcode::BfrevB, {x[0]})});
+}
+
+/// Both forms of clz give -1 if there is no such bit. Flipping the low five
+/// bits subtracts any other count from 31, and -1 is kept by its sign.
+static Pattern findHighestBit(Opcode clz) {
+  return expandAt(Bits32, [=](Selector &s, ArrayRef<Value> x) {
+    Value count = s.alu(clz, {x[0]});
+    return s.alu(Opcode::MaxU,
+                 {count, s.alu(Opcode::XorB, {count, s.imm(31)})});
+  });
+}
+
+/// select(!c, a, b) -> sel b, c, a
+static LogicalResult selectSelect(nir::SelectOp op, Selector &s) {
+  if (!nir::isScalar(op.getType()))
+    return failure();
+  Value condition = op.getCondition();
+  ArrayRef<Value> ifTrue = s.getAll(op.getTrueValue());
+  ArrayRef<Value> ifFalse = s.getAll(op.getFalseValue());
+  if (auto negation = condition.getDefiningOp<nir::INotOp>()) {
+    condition = negation.getInput();
+    std::swap(ifTrue, ifFalse);
+  }
+  Values words;
+  for (auto [a, b] : llvm::zip_equal(ifTrue, ifFalse))
+    words.push_back(s.select(s.get(condition), a, b));
+  return s.define(op, words);
+}
+
+static Pattern dotProduct(bool signedLhs, bool signedRhs) {
+  return [=](Operation *op, Selector &s) {
+    bool compliant = s.gpu.hasDp4Acc && s.gpu.hasCompliantDp4Acc;
+    if (!op->getResult(0).getType().isInteger(32) ||
+        !(signedRhs ? compliant : s.gpu.hasDp4Acc || s.gpu.hasDp2Acc))
+      return failure();
+    Value a = s.get(op->getOperand(0)), b = s.get(op->getOperand(1));
+    Value addend = s.get(op->getOperand(2));
+    bool saturates = nir::has(nir::AluOp(op).getFlags(), nir::AluFlags::Sat);
+    // The first dp4acc saturates only its mixed form, and a pair of dp2acc
+    // would saturate half way.
+    bool addsApart = saturates && !compliant && !(s.gpu.hasDp4Acc && signedLhs);
+
+    Value sum = addsApart ? s.imm(0) : addend;
+    Fields fields = {.sat = saturates && !addsApart, .mixed = signedLhs};
+    if (s.gpu.hasDp4Acc) {
+      fields.high = signedRhs;
+      sum = s.alu(Opcode::Dp4acc, {a, b, sum}, fields);
+    } else {
+      sum = s.alu(Opcode::Dp2acc, {a, b, sum}, fields);
+      fields.high = true;
+      sum = s.alu(Opcode::Dp2acc, {a, b, sum}, fields);
+    }
+    if (addsApart)
+      sum = s.alu(signedLhs ? Opcode::AddS : Opcode::AddU, {sum, addend},
+                  {.sat = true});
+    return s.define(op, sum);
+  };
+}
+
+static void populateIntegerPatterns(SelectionPatterns &p) {
+  p.addFor<nir::INegOp>(modified(Opcode::AbsnegS, {.neg = true}, Wrapping));
+  p.addFor<nir::IAbsOp>(modified(Opcode::AbsnegS, {.abs = true}));
+  p.addFor<nir::IAddOp>(direct(Opcode::AddU, Wrapping));
+  p.addFor<nir::ISubOp>(direct(Opcode::SubU, Wrapping));
+  p.addFor<nir::IMulOp>(expandAt(Wrapping, multiply));
+  p.addFor<nir::IMul24Op>(direct(Opcode::MulS24, Bits32));
+  p.addFor<nir::UMul24Op>(direct(Opcode::MulU24, Bits32));
+  p.addFor<nir::IMinOp>(direct(Opcode::MinS));
+  p.addFor<nir::IMaxOp>(direct(Opcode::MaxS));
+  p.addFor<nir::UMinOp>(direct(Opcode::MinU));
+  p.addFor<nir::UMaxOp>(direct(Opcode::MaxU));
+  p.addFor<nir::IAddSatOp>(saturating(Opcode::AddS));
+  p.addFor<nir::UAddSatOp>(saturating(Opcode::AddU));
+  p.addFor<nir::ISubSatOp>(saturating(Opcode::SubS));
+  p.addFor<nir::USubSatOp>(saturating(Opcode::SubU));
+  p.addFor<nir::UDot4x8Op>(dotProduct(false, false));
+  p.addFor<nir::SUDot4x8Op>(dotProduct(true, false));
+  p.addFor<nir::SDot4x8Op>(dotProduct(true, true));
+}
+
+static void populateBitPatterns(SelectionPatterns &p) {
+  p.addFor<nir::INotOp>(direct(Opcode::NotB, Wrapping));
+  p.addFor<nir::INotOp>(expandAt(1, negateBoolean));
+  p.addFor<nir::IAndOp>(direct(Opcode::AndB, Logic));
+  p.addFor<nir::IOrOp>(direct(Opcode::OrB, Logic));
+  p.addFor<nir::IXorOp>(direct(Opcode::XorB, Logic));
+  p.addFor<nir::IShlOp>(direct(Opcode::ShlB));
+  p.addFor<nir::IShrOp>(direct(Opcode::AshrB));
+  p.addFor<nir::UShrOp>(direct(Opcode::ShrB));
+  p.addFor<nir::BitCountOp>(expandAt(Native, countBits));
+  p.addFor<nir::BitReverseOp>(direct(Opcode::BfrevB, Bits32));
+  p.addFor<nir::FindLsbOp>(expandAt(Bits32, findLowestBit));
+  p.addFor<nir::UFindMsbOp>(findHighestBit(Opcode::ClzB));
+  p.addFor<nir::IFindMsbOp>(findHighestBit(Opcode::ClzS));
+}
+
+/// sin and cos are only accurate within one turn.
+static Pattern trigonometric(Opcode opcode) {
+  return [pattern = direct(opcode)](Operation *op, Selector &s) {
+    bool inRange = nir::has(nir::AluOp(op).getFlags(), nir::AluFlags::Reduced);
+    return inRange || op->getResult(0).getType().isF16() ? pattern(op, s)
+                                                         : failure();
+  };
+}
+
+static void populateFloatPatterns(SelectionPatterns &p) {
+  p.addFor<nir::FNegOp>(modified(Opcode::AbsnegF, {.neg = true}));
+  p.addFor<nir::FAbsOp>(modified(Opcode::AbsnegF, {.abs = true}));
+  p.addFor<nir::FSatOp>(expandAt(Native, saturate));
+  p.addFor<nir::FSignOp>(direct(Opcode::SignF));
+  p.addFor<nir::FFloorOp>(direct(Opcode::FloorF));
+  p.addFor<nir::FCeilOp>(direct(Opcode::CeilF));
+  p.addFor<nir::FTruncOp>(direct(Opcode::TruncF));
+  p.addFor<nir::FRoundEvenOp>(direct(Opcode::RndneF));
+  p.addFor<nir::FAddOp>(direct(Opcode::AddF));
+  p.addFor<nir::FMulOp>(direct(Opcode::MulF));
+  p.addFor<nir::FMinOp>(direct(Opcode::MinF));
+  p.addFor<nir::FMaxOp>(direct(Opcode::MaxF));
+  p.addFor<nir::FFmaOp>(direct(Opcode::MadF32, Opcode::MadF16));
+  p.addFor<nir::FRcpOp>(direct(Opcode::Rcp));
+  p.addFor<nir::FSqrtOp>(direct(Opcode::Sqrt));
+  p.addFor<nir::FRsqOp>(direct(Opcode::Rsq, Opcode::Hrsq));
+  p.addFor<nir::FExp2Op>(direct(Opcode::Exp2, Opcode::Hexp2));
+  p.addFor<nir::FLog2Op>(direct(Opcode::Log2, Opcode::Hlog2));
+  p.addFor<nir::FSinOp>(trigonometric(Opcode::Sin));
+  p.addFor<nir::FCosOp>(trigonometric(Opcode::Cos));
+}
+
+static void populateComparisonPatterns(SelectionPatterns &p) {
+  p.addFor<nir::IEqOp>(comparison(Opcode::CmpsS, Condition::EQ));
+  p.addFor<nir::INeOp>(comparison(Opcode::CmpsS, Condition::NE));
+  p.addFor<nir::ILtOp>(comparison(Opcode::CmpsS, Condition::LT));
+  p.addFor<nir::IGeOp>(comparison(Opcode::CmpsS, Condition::GE));
+  p.addFor<nir::ULtOp>(comparison(Opcode::CmpsU, Condition::LT));
+  p.addFor<nir::UGeOp>(comparison(Opcode::CmpsU, Condition::GE));
+  p.addFor<nir::FEqOp>(comparison(Opcode::CmpsF, Condition::EQ));
+  p.addFor<nir::FNeOp>(comparison(Opcode::CmpsF, Condition::NE));
+  p.addFor<nir::FLtOp>(comparison(Opcode::CmpsF, Condition::LT));
+  p.addFor<nir::FGeOp>(comparison(Opcode::CmpsF, Condition::GE));
+  p.add(selectSelect);
+}
+
+void ir3::populateAluPatterns(SelectionPatterns &patterns) {
+  populateIntegerPatterns(patterns);
+  populateBitPatterns(patterns);
+  populateFloatPatterns(patterns);
+  populateComparisonPatterns(patterns);
+}

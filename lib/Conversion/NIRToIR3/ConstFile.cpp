@@ -1,0 +1,76 @@
+//===- ConstFile.cpp - What the driver supplies through the const file ----===//
+//
+// Space is handed out from c0 upward, as it is first needed. Later passes take
+// theirs from the same `ConstLayout::allocate`.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Access.h"
+
+using namespace ir3;
+
+uint32_t ir3::getConstantDataUbo(Selector &s) {
+  adreno::ConstLayout &consts = s.info.consts;
+  if (!consts.constantDataUbo) {
+    consts.constantData = s.shader.constantData;
+    consts.constantDataUbo = consts.allocateUbo();
+  }
+  return *consts.constantDataUbo;
+}
+
+Value Selector::readDriverBlock(adreno::DriverBlock &block, unsigned dwords,
+                                unsigned dword) {
+  adreno::ConstLayout &consts = info.consts;
+  // An indirect draw has the command processor write these, on every GPU.
+  bool isDrawParams =
+      info.stage == Stage::Vertex && &block == &consts.driverParams;
+  uint32_t vec4s = llvm::alignTo(llvm::divideCeil(dwords, 4), constCopyVec4s);
+  if (!block.dwords) {
+    block.dwords = dwords;
+    if (gpu.loadShaderConstsViaPreamble && !isDrawParams) {
+      block.ubo = consts.allocateUbo();
+      mirrorRange(result, target,
+                  {.bindless = false, .slot = *block.ubo, .bytes = 16 * vec4s});
+    } else {
+      // To that processor, offset 0 means that there are none.
+      if (isDrawParams && !consts.allocatedVec4)
+        consts.allocate(1);
+      block.constOffset = consts.allocate(vec4s, constCopyVec4s);
+    }
+  }
+  if (block.constOffset)
+    return constant(*block.constOffset + dword);
+  auto mirror = llvm::find_if(consts.uboRanges, [&](const auto &range) {
+    return !range.bindless && range.slot == block.ubo;
+  });
+  return constant(mirror->constOffset + dword);
+}
+
+Value Selector::driverParam(unsigned dword) {
+  return readDriverBlock(info.consts.driverParams,
+                         info.stage == Stage::Vertex ? 8 : 12, dword);
+}
+
+LogicalResult ir3::selectFromConsts(nir::LoadOp load, Selector &s,
+                                    int32_t origin) {
+  // An operand adds at most 511 to a0.x.
+  SplitOffset offset = splitOffset(s, load, 2, 256, 4 * origin);
+  std::optional<uint32_t> known = getImmediate(offset.index);
+  Value a0 = known ? Value() : s.toA0(s.resize(offset.index, true));
+  uint32_t end = std::max(4 * s.info.consts.allocatedVec4,
+                          s.info.consts.pushConstants.constOffset +
+                              s.info.consts.pushConstants.dwords);
+  Values dwords;
+  for (unsigned i = 0; i < nir::getNumElements(load.getType()); ++i) {
+    uint32_t dword = known.value_or(0) + offset.immediate + i;
+    if (known) {
+      dwords.push_back(dword < end ? s.constant(dword) : s.imm(0));
+      continue;
+    }
+    dwords.push_back(s.create(Opcode::Mov, fullReg,
+                              Source(s.constant(dword), {.relative = true}), {},
+                              {}, a0)
+                         ->getResult(0));
+  }
+  return s.define(load, dwords);
+}

@@ -1,0 +1,169 @@
+//===- Descriptors.cpp - How instructions name descriptors ----------------===//
+//
+// A handle is the number of its slot. Its set is part of each instruction's
+// encoding, and so is read from the `nir.resource` that defines the handle.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Access.h"
+#include "Conversion/NIRToIR3/DescriptorLayout.h"
+
+using namespace ir3;
+using adreno::DescriptorBinding;
+using adreno::DescriptorKind;
+
+static void layOutDescriptors(Selector &s) {
+  const std::optional<PipelineLayout> &given = s.target.options.layout;
+  auto placed =
+      placeDescriptors(given ? *given : reflectLayout(s.shader), s.target);
+  if (!placed)
+    return (void)s.unsupported(llvm::toString(placed.takeError()));
+  s.info.descriptors = std::move(*placed);
+}
+
+const DescriptorBinding *ir3::findBinding(const Selector &s,
+                                          nir::ResourceOp resource) {
+  std::pair wanted(resource.getSet(), resource.getBinding());
+  auto found = llvm::partition_point(s.info.descriptors, [&](const auto &b) {
+    return std::pair(b.set, b.binding) < wanted;
+  });
+  if (found == s.info.descriptors.end() ||
+      std::pair(found->set, found->binding) != wanted)
+    return nullptr;
+  return &*found;
+}
+
+/// Input attachments are not read through their set. Each has two bindful
+/// textures, of which the second is for stencil, unless the driver keeps them
+/// in a set of its own.
+static Value getAttachmentSlot(nir::ResourceOp op, Selector &s,
+                               const DescriptorBinding &binding) {
+  const nir::Binding *declared =
+      s.shader.findBinding(op.getSet(), op.getBinding());
+  uint32_t first = declared ? declared->inputAttachmentIndex : 0;
+  Value index = s.get(op.getIndex());
+  if (s.target.options.fbReadSet >= 0)
+    return s.add(index, s.target.options.fbReadSlot + first);
+  s.info.descriptors[&binding - s.info.descriptors.data()].bindfulTexture =
+      2 * first;
+  return s.add(s.shift(index, 1), 2 * first);
+}
+
+static LogicalResult selectResource(nir::ResourceOp op, Selector &s) {
+  const DescriptorBinding *binding = findBinding(s, op);
+  auto refuse = [&](const llvm::Twine &reason) {
+    return s.error("set " + llvm::Twine(op.getSet()) + ", binding " +
+                   llvm::Twine(op.getBinding()) + " " + reason);
+  };
+  if (!binding)
+    return refuse("is not in the pipeline layout");
+  if (!provides(binding->kind, op.getKind()))
+    return refuse("is used as " + nir::stringifyEnum(op.getKind()) +
+                  ", but its kind in the pipeline layout is " +
+                  adreno::getName(binding->kind));
+  if (op.getKind() == nir::ResourceKind::InputAttachment)
+    return s.define(op, getAttachmentSlot(op, s, *binding));
+
+  bool isSecond = binding->kind == DescriptorKind::CombinedImageSampler &&
+                  op.getKind() == nir::ResourceKind::Sampler;
+  Value element =
+      s.multiply(s.get(op.getIndex()), s.imm(binding->slotsPerElement));
+  return s.define(op, s.add(element, binding->slot + isSecond));
+}
+
+Descriptor ir3::getDescriptor(Selector &s, Value handle) {
+  auto resource = llvm::cast<nir::ResourceOp>(handle.getDefiningOp());
+  Descriptor descriptor = {.slot = s.get(handle)};
+  descriptor.nonUniform =
+      resource.getNonUniform() && !getImmediate(descriptor.slot);
+  int base = resource.getKind() == nir::ResourceKind::InputAttachment
+                 ? s.target.options.fbReadSet
+                 : int(findBinding(s, resource)->base);
+  descriptor.bindless = base >= 0;
+  descriptor.base = std::max(base, 0);
+  return descriptor;
+}
+
+void ir3::setLoadFlags(InstDesc &desc, nir::Access access) {
+  desc.reorderable = nir::has(access, nir::Access::Readonly) &&
+                     !nir::has(access, nir::Access::Volatile);
+  desc.speculatable = nir::has(access, nir::Access::Speculatable);
+}
+
+namespace {
+/// The sources through which a cat5 instruction names its descriptors.
+struct TextureNames {
+  Values texture;
+  Value sampler, a1;
+};
+} // namespace
+
+/// The encoding has room for two small slots in one set. a1.x holds another set
+/// and one larger slot, and a pair of registers holds any slots.
+static TextureNames nameTexture(Selector &s, const Descriptor &texture,
+                                const Descriptor &sampler) {
+  std::optional<uint32_t> textureSlot = getImmediate(texture.slot);
+  std::optional<uint32_t> samplerSlot = getImmediate(sampler.slot);
+  bool known = textureSlot && samplerSlot && !s.target.options.forceS2en;
+  if (!texture.bindless) {
+    if (known && *textureSlot < 128)
+      return {{texture.slot}, sampler.slot};
+    return {{s.resize(texture.slot, true), s.resize(sampler.slot, true)}};
+  }
+
+  bool oneSet = texture.base == sampler.base;
+  if (!known || std::max(*textureSlot, *samplerSlot) >= 256)
+    return {{texture.slot, sampler.slot},
+            {},
+            oneSet ? Value() : s.toA1(sampler.base)};
+  if (oneSet && std::max(*textureSlot, *samplerSlot) < 16)
+    return {{texture.slot}, sampler.slot};
+  if (s.gpu.generation >= 7)
+    return {{texture.slot}, {}, s.toA1(*samplerSlot << 3 | sampler.base)};
+  return {{}, sampler.slot, s.toA1(*textureSlot << 3 | sampler.base)};
+}
+
+mlir::ResultRange ir3::emitTexture(Selector &s, Opcode opcode, InstDesc desc,
+                                   const TextureSources &sources,
+                                   const Descriptor &texture,
+                                   const Descriptor *sampler) {
+  TextureNames names = nameTexture(
+      s, texture,
+      sampler ? *sampler
+              : Descriptor{s.imm(0), texture.bindless, texture.base});
+  const adreno::OpcodeInfo &info = adreno::info(opcode);
+  if (!info.srcs[info.slotOf(Role::Sampler).value_or(0)].immediate)
+    names.sampler = {};
+  desc.fields.bindless = texture.bindless;
+  desc.fields.base = texture.base;
+  desc.fields.nonUniform =
+      texture.nonUniform || (sampler && sampler->nonUniform);
+  desc.reorderable = true;
+  InstOp inst =
+      s.emit(opcode, Register::general(adreno::isHalf(desc.fields.type)),
+             llvm::bit_width(desc.fields.writeMask),
+             {{Role::Address, sources.address},
+              {Role::Parameters, sources.parameters},
+              {Role::Descriptor, names.texture},
+              {Role::Sampler, names.sampler},
+              {Role::A1, names.a1},
+              {Role::Offset, sources.offset}},
+             desc);
+  return inst.getDsts();
+}
+
+mlir::ResultRange ir3::emitSizeQuery(Selector &s, const Descriptor &descriptor,
+                                     unsigned dimensions) {
+  InstDesc desc = descriptor.describe();
+  desc.fields.dimensions = dimensions;
+  desc.reorderable = true;
+  return s
+      .emit(Opcode::ResinfoB, fullReg, 3, {{Role::Descriptor, descriptor.slot}},
+            desc)
+      .getDsts();
+}
+
+void ir3::populateDescriptorPatterns(SelectionPatterns &patterns) {
+  patterns.addPrologue(layOutDescriptors);
+  patterns.add(selectResource);
+}

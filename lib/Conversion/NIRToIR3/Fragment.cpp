@@ -1,0 +1,294 @@
+//===- Fragment.cpp - Varyings, derivatives and discards ------------------===//
+//
+// A fragment shader chooses where each of its varyings lies, and the driver
+// routes the last stage's outputs there. `bary.f` interpolates one component
+// from a pair of barycentric coordinates, and `flat.b` copies one.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Common.h"
+
+using namespace ir3;
+using adreno::HelperLanes;
+using adreno::VaryingInput;
+using nir::Sampling;
+using Kind = nir::SystemValue;
+
+//===----------------------------------------------------------------------===//
+// Where varyings lie
+//===----------------------------------------------------------------------===//
+
+static VaryingInput &getVarying(Selector &s, const IOSlot &slot) {
+  for (VaryingInput &varying : s.info.varyings)
+    if (varying.semantic == slot.semantic && varying.location == slot.location)
+      return varying;
+  return s.info.varyings.emplace_back(
+      VaryingInput{slot.semantic, slot.location, 0, /*mask=*/0});
+}
+
+static void declare(Selector &s, const IOSlot &slot, bool flat) {
+  VaryingInput &varying = getVarying(s, slot);
+  varying.mask |= 1 << slot.component;
+  varying.flat |= flat;
+}
+
+static bool isFlat(nir::LoadInputOp op) {
+  return op.getInterpolation() == nir::Interpolation::Flat;
+}
+
+static std::optional<IOSlot> getSlot(nir::LoadInputOp op, Selector &s,
+                                     unsigned element) {
+  return getIOSlot(s.shader, op.getBuiltin(), op.getLocation(),
+                   op.getComponent() + element);
+}
+
+/// Multiview draws each view to the layer of the same number.
+static IOSlot getLayerSlot(Selector &s) {
+  return {s.target.options.viewMask ? Semantic::ViewIndex : Semantic::Layer};
+}
+
+static void declareReads(Operation *op, Selector &s) {
+  bool &perSample = s.info.fragment.perSample;
+  if (auto input = llvm::dyn_cast<nir::LoadInputOp>(op)) {
+    perSample |= input.getSampling() == Sampling::Sample;
+    for (unsigned i = 0; i < nir::getNumElements(input.getType()); ++i)
+      if (std::optional<IOSlot> slot = getSlot(input, s, i))
+        declare(s, *slot, isFlat(input));
+  } else if (auto load = llvm::dyn_cast<nir::ImageLoadOp>(op)) {
+    if (load.getDim() == nir::Dim::Subpass)
+      declare(s, getLayerSlot(s), true);
+  } else if (auto value = llvm::dyn_cast<nir::SystemValueOp>(op)) {
+    Kind kind = value.getKind();
+    perSample |= kind == Kind::SampleId || kind == Kind::SamplePosition;
+    if (kind == Kind::PrimitiveId)
+      declare(s, {Semantic::PrimitiveId}, true);
+    if (kind == Kind::ViewIndex)
+      declare(s, {Semantic::ViewIndex}, true);
+    if (kind == Kind::PointCoord)
+      getVarying(s, {Semantic::PointCoord}).mask = 0b11;
+  }
+}
+
+static void layOutVaryings(Selector &s) {
+  constexpr unsigned numComponents = 128;
+  if (s.info.stage != Stage::Fragment)
+    return;
+  s.info.fragment.earlyFragmentTests = s.shader.earlyFragmentTests;
+  s.info.fragment.perSample =
+      s.shader.sampleShading || s.target.options.sampleShading;
+  s.function.walk([&](Operation *op) { declareReads(op, s); });
+
+  llvm::sort(s.info.varyings, [](const auto &a, const auto &b) {
+    return std::tie(a.semantic, a.location) < std::tie(b.semantic, b.location);
+  });
+  unsigned offset = 0;
+  for (VaryingInput &varying : s.info.varyings) {
+    // The clipper reads its distances from here too.
+    if (varying.semantic == Semantic::ClipCullDistance)
+      varying.mask |=
+          (s.info.clipMask | s.info.cullMask) >> 4 * varying.location & 0xf;
+    varying.offset = offset;
+    offset += llvm::bit_width(varying.mask);
+  }
+  if (offset > numComponents)
+    (void)s.unsupported("more than " + llvm::Twine(numComponents) +
+                        " components of fragment input");
+}
+
+/// Interpolates at the pair `ij`, or without it reads a flat value.
+static Value readVarying(Selector &s, const IOSlot &slot,
+                         ArrayRef<Value> ij = {}) {
+  Value offset = s.imm(getVarying(s, slot).offset + slot.component);
+  return ij.empty() ? s.alu(Opcode::FlatB, {offset, offset})
+                    : s.alu(Opcode::BaryF, {offset, ij});
+}
+
+//===----------------------------------------------------------------------===//
+// Interpolation
+//===----------------------------------------------------------------------===//
+
+static Value differentiate(Selector &s, Opcode opcode, Value value) {
+  if (opcode == Opcode::Dsx || opcode == Opcode::Dsy) {
+    s.needHelpers(HelperLanes::Coarse);
+    return s.alu(opcode, {value}, {.type = Type::F32});
+  }
+  // A fine derivative is issued twice, and the second completes the first.
+  s.needHelpers(HelperLanes::FullQuad);
+  Value first = s.alu(opcode, {value}, {.type = Type::F32});
+  return s
+      .create(opcode, fullReg, Source(value),
+              {.fields = {.type = Type::F32, .projected = true}}, first)
+      ->getResult(0);
+}
+
+/// Where a sample lies, relative to the centre of its pixel.
+static Values getSampleOffset(Selector &s, Value sample) {
+  return Values(s.inst(Opcode::Rgetpos, fullReg, 2, {sample},
+                       {.type = Type::F32, .writeMask = 0b11})
+                    .getDsts());
+}
+
+/// Moves the pixel's pair along its derivatives. Under perspective it is not
+/// linear on the screen, but its product with w is.
+static Values moveBarycentrics(Selector &s, Values ij, ArrayRef<Value> offset,
+                               bool perspective) {
+  auto move = [&](Value value) {
+    Value dx = differentiate(s, Opcode::Dsx, value);
+    Value dy = differentiate(s, Opcode::Dsy, value);
+    value = s.alu(Opcode::MadF32, {offset[0], dx, value});
+    return s.alu(Opcode::MadF32, {offset[1], dy, value});
+  };
+  if (!perspective)
+    return {move(ij[0]), move(ij[1])};
+  Value w = s.alu(Opcode::Rcp, {s.systemValue(SystemValue::CenterRhw)[0]});
+  Value scale = s.alu(Opcode::Rcp, {move(w)});
+  for (Value &coordinate : ij)
+    coordinate = s.alu(Opcode::MulF,
+                       {move(s.alu(Opcode::MulF, {coordinate, w})), scale});
+  return ij;
+}
+
+static Values getBarycentrics(nir::LoadInputOp op, Selector &s) {
+  bool perspective = op.getInterpolation() == nir::Interpolation::Smooth;
+  Sampling sampling = op.getSampling();
+  SystemValue pair =
+      perspective ? SystemValue::PerspectivePixel : SystemValue::LinearPixel;
+  if (sampling == Sampling::Sample ||
+      (sampling == Sampling::Center && s.target.options.sampleShading))
+    pair = perspective ? SystemValue::PerspectiveSample
+                       : SystemValue::LinearSample;
+  else if (sampling == Sampling::Centroid)
+    pair = perspective ? SystemValue::PerspectiveCentroid
+                       : SystemValue::LinearCentroid;
+  Values ij(s.systemValue(pair));
+  if (!op.getAt())
+    return ij;
+
+  Values at(s.getAll(op.getAt()));
+  for (Value &value : at)
+    value = widenIO(s, value, op.getAt().getType(), /*isSigned=*/false);
+  if (sampling == Sampling::AtSample)
+    at = getSampleOffset(s, at[0]);
+  return moveBarycentrics(s, ij, at, perspective);
+}
+
+static LogicalResult selectVarying(nir::LoadInputOp op, Selector &s) {
+  if (s.info.stage != Stage::Fragment || op.getOffset() || op.getVertex() ||
+      nir::getBitWidth(op.getType()) > 32)
+    return failure();
+  Values ij = isFlat(op) ? Values() : getBarycentrics(op, s);
+  Values components;
+  for (unsigned i = 0; i < nir::getNumElements(op.getType()); ++i) {
+    std::optional<IOSlot> slot = getSlot(op, s, i);
+    if (!slot)
+      return s.unsupported("input location " + llvm::Twine(op.getLocation()));
+    components.push_back(narrowIO(s, readVarying(s, *slot, ij), op.getType()));
+  }
+  return s.define(op, components);
+}
+
+static LogicalResult selectDerivative(nir::DerivativeOp op, Selector &s) {
+  // In the order of nir::DerivativeKind.
+  constexpr Opcode opcodes[] = {Opcode::Dsx,    Opcode::Dsy, Opcode::Dsxpp1,
+                                Opcode::Dsypp1, Opcode::Dsx, Opcode::Dsy};
+  if (!op.getType().isF32() && !op.getType().isF16())
+    return failure();
+  Value input = widenIO(s, s.get(op.getInput()), op.getType(), false);
+  Value difference = differentiate(s, opcodes[unsigned(op.getKind())], input);
+  return s.define(op, narrowIO(s, difference, op.getType()));
+}
+
+//===----------------------------------------------------------------------===//
+// System values and discards
+//===----------------------------------------------------------------------===//
+
+Values ir3::getPixelAndLayer(Selector &s) {
+  mlir::ResultRange xy = s.systemValue(SystemValue::FragCoordXY);
+  return {s.shift(xy[0], -4), s.shift(xy[1], -4),
+          readVarying(s, getLayerSlot(s))};
+}
+
+static Values getFragCoord(Selector &s) {
+  Values coord;
+  for (Value sixteenths : s.systemValue(SystemValue::FragCoordXY))
+    coord.push_back(
+        s.alu(Opcode::MulF,
+              {s.cov(sixteenths, Type::U32, Type::F32), s.floatImm(1.0 / 16)}));
+  llvm::append_range(coord, s.systemValue(SystemValue::FragCoordZW));
+  return coord;
+}
+
+static Value getSampleId(Selector &s) {
+  return s.resize(s.systemValue(SystemValue::SampleId)[0], false);
+}
+
+/// A helper covers none of the samples that it runs for.
+static Value isHelper(Selector &s) {
+  Value covered = s.systemValue(SystemValue::SampleMaskIn)[0];
+  if (s.info.fragment.perSample)
+    covered = s.alu(Opcode::AndB,
+                    {s.alu(Opcode::ShrB, {covered, getSampleId(s)}), s.imm(1)});
+  return s.compare(Opcode::CmpsS, Condition::EQ, covered, s.imm(0));
+}
+
+static LogicalResult selectFragmentValue(nir::SystemValueOp op, Selector &s) {
+  namespace param = adreno::driver_param;
+  if (s.info.stage != Stage::Fragment)
+    return failure();
+  switch (op.getKind()) {
+  case Kind::FragCoord:
+    return s.define(op, getFragCoord(s));
+  case Kind::FrontFacing:
+    return s.define(op, s.compare(Opcode::CmpsS, Condition::EQ,
+                                  s.systemValue(SystemValue::Facing)[0],
+                                  s.imm(0, true)));
+  case Kind::PointCoord: {
+    Values ij(s.systemValue(SystemValue::PerspectivePixel));
+    return s.define(op, {readVarying(s, {Semantic::PointCoord, 0, 0}, ij),
+                         readVarying(s, {Semantic::PointCoord, 0, 1}, ij)});
+  }
+  case Kind::PrimitiveId:
+    return s.define(op, readVarying(s, {Semantic::PrimitiveId}));
+  case Kind::ViewIndex:
+    return s.define(op, readVarying(s, {Semantic::ViewIndex}));
+  case Kind::SampleId:
+    return s.define(op, getSampleId(s));
+  case Kind::SamplePosition: {
+    Values position = getSampleOffset(s, getSampleId(s));
+    for (Value &coordinate : position)
+      coordinate = s.alu(Opcode::AddF, {coordinate, s.floatImm(0.5)});
+    return s.define(op, position);
+  }
+  case Kind::SampleMaskIn:
+    return s.define(op, s.systemValue(SystemValue::SampleMaskIn));
+  case Kind::HelperInvocation:
+    return s.define(op, isHelper(s));
+  case Kind::FragSize:
+    return s.define(op, {s.driverParam(param::fragmentSize),
+                         s.driverParam(param::fragmentSize + 1)});
+  case Kind::FragInvocationCount:
+    return s.define(op, s.driverParam(param::fragmentInvocationCount));
+  case Kind::ShadingRate:
+    return s.unsupported("the fragment shading rate");
+  default:
+    return failure();
+  }
+}
+
+static LogicalResult selectKill(Operation *op, Selector &s) {
+  if (s.info.stage != Stage::Fragment)
+    return s.error("only a fragment shader can discard");
+  Source predicate = s.getPredicate(op->getOperand(0));
+  s.create(Opcode::Kill, {}, predicate,
+           {.terminates = llvm::isa<nir::TerminateOp>(op)});
+  s.info.fragment.hasKill = true;
+  return success();
+}
+
+void ir3::populateFragmentPatterns(SelectionPatterns &patterns) {
+  patterns.addPrologue(layOutVaryings);
+  patterns.add(selectVarying);
+  patterns.add(selectDerivative);
+  patterns.add(selectFragmentValue);
+  patterns.addFor<nir::DemoteOp, nir::TerminateOp>(selectKill);
+}

@@ -1,0 +1,348 @@
+//===- Images.cpp - Textures, storage images and input attachments --------===//
+//
+// The sampler takes two runs of registers. The first has the coordinates, the
+// depth reference, the layer, the sample and the gradients. The second has the
+// texel offsets and the level of detail. It knows no 1D textures: those are 2D,
+// one texel high.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Access.h"
+
+using namespace ir3;
+using nir::Dim;
+using nir::ImageFlags;
+using nir::TexKind;
+
+/// Coordinates, not counting the layer.
+static unsigned getRank(Dim dim) {
+  if (dim == Dim::Dim1d || dim == Dim::Buffer)
+    return 1;
+  return dim == Dim::Dim3d || dim == Dim::Cube ? 3 : 2;
+}
+
+static Type getTexelType(mlir::Type type, ImageFlags flags) {
+  bool half = nir::getBitWidth(type) == 16;
+  if (nir::isFloatLike(type))
+    return half ? Type::F16 : Type::F32;
+  if (nir::has(flags, ImageFlags::Signed))
+    return half ? Type::S16 : Type::S32;
+  return half ? Type::U16 : Type::U32;
+}
+
+static bool isTexel(mlir::Type type) {
+  return nir::getBitWidth(type) == 16 || nir::getBitWidth(type) == 32;
+}
+
+static InstDesc describeRead(mlir::Type type, ImageFlags flags) {
+  return {.fields = {.type = getTexelType(type, flags),
+                     .writeMask = llvm::maskTrailingOnes<uint8_t>(
+                         nir::getNumElements(type))}};
+}
+
+//===----------------------------------------------------------------------===//
+// Textures
+//===----------------------------------------------------------------------===//
+
+namespace {
+/// Gathers the sources of a `nir.tex`. They must all have one size, so they are
+/// widened unless all have 16 bits.
+class SourceLayout {
+public:
+  SourceLayout(nir::TexOp op, Selector &s) : s(s) {
+    half = llvm::all_of(op->getOperands(), [&](Value operand) {
+      return !nir::isData(operand.getType()) ||
+             nir::getBitWidth(operand.getType()) == 16;
+    });
+  }
+
+  /// The elements of `operand`, which may be absent.
+  Values get(Value operand) const {
+    if (!operand)
+      return {};
+    Values elements(s.getAll(operand));
+    for (Value &element : elements)
+      if (!half)
+        element = widenIO(s, element, operand.getType(), /*isSigned=*/true);
+    return elements;
+  }
+
+  /// Appends `operand`, padded with zeros to two elements.
+  void appendPair(Values &run, Value operand) const {
+    Values elements = get(operand);
+    elements.resize(std::max<size_t>(elements.size(), 2), s.imm(0, half));
+    run.append(elements);
+  }
+
+  Selector &s;
+  bool half;
+};
+} // namespace
+
+static Opcode getSampleOpcode(nir::TexOp op) {
+  constexpr Opcode gathers[] = {Opcode::Gather4r, Opcode::Gather4g,
+                                Opcode::Gather4b, Opcode::Gather4a};
+  switch (op.getKind()) {
+  case TexKind::SampleBias:
+    return Opcode::Samb;
+  case TexKind::SampleLod:
+    return Opcode::Saml;
+  case TexKind::SampleGrad:
+    return Opcode::Samgq;
+  case TexKind::Gather:
+    return gathers[op.getComponent() % 4];
+  case TexKind::QueryLod:
+    return Opcode::Getlod;
+  case TexKind::Fetch:
+    if (op.getSample())
+      return Opcode::Isamm;
+    return op.getOffset() ||
+                   (op.getLod() && nir::getConstantBits(op.getLod()) != 0u)
+               ? Opcode::Isaml
+               : Opcode::Isam;
+  default:
+    return Opcode::Sam;
+  }
+}
+
+static TextureSources getSources(nir::TexOp op, Selector &s, Opcode opcode,
+                                 bool hasLayer) {
+  SourceLayout layout(op, s);
+  bool isFetch = op.getKind() == TexKind::Fetch;
+  Values coord = layout.get(op.getCoord());
+  unsigned rank = getRank(op.getDim());
+
+  TextureSources sources;
+  Values &address = sources.address;
+  address.assign(coord.begin(), coord.begin() + rank);
+  if (rank == 1)
+    address.push_back(s.floatImm(isFetch ? 0 : 0.5, layout.half));
+  address.append(layout.get(op.getComparator()));
+  // The sampler truncates a layer that Vulkan rounds.
+  if (hasLayer)
+    address.push_back(
+        isFetch || !s.gpu.arrayIndexAddHalf
+            ? coord[rank]
+            : s.alu(Opcode::AddF, {coord[rank], s.floatImm(0.5, layout.half)}));
+  address.append(layout.get(op.getSample()));
+  if (opcode == Opcode::Samgq) {
+    address.resize(std::max<size_t>(address.size(), 4),
+                   s.undef(Register::general(layout.half)));
+    layout.appendPair(address, op.getDdx());
+    layout.appendPair(address, op.getDdy());
+  }
+
+  if (op.getOffset())
+    layout.appendPair(sources.parameters, op.getOffset());
+  if (opcode == Opcode::Isaml && !op.getLod())
+    sources.parameters.push_back(s.imm(0, layout.half));
+  else if (opcode != Opcode::Isam && opcode != Opcode::Isamm)
+    sources.parameters.append(layout.get(op.getLod()));
+  return sources;
+}
+
+static LogicalResult selectSample(nir::TexOp op, Selector &s) {
+  if (!op.getCoord() || op.getProjector() || op.getMinLod() ||
+      !isTexel(op.getType()))
+    return failure();
+  Opcode opcode = getSampleOpcode(op);
+  InstDesc desc = describeRead(op.getType(), op.getFlags());
+  desc.fields.is3D = getRank(op.getDim()) == 3;
+  desc.fields.array =
+      nir::has(op.getFlags(), ImageFlags::Array) && opcode != Opcode::Getlod;
+  desc.fields.shadow = bool(op.getComparator());
+  desc.fields.hasOffsets = bool(op.getOffset());
+  Type resultType = desc.fields.type;
+  if (opcode == Opcode::Getlod)
+    desc.fields.type = Type::S32;
+  if (op.takesDerivatives())
+    s.needHelpers(adreno::HelperLanes::Coarse);
+
+  Descriptor texture = getDescriptor(s, op.getTexture());
+  Descriptor sampler =
+      op.getSampler() ? getDescriptor(s, op.getSampler()) : Descriptor();
+  Values texel(emitTexture(s, opcode, desc,
+                           getSources(op, s, opcode, desc.fields.array),
+                           texture, sampler.slot ? &sampler : nullptr));
+  // A level of detail comes in 256ths.
+  if (opcode == Opcode::Getlod)
+    for (Value &level : texel)
+      level = s.alu(Opcode::MulF,
+                    {s.cov(level, Type::S32, resultType),
+                     s.floatImm(1.0 / 256, adreno::isHalf(resultType))});
+  return s.define(op, texel);
+}
+
+//===----------------------------------------------------------------------===//
+// Queries
+//===----------------------------------------------------------------------===//
+
+static Values getStorageImageSize(nir::TexOp op, Selector &s) {
+  unsigned count = nir::getNumElements(op.getType());
+  Values size(emitSizeQuery(s, getDescriptor(s, op.getTexture()), count));
+  // The descriptor of a cube counts faces. This divides 16 bits by 6 exactly.
+  if (op.getDim() == Dim::Cube && count == 3)
+    size[2] =
+        s.alu(Opcode::ShrB,
+              {s.alu(Opcode::MullU, {size[2], s.imm(0xaaab)}), s.imm(18)});
+  size.truncate(count);
+  return size;
+}
+
+static Values getTextureSize(nir::TexOp op, Selector &s) {
+  InstDesc desc = {.fields = {.writeMask = 0xf}};
+  TextureSources sources;
+  Opcode opcode = Opcode::Getbuf;
+  bool isArray = nir::has(op.getFlags(), ImageFlags::Array);
+  if (op.getDim() != Dim::Buffer) {
+    opcode = Opcode::Getsize;
+    desc.fields.is3D = getRank(op.getDim()) == 3;
+    desc.fields.array = isArray;
+    sources.address = {op.getLod() ? s.resize(s.get(op.getLod()), false)
+                                   : s.imm(0)};
+  }
+  Values size(
+      emitTexture(s, opcode, desc, sources, getDescriptor(s, op.getTexture())));
+  if (isArray)
+    size[op.getDim() == Dim::Dim1d ? 1 : 2] = size[3];
+  size.truncate(nir::getNumElements(op.getType()));
+  return size;
+}
+
+static LogicalResult selectQuery(nir::TexOp op, Selector &s) {
+  if (op.getCoord() || !isTexel(op.getType()))
+    return failure();
+  nir::ResourceKind kind =
+      llvm::cast<nir::ResourceOp>(op.getTexture().getDefiningOp()).getKind();
+  bool isStorage = kind == nir::ResourceKind::StorageImage ||
+                   kind == nir::ResourceKind::StorageTexelBuffer;
+  Values answer;
+  if (op.getKind() == TexKind::QuerySize) {
+    answer = isStorage ? getStorageImageSize(op, s) : getTextureSize(op, s);
+  } else if (isStorage) {
+    answer = {s.imm(1)};
+  } else {
+    uint8_t channel = op.getKind() == TexKind::QueryLevels ? 0b0100 : 0b1000;
+    answer = {emitTexture(s, Opcode::Getinfo,
+                          {.fields = {.writeMask = channel}}, {},
+                          getDescriptor(s, op.getTexture()))
+                  .back()};
+  }
+  for (Value &number : answer)
+    number = narrowIO(s, number, op.getType());
+  return s.define(op, answer);
+}
+
+//===----------------------------------------------------------------------===//
+// Storage images and input attachments
+//===----------------------------------------------------------------------===//
+
+static Values getCoordinates(Selector &s, Value coord) {
+  return llvm::map_to_vector<4>(s.getAll(coord), [&](Value element) {
+    return widenIO(s, element, coord.getType(), /*isSigned=*/true);
+  });
+}
+
+/// Emits a typed ldib.b, or with `data` an stib.b.
+template <typename ImageOp>
+static LogicalResult accessImage(ImageOp op, Selector &s, mlir::Type type,
+                                 ArrayRef<Value> data) {
+  if (op.getSample())
+    return s.unsupported("multisampled storage images");
+  if (!isTexel(type))
+    return s.unsupported("64-bit texels");
+  Descriptor image = getDescriptor(s, op.getImage());
+  Values coord = getCoordinates(s, op.getCoord());
+  InstDesc desc = image.describe();
+  desc.fields.type = getTexelType(type, op.getFlags());
+  desc.fields.count = data.empty() ? nir::getNumElements(type) : data.size();
+  desc.fields.dimensions = coord.size();
+  desc.fields.typed = true;
+  InstOp inst =
+      s.emit(data.empty() ? Opcode::LdibB : Opcode::StibB,
+             getElementRegister(type), data.empty() ? desc.fields.count : 0,
+             {{Role::Address, coord},
+              {Role::Descriptor, image.slot},
+              {Role::Data, data}},
+             desc);
+  return s.define(op, inst.getDsts());
+}
+
+static LogicalResult selectImageLoad(nir::ImageLoadOp op, Selector &s) {
+  return accessImage(op, s, op.getType(), {});
+}
+
+/// The channels that a store must supply.
+static unsigned getNumChannels(nir::ImageFormat format) {
+  llvm::StringRef name = nir::stringifyEnum(format);
+  if (format == nir::ImageFormat::R11fG11fB10f)
+    return 3;
+  if (format == nir::ImageFormat::Unknown || name.starts_with("rgb"))
+    return 4;
+  return name.starts_with("rg") ? 2 : 1;
+}
+
+static LogicalResult selectImageStore(nir::ImageStoreOp op, Selector &s) {
+  Values data(s.getAll(op.getValue()));
+  data.resize(getNumChannels(op.getFormat()), s.imm(0, isHalf(data[0])));
+  s.info.writesMemory = true;
+  return accessImage(op, s, op.getValue().getType(), data);
+}
+
+/// The texture cache is quicker, but does not see stores.
+static LogicalResult selectReadOnlyImage(nir::ImageLoadOp op, Selector &s) {
+  InstDesc desc = describeRead(op.getType(), op.getFlags());
+  setLoadFlags(desc, op.getAccess());
+  if (!desc.reorderable || op.getSample() || !isTexel(op.getType()))
+    return failure();
+  desc.fields.is3D = op.getDim() == Dim::Dim3d;
+  desc.fields.array =
+      nir::has(op.getFlags(), ImageFlags::Array) || op.getDim() == Dim::Cube;
+  TextureSources sources = {getCoordinates(s, op.getCoord())};
+  if (getRank(op.getDim()) == 1)
+    sources.address.insert(sources.address.begin() + 1, s.imm(0));
+  return s.define(op, emitTexture(s, Opcode::Isam, desc, sources,
+                                  getDescriptor(s, op.getImage())));
+}
+
+static LogicalResult selectAttachmentLoad(nir::ImageLoadOp op, Selector &s) {
+  if (op.getDim() != Dim::Subpass || !isTexel(op.getType()))
+    return failure();
+  if (s.info.stage != Stage::Fragment)
+    return s.error("only a fragment shader can read an input attachment");
+  InstDesc desc = describeRead(op.getType(), op.getFlags());
+  desc.fields.array = true;
+  Descriptor attachment = getDescriptor(s, op.getImage());
+  if (!attachment.bindless && !adreno::isFloat(desc.fields.type) &&
+      !adreno::isSigned(desc.fields.type))
+    attachment.slot = s.add(attachment.slot, 1);
+
+  TextureSources sources = {getPixelAndLayer(s)};
+  for (auto [coord, offset] :
+       llvm::zip(sources.address, getCoordinates(s, op.getCoord())))
+    coord = s.add(coord, offset);
+  if (op.getSample())
+    sources.address.push_back(s.get(op.getSample()));
+  return s.define(op,
+                  emitTexture(s, op.getSample() ? Opcode::Isamm : Opcode::Isam,
+                              desc, sources, attachment));
+}
+
+static LogicalResult selectImageAtomic(nir::ImageAtomicOp op, Selector &s) {
+  if (op.getSample())
+    return s.unsupported("multisampled storage images");
+  return emitBindlessAtomic(s, op, op.getKind(), op.getValue(),
+                            op.getComparator(),
+                            getCoordinates(s, op.getCoord()),
+                            getDescriptor(s, op.getImage()), /*typed=*/true);
+}
+
+void ir3::populateImagePatterns(SelectionPatterns &patterns) {
+  patterns.add(selectQuery);
+  patterns.add(selectSample);
+  patterns.add(selectImageLoad);
+  patterns.add(selectReadOnlyImage);
+  patterns.add(selectAttachmentLoad);
+  patterns.add(selectImageStore);
+  patterns.add(selectImageAtomic);
+}

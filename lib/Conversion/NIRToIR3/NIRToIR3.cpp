@@ -1,0 +1,130 @@
+//===- NIRToIR3.cpp - Select Adreno instructions --------------------------===//
+//
+// One walk builds an `ir3.shader` beside the entry point, which is then erased
+// whole. Nothing is rewritten in place, so no cast ever stands between the two
+// dialects.
+//
+// Requires: one function, explicit memory accesses and scalar ALU ops.
+// Ensures:  an `ir3.shader` in the phase `selected`, with its ABI record.
+// Cost:     a table look-up and a call for each op.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Common.h"
+#include "Conversion/NIRToIR3/Passes.h"
+
+namespace ir3 {
+#define GEN_PASS_DEF_CONVERTNIRTOIR3
+#include "Conversion/NIRToIR3/Passes.h.inc"
+} // namespace ir3
+
+using namespace ir3;
+
+void ir3::populateNIRToIR3Patterns(SelectionPatterns &patterns) {
+  populateValuePatterns(patterns);
+  populateAluPatterns(patterns);
+  populateCastPatterns(patterns);
+  populateControlFlowPatterns(patterns);
+  populateDescriptorPatterns(patterns);
+  populateMemoryPatterns(patterns);
+  populateUniformPatterns(patterns);
+  populateUniformPromotionPatterns(patterns);
+  populateImagePatterns(patterns);
+  populateSystemValuePatterns(patterns);
+  populateRegisterIOPatterns(patterns);
+  populateFragmentPatterns(patterns);
+}
+
+/// What the record takes over from the shader's execution modes.
+static adreno::ProgramInfo describe(const nir::ShaderInfo &shader,
+                                    const Target &target) {
+  static_assert(unsigned(nir::Stage::Compute) == unsigned(Stage::Compute));
+  adreno::ProgramInfo info;
+  info.stage = Stage(shader.stage);
+  info.privateBytes = shader.privateSize;
+  if (info.stage == Stage::Compute) {
+    info.compute.variableWorkgroupSize = shader.workgroupSize[0] == 0;
+    if (!info.compute.variableWorkgroupSize)
+      info.compute.workgroupSize = shader.workgroupSize;
+    info.compute.sharedBytes = shader.workgroupMemorySize;
+    // Subgroup ids are derived from the local invocation index.
+    info.compute.linearDispatch =
+        shader.derivativeGroup != nir::DerivativeGroup::Quads;
+    return info;
+  }
+  info.viewMask = target.options.viewMask;
+  info.clipMask = llvm::maskTrailingOnes<unsigned>(shader.clipDistances);
+  info.cullMask = llvm::maskTrailingOnes<unsigned>(shader.cullDistances)
+                  << shader.clipDistances;
+  return info;
+}
+
+static LogicalResult checkLimits(mlir::Location loc,
+                                 const nir::ShaderInfo &shader,
+                                 const adreno::GPU &gpu) {
+  auto check = [&](uint64_t needed, uint64_t limit, llvm::StringRef what) {
+    if (needed > limit)
+      emitError(loc) << "unsupported shader: it needs " << needed << " " << what
+                     << ", and " << gpu.name << " has " << limit;
+    return needed <= limit;
+  };
+  auto [x, y, z] = shader.workgroupSize;
+  uint64_t invocations = llvm::SaturatingMultiply<uint64_t>(uint64_t(x) * y, z);
+  return success(check(shader.workgroupMemorySize, gpu.localMemSize,
+                       "bytes of workgroup memory") &&
+                 check(invocations, gpu.maxWaves * adreno::waveSize(gpu, true),
+                       "invocations in a workgroup") &&
+                 check(uint64_t(shader.clipDistances) + shader.cullDistances, 8,
+                       "clip and cull distances"));
+}
+
+LogicalResult ir3::applySelectionPatterns(mlir::ModuleOp module,
+                                          const SelectionPatterns &patterns) {
+  mlir::func::FuncOp function = nir::getEntryPoint(module);
+  if (!function || !function.getBody().hasOneBlock() ||
+      function.getNumArguments() || function.getNumResults())
+    return emitError(module.getLoc())
+           << "selection requires a nir entry point with one block and no "
+              "arguments or results";
+  const nir::ShaderInfo &shader = nir::getShaderInfo(module);
+  mlir::FailureOr<Target> target = getTarget(module);
+  if (failed(target) ||
+      failed(checkLimits(function.getLoc(), shader, target->gpu)))
+    return failure();
+  // The back end, which chooses the wave size, sees only the target.
+  if (shader.subgroupSize && !target->options.subgroupSize) {
+    target->options.subgroupSize = shader.subgroupSize;
+    setTarget(module, target->options);
+  }
+
+  mlir::OpBuilder builder(function);
+  auto result = ShaderOp::create(builder, function.getLoc(), Phase::Selected,
+                                 describe(shader, *target));
+  if (failed(Selector(builder, *target, function, result, patterns).run())) {
+    result.erase();
+    return failure();
+  }
+  for (auto done :
+       llvm::make_early_inc_range(module.getOps<mlir::func::FuncOp>()))
+    done.erase();
+  module->removeDiscardableAttr("nir.shader");
+  return success();
+}
+
+namespace {
+struct ConvertNIRToIR3Pass : impl::ConvertNIRToIR3Base<ConvertNIRToIR3Pass> {
+  LogicalResult initialize(mlir::MLIRContext *) override {
+    auto all = std::make_shared<SelectionPatterns>();
+    populateNIRToIR3Patterns(*all);
+    patterns = std::move(all);
+    return success();
+  }
+
+  void runOnOperation() override {
+    if (failed(applySelectionPatterns(getOperation(), *patterns)))
+      signalPassFailure();
+  }
+
+  std::shared_ptr<const SelectionPatterns> patterns;
+};
+} // namespace

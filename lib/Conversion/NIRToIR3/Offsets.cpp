@@ -1,0 +1,91 @@
+//===- Offsets.cpp - Addresses in the units that instructions take --------===//
+//
+// nir gives a byte offset as `(offset << shift) + base`. Each instruction
+// counts in its own unit and has its own room for an immediate. What does not
+// fit is added in multiples of that room, so that neighbouring accesses share
+// one register.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Access.h"
+
+using namespace ir3;
+
+SplitOffset ir3::splitOffset(Selector &s, nir::AccessOpInterface access,
+                             unsigned unit, uint32_t limit, int32_t extra) {
+  Value index = s.get(access.getOffset());
+  int shift = access.getShift();
+  uint32_t bytes = uint32_t(access.getBase()) + extra;
+  if (std::optional<uint32_t> known = getImmediate(index)) {
+    bytes += *known << shift;
+    index = s.imm(0);
+  } else if (shift >= int(unit)) {
+    index = s.shift(index, shift - unit);
+  } else {
+    // The low bits of the base may carry. The shift is arithmetic because only
+    // the whole sum is known not to be negative.
+    uint32_t low = bytes & llvm::maskTrailingOnes<uint32_t>(unit);
+    index = s.shift(s.add(index, low >> shift), shift - unit);
+  }
+  uint32_t units = int32_t(bytes) >> unit;
+  uint32_t immediate = units % limit;
+  return {s.add(index, units - immediate), int32_t(immediate)};
+}
+
+static Values addBase(Selector &s, ArrayRef<Value> address, int64_t base) {
+  Values sum = s.addToAddress(address, s.imm(base));
+  sum[1] = s.add(sum[1], uint32_t(base >> 32));
+  return sum;
+}
+
+InstOp ir3::emitGlobalAccess(Selector &s, nir::AccessOpInterface access,
+                             ArrayRef<Value> address, InstDesc desc,
+                             ArrayRef<Value> data) {
+  constexpr int64_t plainLimit = 4096, indexedLimit = 256;
+  Value index = s.get(access.getOffset());
+  unsigned shift = access.getShift();
+  int64_t base = access.getBase();
+  Values sum(address);
+  int64_t immediate = 0;
+
+  if (std::optional<uint32_t> known = getImmediate(index)) {
+    base += int64_t(*known) << shift;
+    index = {};
+  } else if (s.gpu.generation >= 7) {
+    index = s.shift(index, shift);
+  } else if (desc.fields.type == Type::U32 && shift >= 2 && base % 4 == 0) {
+    // The index counts dwords. Its unit for other types is in doubt.
+    desc.fields.shift = std::min(shift - 2, 3u);
+    index = s.shift(index, shift - 2 - desc.fields.shift);
+  } else {
+    sum = s.addToAddress(sum, s.shift(index, shift));
+    index = {};
+  }
+
+  if (!index) {
+    immediate = base % plainLimit;
+    sum = addBase(s, sum, base - immediate);
+  } else if (s.gpu.generation >= 7) {
+    immediate = base & (indexedLimit - 1);
+    sum = addBase(s, sum, base - immediate);
+  } else {
+    immediate = base / 4 & 3;
+    sum = addBase(s, sum, base - 4 * immediate);
+  }
+
+  Opcode opcode = data.empty() ? (index ? Opcode::LdgA : Opcode::Ldg)
+                               : (index ? Opcode::StgA : Opcode::Stg);
+  return s.emit(opcode, getElementRegister(access.getDataType()),
+                data.empty() ? desc.fields.count : 0,
+                {{Role::Address, sum},
+                 {Role::Offset, immediate ? s.imm(immediate) : Value()},
+                 {Role::Index, index},
+                 {Role::Data, data}},
+                desc);
+}
+
+Values ir3::getGlobalAddress(Selector &s, nir::AccessOpInterface access) {
+  Value offset = s.shift(s.get(access.getOffset()), access.getShift());
+  return addBase(s, s.addToAddress(s.getAll(access.getAddress()), offset),
+                 access.getBase());
+}

@@ -1,0 +1,241 @@
+//===- Uniforms.cpp - Push constants, uniform buffers and tables ----------===//
+//
+// Push constants and inline blocks are in the const file, which ALU
+// instructions read directly. Other uniforms are loaded by `ldc`, which reads
+// within one vec4, unless UniformPromotion.cpp has them copied there too.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Access.h"
+
+using namespace ir3;
+using adreno::PushConstantMode;
+using nir::Space;
+
+static bool isDwordLoad(nir::LoadOp op, Space space) {
+  return op.getSpace() == space && !op.getBound() &&
+         nir::getBitWidth(op.getType()) == 32;
+}
+
+//===----------------------------------------------------------------------===//
+// Push constants
+//===----------------------------------------------------------------------===//
+
+static bool readsPushConstants(Selector &s) {
+  return s.function
+      .walk([](nir::LoadOp load) {
+        return load.getSpace() == Space::PushConstant
+                   ? mlir::WalkResult::interrupt()
+                   : mlir::WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+static void layOutPushConstants(Selector &s) {
+  constexpr uint32_t mostBytes = 256;
+  const TargetOptions &options = s.target.options;
+  uint32_t bytes = options.layout ? options.layout->pushConstantBytes
+                                  : s.shader.pushConstantSize;
+  if (bytes > mostBytes)
+    return (void)s.unsupported(llvm::Twine(bytes) +
+                               " bytes of push constants; the limit is " +
+                               llvm::Twine(mostBytes));
+  adreno::PushConstantRange &range = s.info.consts.pushConstants;
+  uint32_t dwords = llvm::divideCeil(bytes, 4);
+  // Shared ones take their room from every stage, whether it reads them or not.
+  if (bytes && options.sharedPushConsts && s.gpu.generation < 7 &&
+      bytes <= 16 * s.gpu.sharedConstsSize) {
+    range = {PushConstantMode::Shared, 0, dwords, 4 * s.gpu.sharedConstsBase};
+    return;
+  }
+  if (!bytes || !readsPushConstants(s))
+    return;
+
+  range.dwords = dwords;
+  range.constOffset = s.info.consts.allocate(
+      llvm::alignTo(llvm::divideCeil(dwords, 4), s.gpu.constUploadUnit));
+  if (s.gpu.generation < 7 || !s.gpu.hasPreamble || !options.sharedPushConsts)
+    return;
+  range.mode = PushConstantMode::Preamble;
+  extendPreamble(s.result, [&](Builder &b) {
+    b.inst(Opcode::Stsc, {}, 0, {Source(), b.imm(range.constOffset)},
+           {.count = uint16_t(dwords)});
+  });
+}
+
+static LogicalResult selectPushConstant(nir::LoadOp op, Selector &s) {
+  if (!isDwordLoad(op, Space::PushConstant))
+    return failure();
+  const adreno::PushConstantRange &range = s.info.consts.pushConstants;
+  uint64_t first =
+      (nir::getConstantBits(op.getOffset()).value_or(0) << op.getShift()) +
+      op.getBase();
+  if (s.target.options.layout && nir::getConstantBits(op.getOffset()) &&
+      first + nir::getByteSize(op.getType()) > uint64_t(4) * range.dwords)
+    return s.error("the shader reads push constants beyond the " +
+                   llvm::Twine(s.target.options.layout->pushConstantBytes) +
+                   " bytes of the pipeline layout");
+  return selectFromConsts(op, s, range.constOffset);
+}
+
+//===----------------------------------------------------------------------===//
+// Inline uniform blocks
+//===----------------------------------------------------------------------===//
+
+static void layOutInlineUniforms(Selector &s) {
+  if (!s.target.options.layout)
+    return;
+  adreno::ConstLayout &consts = s.info.consts;
+  for (const LayoutBinding &binding : s.target.options.layout->bindings) {
+    if (binding.kind != adreno::DescriptorKind::InlineUniformBlock ||
+        !s.shader.findBinding(binding.set, binding.binding))
+      continue;
+    adreno::InlineUniform block = {
+        binding.set, binding.binding,
+        uint32_t(llvm::divideCeil(binding.count, 4))};
+    uint32_t vec4s = llvm::alignTo(llvm::divideCeil(binding.count, 16),
+                                   s.gpu.constUploadUnit);
+    if (consts.allocatedVec4 + vec4s > getConstLimit(s.info, s.target))
+      return (void)s.unsupported("inline uniform blocks that overflow the "
+                                 "const file");
+    if (!s.gpu.loadInlineUniformsViaPreamble)
+      block.constOffset = consts.allocate(vec4s, s.gpu.constUploadUnit);
+    consts.inlineUniforms.push_back(block);
+  }
+}
+
+namespace {
+/// The first dword of each inline block that the preamble has copied.
+struct InlineCopies {
+  llvm::SmallDenseMap<unsigned, uint32_t> constOffsets;
+};
+} // namespace
+
+/// Has the preamble copy inline block number `index`, if ldg.k can.
+static std::optional<uint32_t> copyInlineBlock(Selector &s, unsigned index) {
+  constexpr uint32_t reachableVec4s = 64;
+  auto &copies = s.getState<InlineCopies>().constOffsets;
+  if (copies.contains(index))
+    return copies[index];
+  adreno::ConstLayout &consts = s.info.consts;
+  uint32_t vec4s = llvm::divideCeil(consts.inlineUniforms[index].dwords, 4);
+  if (!s.gpu.hasPreamble || s.target.options.noUboOpt ||
+      consts.allocatedVec4 + vec4s >= reachableVec4s)
+    return std::nullopt;
+
+  uint32_t first = copies[index] = consts.allocate(vec4s);
+  extendPreamble(s.result, [&](Builder &b) {
+    Values address(b.inst(Opcode::Ldc, fullReg, 2,
+                          {b.imm(index / 2), b.imm(index % 2 * 2),
+                           b.imm(*consts.inlineUniformAddresses.ubo)},
+                          {.count = 2})
+                       .getDsts());
+    b.inst(Opcode::LdgK, {}, 0, {address, Source(), b.imm(first)},
+           {.count = uint16_t(vec4s)});
+  });
+  return first;
+}
+
+static InstOp emitLdc(Selector &s, const Descriptor &buffer, Value vec4,
+                      unsigned component, unsigned count) {
+  InstDesc desc = buffer.describe();
+  desc.fields.count = count;
+  desc.reorderable = true;
+  // The descriptor bounds the access, so only a wrong descriptor can fault.
+  desc.speculatable = getImmediate(buffer.slot).has_value();
+  return s.emit(Opcode::Ldc, fullReg, count,
+                {{Role::Address, vec4},
+                 {Role::Offset, component ? s.imm(component) : Value()},
+                 {Role::Descriptor, buffer.slot}},
+                desc);
+}
+
+static LogicalResult selectInlineUniform(nir::LoadOp op, Selector &s) {
+  adreno::ConstLayout &consts = s.info.consts;
+  if (consts.inlineUniforms.empty() || !isDwordLoad(op, Space::Uniform))
+    return failure();
+  auto resource = llvm::cast<nir::ResourceOp>(op.getHandle().getDefiningOp());
+  auto block = llvm::find_if(consts.inlineUniforms, [&](const auto &candidate) {
+    return candidate.set == resource.getSet() &&
+           candidate.binding == resource.getBinding();
+  });
+  if (block == consts.inlineUniforms.end())
+    return failure();
+  if (block->constOffset)
+    return selectFromConsts(op, s, *block->constOffset);
+
+  adreno::DriverBlock &addresses = consts.inlineUniformAddresses;
+  if (!addresses.ubo)
+    addresses = {uint32_t(2 * consts.inlineUniforms.size()), std::nullopt,
+                 consts.allocateUbo()};
+  unsigned index = block - consts.inlineUniforms.begin();
+  if (std::optional<uint32_t> first = copyInlineBlock(s, index))
+    return selectFromConsts(op, s, *first);
+
+  Values address(
+      emitLdc(s, {s.imm(*addresses.ubo)}, s.imm(index / 2), index % 2 * 2, 2)
+          .getDsts());
+  InstDesc desc = {.reorderable = true};
+  desc.fields.count = nir::getNumElements(op.getType());
+  desc.speculatable = nir::getConstantBits(op.getOffset()).has_value();
+  return s.define(op, emitGlobalAccess(s, op, address, desc).getDsts());
+}
+
+//===----------------------------------------------------------------------===//
+// Buffers
+//===----------------------------------------------------------------------===//
+
+/// The dword of its vec4 at which `op` starts, if that is known.
+static std::optional<unsigned> getFirstComponent(nir::LoadOp op) {
+  if (std::optional<uint64_t> known = nir::getConstantBits(op.getOffset()))
+    return ((*known << op.getShift()) + op.getBase()) / 4 % 4;
+  if (op.getShift() >= 4)
+    return uint32_t(op.getBase()) / 4 % 4;
+  if (op.getAlign() >= 16)
+    return 0;
+  return std::nullopt;
+}
+
+/// Loads the vec4 around dword `index` of `op`, and picks the dword from it.
+static Value loadAnyDword(nir::LoadOp op, Selector &s, const Descriptor &buffer,
+                          unsigned index) {
+  Value dword = splitOffset(s, op, 2, 1, 4 * index).index;
+  mlir::ResultRange all =
+      emitLdc(s, buffer, s.shift(dword, -2), 0, 4).getDsts();
+  Value isOdd = s.alu(Opcode::AndB, {dword, s.imm(1)});
+  Value high = s.select(isOdd, all[3], all[2]);
+  Value low = s.select(isOdd, all[1], all[0]);
+  return s.select(s.alu(Opcode::AndB, {dword, s.imm(2)}), high, low);
+}
+
+static LogicalResult selectBufferLoad(nir::LoadOp op, Selector &s) {
+  bool isTable = isDwordLoad(op, Space::Constant);
+  if (!isTable && !isDwordLoad(op, Space::Uniform))
+    return failure();
+  Descriptor buffer = isTable ? Descriptor{s.imm(getConstantDataUbo(s))}
+                              : getDescriptor(s, op.getHandle());
+  std::optional<unsigned> first = getFirstComponent(op);
+  unsigned count = nir::getNumElements(op.getType());
+  Values dwords;
+  while (dwords.size() < count) {
+    unsigned done = dwords.size();
+    if (!first) {
+      dwords.push_back(loadAnyDword(op, s, buffer, done));
+      continue;
+    }
+    unsigned component = (*first + done) % 4;
+    Value vec4 = splitOffset(s, op, 4, 1, 4 * done).index;
+    InstOp ldc = emitLdc(s, buffer, vec4, component,
+                         std::min(count - done, 4 - component));
+    llvm::append_range(dwords, ldc.getDsts());
+  }
+  return s.define(op, dwords);
+}
+
+void ir3::populateUniformPatterns(SelectionPatterns &patterns) {
+  patterns.addPrologue(layOutPushConstants);
+  patterns.addPrologue(layOutInlineUniforms);
+  patterns.add(selectPushConstant);
+  patterns.add(selectBufferLoad);
+  patterns.add(selectInlineUniform);
+}

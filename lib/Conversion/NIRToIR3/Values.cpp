@@ -1,0 +1,88 @@
+//===- Values.cpp - Constants, vectors and arrays -------------------------===//
+//
+// A vector is only a list of registers, so building one or taking it apart
+// emits nothing. An array that is indexed at run time is reached through a0.x.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Common.h"
+
+using namespace ir3;
+
+static LogicalResult selectConstant(nir::ConstantOp op, Selector &s) {
+  unsigned width = nir::getBitWidth(op.getType());
+  if (width == 64)
+    return s.define(op, {s.imm(op.getBits()), s.imm(op.getBits() >> 32)});
+  return s.define(op, s.imm(op.getBits(), width <= 16));
+}
+
+static LogicalResult selectUndef(nir::UndefOp op, Selector &s) {
+  if (!nir::isData(op.getType()))
+    return failure();
+  return s.define(op, llvm::map_to_vector(getRegisters(op.getType()),
+                                          [&](Register reg) { //
+                                            return s.undef(reg);
+                                          }));
+}
+
+static LogicalResult selectVec(nir::VecOp op, Selector &s) {
+  Values all;
+  for (Value element : op.getElements())
+    llvm::append_range(all, s.getAll(element));
+  return s.define(op, all);
+}
+
+static LogicalResult selectExtract(nir::ExtractOp op, Selector &s) {
+  unsigned words = nir::getBitWidth(op.getType()) == 64 ? 2 : 1;
+  return s.define(op,
+                  s.getAll(op.getVector()).slice(words * op.getIndex(), words));
+}
+
+static bool fitsInRegisters(mlir::Type array) {
+  return nir::getBitWidth(array) <= 32 &&
+         nir::getNumElements(array) <= adreno::reg::numGeneral / 2;
+}
+
+/// An index out of range would reach other values' registers. Clamping it is
+/// free, since the same instruction narrows it for a0.x.
+static Value indexArray(Selector &s, Value index, size_t length) {
+  return s.toA0(
+      s.alu(Opcode::MinU, halfReg, {s.get(index), s.imm(length - 1)}));
+}
+
+static Fields getCopyFields(Value value) {
+  Type type = isHalf(value) ? Type::U16 : Type::U32;
+  return {.srcType = type, .type = type};
+}
+
+static LogicalResult selectExtractDynamic(nir::ExtractDynamicOp op,
+                                          Selector &s) {
+  if (!fitsInRegisters(op.getVector().getType()))
+    return failure();
+  ArrayRef<Value> array = s.getAll(op.getVector());
+  InstOp mov = s.create(Opcode::Mov, getElementRegister(op.getType()),
+                        Source(array, {.relative = true}),
+                        {.fields = getCopyFields(array[0])}, {},
+                        indexArray(s, op.getIndex(), array.size()));
+  return s.define(op, mov.getDsts());
+}
+
+static LogicalResult selectInsertDynamic(nir::InsertDynamicOp op, Selector &s) {
+  if (!fitsInRegisters(op.getType()))
+    return failure();
+  ArrayRef<Value> array = s.getAll(op.getVector());
+  InstOp mov = s.create(
+      Opcode::Mov, getRegisters(op.getType()), Source(s.get(op.getElement())),
+      {.fields = getCopyFields(array[0]), .relativeDst = true}, array,
+      indexArray(s, op.getIndex(), array.size()));
+  return s.define(op, mov.getDsts());
+}
+
+void ir3::populateValuePatterns(SelectionPatterns &patterns) {
+  patterns.add(selectConstant);
+  patterns.add(selectUndef);
+  patterns.add(selectVec);
+  patterns.add(selectExtract);
+  patterns.add(selectExtractDynamic);
+  patterns.add(selectInsertDynamic);
+}

@@ -1,0 +1,15 @@
+ir3_add_library(IR3Transforms
+  CSE.cpp
+  DCE.cpp
+  Fold.cpp
+  FoldResults.cpp
+  FoldSources.cpp
+  Fuse.cpp
+  PoolImmediates.cpp
+
+  PCH IR3
+  DEPENDS IR3TransformsIncGen
+  LINK
+  IR3Utils
+  MLIRPass
+)

@@ -1,0 +1,121 @@
+//===- DCE.cpp - Remove what nothing reads --------------------------------===//
+//
+// Uses follow their definitions in the layout, so one backward walk removes
+// whole chains. Only a value that a loop carries around needs another.
+//
+// Requires: the phase `selected`.
+// Cost:     one walk, and another whenever a loop loses an argument.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Folder.h"
+
+namespace ir3 {
+#define GEN_PASS_DEF_DCE
+#include "Dialect/IR3/Transforms/Passes.h.inc"
+} // namespace ir3
+
+using namespace ir3;
+using mlir::Operation;
+
+static unsigned getUsedMask(Operation *op) {
+  unsigned mask = 0;
+  for (mlir::OpResult result : op->getResults())
+    mask |= unsigned(!result.use_empty()) << result.getResultNumber();
+  return mask;
+}
+
+/// Replaces `op` by a copy that has only its first `count` results.
+static void keepResults(Operation *op, unsigned count) {
+  if (count == op->getNumResults())
+    return;
+  Operation *shorter =
+      Operation::create(op->getLoc(), op->getName(),
+                        mlir::TypeRange(op->getResultTypes()).take_front(count),
+                        op->getOperands(), op->getRawDictionaryAttrs(),
+                        op->getPropertiesStorage(), {}, 0);
+  mlir::OpBuilder(op).insert(shorter);
+  for (auto [old, kept] : llvm::zip(op->getResults(), shorter->getResults()))
+    old.replaceAllUsesWith(kept);
+  op->erase();
+}
+
+static bool countsResults(Opcode opcode) {
+  return llvm::is_contained({Opcode::Ldc, Opcode::Ldg, Opcode::LdgA,
+                             Opcode::LdibB, Opcode::Ldl, Opcode::Ldlw,
+                             Opcode::Ldp},
+                            opcode);
+}
+
+/// Stops a load or an attribute from writing the components that are not read.
+static void trimResults(Operation *op) {
+  if (op->getNumResults() < 2 || op->getNumResults() > 4)
+    return;
+  unsigned used = getUsedMask(op);
+  unsigned count = llvm::bit_width(used);
+  if (!used)
+    return;
+  if (auto input = llvm::dyn_cast<InputOp>(op)) {
+    if (input.getKind() == InputKind::Attribute)
+      keepResults(op, count);
+    return;
+  }
+  auto inst = llvm::dyn_cast<InstOp>(op);
+  if (!inst || inst.desc().numTied)
+    return;
+  adreno::Fields &fields = inst.fields();
+  if (inst.getInfo().reads & adreno::TextureMemory &&
+      inst.getInfo().category == 5)
+    fields.writeMask &=
+        fields.vector ? llvm::maskTrailingOnes<unsigned>(count) : used;
+  else if (countsResults(inst.getOpcode()))
+    fields.count = count;
+  else
+    return;
+  keepResults(op, count);
+}
+
+/// Returns whether `block` lost an argument.
+static bool removeUnusedArguments(mlir::Block &block) {
+  bool changed = false;
+  for (unsigned index : llvm::reverse(llvm::seq(block.getNumArguments()))) {
+    if (!block.getArgument(index).use_empty())
+      continue;
+    for (mlir::BlockOperand &edge : block.getUses())
+      getSuccessorArguments(edge.getOwner(), edge.getOperandNumber())
+          .erase(index);
+    block.eraseArgument(index);
+    changed = true;
+  }
+  return changed;
+}
+
+void ir3::removeDeadCode(mlir::Region &region) {
+  llvm::SmallPtrSet<mlir::Block *, 16> visited;
+  for (bool again = true; std::exchange(again, false); visited.clear()) {
+    for (mlir::Block &block : llvm::reverse(region)) {
+      visited.insert(&block);
+      for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
+        if (op.getNumResults() && op.use_empty() && isRemovable(&op))
+          op.erase();
+        else
+          trimResults(&op);
+      }
+      if (removeUnusedArguments(block))
+        again |= llvm::any_of(block.getPredecessors(), [&](mlir::Block *from) {
+          return visited.contains(from);
+        });
+    }
+  }
+}
+
+namespace {
+struct DCEPass : impl::DCEBase<DCEPass> {
+  void runOnOperation() override {
+    if (failed(requireSelected(getOperation(), getArgument())))
+      return signalPassFailure();
+    for (mlir::Region &region : getOperation()->getRegions())
+      removeDeadCode(region);
+  }
+};
+} // namespace

@@ -1,0 +1,223 @@
+//===- FoldResults.cpp - Rules that take an instruction into a result -----===//
+//
+// These change what the instruction before gives, so it must have no other use.
+// A comparison is copied instead: that is no longer, and one step shallower.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Folder.h"
+
+using namespace ir3;
+using adreno::Condition;
+using adreno::SourceKind;
+using adreno::Type;
+
+static bool isComparison(InstOp inst) {
+  Opcode opcode = inst.getOpcode();
+  return opcode == Opcode::CmpsF || opcode == Opcode::CmpsS ||
+         opcode == Opcode::CmpsU;
+}
+
+static bool inOneFile(InstOp a, InstOp b) {
+  return getRegister(a->getResult(0)).file == getRegister(b->getResult(0)).file;
+}
+
+/// A copy of `inst`, beside it, with another opcode and result.
+static InstOp recreate(InstOp inst, Opcode opcode, Register result,
+                       Folder &folder) {
+  llvm::SmallVector<Value, 4> values(inst->getOperands());
+  llvm::SmallVector<Source, 3> sources;
+  const InstDesc &desc = inst.desc();
+  for (unsigned slot = 0; slot < inst.getInfo().numSrcs; ++slot)
+    sources.emplace_back(llvm::ArrayRef(values).slice(desc.firstOperand(slot),
+                                                      desc.sources[slot].size),
+                         desc.sources[slot].modifiers);
+  return folder.before(inst).create(opcode, result, sources, desc);
+}
+
+/// (sat)max.f(x, x) -> x, with (sat) on the instruction that gives x
+InstOp ir3::foldSaturation(InstOp inst, Folder &folder) {
+  if (inst.getOpcode() != Opcode::MaxF || !inst.fields().sat)
+    return nullptr;
+  Value input = inst.getSource(0u);
+  InstOp producer = getPlainProducer(input);
+  if (!producer || input != inst.getSource(1) || !input.hasNUses(2) ||
+      inst.modifiers(0) != Modifiers() || inst.modifiers(1) != Modifiers() ||
+      !producer.getInfo().allowsSat || !inOneFile(inst, producer) ||
+      producer.getInfo().sourceKind != SourceKind::Float)
+    return nullptr;
+  producer.fields().sat = true;
+  return folder.replace(inst, input);
+}
+
+/// absneg.f(neg mul.f(a, b)) -> mul.f(neg a, b), for users without modifiers
+InstOp ir3::foldNegatedProduct(InstOp inst, Folder &folder) {
+  if (inst.getOpcode() != Opcode::AbsnegF || inst.fields().sat ||
+      inst.modifiers(0) != Modifiers{.neg = true})
+    return nullptr;
+  InstOp product = getDefiningInst(inst.getSource(0u), Opcode::MulF);
+  if (!product || !product->hasOneUse() || product.fields().sat ||
+      !inOneFile(inst, product))
+    return nullptr;
+  product.modifiers(0).neg = !product.modifiers(0).neg;
+  return folder.replace(inst, product->getResult(0));
+}
+
+/// The opcode that does what `producer` does and then converts as `cov` would.
+static std::optional<Opcode> getConvertingOpcode(InstOp producer,
+                                                 const adreno::Fields &cov) {
+  Opcode opcode = producer.getOpcode();
+  bool givesFloat = opcode == Opcode::BaryF ||
+                    (producer.getInfo().sourceKind == SourceKind::Float &&
+                     !isComparison(producer));
+  if (!producer.getInfo().allowsConvertingDst ||
+      givesFloat != adreno::isFloat(cov.type))
+    return std::nullopt;
+  if (isComparison(producer))
+    return opcode;
+  if (converts(producer) || (!givesFloat && producer.fields().sat))
+    return std::nullopt;
+  if (givesFloat || adreno::isHalf(cov.type))
+    return opcode;
+
+  // An integer is widened by the sign of the opcode.
+  bool isSigned = adreno::isSigned(cov.srcType);
+  switch (opcode) {
+  case Opcode::AddU:
+  case Opcode::AddS:
+    return isSigned ? Opcode::AddS : Opcode::AddU;
+  case Opcode::SubU:
+  case Opcode::SubS:
+    return isSigned ? Opcode::SubS : Opcode::SubU;
+  case Opcode::MulU24:
+  case Opcode::MulS24:
+  case Opcode::MullU:
+    // These would keep the whole product.
+    return std::nullopt;
+  default:
+    if (isSigned == (producer.getInfo().sourceKind == SourceKind::Signed))
+      return opcode;
+    return std::nullopt;
+  }
+}
+
+/// Whether this only changes the size of a number, as a result can.
+static bool isResize(InstOp inst) {
+  const adreno::Fields &cov = inst.fields();
+  return inst.getOpcode() == Opcode::Mov && cov.srcType != Type::U8 &&
+         cov.type != Type::U8 && cov.rounding == adreno::Rounding::Zero &&
+         adreno::isHalf(cov.srcType) != adreno::isHalf(cov.type) &&
+         adreno::isFloat(cov.srcType) == adreno::isFloat(cov.type);
+}
+
+/// cov.f32f16(add.f(a, b)) -> add.f(a, b) with a half result
+InstOp ir3::foldConversion(InstOp inst, Folder &folder) {
+  if (!isResize(inst))
+    return nullptr;
+  InstOp producer = getPlainProducer(inst.getSource(0u));
+  if (!producer || !inOneFile(inst, producer) ||
+      !(producer->hasOneUse() || isComparison(producer)))
+    return nullptr;
+  std::optional<Opcode> opcode = getConvertingOpcode(producer, inst.fields());
+  if (!opcode)
+    return nullptr;
+  InstOp converting =
+      recreate(producer, *opcode, getRegister(inst->getResult(0)), folder);
+  return folder.replace(inst, converting->getResult(0));
+}
+
+static std::optional<Condition> getOpposite(InstOp comparison) {
+  // In the order of adreno::Condition.
+  constexpr Condition opposites[] = {Condition::GE, Condition::GT,
+                                     Condition::LE, Condition::LT,
+                                     Condition::NE, Condition::EQ};
+  Condition condition = comparison.fields().condition;
+  // NaN is neither less nor greater.
+  if (comparison.getOpcode() == Opcode::CmpsF && condition < Condition::EQ)
+    return std::nullopt;
+  return opposites[unsigned(condition)];
+}
+
+/// cmps.ne(cmps.lt(a, b), 0) -> cmps.lt(a, b), and so for and.b into p0
+InstOp ir3::foldZeroTest(InstOp inst, Folder &folder) {
+  Condition test = inst.fields().condition;
+  if (inst.getOpcode() != Opcode::CmpsS || test < Condition::EQ ||
+      getImmediate(inst.getSource(1)) != 0u)
+    return nullptr;
+  InstOp producer = getPlainProducer(inst.getSource(0u));
+  Register result = getRegister(inst->getResult(0));
+  // A predicate that is kept across blocks may have to be computed again, from
+  // sources that would have to live as long.
+  if (!producer || !producer.getInfo().allowsPredicateDst ||
+      !(result.isPredicate() || inOneFile(inst, producer)) ||
+      (producer->getBlock() != inst->getBlock() && !producer->hasOneUse()))
+    return nullptr;
+
+  std::optional<Condition> condition = producer.fields().condition;
+  if (!isComparison(producer)) {
+    if (!result.isPredicate() || !folder.gpu.bitopsCanWritePredicates ||
+        test == Condition::EQ || converts(producer))
+      return nullptr;
+  } else if (test == Condition::EQ) {
+    condition = getOpposite(producer);
+  }
+  if (!condition)
+    return nullptr;
+  InstOp direct = recreate(producer, producer.getOpcode(), result, folder);
+  direct.fields().condition = *condition;
+  return folder.replace(inst, direct->getResult(0));
+}
+
+/// The f16 bits of an f32 immediate, if they are the same number.
+static std::optional<uint32_t> getHalfImmediate(Value value) {
+  std::optional<uint32_t> bits = getImmediate(value);
+  if (!bits)
+    return std::nullopt;
+  llvm::APFloat number(llvm::bit_cast<float>(*bits));
+  bool inexact = false;
+  number.convert(llvm::APFloat::IEEEhalf(), llvm::APFloat::rmTowardZero,
+                 &inexact);
+  if (inexact || number.isDenormal())
+    return std::nullopt;
+  return number.bitcastToAPInt().getZExtValue();
+}
+
+/// The half register that `value` is widened from, or null.
+static Value getWidenedFloat(Value value) {
+  InstOp cov = getDefiningInst(value, Opcode::Mov);
+  return cov && isPlainAlu(cov) && cov.fields().srcType == Type::F16 &&
+                 cov.fields().type == Type::F32
+             ? cov.getSource(0u)
+             : Value();
+}
+
+/// The blender takes a colour in half registers as well as in full ones.
+void ir3::narrowColors(ShaderOp shader, Folder &folder) {
+  auto exit = llvm::dyn_cast<ExitOp>(shader.getBody().back().back());
+  if (!exit)
+    return;
+  llvm::MutableArrayRef<mlir::OpOperand> rest = exit->getOpOperands();
+  for (auto [output, size] :
+       llvm::zip(shader.getInfo().outputs, exit.getRunSizes())) {
+    llvm::MutableArrayRef<mlir::OpOperand> run = rest.take_front(size);
+    rest = rest.drop_front(size);
+    auto values = llvm::map_range(run, [](auto &use) { return use.get(); });
+    if (output.semantic != adreno::Semantic::Color ||
+        llvm::none_of(values, getWidenedFloat) ||
+        !llvm::all_of(values, [](Value value) {
+          return getWidenedFloat(value) || getHalfImmediate(value) ||
+                 value.getDefiningOp<UndefOp>();
+        }))
+      continue;
+    for (mlir::OpOperand &use : run) {
+      Value wide = use.get();
+      if (Value half = getWidenedFloat(wide))
+        use.set(half);
+      else if (std::optional<uint32_t> bits = getHalfImmediate(wide))
+        use.set(folder.before(exit).imm(*bits, true));
+      else
+        use.set(folder.before(exit).undef(Register::general(true)));
+      folder.eraseIfDead(wide);
+    }
+  }
+}

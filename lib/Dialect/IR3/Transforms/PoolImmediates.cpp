@@ -1,0 +1,132 @@
+//===- PoolImmediates.cpp - Keep immediates in the const file -------------===//
+//
+// cat2 has room for small integers and twelve floats, and cat3 for nothing.
+// Any other immediate costs a `mov` and a register, unless it is a const.
+//
+// Requires: the phase `selected`. It takes what is left of the const file, so
+//           it should follow the passes that have better uses for that.
+// Cost:     one walk.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/IR3/Utils/ConstFile.h"
+#include "Folder.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/Endian.h"
+
+namespace ir3 {
+#define GEN_PASS_DEF_POOLIMMEDIATES
+#include "Dialect/IR3/Transforms/Passes.h.inc"
+} // namespace ir3
+
+using namespace ir3;
+
+/// The operands that would read each dword. The key is wider than the dword
+/// because a DenseMap reserves two values.
+using Pool =
+    llvm::SmallMapVector<uint64_t, llvm::SmallVector<mlir::OpOperand *, 2>, 16>;
+
+/// The dword that a const in this slot must hold, if one would save a move.
+static std::optional<uint32_t> getWantedDword(InstOp inst, unsigned slot) {
+  const adreno::OpcodeInfo &info = inst.getInfo();
+  Value value = inst.getSource(slot);
+  std::optional<uint32_t> bits = getImmediate(value);
+  bool half = getRegister(value).half;
+  if (!bits || !info.srcs[slot].constant || inst.getRun(slot).size() != 1 ||
+      adreno::fitsImmediate(inst.getOpcode(), slot, *bits, half))
+    return std::nullopt;
+  if (info.category == 2 && info.numSrcs == 2 &&
+      !isInRegister(inst.getSource(1 - slot)))
+    return std::nullopt;
+  if (!half || info.sourceKind != adreno::SourceKind::Float)
+    return bits;
+  // A float instruction narrows the const that it reads.
+  llvm::APFloat number(llvm::APFloat::IEEEhalf(), llvm::APInt(16, *bits));
+  return llvm::bit_cast<uint32_t>(number.convertToFloat());
+}
+
+static Pool gather(mlir::Region &body, size_t capacity) {
+  Pool pool;
+  for (InstOp inst : body.getOps<InstOp>()) {
+    if (inst.getInfo().category != 2 && inst.getInfo().category != 3)
+      continue;
+    for (unsigned slot = 0; slot < inst.getInfo().numSrcs; ++slot) {
+      std::optional<uint32_t> dword = getWantedDword(inst, slot);
+      if (dword && (pool.size() < capacity || pool.contains(*dword)))
+        pool[*dword].push_back(&inst.getSourceOperands(slot).front());
+    }
+  }
+  return pool;
+}
+
+/// Has the driver upload the pool, and returns its first dword.
+static uint32_t upload(const Pool &pool, adreno::ConstLayout &consts) {
+  consts.immediatesOffset = consts.allocate(llvm::divideCeil(pool.size(), 4));
+  llvm::append_range(consts.immediates, pool.keys());
+  return consts.immediatesOffset;
+}
+
+/// Has the pool copied from the constant data, and returns its first dword.
+static uint32_t copyFromData(const Pool &pool, ShaderOp shader,
+                             const Target &target) {
+  constexpr unsigned unit = 16 * constCopyVec4s;
+  adreno::ConstLayout &consts = shader.getMutableInfo().consts;
+  if (!consts.constantDataUbo)
+    consts.constantDataUbo = consts.allocateUbo();
+  adreno::UboRange range = {
+      .bindless = false,
+      .slot = *consts.constantDataUbo,
+      .firstByte = uint32_t(llvm::alignTo(consts.constantData.size(), unit)),
+      .bytes = uint32_t(llvm::alignTo(4 * pool.size(), unit))};
+  consts.constantData.resize(range.firstByte + range.bytes);
+  for (auto [index, dword] : llvm::enumerate(pool.keys()))
+    llvm::support::endian::write32le(
+        &consts.constantData[range.firstByte + 4 * index], dword);
+  return mirrorRange(shader, target, range);
+}
+
+static void poolImmediates(ShaderOp shader, const Target &target) {
+  // The moves that a copy must save, with a preamble to join and without.
+  constexpr size_t worthACopy = 2, worthAPreamble = 3;
+  adreno::ConstLayout &consts = shader.getMutableInfo().consts;
+  uint64_t limit =
+      llvm::alignDown(getConstLimit(shader.getInfo(), target), constCopyVec4s);
+  uint64_t taken = llvm::alignTo(consts.allocatedVec4, constCopyVec4s);
+  if (taken >= limit || !consts.immediates.empty())
+    return;
+  Pool pool = gather(shader.getBody(), 4 * (limit - taken));
+  bool isCopied = target.gpu.loadShaderConstsViaPreamble;
+  if (pool.size() < (!isCopied                      ? 1
+                     : shader.getPreamble().empty() ? worthAPreamble
+                                                    : worthACopy))
+    return;
+
+  uint32_t dword =
+      isCopied ? copyFromData(pool, shader, target) : upload(pool, consts);
+  auto builder = mlir::OpBuilder::atBlockBegin(&shader.getBody().front());
+  Builder b(builder, shader.getLoc());
+  for (const auto &uses : pool.values()) {
+    std::array<Value, 2> bySize;
+    for (mlir::OpOperand *use : uses) {
+      Value immediate = use->get();
+      bool half = getRegister(immediate).half;
+      if (!bySize[half])
+        bySize[half] = b.constant(dword, half);
+      use->set(bySize[half]);
+    }
+    ++dword;
+  }
+}
+
+namespace {
+struct PoolImmediatesPass : impl::PoolImmediatesBase<PoolImmediatesPass> {
+  void runOnOperation() override {
+    ShaderOp shader = getOperation();
+    mlir::FailureOr<Target> target = getTarget(shader);
+    if (failed(target) || failed(requireSelected(shader, getArgument())))
+      return signalPassFailure();
+    poolImmediates(shader, *target);
+  }
+};
+} // namespace

@@ -1,0 +1,8 @@
+ir3_add_library(IR3Utils
+  ConstFile.cpp
+
+  PCH IR3
+  LINK
+  IR3Dialect
+  IR3Target
+)

@@ -1,0 +1,51 @@
+//===- ConstFile.cpp - Fill the const file --------------------------------===//
+
+#include "Dialect/IR3/Utils/ConstFile.h"
+
+using namespace ir3;
+
+unsigned ir3::getConstLimit(const adreno::ProgramInfo &info,
+                            const Target &target) {
+  return adreno::constLimit(target.gpu, info.stage,
+                            info.consts.pushConstants.mode ==
+                                adreno::PushConstantMode::Shared,
+                            target.options.safeConstlen);
+}
+
+void ir3::extendPreamble(ShaderOp shader,
+                         llvm::function_ref<void(Builder &)> emit) {
+  mlir::OpBuilder builder(shader.getContext());
+  if (shader.getPreamble().empty()) {
+    builder.createBlock(&shader.getPreamble());
+    ExitOp::create(builder, shader.getLoc());
+  }
+  builder.setInsertionPoint(&shader.getPreamble().back().back());
+  Builder b(builder, shader.getLoc());
+  emit(b);
+}
+
+uint32_t ir3::mirrorRange(ShaderOp shader, const Target &target,
+                          adreno::UboRange range) {
+  constexpr uint32_t mostVec4s = 256;
+  adreno::ConstLayout &consts = shader.getMutableInfo().consts;
+  uint32_t vec4s = range.bytes / 16;
+  range.constOffset = consts.allocate(vec4s, constCopyVec4s);
+  range.loadedByDriver =
+      !target.gpu.hasPreamble || !target.options.pushUboWithPreamble;
+  consts.uboRanges.push_back(range);
+  if (range.loadedByDriver)
+    return range.constOffset;
+
+  extendPreamble(shader, [&](Builder &b) {
+    for (uint32_t done = 0; done < vec4s; done += mostVec4s) {
+      mlir::Value a1 =
+          b.mov(b.imm(range.constOffset + 4 * done, true), Register::a1());
+      b.inst(adreno::Opcode::LdcK, {}, 0,
+             {b.imm(range.firstByte / 16 + done), b.imm(range.slot), a1},
+             {.count = uint16_t(std::min(vec4s - done, mostVec4s)),
+              .bindless = range.bindless,
+              .base = uint8_t(range.base)});
+    }
+  });
+  return range.constOffset;
+}
