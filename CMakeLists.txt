@@ -3,6 +3,8 @@ project(IR3 VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "An MLIR compiler from SPIR-V to Adreno machine code")
 
 option(IR3_BUILD_TESTS "Build the unit and lit tests" ${PROJECT_IS_TOP_LEVEL})
+option(IR3_ENABLE_PLUGINS "Export what plugins need from the tools" ON)
+option(IR3_INSTALL "Generate install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(IR3_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -18,11 +20,15 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(IR3Dependencies)
+find_path(IR3_SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp11 REQUIRED)
 include(AddIR3)
+include(IR3Functions)
 
 add_subdirectory(include)
 add_subdirectory(lib)
 add_subdirectory(tools)
+add_subdirectory(docs)
+include(IR3Package)
 if(IR3_BUILD_TESTS)
   add_subdirectory(unittests)
   add_subdirectory(test)

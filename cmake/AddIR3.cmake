@@ -1,6 +1,7 @@
 # How this project's libraries, programs and generated files are declared.
 
 add_custom_target(ir3-generated)
+add_custom_target(ir3-tools)
 
 function(ir3_configure_target target)
   target_include_directories(${target} PUBLIC
@@ -68,6 +69,30 @@ function(ir3_add_executable name)
     target_precompile_headers(${name} REUSE_FROM IR3Pch${ARG_PCH})
   endif()
 endfunction()
+
+# ir3_add_tool(NAME sources... [PCH ...] [LINK libraries...])
+#
+# A program that users run. It is installed, and loads plugins: these link
+# nothing, so the program holds and exports all that they may call.
+function(ir3_add_tool name)
+  ir3_add_executable(${name} ${ARGN})
+  add_executable(IR3::${name} ALIAS ${name})
+  add_dependencies(ir3-tools ${name})
+  set_property(GLOBAL APPEND PROPERTY IR3_TOOLS ${name})
+  if(IR3_ENABLE_PLUGINS)
+    target_link_options(${name} PRIVATE LINKER:--export-dynamic)
+    foreach(library IN LISTS IR3_PLUGIN_LIBRARIES)
+      target_link_libraries(${name} PRIVATE ${library})
+      target_link_options(${name} PRIVATE
+        "LINKER:--whole-archive,$<TARGET_FILE:${library}>,--no-whole-archive")
+    endforeach()
+  endif()
+endfunction()
+
+set(IR3_PLUGIN_LIBRARIES
+  IR3NIR IR3NIRAnalysis
+  MLIRFuncDialect MLIRIR MLIRPass MLIRRewrite MLIRSideEffectInterfaces
+  MLIRSupport MLIRTransformUtils)
 
 # ir3_add_unittest(NAME sources... [LINK libraries...])
 #

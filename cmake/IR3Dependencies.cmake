@@ -1,4 +1,4 @@
-# Finds MLIR, LLVM and SPIRV-Headers.
+# Finds MLIR and LLVM, for this build and for users of the installed package.
 
 if(NOT MLIR_DIR AND DEFINED ENV{MLIR_DIR})
   set(MLIR_DIR $ENV{MLIR_DIR})
@@ -13,7 +13,6 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "MLIR 22 is required, but ${MLIR_DIR} holds "
                       "${LLVM_PACKAGE_VERSION}; set MLIR_DIR")
 endif()
-find_path(IR3_SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp11 REQUIRED)
 
 # Debian's static MLIR libraries link the shared LLVM, which takes 16 ms to
 # load: longer than most compiles. Point them at the static one instead.
@@ -24,6 +23,8 @@ foreach(target IN LISTS MLIR_EXPORTED_TARGETS)
     list(TRANSFORM libraries REPLACE "^LLVM$" LLVMSupport)
     if(target STREQUAL MLIROptLib)
       list(APPEND libraries LLVMRemarks)
+    elseif(target STREQUAL MLIRLspServerSupportLib)
+      list(APPEND libraries LLVMSupportLSP)
     endif()
     set_target_properties(${target} PROPERTIES
                           INTERFACE_LINK_LIBRARIES "${libraries}")

@@ -1,6 +1,13 @@
+list(GET MLIR_INCLUDE_DIRS 0 mlir_include_dir)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)
+
+add_library(TestPlugin MODULE Inputs/TestPlugin.cpp)
+ir3_configure_target(TestPlugin)
+target_precompile_headers(TestPlugin REUSE_FROM IR3PchNIR)
+set_target_properties(TestPlugin PROPERTIES PREFIX "" DEFINE_SYMBOL "")
 
 add_custom_target(check-ir3
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_BINARY_DIR}
   USES_TERMINAL)
+add_dependencies(check-ir3 IR3C TestPlugin ir3-reference ir3-tools ir3-unittests)

@@ -1,4 +1,6 @@
 import os
+import shutil
+import sys
 
 import lit.formats
 
@@ -17,3 +19,24 @@ config.environment["PATH"] = os.pathsep.join([
     config.environment["PATH"],
 ])
 config.substitutions.append(("%{root}", config.ir3_source_dir))
+config.substitutions.extend([
+    ("%{build}", config.ir3_binary_dir),
+    ("%{inputs}", os.path.join(config.test_source_root, "Inputs")),
+    ("%{mlir-include}", config.mlir_include_dir),
+    ("%{plugin}", os.path.join(config.ir3_binary_dir, "test", "TestPlugin.so")),
+    ("%{python}", sys.executable),
+    ("%{saxpy}", os.path.join(config.ir3_source_dir,
+                              "examples", "shaders", "saxpy.comp")),
+])
+# For the tests that build projects against the installed package.
+config.environment.update(CC=config.c_compiler, CXX=config.cxx_compiler,
+                          LDFLAGS=config.linker_flags, MLIR_DIR=config.mlir_dir)
+
+for feature, present in [
+    ("plugins", config.ir3_plugins),
+    ("install", config.ir3_install),
+    ("dpkg", shutil.which("dpkg-shlibdeps")),
+    ("git", os.path.exists(os.path.join(config.ir3_source_dir, ".git"))),
+]:
+    if present:
+        config.available_features.add(feature)

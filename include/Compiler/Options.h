@@ -27,7 +27,7 @@ struct PassInsertion {
   enum class Side : uint8_t { Before, After };
 
   Side side = Side::After;
-  /// The name of a step of the pipeline, as `--list-passes` prints it.
+  /// A step or a part of the pipeline, as `--list-passes` prints it.
   std::string anchor;
   /// In MLIR's pipeline syntax: "my-pass{limit=3},cse".
   std::string passes;
@@ -97,6 +97,8 @@ llvm::Expected<PipelineLayout> parsePipelineLayout(llvm::StringRef json,
 
 /// Reads "ID=VALUE".
 llvm::Expected<Specialization> parseSpecialization(llvm::StringRef text);
+
+llvm::StringRef getName(adreno::TessDomain domain);
 
 /// "vert", "tesc", "tese", "geom", "frag" or "comp".
 llvm::StringRef getExtension(adreno::Stage stage);

@@ -56,8 +56,11 @@ struct Step {
 llvm::Expected<std::vector<Step>> getPipeline(const CompilerOptions &options);
 
 /// The position of the step called `name`, or an error that suggests others.
-llvm::Expected<size_t> findStep(llvm::ArrayRef<Step> pipeline,
-                                llvm::StringRef name);
+/// The name of a part stands for its first step or its last, according to
+/// `side`.
+llvm::Expected<size_t>
+findStep(llvm::ArrayRef<Step> pipeline, llvm::StringRef name,
+         PassInsertion::Side side = PassInsertion::Side::After);
 
 /// "optimize", "lower" and so on.
 llvm::StringRef getName(Part part);

@@ -2,13 +2,15 @@
 //
 // Khronos's tools do the work: glslangValidator, spirv-as and spirv-opt, found
 // on the PATH and started without a shell. Their messages and line information
-// are rewritten to refer to the file that the user wrote.
+// are rewritten to refer to the file that the user wrote. MLIR's mlir-pdll
+// is run in the same way.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef IR3_SUPPORT_FRONTEND_H
 #define IR3_SUPPORT_FRONTEND_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -52,6 +54,12 @@ llvm::Expected<ShaderSource> readShaderSource(llvm::StringRef path,
 /// reads "FILE:LINE: message".
 llvm::Expected<std::string> compileToSPIRV(const ShaderSource &source,
                                            const FrontEndOptions &options = {});
+
+/// Returns the patterns of a PDLL file in the pdl dialect. `prelude` is put at
+/// the start of its first line.
+llvm::Expected<std::string>
+compilePDLL(llvm::StringRef path, llvm::StringRef prelude,
+            llvm::ArrayRef<std::string> includeDirs);
 
 } // namespace ir3
 

@@ -1,11 +1,61 @@
 ir3_add_library(IR3Registration
+  ApplyPDLL.cpp
+  Plugins.cpp
   Registration.cpp
 
   PCH MLIR
+  DEPENDS IR3CompilerPassesGen
   LINK
   IR3NIR
   IR3NIRLowering
   IR3TargetLowering
+  IR3Support
   MLIRFuncDialect
+  MLIRParser
   MLIRPass
+  MLIRPluginsLib
+  MLIRTransformUtils
+)
+
+ir3_add_library(IR3Compiler
+  CacheKey.cpp
+  Compiler.cpp
+  Diagnostic.cpp
+  Instance.cpp
+  Listing.cpp
+  Options.cpp
+  Override.cpp
+  Pipeline.cpp
+  PipelineBuilder.cpp
+  Progress.cpp
+  RunPipeline.cpp
+
+  PCH MLIR
+  DEPENDS IR3CompilerPassesGen IR3DialectIncGen
+  LINK
+  IR3BuildId
+  IR3Emit
+  IR3Registration
+  IR3SPIRVImport
+  IR3Support
+  IR3Target
+  MLIRParser
+)
+
+add_custom_command(
+  OUTPUT BuildId.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
+          -DTOOLCHAIN=${LLVM_PACKAGE_VERSION}-${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}
+          -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/BuildId.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/BuildId.cmake
+  DEPENDS ${PROJECT_SOURCE_DIR}/cmake/BuildId.cmake
+  DEPFILE BuildId.cpp.d
+  VERBATIM)
+ir3_add_library(IR3BuildId BuildId.cpp)
+
+ir3_add_library(IR3Flags
+  Flags.cpp
+
+  PCH MLIR
+  LINK IR3Compiler
 )

@@ -7,6 +7,7 @@
 
 #include "Compiler/Registration.h"
 
+#include "Compiler/Passes.h"
 #include "Conversion/NIRToIR3/Lowering/Passes.h"
 #include "Dialect/NIR/IR/Dialect.h"
 #include "Dialect/NIR/Lowering/Passes.h"
@@ -21,6 +22,8 @@ void ir3::registerDialects(mlir::DialectRegistry &registry) {
 void ir3::registerPasses() {
   static std::once_flag once;
   std::call_once(once, [] {
+    registerApplyPDLL();
+
     // On nir, for any GPU.
     nir::registerLoweringPasses();
 

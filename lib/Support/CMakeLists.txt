@@ -1,8 +1,14 @@
 ir3_add_library(IR3Support
+  DiskCache.cpp
   Files.cpp
   FrontEnd.cpp
   Hash.cpp
+  Tool.cpp
 
   PCH LLVM
 )
 target_include_directories(IR3Support PRIVATE ${IR3_SPIRV_INCLUDE_DIR})
+set_source_files_properties(Tool.cpp PROPERTIES
+  COMPILE_DEFINITIONS IR3_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(FrontEnd.cpp PROPERTIES
+  COMPILE_DEFINITIONS IR3_LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")

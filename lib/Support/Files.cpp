@@ -5,6 +5,7 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -72,31 +73,49 @@ Expected<std::string> ir3::readText(StringRef path) {
   return normalizeText(*bytes);
 }
 
+static std::error_code flush(raw_fd_ostream &os, StringRef bytes) {
+  os << bytes;
+  os.flush();
+  std::error_code code = os.error();
+  os.clear_error();
+  return code;
+}
+
 /// Writes to what cannot be replaced by renaming: a pipe, a device or a link.
-static Error writeInPlace(StringRef path, StringRef bytes) {
+static std::error_code writeInPlace(StringRef path, StringRef bytes) {
   std::error_code code;
   raw_fd_ostream os(path, code);
-  if (!code) {
-    os << bytes;
-    os.flush();
-    code = os.error();
-    os.clear_error();
-  }
-  return code ? createFileError(path, code) : Error::success();
+  return code ? code : flush(os, bytes);
+}
+
+/// llvm::writeToOutput would install signal handlers, which a library may not.
+static std::error_code writeAndRename(StringRef path, StringRef bytes) {
+  std::string temporary;
+  int file;
+  std::error_code code;
+  do {
+    temporary = (path + ".tmp" + Twine(sys::Process::GetRandomNumber())).str();
+    code = sys::fs::openFileForWrite(temporary, file, sys::fs::CD_CreateNew);
+  } while (code == std::errc::file_exists);
+  if (code)
+    return code;
+
+  raw_fd_ostream os(file, /*shouldClose=*/true);
+  code = flush(os, bytes);
+  if (!code)
+    code = sys::fs::rename(temporary, path);
+  if (code)
+    std::ignore = sys::fs::remove(temporary);
+  return code;
 }
 
 Error ir3::writeFile(StringRef path, StringRef bytes) {
   sys::fs::file_status status;
   bool isSpecial = !sys::fs::status(path, status, /*follow=*/false) &&
                    !sys::fs::is_regular_file(status);
-  Error error = path == "-" || isSpecial
-                    ? writeInPlace(path, bytes)
-                    : writeToOutput(path, [&](raw_ostream &os) {
-                        os << bytes;
-                        return Error::success();
-                      });
-  if (error)
-    return createStringError("cannot write '" + path + "': " +
-                             errorToErrorCode(std::move(error)).message());
+  if (std::error_code code = path == "-" || isSpecial
+                                 ? writeInPlace(path, bytes)
+                                 : writeAndRename(path, bytes))
+    return createStringError("cannot write '" + path + "': " + code.message());
   return Error::success();
 }

@@ -7,6 +7,7 @@
 
 #include "Support/FrontEnd.h"
 
+#include "Support/DiskCache.h"
 #include "Support/Files.h"
 #include "Support/Hash.h"
 
@@ -32,6 +33,8 @@ struct Tool {
   StringLiteral package;
   /// Matches a message about a line; captures the line and the text.
   StringLiteral locatedError;
+  /// Where it is, if that is not on the PATH.
+  StringLiteral folder = "";
 };
 
 /// A target environment, as SPIRV-Tools names it and as glslang does.
@@ -46,6 +49,9 @@ static constexpr Tool glslang = {"glslangValidator", "glslang-tools",
 static constexpr Tool assembler = {"spirv-as", "spirv-tools",
                                    "^(error): ([0-9]+): [0-9]+: (.*)$"};
 static constexpr Tool optimizer = {"spirv-opt", "spirv-tools", ""};
+static constexpr Tool pdll = {"mlir-pdll", "mlir-22-tools",
+                              "^(<stdin>):([0-9]+):[0-9]+: error: (.*)$",
+                              IR3_LLVM_TOOLS_DIR};
 
 static constexpr TargetEnv targetEnvs[] = {
     {"spv1.0", "vulkan1.0", "spirv1.0"},
@@ -78,7 +84,7 @@ static Error explainFailure(const Tool &tool, StringRef log,
                             const ShaderSource &source) {
   StringRef reason = log.trim();
   for (StringRef line : split(log, '\n')) {
-    if (!line.starts_with_insensitive("error: "))
+    if (!line.contains_insensitive("error: "))
       continue;
     SmallVector<StringRef> groups;
     unsigned number;
@@ -88,7 +94,8 @@ static Error explainFailure(const Tool &tool, StringRef log,
       return createStringError(source.fileName + ":" +
                                Twine(number + source.firstLine - 1) + ": " +
                                groups[3].trim());
-    reason = line.split(' ').second.trim();
+    reason = line.trim();
+    reason.consume_front_insensitive("error: ");
     break;
   }
   return createStringError(source.fileName + ": " + tool.name +
@@ -131,27 +138,27 @@ static Expected<std::string> execute(const Tool &tool, StringRef program,
 static Expected<std::string> run(const Tool &tool, ArrayRef<StringRef> flags,
                                  StringRef input, const ShaderSource &source,
                                  StringRef directory) {
-  ErrorOr<std::string> program = sys::findProgramByName(tool.name);
+  StringRef folder = tool.folder;
+  ErrorOr<std::string> program = sys::findProgramByName(
+      tool.name, ArrayRef(&folder, folder.empty() ? 0 : 1));
   sys::fs::file_status status;
   if (!program || sys::fs::status(*program, status))
     return createStringError(source.fileName + ": " + tool.name +
-                             " is not on the PATH; install " + tool.package);
+                             " was not found; install " + tool.package);
   if (directory.empty())
     return execute(tool, *program, flags, input, source);
 
   std::string version = itostr(sys::toTimeT(status.getLastModificationTime()));
   SmallVector<StringRef> parts = {*program, version, input};
   append_range(parts, flags);
-  SmallString<128> entry = directory;
-  sys::path::append(entry, getCacheKey(parts) + ".spv");
-  std::optional<std::string> cached = expectedToOptional(readFile(entry));
-  if (cached && hasMagicNumber(*cached))
+  std::string key = getCacheKey(parts);
+  DiskCache cache(directory);
+  if (std::optional<std::string> cached = cache.lookup(key))
     return std::move(*cached);
 
   Expected<std::string> module = execute(tool, *program, flags, input, source);
-  // A cache that cannot be written costs only time.
-  if (module && !sys::fs::create_directories(directory))
-    consumeError(writeFile(entry, *module));
+  if (module)
+    cache.store(key, *module);
   return module;
 }
 
@@ -184,6 +191,12 @@ static std::string relocateLines(StringRef module, const ShaderSource &source) {
   return {reinterpret_cast<const char *>(words.data()), words.size() * 4};
 }
 
+/// Lets `source` include the files beside it.
+static std::string getIncludeFlag(const ShaderSource &source) {
+  StringRef folder = sys::path::parent_path(source.fileName);
+  return ("-I" + (folder.empty() ? "." : folder)).str();
+}
+
 static Expected<std::string> compileGLSL(const ShaderSource &source,
                                          const FrontEndOptions &options,
                                          const TargetEnv &env) {
@@ -199,8 +212,7 @@ static Expected<std::string> compileGLSL(const ShaderSource &source,
 
   // The cache's key would not cover an included file.
   StringRef cacheDirectory = options.cacheDirectory;
-  StringRef folder = sys::path::parent_path(source.fileName);
-  std::string includeFlag = ("-I" + (folder.empty() ? "." : folder)).str();
+  std::string includeFlag = getIncludeFlag(source);
   if (StringRef(source.contents).contains("_include")) {
     flags.push_back(includeFlag);
     cacheDirectory = "";
@@ -275,4 +287,17 @@ Expected<ShaderSource> ir3::readShaderSource(StringRef path, StringRef stage) {
         ": not SPIR-V; for GLSL, end the name in its stage (." +
         join(ArrayRef(stages), ", .") + ") or pass --stage");
   return source;
+}
+
+Expected<std::string> ir3::compilePDLL(StringRef path, StringRef prelude,
+                                       ArrayRef<std::string> includeDirs) {
+  Expected<std::string> text = readText(path);
+  if (!text)
+    return text;
+  ShaderSource source{.fileName = path.str()};
+  std::string beside = getIncludeFlag(source);
+  SmallVector<StringRef> flags = {"-x=mlir", beside};
+  for (StringRef folder : includeDirs)
+    append_values(flags, "-I", folder);
+  return run(pdll, flags, prelude.str() + *text, source, /*directory=*/"");
 }

@@ -1,4 +1,4 @@
-ir3_add_executable(ir3-opt
+ir3_add_tool(ir3-opt
   ir3-opt.cpp
 
   PCH MLIR

@@ -1,22 +1,80 @@
 //===- ir3-opt.cpp - Run passes on nir and ir3 ----------------------------===//
 //
-// mlir-opt, with this project's dialects and passes.
+// mlir-opt, with this project's dialects and passes. It also takes files as
+// editors save them, and gives each pass of a plugin a flag of its own.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Compiler/Options.h"
 #include "Compiler/Registration.h"
+#include "Support/Files.h"
+#include "Support/Tool.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+static constexpr StringLiteral toolName = "ir3-opt";
+
+/// A pass gets its flag only if it is known before the flags are parsed.
+static Error loadPassPlugins(ArrayRef<char *> arguments) {
+  ir3::CompilerOptions options;
+  for (auto [index, argument] : enumerate(arguments)) {
+    auto [flag, path] = StringRef(argument).split('=');
+    if (flag != "--load-pass-plugin" && flag != "-load-pass-plugin")
+      continue;
+    if (path.empty() && index + 1 < arguments.size())
+      path = arguments[index + 1];
+    options.passPlugins.push_back(path.str());
+  }
+  return ir3::loadPlugins(options);
+}
+
+static Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef path) {
+  Expected<std::string> bytes = ir3::readFile(path);
+  if (!bytes)
+    return bytes.takeError();
+  if (!mlir::isBytecode(MemoryBufferRef(*bytes, path)))
+    *bytes = ir3::normalizeText(*bytes);
+  return MemoryBuffer::getMemBufferCopy(*bytes, ir3::getDisplayName(path));
+}
 
 int main(int argc, char **argv) {
+  InitLLVM init(argc, argv);
+  if (Error error = loadPassPlugins(ArrayRef(argv, argc)))
+    return ir3::reportError(toolName, std::move(error));
   mlir::DialectRegistry registry;
   ir3::registerDialects(registry);
-  ir3::registerPasses();
   mlir::registerCanonicalizerPass();
   mlir::registerCSEPass();
   mlir::registerStripDebugInfoPass();
-  return mlir::asMainReturnCode(
-      mlir::MlirOptMain(argc, argv, "ir3-opt", registry));
+
+  // LLVM's options exist by now, and MLIR's do not yet.
+  cl::HideUnrelatedOptions(ArrayRef<const cl::OptionCategory *>());
+  ir3::setVersionPrinter();
+  auto [inputPath, outputPath] = mlir::registerAndParseCLIOptions(
+      argc, argv, "Runs passes on nir and ir3", registry);
+  auto config = mlir::MlirOptMainConfig::createFromCLOptions();
+  if (config.shouldShowDialects() || config.shouldListPasses())
+    return mlir::asMainReturnCode(
+        mlir::MlirOptMain(argc, argv, inputPath, outputPath, registry));
+
+  Expected<std::unique_ptr<MemoryBuffer>> input = readInput(inputPath);
+  if (!input)
+    return ir3::reportError(toolName, input.takeError());
+  std::string output;
+  raw_string_ostream os(output);
+  LogicalResult result =
+      mlir::MlirOptMain(os, std::move(*input), registry, config);
+  // Of a split file, the pieces that succeeded are still worth printing.
+  if (succeeded(result) || outputPath == "-")
+    if (Error error = ir3::writeFile(outputPath, output))
+      return ir3::reportError(toolName, std::move(error));
+  return mlir::asMainReturnCode(result);
 }

@@ -71,3 +71,7 @@ LogicalResult ContinueOp::verify() {
     return emitOpError("must be inside a 'nir.loop'");
   return verifyPasses(*this, loop.getInits().getTypes(), "the loop carries");
 }
+
+void YieldOp::build(OpBuilder &, OperationState &) {}
+void BreakOp::build(OpBuilder &, OperationState &) {}
+void ContinueOp::build(OpBuilder &, OperationState &) {}

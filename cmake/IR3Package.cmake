@@ -1,0 +1,87 @@
+# What users of the project see: its targets, the installed files and the .deb.
+
+include(GNUInstallDirs)
+set(include_dir ${CMAKE_INSTALL_INCLUDEDIR}/ir3)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/IR3)
+
+add_library(IR3Headers INTERFACE)
+target_compile_features(IR3Headers INTERFACE cxx_std_20)
+target_compile_options(IR3Headers INTERFACE
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+target_include_directories(IR3Headers SYSTEM INTERFACE
+  "$<BUILD_INTERFACE:$<TARGET_PROPERTY:IR3Support,INTERFACE_INCLUDE_DIRECTORIES>>"
+  $<INSTALL_INTERFACE:${include_dir}>)
+add_dependencies(IR3Headers ir3-generated)
+add_library(IR3::Headers ALIAS IR3Headers)
+
+target_link_libraries(IR3Compiler INTERFACE IR3Headers)
+add_library(IR3::Compiler ALIAS IR3Compiler)
+
+if(NOT IR3_INSTALL)
+  return()
+endif()
+
+get_property(tools GLOBAL PROPERTY IR3_TOOLS)
+install(TARGETS ${tools} IR3C EXPORT IR3Tools
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+# IR3Compiler, and each library of ours that it needs.
+set(libraries "")
+set(pending IR3Compiler)
+while(pending)
+  list(POP_FRONT pending library)
+  if(TARGET ${library} AND library MATCHES "^IR3(.+)$"
+     AND NOT library IN_LIST libraries)
+    list(APPEND libraries ${library})
+    set_property(TARGET ${library} PROPERTY EXPORT_NAME ${CMAKE_MATCH_1})
+    get_property(needed TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
+    list(APPEND pending ${needed})
+  endif()
+endwhile()
+install(TARGETS ${libraries} EXPORT IR3Libraries
+        ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/ir3)
+
+install(DIRECTORY include/ir3-c TYPE INCLUDE)
+foreach(header Compiler Diagnostic Instance Listing Options)
+  install(FILES include/Compiler/${header}.h DESTINATION ${include_dir}/Compiler)
+endforeach()
+foreach(folder ISA Dialect/NIR/IR Dialect/NIR/Analysis Dialect/IR3/IR
+               Dialect/IR3/Target)
+  foreach(root ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    if(EXISTS ${root}/include/${folder})
+      install(DIRECTORY ${root}/include/${folder}/
+              DESTINATION ${include_dir}/${folder}
+              FILES_MATCHING REGEX "\\.(h|def|td|inc)$"
+              REGEX "CMakeFiles|\\.cpp\\.inc$" EXCLUDE)
+    endif()
+  endforeach()
+endforeach()
+install(FILES LICENSE README.md TYPE DOC OPTIONAL)
+install(DIRECTORY docs examples ${PROJECT_BINARY_DIR}/docs/reference TYPE DOC
+        REGEX "docs/CMakeLists.txt|\\.md\\.d$" EXCLUDE)
+
+include(CMakePackageConfigHelpers)
+configure_package_config_file(cmake/IR3Config.cmake.in package/IR3Config.cmake
+  INSTALL_DESTINATION ${package_dir} PATH_VARS include_dir)
+write_basic_package_version_file(package/IR3ConfigVersion.cmake
+  COMPATIBILITY SameMinorVersion)
+install(EXPORT IR3Tools NAMESPACE IR3:: DESTINATION ${package_dir})
+install(EXPORT IR3Libraries NAMESPACE IR3:: DESTINATION ${package_dir})
+install(FILES cmake/IR3Dependencies.cmake cmake/IR3Functions.cmake
+              ${PROJECT_BINARY_DIR}/package/IR3Config.cmake
+              ${PROJECT_BINARY_DIR}/package/IR3ConfigVersion.cmake
+        DESTINATION ${package_dir})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME ir3)
+set(CPACK_PACKAGE_CONTACT "The IR3 project")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Compiler, assembler, simulator and libraries for Adreno 6xx and 7xx.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "glslang-tools, spirv-tools")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "libmlir-22-dev, llvm-22-dev, mlir-22-tools, zlib1g-dev, libzstd-dev")
+include(CPack)

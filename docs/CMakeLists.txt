@@ -1,0 +1,25 @@
+# Generates the reference of ops and passes into build/docs/reference.
+
+set(include_root ${PROJECT_SOURCE_DIR}/include)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/reference)
+add_custom_target(ir3-reference ALL)
+
+foreach(dialect NIR IR3)
+  string(TOLOWER ${dialect} name)
+  ir3_tablegen(IR3Reference${dialect} mlir-tblgen
+    ../include/Dialect/${dialect}/IR/Ops.td
+    reference/${name}-ops.md "-gen-dialect-doc -dialect=${name}")
+  add_dependencies(ir3-reference IR3Reference${dialect})
+endforeach()
+
+file(GLOB_RECURSE pass_files CONFIGURE_DEPENDS RELATIVE ${include_root}
+     ${include_root}/*Passes.td)
+foreach(file IN LISTS pass_files)
+  # Dialect/NIR/Lowering/Passes.td gives nir-lowering-passes.md.
+  string(REGEX REPLACE "^Dialect/|^Conversion/|\\.td$" "" name ${file})
+  string(REPLACE / - name ${name})
+  string(TOLOWER ${name} name)
+  ir3_tablegen(IR3Reference-${name} mlir-tblgen ../include/${file}
+               reference/${name}.md -gen-pass-doc)
+  add_dependencies(ir3-reference IR3Reference-${name})
+endforeach()

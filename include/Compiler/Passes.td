@@ -1,0 +1,53 @@
+//===- Passes.td - Passes that run other passes and patterns --------------===//
+
+#ifndef IR3_COMPILER_PASSES_TD
+#define IR3_COMPILER_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def RunPipeline : Pass<"ir3-pipeline", "::mlir::ModuleOp"> {
+  let summary = "Run what remains of the compiler's pipeline";
+  let description = [{
+    Runs the steps that `ir3-translate` would, for the target that the module
+    names, and records the last of them in the module. `stop-after` takes a step,
+    or a part: `optimize`, `lower`, `select`, `allocate` or `legalize`.
+    `--ir3-PART-pipeline` is short for the latter.
+
+    ```mlir
+    // ir3-opt --ir3-pipeline=stop-after=nir-inline
+    module attributes {ir3.last_step = "nir-inline"} {
+      ...
+    }
+    ```
+  }];
+  let options = [
+    Option<"stopAfter", "stop-after", "std::string", [{""}],
+           "The last step or part to run">
+  ];
+}
+
+def ApplyPDLL : Pass<"apply-pdll", "::mlir::ModuleOp"> {
+  let summary = "Apply the rewrite patterns of a PDLL file";
+  let description = [{
+    Compiles the file with `mlir-pdll`, then applies its patterns in one walk.
+    The helpers that docs/extending.md lists are declared beforehand.
+
+    ```pdll
+    Pattern DoubleByAdding {
+      let product = op<nir.fmul>(x: Value, two: Value);
+      IsConstant(two, attr<"2.0 : f32">);
+      replace product with op<nir.fadd>(x, x);
+    }
+    ```
+  }];
+  let dependentDialects = [
+    "::mlir::pdl::PDLDialect", "::mlir::pdl_interp::PDLInterpDialect"
+  ];
+  let options = [
+    Option<"file", "file", "std::string", [{""}], "The PDLL file">,
+    ListOption<"includeDirs", "include", "std::string",
+               "Folders to search for included files">
+  ];
+}
+
+#endif // IR3_COMPILER_PASSES_TD

@@ -1,0 +1,24 @@
+//===- Tool.h - What every command-line program does ------------*- C++ -*-===//
+//
+// For programs only: these functions print.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_SUPPORT_TOOL_H
+#define IR3_SUPPORT_TOOL_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+namespace ir3 {
+
+/// Makes `--version` name this project.
+void setVersionPrinter();
+
+/// Prints "TOOL: error: MESSAGE" and returns the exit status for it.
+int reportError(llvm::StringRef tool, llvm::Error error);
+void reportWarning(llvm::StringRef tool, const llvm::Twine &message);
+
+} // namespace ir3
+
+#endif // IR3_SUPPORT_TOOL_H

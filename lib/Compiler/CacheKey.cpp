@@ -1,0 +1,88 @@
+//===- CacheKey.cpp - All that a program depends on -----------------------===//
+//
+// Each list is preceded by its length, so that no two inputs give the same
+// parts.
+//
+//===----------------------------------------------------------------------===//
+
+#include "CacheKey.h"
+
+#include "Compiler/Compiler.h"
+#include "Compiler/Pipeline.h"
+#include "Support/Files.h"
+#include "Support/Hash.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace ir3;
+
+using Parts = std::vector<std::string>;
+
+static std::string hashParts(const Parts &parts, StringRef last = "") {
+  SmallVector<StringRef, 64> all(parts.begin(), parts.end());
+  all.push_back(last);
+  return getCacheKey(all);
+}
+
+Expected<std::string> ir3::getCompilerKey(const CompilerOptions &options) {
+  Parts parts = {getBuildId(), utostr(options.check)};
+  for (const auto *plugins : {&options.passPlugins, &options.dialectPlugins}) {
+    parts.push_back(utostr(plugins->size()));
+    for (StringRef path : *plugins)
+      if (Error error = readFile(path).moveInto(parts.emplace_back()))
+        return error;
+  }
+  Expected<std::vector<Step>> pipeline = getPipeline(options);
+  if (!pipeline)
+    return pipeline.takeError();
+  for (const Step &step : *pipeline) {
+    if (StringRef(step.pass).contains("apply-pdll"))
+      return "";
+    parts.push_back(step.isDisabled ? "" : step.pass);
+  }
+  return hashParts(parts);
+}
+
+static void addChoice(Parts &parts, const ShaderOptions &shader) {
+  parts.push_back(shader.entry);
+  parts.push_back(utostr(shader.specializations.size()));
+  for (const Specialization &constant : shader.specializations)
+    parts.push_back(utostr(constant.id) + "=" + constant.value);
+}
+
+static void addTarget(Parts &parts, const TargetOptions &target) {
+  append_values(parts, target.gpu, target.features,
+                utostr(unsigned(target.tessDomain)));
+#define IR3_FLAG(member, ...) parts.push_back(itostr(target.member));
+#define IR3_NUMBER IR3_FLAG
+#include "Dialect/IR3/Target/Options.def"
+  if (!target.layout)
+    return;
+  parts.push_back(utostr(target.layout->pushConstantBytes));
+  for (auto [set, binding, kind, count] : target.layout->bindings)
+    append_values(parts, utostr(set), utostr(binding), utostr(unsigned(kind)),
+                  utostr(count));
+}
+
+std::string ir3::getProgramKey(StringRef compilerKey, StringRef spirv,
+                               const ShaderOptions &shader,
+                               const TargetOptions &target) {
+  Parts parts = {compilerKey.str(),
+                 shader.stage ? getExtension(*shader.stage).str() : ""};
+  addChoice(parts, shader);
+  addTarget(parts, target);
+  return hashParts(parts, spirv);
+}
+
+std::string ir3::getOverrideName(StringRef spirv, const ShaderOptions &shader,
+                                 adreno::Stage stage) {
+  std::string name = getShaderHash(spirv);
+  if (!shader.specializations.empty() ||
+      (!shader.entry.empty() && shader.entry != "main")) {
+    Parts parts;
+    addChoice(parts, shader);
+    name += "-" + hashParts(parts).substr(0, 8);
+  }
+  return name + "." + getExtension(stage).str();
+}

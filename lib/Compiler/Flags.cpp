@@ -1,0 +1,185 @@
+//===- Flags.cpp - The command line that all tools share ------------------===//
+
+#include "Compiler/Flags.h"
+
+#include "Compiler/Registration.h"
+#include "Support/Files.h"
+#include "Support/Tool.h"
+
+#include "mlir/IR/AsmState.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Support/Timing.h"
+#include "llvm/Support/CommandLine.h"
+
+#include <mutex>
+
+using namespace llvm;
+using namespace ir3;
+
+struct CompilerFlags::Impl {
+  cl::OptionCategory target{"Target options"};
+  cl::opt<std::string> gpu{"gpu", cl::value_desc("NAME"),
+                           cl::desc("The GPU to compile for (default: a750)"),
+                           cl::cat(target)};
+  cl::list<std::string> features{"gpu-feature", cl::value_desc("-NAME"),
+                                 cl::desc("Turn off a feature of the GPU"),
+                                 cl::cat(target)};
+  cl::opt<std::string> level{"O", cl::Prefix, cl::value_desc("LEVEL"),
+                             cl::desc("-O0 to -O3 (default: -O2)"),
+                             cl::cat(target)};
+  cl::list<std::string> settings{
+      "target-option", cl::value_desc("NAME[=VALUE]"),
+      cl::desc("Describe the driver or the pipeline"), cl::cat(target)};
+  cl::opt<std::string> layout{
+      "layout", cl::value_desc("FILE"),
+      cl::desc("The pipeline layout, as JSON (default: reflected)"),
+      cl::cat(target)};
+  cl::list<std::string> debug{
+      "ir3-debug", cl::value_desc("SWITCH,..."),
+      cl::desc("Debug switches, such as spillall or nopreamble"),
+      cl::cat(target)};
+
+  cl::OptionCategory pipeline{"Pipeline options"};
+  cl::opt<bool> check{
+      "check",
+      cl::desc("Verify after every pass; check allocation and hazards"),
+      cl::cat(pipeline)};
+  cl::list<std::string> passPlugins{"load-pass-plugin", cl::value_desc("FILE"),
+                                    cl::desc("Load passes from a plugin"),
+                                    cl::cat(pipeline)};
+  cl::list<std::string> dialectPlugins{
+      "load-dialect-plugin", cl::value_desc("FILE"),
+      cl::desc("Load dialects from a plugin"), cl::cat(pipeline)};
+  cl::list<std::string> before{"insert-before", cl::value_desc("STEP=PASSES"),
+                               cl::desc("Run more passes before a step"),
+                               cl::cat(pipeline)};
+  cl::list<std::string> after{"insert-after", cl::value_desc("STEP=PASSES"),
+                              cl::desc("Run more passes after a step"),
+                              cl::cat(pipeline)};
+  cl::list<std::string> disabled{
+      "disable-pass", cl::CommaSeparated, cl::value_desc("STEP,..."),
+      cl::desc("Leave out optional steps"), cl::cat(pipeline)};
+
+  cl::OptionCategory stored{"Cache options"};
+  cl::opt<std::string> cache{"cache-dir", cl::value_desc("DIR"),
+                             cl::desc("Keep finished programs here"),
+                             cl::cat(stored)};
+  cl::opt<uint64_t> cacheSize{
+      "cache-size", cl::value_desc("BYTES"),
+      cl::init(CompilerOptions().cacheMaxBytes),
+      cl::desc("The most that the cache holds (default: 256 MiB)"),
+      cl::cat(stored)};
+  cl::opt<std::string> overrides{
+      "override-dir", cl::value_desc("DIR"),
+      cl::desc("Take shaders' code from the assembly files here"),
+      cl::cat(stored)};
+
+  cl::OptionCategory instrumentation{"MLIR options"};
+  bool instruments = false;
+
+  Error readTarget(TargetOptions &options) const;
+};
+
+CompilerFlags::CompilerFlags() : impl(std::make_unique<Impl>()) {}
+CompilerFlags::~CompilerFlags() = default;
+
+void CompilerFlags::parse(int argc, char **argv, StringRef overview,
+                          cl::OptionCategory &category) {
+  // The options that take a pass's name must be created after the passes.
+  registerPasses();
+  mlir::registerAsmPrinterCLOptions();
+  mlir::registerPassManagerCLOptions();
+  mlir::registerDefaultTimingManagerCLOptions();
+  SmallVector<cl::Option *> instruments;
+  for (auto &[name, option] : cl::getRegisteredOptions())
+    if (name.starts_with("mlir-print-ir") || name.starts_with("mlir-timing") ||
+        name.starts_with("mlir-pass-pipeline") ||
+        name == "mlir-print-debuginfo") {
+      option->addCategory(impl->instrumentation);
+      instruments.push_back(option);
+    }
+  // These two list every pass as a possible value.
+  for (StringRef name : {"mlir-print-ir-before", "mlir-print-ir-after"})
+    cl::getRegisteredOptions().lookup(name)->setHiddenFlag(cl::Hidden);
+
+  cl::HideUnrelatedOptions({&category, &impl->target, &impl->pipeline,
+                            &impl->stored, &impl->instrumentation});
+  setVersionPrinter();
+  cl::ParseCommandLineOptions(argc, argv, overview);
+  impl->instruments = any_of(instruments, [](cl::Option *option) {
+    return option->getNumOccurrences();
+  });
+}
+
+Error CompilerFlags::Impl::readTarget(TargetOptions &options) const {
+  if (gpu.getNumOccurrences())
+    options.gpu = gpu;
+  if (!features.empty())
+    options.features = join(features, ",");
+  if (level.getNumOccurrences() &&
+      errorToBool(setTargetOption(options, "opt_level=" + level)))
+    return createStringError("unknown level -O" + level +
+                             "; expected -O0 to -O3");
+  for (StringRef setting : settings)
+    if (Error error = setTargetOption(options, setting))
+      return error;
+  if (layout.getNumOccurrences()) {
+    Expected<std::string> text = readFile(layout);
+    if (!text)
+      return text.takeError();
+    if (Error error =
+            parsePipelineLayout(*text, layout).moveInto(options.layout))
+      return error;
+  }
+  return lookupGPU(options).takeError();
+}
+
+static Error readInsertions(const cl::list<std::string> &flag,
+                            PassInsertion::Side side,
+                            CompilerOptions &options) {
+  for (StringRef text : flag) {
+    auto [anchor, passes] = text.split('=');
+    if (passes.empty())
+      return createStringError("--" + flag.ArgStr +
+                               " takes STEP=PASSES, not '" + text + "'");
+    options.insertions.push_back({side, anchor.str(), passes.str()});
+  }
+  return Error::success();
+}
+
+Expected<CompilerOptions>
+CompilerFlags::getOptions(TargetOptions target) const {
+  CompilerOptions options{.target = std::move(target)};
+  options.passPlugins = impl->passPlugins;
+  options.dialectPlugins = impl->dialectPlugins;
+  options.disabledPasses = impl->disabled;
+  options.check = impl->check;
+  options.cacheDirectory = impl->cache;
+  options.cacheMaxBytes = impl->cacheSize;
+  options.overrideDirectory = impl->overrides;
+  if (Error error = impl->readTarget(options.target))
+    return error;
+  if (Error error = setDebugSwitches(options, join(impl->debug, ",")))
+    return error;
+  if (Error error =
+          readInsertions(impl->before, PassInsertion::Side::Before, options))
+    return error;
+  if (Error error =
+          readInsertions(impl->after, PassInsertion::Side::After, options))
+    return error;
+
+  options.log = [](StringRef text) {
+    static std::mutex mutex;
+    std::lock_guard lock(mutex);
+    errs() << text;
+  };
+  if (impl->instruments)
+    options.configurePassManager = [](mlir::PassManager &manager) {
+      // This fails only for a context with threads, and ours have none.
+      (void)mlir::applyPassManagerCLOptions(manager);
+      mlir::applyDefaultTimingPassManagerCLOptions(manager);
+    };
+  return options;
+}
+
+bool CompilerFlags::namesGPU() const { return impl->gpu.getNumOccurrences(); }

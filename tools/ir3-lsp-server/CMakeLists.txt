@@ -1,0 +1,6 @@
+ir3_add_tool(ir3-lsp-server
+  ir3-lsp-server.cpp
+
+  PCH MLIR
+  LINK IR3Registration IR3Support MLIRLspServerLib
+)

@@ -1,0 +1,211 @@
+//===- Measure.cpp - Compile many shaders into a table --------------------===//
+//
+// Threads take shaders in any order, but their lines and messages are collected
+// in the order of the list, so that the output does not depend on the threads.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Measure.h"
+
+#include "Support/Files.h"
+#include "Support/Hash.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/ThreadPool.h"
+
+#include <ctime>
+
+using namespace llvm;
+using namespace ir3;
+using namespace ir3::stats;
+
+static Error addFolder(StringRef folder, StringRef prefix,
+                       std::vector<ShaderFile> &shaders) {
+  std::error_code code;
+  for (sys::fs::recursive_directory_iterator
+           entry(folder, code, /*follow_symlinks=*/false),
+       end;
+       entry != end && !code; entry.increment(code)) {
+    StringRef path = entry->path();
+    if (path.ends_with(".spv") && !sys::fs::is_directory(path))
+      shaders.push_back(
+          {path.str(), (prefix + path.substr(folder.size()).ltrim('/')).str()});
+  }
+  return code ? createFileError(folder, code) : Error::success();
+}
+
+Expected<std::vector<ShaderFile>>
+stats::findShaders(ArrayRef<std::string> paths) {
+  std::vector<ShaderFile> shaders;
+  for (const std::string &path : paths) {
+    if (path != "-" && !sys::fs::exists(path))
+      return createStringError("'" + path + "' does not exist");
+    // Names in different folders must stay different.
+    std::string prefix =
+        paths.size() > 1 ? StringRef(path).rtrim('/').str() + "/" : "";
+    if (!sys::fs::is_directory(path))
+      shaders.push_back({path, path});
+    else if (Error error = addFolder(path, prefix, shaders))
+      return error;
+  }
+  if (shaders.empty())
+    return createStringError("no .spv file below " + join(paths, " or "));
+  sort(shaders);
+  shaders.erase(unique(shaders), shaders.end());
+  return shaders;
+}
+
+/// NAME.spec beside NAME.spv holds ID=VALUE pairs. A decimal VALUE is a pattern
+/// of bits, whatever the constant's type, as in Vulkan.
+static Error readSpecFile(StringRef module, ShaderOptions &shader) {
+  SmallString<128> path(module);
+  sys::path::replace_extension(path, "spec");
+  if (!sys::fs::exists(path))
+    return Error::success();
+  Expected<std::string> text = readText(path);
+  if (!text)
+    return text.takeError();
+  SmallVector<StringRef> pairs;
+  SplitString(*text, pairs);
+  for (StringRef pair : pairs) {
+    Expected<Specialization> constant = parseSpecialization(pair);
+    if (!constant)
+      return createFileError(path, constant.takeError());
+    if (uint64_t bits; to_integer(constant->value, bits, 10))
+      constant->value = "0x" + utohexstr(bits);
+    shader.specializations.push_back(std::move(*constant));
+  }
+  return Error::success();
+}
+
+static constexpr StringLiteral heading =
+    "path\tsha256\tstage\tinstrs\tnops\tmovs\tcovs\tfull_regs\thalf_regs\t"
+    "max_waves\tss\tsy\tsstall\tsystall\tstp\tldp\tcode_bytes\t"
+    "preamble_instrs\tcompile_us\tcode_words\tloops\tconstlen\tthreadsize\t"
+    "pvtmem_bytes\tshared_bytes\tbinning_instrs\twith\n";
+
+static std::string formatRow(StringRef name, StringRef spirv,
+                             const adreno::Program &program,
+                             std::optional<uint64_t> microseconds) {
+  const adreno::Stats &stats = program.stats;
+  const adreno::ProgramInfo &info = program.info;
+  std::optional<uint64_t> binningInstrs;
+  if (program.binning)
+    binningInstrs = program.binning->stats.instrs;
+  const std::optional<uint64_t> cells[] = {
+      // clang-format off
+      stats.instrs, stats.nops, stats.movs, stats.covs, stats.fullRegs,
+      stats.halfRegs, stats.maxWaves, stats.ss, stats.sy, stats.sstall,
+      stats.systall, stats.stp, stats.ldp, stats.codeBytes,
+      stats.preambleInstrs, microseconds, stats.codeWords, stats.loops,
+      info.consts.constlen, info.waveSize, info.privateBytes,
+      info.compute.sharedBytes, binningInstrs
+      // clang-format on
+  };
+
+  std::string row;
+  raw_string_ostream os(row);
+  // A tab or a line break in a name must not end its cell.
+  for (char c : name)
+    os << (c == '\t'   ? "\\t"
+           : c == '\n' ? "\\n"
+           : c == '\r' ? "\\r"
+                       : StringRef(&c, 1));
+  os << "\t" << getShaderHash(spirv) << "\t" << getExtension(info.stage);
+  for (std::optional<uint64_t> cell : cells)
+    os << "\t" << (cell ? utostr(*cell) : "-");
+  os << "\t-\n";
+  return row;
+}
+
+static uint64_t getThreadNanoseconds() {
+  timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return uint64_t(now.tv_sec) * 1'000'000'000 + now.tv_nsec;
+}
+
+/// The least processor time of `runs` compiles, in microseconds.
+static std::optional<uint64_t> timeCompiles(const Compiler &compiler,
+                                            StringRef spirv,
+                                            const ShaderOptions &shader,
+                                            unsigned runs) {
+  std::optional<uint64_t> least;
+  for (unsigned run = 0; run < runs; ++run) {
+    uint64_t start = getThreadNanoseconds();
+    compiler.compile(spirv, shader);
+    least = std::min(divideCeil(getThreadNanoseconds() - start, 1000),
+                     least.value_or(UINT64_MAX));
+  }
+  return least;
+}
+
+namespace {
+struct Outcome {
+  /// Empty if the shader did not compile.
+  std::string row;
+  std::string messages;
+  bool isUnsupported = false;
+};
+} // namespace
+
+static Outcome makeFailure(const ShaderFile &file, std::string message) {
+  return {.messages = toString(
+              Diagnostic{.message = std::move(message), .file = file.path})};
+}
+
+static Outcome compileFile(const Compiler &compiler, const ShaderFile &file,
+                           unsigned timedRuns) {
+  ShaderOptions shader{.name = file.path};
+  Expected<std::string> spirv = readFile(file.path);
+  if (Error error = spirv ? readSpecFile(file.path, shader) : spirv.takeError())
+    return makeFailure(file, toString(std::move(error)));
+
+  CompileResult result = compiler.compile(*spirv, shader);
+  Outcome outcome{.isUnsupported = result.isUnsupported()};
+  // A source file's name alone would not say which module is meant.
+  for (const Diagnostic &diagnostic : result.diagnostics)
+    outcome.messages += (diagnostic.file == file.path ? "" : file.path + ": ") +
+                        diagnostic.str() + "\n";
+  if (result.program)
+    outcome.row = formatRow(file.name, *spirv, *result.program,
+                            timeCompiles(compiler, *spirv, shader, timedRuns));
+  return outcome;
+}
+
+static void showProgress(size_t done, size_t total) {
+  constexpr size_t width = 40;
+  errs() << formatv("[{0,-40}] {1}/{2}\r",
+                    std::string(width * done / total, '='), done, total);
+}
+
+Measurement stats::measure(const Compiler &compiler,
+                           ArrayRef<ShaderFile> shaders,
+                           const MeasureOptions &options) {
+  CrashRecoveryContext::Enable();
+  DefaultThreadPool pool(hardware_concurrency(options.threads));
+  std::vector<std::shared_future<Outcome>> outcomes;
+  for (const ShaderFile &file : shaders)
+    outcomes.push_back(pool.async([&] {
+      Outcome outcome = makeFailure(file, "the compiler crashed");
+      CrashRecoveryContext().RunSafely(
+          [&] { outcome = compileFile(compiler, file, options.timedRuns); });
+      return outcome;
+    }));
+
+  bool onTerminal = errs().is_displayed();
+  Measurement measurement{heading.str()};
+  for (auto [index, future] : enumerate(outcomes)) {
+    if (onTerminal)
+      showProgress(index, shaders.size());
+    const Outcome &outcome = future.get();
+    errs() << (onTerminal ? "\033[K" : "") << outcome.messages;
+    measurement.table += outcome.row;
+    measurement.failures += outcome.row.empty();
+    measurement.unsupported += outcome.isUnsupported;
+  }
+  return measurement;
+}

@@ -1,0 +1,73 @@
+//===- Assembler.cpp - The modes between text and words -------------------===//
+
+#include "Modes.h"
+
+#include "Compiler/Diagnostic.h"
+#include "ISA/Assembly.h"
+#include "ISA/Encoding.h"
+#include "ISA/Hazards.h"
+#include "Support/Files.h"
+
+using namespace llvm;
+using namespace ir3;
+using namespace ir3::translate;
+
+static Output formatWords(const Job &job, ArrayRef<uint64_t> words,
+                          const adreno::GPU &gpu) {
+  if (job.format == Format::JSON)
+    return createStringError(
+        "--emit=json needs the ABI record, which bare code does not have");
+  std::string output;
+  raw_string_ostream os(output);
+  if (job.format == Format::Binary)
+    adreno::writeWords(os, words);
+  else
+    adreno::disassembleAll(os, words, gpu.generation);
+  return output;
+}
+
+static void warnOfHazards(const Job &job, const adreno::AssembledCode &code,
+                          const adreno::GPU &gpu) {
+  auto warn = [&](size_t index, std::string message) {
+    errs() << toString(Diagnostic{Diagnostic::Severity::Warning,
+                                  std::move(message), job.shader.name,
+                                  code.lines[index]});
+  };
+  std::vector<adreno::Instruction> instructions;
+  for (auto [index, word] : enumerate(code.words)) {
+    std::optional<adreno::Instruction> decoded =
+        adreno::decode(word, gpu.generation);
+    if (!decoded)
+      return warn(index, "not an instruction, so no hazards were looked for");
+    instructions.push_back(*decoded);
+  }
+  for (adreno::Hazard &hazard :
+       adreno::findHazards(instructions, gpu, {.stage = job.shader.stage}))
+    warn(hazard.instruction, std::move(hazard.message));
+}
+
+Output translate::assemble(const Job &job) {
+  Expected<std::string> text = readText(job.input);
+  if (!text)
+    return text;
+  adreno::GPU gpu = cantFail(lookupGPU(job.options.target));
+  Expected<adreno::AssembledCode> code =
+      adreno::assemble(*text, gpu.generation, job.shader.name);
+  if (!code) {
+    errs() << StringRef(toString(code.takeError())).rtrim('\n') << "\n";
+    return make_error<ReportedError>();
+  }
+  warnOfHazards(job, *code, gpu);
+  return formatWords(job, code->words, gpu);
+}
+
+Output translate::disassemble(const Job &job) {
+  Expected<std::string> bytes = readFile(job.input);
+  if (!bytes)
+    return bytes;
+  Expected<std::vector<uint64_t>> words = adreno::readWords(*bytes);
+  if (!words)
+    return createStringError(job.shader.name + ": " +
+                             toString(words.takeError()));
+  return formatWords(job, *words, cantFail(lookupGPU(job.options.target)));
+}

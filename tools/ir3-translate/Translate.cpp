@@ -1,0 +1,184 @@
+//===- Translate.cpp - The modes that run the compiler --------------------===//
+
+#include "Modes.h"
+
+#include "Compiler/Compiler.h"
+#include "Compiler/Instance.h"
+#include "Compiler/Listing.h"
+#include "Compiler/Pipeline.h"
+#include "Dialect/IR3/Target/Attribute.h"
+#include "ISA/Encoding.h"
+#include "Support/Files.h"
+#include "Support/FrontEnd.h"
+
+#include "mlir/Support/ToolUtilities.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using namespace ir3;
+using namespace ir3::translate;
+
+using OwnedModule = mlir::OwningOpRef<mlir::ModuleOp>;
+
+static Expected<std::string> readSPIRV(const Job &job) {
+  Expected<ShaderSource> source = readShaderSource(
+      job.input, job.shader.stage ? getExtension(*job.shader.stage) : "");
+  if (!source)
+    return source.takeError();
+  return compileToSPIRV(*source,
+                        {.targetEnv = job.targetEnv,
+                         .lineInfo = true,
+                         .cacheDirectory = job.options.cacheDirectory});
+}
+
+static Output formatProgram(const Job &job, const adreno::Program &whole) {
+  if (job.binning && !whole.binning)
+    return createStringError(job.shader.name + " has no binning variant");
+  const adreno::Program &program = job.binning ? *whole.binning : whole;
+  switch (job.format) {
+  case Format::Assembly:
+    return getListing(program, job.shader.name);
+  case Format::JSON:
+    return formatv("{0:2}\n", toJSON(program)).str();
+  case Format::Binary:
+    std::string bytes;
+    raw_string_ostream os(bytes);
+    adreno::writeWords(os, program.code);
+    return bytes;
+  }
+  llvm_unreachable("unknown format");
+}
+
+static std::string print(mlir::ModuleOp module) {
+  std::string text;
+  raw_string_ostream(text) << module << "\n";
+  return text;
+}
+
+/// Takes `module` as far as the job asks.
+static Output finish(const Job &job, CompilerInstance &instance,
+                     mlir::ModuleOp module) {
+  if (!module || failed(instance.run(module, job.stopAfter)))
+    return make_error<ReportedError>();
+  if (!job.stopAfter.empty())
+    return print(module);
+  if (std::optional<adreno::Program> program = instance.emit(module))
+    return formatProgram(job, *program);
+  return make_error<ReportedError>();
+}
+
+/// Runs `action` on a new instance, and prints the diagnostics that it leaves.
+static Output withInstance(const Job &job,
+                           function_ref<Output(CompilerInstance &)> action) {
+  auto instance = CompilerInstance::create(job.options);
+  if (!instance)
+    return instance.takeError();
+  Output output = action(**instance);
+  errs() << toString((*instance)->takeDiagnostics());
+  return output;
+}
+
+Output translate::compileShader(const Job &job) {
+  Expected<std::string> spirv = readSPIRV(job);
+  if (!spirv)
+    return spirv;
+  if (!job.stopAfter.empty())
+    return withInstance(job, [&](CompilerInstance &instance) {
+      return finish(job, instance, instance.import(*spirv, job.shader).get());
+    });
+
+  Expected<std::unique_ptr<Compiler>> compiler = Compiler::create(job.options);
+  if (!compiler)
+    return compiler.takeError();
+  CompileResult result = (*compiler)->compile(*spirv, job.shader);
+  errs() << toString(result.diagnostics);
+  if (!result.program)
+    return make_error<ReportedError>();
+
+  Output output = formatProgram(job, *result.program);
+  if (output && job.format == Format::Assembly &&
+      !job.options.overrideDirectory.empty())
+    *output += "; override with " +
+               getOverrideName(*spirv, job.shader, result.program->info.stage) +
+               (job.binning ? ".binning.asm\n" : ".asm\n");
+  return output;
+}
+
+Output translate::importShader(const Job &job) {
+  Expected<std::string> spirv = readSPIRV(job);
+  if (!spirv)
+    return spirv;
+  return withInstance(job, [&](CompilerInstance &instance) -> Output {
+    if (OwnedModule module = instance.import(*spirv, job.shader))
+      return print(*module);
+    return make_error<ReportedError>();
+  });
+}
+
+/// Applies the command line to the target that `module` names.
+static LogicalResult retarget(const Job &job, mlir::ModuleOp module) {
+  FailureOr<ir3::Target> named = getTarget(module);
+  if (failed(named))
+    return failure();
+  Expected<CompilerOptions> options = job.flags.getOptions(named->options);
+  if (!options)
+    return mlir::emitError(module.getLoc()) << toString(options.takeError());
+  if (module->hasAttr(lastStepAttrName) &&
+      cantFail(lookupGPU(options->target)) != named->gpu)
+    return mlir::emitError(module.getLoc())
+           << "the module is partly compiled for " << named->gpu.name
+           << ", so its GPU and features cannot change";
+  setTarget(module, options->target);
+  return success();
+}
+
+static Output compileText(const Job &job, CompilerInstance &instance,
+                          StringRef text) {
+  OwnedModule module = instance.parse(text, job.shader.name);
+  if (!module || failed(retarget(job, *module)))
+    return make_error<ReportedError>();
+  return finish(job, instance, *module);
+}
+
+/// Succeeds if the diagnostics are those that comments in `text` expect.
+static Output compileAndVerifyText(const Job &job, CompilerInstance &instance,
+                                   StringRef text) {
+  SourceMgr sources;
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(text, job.shader.name),
+                             SMLoc());
+  mlir::SourceMgrDiagnosticVerifierHandler verifier(sources,
+                                                    &instance.getContext());
+  std::optional<std::string> output =
+      expectedToOptional(compileText(job, instance, text));
+  instance.takeDiagnostics();
+  if (failed(verifier.verify()))
+    return make_error<ReportedError>();
+  return output.value_or("");
+}
+
+Output translate::compileIR(const Job &job) {
+  Expected<std::string> text = readText(job.input);
+  if (!text)
+    return text;
+  SmallVector<StringRef> chunks = {*text};
+  if (job.splitInput)
+    chunks = to_vector(split(*text, mlir::kDefaultSplitMarker));
+
+  return withInstance(job, [&](CompilerInstance &instance) -> Output {
+    std::string outputs;
+    for (StringRef chunk : chunks) {
+      // Blank lines stand for the earlier chunks, so that locations are right.
+      StringRef earlier(text->data(), chunk.data() - text->data());
+      std::string padded = std::string(earlier.count('\n'), '\n') + chunk.str();
+      Output output = job.verifyDiagnostics
+                          ? compileAndVerifyText(job, instance, padded)
+                          : compileText(job, instance, padded);
+      if (!output)
+        return output;
+      outputs += *output;
+    }
+    return outputs;
+  });
+}

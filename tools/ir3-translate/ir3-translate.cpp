@@ -1,0 +1,173 @@
+//===- ir3-translate.cpp - Compile, assemble and disassemble --------------===//
+
+#include "Modes.h"
+
+#include "Support/Files.h"
+#include "Support/FrontEnd.h"
+#include "Support/Tool.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+
+using namespace llvm;
+using namespace ir3;
+using namespace ir3::translate;
+
+namespace {
+/// The lists, which read no input, come last.
+enum class Mode : uint8_t {
+  Compile,
+  Import,
+  Resume,
+  Assemble,
+  Disassemble,
+  ListGPUs,
+  ListPasses,
+  ListOptions,
+  ListCapabilities,
+};
+} // namespace
+
+/// In the order of Mode.
+static constexpr Output (*actions[])(const Job &) = {
+    compileShader, importShader, compileIR,   assemble,        disassemble,
+    listGPUs,      listPasses,   listOptions, listCapabilities};
+
+static cl::OptionCategory category("ir3-translate options");
+
+static cl::opt<std::string> input(cl::Positional, cl::desc("FILE"),
+                                  cl::cat(category));
+static cl::opt<std::string> outputPath("o", cl::value_desc("FILE"),
+                                       cl::desc("Write here"), cl::init("-"),
+                                       cl::cat(category));
+
+static cl::opt<Mode> mode(
+    cl::desc("What to do"), cl::cat(category),
+    cl::values(
+        clEnumValN(Mode::Compile, "spirv-to-ir3",
+                   "Compile SPIR-V, its assembly or GLSL (default)"),
+        clEnumValN(Mode::Import, "import-spirv", "Print the shader as nir"),
+        clEnumValN(Mode::Resume, "mlir-to-ir3",
+                   "Compile nir or ir3 at any stage (default for .mlir)"),
+        clEnumValN(Mode::Assemble, "assemble", "Assemble, and warn of hazards"),
+        clEnumValN(Mode::Disassemble, "disassemble",
+                   "Disassemble little-endian words"),
+        clEnumValN(Mode::ListGPUs, "list-gpus", "Print the table of GPUs"),
+        clEnumValN(Mode::ListPasses, "list-passes",
+                   "Print the steps of the pipeline"),
+        clEnumValN(Mode::ListOptions, "list-options",
+                   "Print the target options and debug switches"),
+        clEnumValN(Mode::ListCapabilities, "list-capabilities",
+                   "Print the SPIR-V capabilities of each GPU")));
+
+static cl::opt<Format>
+    emit("emit", cl::desc("The form of the output"), cl::cat(category),
+         cl::values(clEnumValN(Format::Assembly, "asm",
+                               "Assembly and statistics (default)"),
+                    clEnumValN(Format::Binary, "bin",
+                               "Little-endian words (default for --assemble)"),
+                    clEnumValN(Format::JSON, "json",
+                               "Code, statistics and the ABI record")));
+
+static cl::opt<std::string> entry("entry", cl::value_desc("NAME"),
+                                  cl::desc("The entry point to compile"),
+                                  cl::cat(category));
+static cl::opt<std::string>
+    stage("stage", cl::value_desc("STAGE"), cl::cat(category),
+          cl::desc("vert, tesc, tese, geom, frag or comp"));
+static cl::list<std::string> specs("spec", cl::value_desc("ID=VALUE"),
+                                   cl::CommaSeparated,
+                                   cl::desc("Set a specialization constant"),
+                                   cl::cat(category));
+static cl::opt<std::string>
+    targetEnv("target-env", cl::value_desc("ENV"), cl::cat(category),
+              cl::init(FrontEndOptions().targetEnv),
+              cl::desc("For GLSL and SPIR-V assembly (default: vulkan1.3)"));
+static cl::opt<bool>
+    binning("binning", cl::cat(category),
+            cl::desc("Emit a vertex shader's position-only variant"));
+static cl::opt<std::string>
+    stopAfter("stop-after", cl::value_desc("STEP"), cl::cat(category),
+              cl::desc("Print the IR after a step or a part of the pipeline"));
+static cl::opt<bool>
+    splitInput("split-input-file", cl::cat(category),
+               cl::desc("Compile each piece of IR between '// -----' lines"));
+static cl::opt<bool> verifyDiagnostics(
+    "verify-diagnostics", cl::cat(category),
+    cl::desc("Check diagnostics against 'expected-' comments in the IR"));
+
+/// A flag that would be ignored is a mistake, which the user should hear of.
+static Error checkFlags() {
+  const std::pair<const cl::Option *, SmallVector<Mode, 4>> uses[] = {
+      {&entry, {Mode::Compile, Mode::Import}},
+      {std::addressof(specs), {Mode::Compile, Mode::Import}},
+      {&targetEnv, {Mode::Compile, Mode::Import}},
+      {&stage, {Mode::Compile, Mode::Import, Mode::Assemble}},
+      {&emit, {Mode::Compile, Mode::Resume, Mode::Assemble, Mode::Disassemble}},
+      {&binning, {Mode::Compile, Mode::Resume}},
+      {&stopAfter, {Mode::Compile, Mode::Resume}},
+      {&splitInput, {Mode::Resume}},
+      {&verifyDiagnostics, {Mode::Resume}}};
+  for (const auto &[flag, modes] : uses)
+    if (flag->getNumOccurrences() && !is_contained(modes, mode))
+      return createStringError(
+          "--" + flag->ArgStr + " does not apply to --" +
+          mode.getParser().getOption(unsigned(mode.getValue())));
+  if (!stopAfter.empty() && (emit.getNumOccurrences() || binning))
+    return createStringError(
+        "--stop-after prints IR, so --emit and --binning do not apply");
+  if (input.empty() && mode < Mode::ListGPUs)
+    return createStringError("no input file; '-' is standard input");
+  return Error::success();
+}
+
+static Error readShaderFlags(ShaderOptions &shader) {
+  shader.name = getDisplayName(input);
+  shader.entry = entry;
+  shader.debugInfo = true;
+  if (stage.getNumOccurrences())
+    if (Error error = parseStage(stage).moveInto(shader.stage))
+      return error;
+  for (StringRef text : specs)
+    if (Error error = parseSpecialization(text).moveInto(
+            shader.specializations.emplace_back()))
+      return error;
+  return Error::success();
+}
+
+static Error run(const CompilerFlags &flags) {
+  if (!mode.getNumOccurrences() && StringRef(input).ends_with(".mlir"))
+    mode = Mode::Resume;
+  if (Error error = checkFlags())
+    return error;
+  if (!emit.getNumOccurrences() && mode == Mode::Assemble)
+    emit = Format::Binary;
+  if (emit == Format::Binary && outputPath == "-" && outs().is_displayed())
+    return createStringError("not writing binary to a terminal; use -o FILE");
+
+  Job job{.flags = flags,
+          .input = input,
+          .targetEnv = targetEnv,
+          .format = emit,
+          .stopAfter = stopAfter,
+          .binning = binning,
+          .splitInput = splitInput,
+          .verifyDiagnostics = verifyDiagnostics};
+  if (Error error = flags.getOptions().moveInto(job.options))
+    return error;
+  if (Error error = readShaderFlags(job.shader))
+    return error;
+  Output output = actions[unsigned(mode.getValue())](job);
+  return output ? writeFile(outputPath, *output) : output.takeError();
+}
+
+int main(int argc, char **argv) {
+  InitLLVM init(argc, argv);
+  CompilerFlags flags;
+  flags.parse(argc, argv, "Compiles shaders to Adreno machine code\n",
+              category);
+  Error error = run(flags);
+  if (error.isA<ReportedError>())
+    return errorToBool(std::move(error));
+  return error ? reportError("ir3-translate", std::move(error)) : 0;
+}

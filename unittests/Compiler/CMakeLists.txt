@@ -1,0 +1,6 @@
+ir3_add_unittest(CompilerTests
+  CAPITest.cpp
+  CompilerTest.cpp
+
+  LINK IR3C IR3Compiler
+)

@@ -1,0 +1,6 @@
+ir3_add_unittest(SupportTests
+  DiskCacheTest.cpp
+  FilesTest.cpp
+
+  LINK IR3Support
+)
