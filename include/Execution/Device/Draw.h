@@ -25,6 +25,7 @@ struct VertexAttribute {
 /// The vertices, or the indices, and the instances that a draw covers.
 struct DrawRange {
   Topology topology = Topology::TriangleList;
+  /// An indexed draw starts at index 0, and adds `first` to each.
   uint32_t first = 0, count = 0;
   uint32_t firstInstance = 0, instanceCount = 1;
 };

@@ -296,7 +296,7 @@ void Parser::checkDraw(const DrawCommand &draw) {
     return;
   if (!pipeline.indices)
     lex.fail("an indexed draw needs index data");
-  else if (uint64_t(range.first) + range.count > pipeline.indices->elements)
+  else if (range.count > pipeline.indices->elements)
     lex.fail("the draw reads past the last of " +
              Twine(pipeline.indices->elements) + " indices");
 }

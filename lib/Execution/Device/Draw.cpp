@@ -26,8 +26,7 @@ static Primitives assembleInputs(const DrawCall &call,
   Primitives primitives{
       getVerticesPerPrimitive(range.topology, state.patchControlPoints)};
   std::vector<uint32_t> run;
-  for (uint64_t place = range.first; place - range.first < range.count;
-       ++place) {
+  for (size_t place = 0; place < range.count; ++place) {
     uint32_t index = place;
     if (call.indexSize != 0) {
       index = 0;
@@ -39,7 +38,7 @@ static Primitives assembleInputs(const DrawCall &call,
         continue;
       }
     }
-    run.push_back(index);
+    run.push_back(range.first + index);
   }
   assemble(range.topology, run, primitives);
   return primitives;
@@ -216,7 +215,7 @@ Error ir3::exec::draw(Executor &executor, const Resources &resources,
   const DrawRange &range = call.range;
   bool indexed = call.indexSize != 0;
   llvm::Expected<GraphicsInfo> info = executor.beginDraw(
-      resources, {indexed ? 0 : range.first, range.firstInstance, indexed,
+      resources, {range.first, range.firstInstance, indexed,
                   state.patchControlPoints, framebuffer.samples});
   if (!info)
     return info.takeError();
