@@ -1,0 +1,44 @@
+# Messages name enumerants as the installed SPIRV-Headers do.
+set(grammar ${IR3_SPIRV_INCLUDE_DIR}/spirv/unified1/spirv.hpp11)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${grammar})
+file(READ ${grammar} header)
+set(enumerants "")
+foreach(kind BuiltIn Capability ExecutionMode ExecutionModel Op StorageClass)
+  string(REGEX MATCH "enum class ${kind} : unsigned {([^}]*)}" _ "${header}")
+  string(REGEX REPLACE "[ \r\n]" "" names "${CMAKE_MATCH_1}")
+  string(APPEND enumerants
+         "constexpr llvm::StringLiteral namesOf${kind} = \",${names}\";\n")
+endforeach()
+file(CONFIGURE OUTPUT Enumerants.inc CONTENT "${enumerants}")
+
+ir3_add_library(IR3SPIRVImport
+  Arithmetic.cpp
+  Binary.cpp
+  BodyBuilder.cpp
+  Composites.cpp
+  ControlFlow.cpp
+  Declarations.cpp
+  EntryPoint.cpp
+  Features.cpp
+  FlowGraph.cpp
+  GLSL.cpp
+  Grammar.cpp
+  Images.cpp
+  Import.cpp
+  Importer.cpp
+  Interface.cpp
+  LinearAlgebra.cpp
+  Local.cpp
+  Memory.cpp
+  Pointer.cpp
+  Resources.cpp
+  SourceLines.cpp
+  Structure.cpp
+  Subgroups.cpp
+  Types.cpp
+
+  PCH NIR
+  DEPENDS IR3NIRIncGen
+  LINK IR3NIR)
+target_include_directories(IR3SPIRVImport SYSTEM PRIVATE
+                           ${CMAKE_CURRENT_BINARY_DIR} ${IR3_SPIRV_INCLUDE_DIR})
