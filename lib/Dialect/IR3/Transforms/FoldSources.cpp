@@ -85,7 +85,7 @@ InstOp ir3::foldSelectCondition(InstOp inst, Folder &folder) {
 static InstOp getRelativeRead(Value value, InstOp user) {
   InstOp mov = getDefiningInst(value, Opcode::Mov);
   if (mov && mov.modifiers(0).relative && !mov.desc().relativeDst &&
-      mov.isCopy() && mov.getSource(0u).getDefiningOp<ConstOp>() &&
+      mov.fields().type == mov.fields().srcType && mov.getSource(0u).getDefiningOp<ConstOp>() &&
       value.hasOneUse() && mov->getBlock() == user->getBlock())
     return mov;
   return nullptr;
