@@ -68,6 +68,8 @@ struct DrawInfo {
   bool indexed = false;
   uint32_t patchControlPoints = 3;
   uint32_t samples = 1;
+  /// Bit n is set if colour attachment n holds integers of that kind.
+  uint8_t unsignedColors = 0, signedColors = 0;
 };
 
 class Executor {

@@ -214,9 +214,13 @@ Error ir3::exec::draw(Executor &executor, const Resources &resources,
                       const Framebuffer &framebuffer, const DrawCall &call) {
   const DrawRange &range = call.range;
   bool indexed = call.indexSize != 0;
-  llvm::Expected<GraphicsInfo> info = executor.beginDraw(
-      resources, {range.first, range.firstInstance, indexed,
-                  state.patchControlPoints, framebuffer.samples});
+  DrawInfo drawInfo{range.first, range.firstInstance, indexed,
+                    state.patchControlPoints, framebuffer.samples};
+  for (auto [index, color] : llvm::enumerate(framebuffer.colors))
+    if (color && color->format.isInteger())
+      (color->format.isSignedInteger() ? drawInfo.signedColors
+                                       : drawInfo.unsignedColors) |= 1 << index;
+  llvm::Expected<GraphicsInfo> info = executor.beginDraw(resources, drawInfo);
   if (!info)
     return info.takeError();
   llvm::scope_exit end([&] { executor.endDraw(); });

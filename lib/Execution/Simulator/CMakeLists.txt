@@ -1,0 +1,25 @@
+ir3_add_library(IR3Simulator
+  Compute.cpp
+  ControlFlow.cpp
+  CrossLane.cpp
+  Descriptors.cpp
+  FloatAlu.cpp
+  Fragment.cpp
+  Geometry.cpp
+  IntegerAlu.cpp
+  MemoryAccess.cpp
+  Moves.cpp
+  ProgramFile.cpp
+  Scoreboard.cpp
+  Shader.cpp
+  Simulator.cpp
+  StageState.cpp
+  Texture.cpp
+  Uniforms.cpp
+  Validate.cpp
+  Varyings.cpp
+  Wave.cpp
+  WaveOperands.cpp
+
+  PCH LLVM
+  LINK IR3Device IR3ISA)

@@ -1,0 +1,97 @@
+//===- Compute.cpp - Run the workgroups of a dispatch ---------------------===//
+//
+// Workgroups run one after another. The waves of one take turns, in slices long
+// enough that code which lacks a barrier goes wrong, yet finite so that a wave
+// may spin on a flag that another will set.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Compute.h"
+
+#include "Wave.h"
+
+using namespace adreno;
+using namespace ir3::exec;
+using namespace ir3::exec::sim;
+using namespace llvm;
+
+using Extent = std::array<uint32_t, 3>;
+
+static constexpr uint64_t timeSlice = 4096;
+
+static DriverValues getDriverValues(const ProgramInfo &info,
+                                    Extent groupCount) {
+  std::vector<uint32_t> params(driver_param::subgroupSizeLog2 + 1);
+  copy(groupCount, &params[driver_param::numWorkgroups]);
+  params[driver_param::computeSubgroupSize] = info.waveSize;
+  params[driver_param::subgroupSizeLog2] = Log2_32(info.waveSize);
+  return {params};
+}
+
+static uint32_t getCoordinate(uint64_t index, Extent extent, unsigned axis) {
+  for (unsigned lower = 0; lower < axis; ++lower)
+    index /= extent[lower];
+  return index % extent[axis];
+}
+
+static Error runWorkgroup(ArrayRef<std::unique_ptr<Wave>> waves) {
+  auto anyWave = [&](Wave::Status status) {
+    return any_of(
+        waves, [&](const auto &wave) { return wave->getStatus() == status; });
+  };
+  uint64_t steps = 0;
+  do {
+    for (const auto &wave : waves)
+      wave->leaveBarrier();
+    while (anyWave(Wave::Status::Running))
+      for (const auto &wave : waves)
+        if (Error error = wave->run(steps, timeSlice))
+          return error;
+  } while (anyWave(Wave::Status::AtBarrier));
+  return Error::success();
+}
+
+Error sim::runDispatch(const Shader &shader, const Resources &resources,
+                       Extent groupCount, const SimulatorOptions &options) {
+  const ProgramInfo &info = shader.info;
+  if (info.compute.variableWorkgroupSize)
+    return unsupported("a workgroup size that is given at dispatch");
+  Extent size = info.compute.workgroupSize;
+  uint64_t invocations = SaturatingMultiply<uint64_t>(
+      uint64_t(size[0]) * size[1], uint64_t(size[2]));
+  if (!invocations ||
+      invocations > uint64_t(shader.gpu.maxWaves) * info.waveSize)
+    return shader.makeError(std::nullopt, "a core cannot hold a workgroup of " +
+                                              Twine(invocations) +
+                                              " invocations");
+
+  TrackedMemory workgroupMemory;
+  StageState state(shader, resources, getDriverValues(info, groupCount));
+  state.localMemory = &workgroupMemory;
+  std::vector<std::unique_ptr<Wave>> waves(
+      divideCeil(invocations, info.waveSize));
+  for (std::unique_ptr<Wave> &wave : waves)
+    wave = std::make_unique<Wave>(options);
+  if (Error error = waves.front()->runEarlyPreamble(state))
+    return error;
+
+  uint64_t numGroups = uint64_t(groupCount[0]) * groupCount[1] * groupCount[2];
+  for (uint64_t group = 0; group < numGroups; ++group) {
+    workgroupMemory.reset(info.compute.sharedBytes);
+    for (auto [number, wave] : enumerate(waves)) {
+      unsigned first = number * info.waveSize;
+      wave->launch(state, firstLanes(std::min<uint64_t>(invocations - first,
+                                                        info.waveSize)));
+      wave->preload(SystemValue::LocalInvocationId,
+                    [&](unsigned lane, unsigned axis) {
+                      return getCoordinate(first + lane, size, axis);
+                    });
+      wave->preload(SystemValue::WorkgroupId, [&](unsigned, unsigned axis) {
+        return getCoordinate(group, groupCount, axis);
+      });
+    }
+    if (Error error = runWorkgroup(waves))
+      return error;
+  }
+  return Error::success();
+}

@@ -1,0 +1,165 @@
+//===- StageState.cpp - Fill the const file and the descriptor sets -------===//
+
+#include "StageState.h"
+
+#include <cstring>
+
+using namespace adreno;
+using namespace ir3::exec;
+using namespace ir3::exec::sim;
+using namespace llvm;
+
+static uint32_t loadDword(ArrayRef<uint8_t> bytes, uint64_t dword) {
+  uint32_t bits = 0;
+  if (4 * dword < bytes.size())
+    std::memcpy(&bits, &bytes[4 * dword],
+                std::min<size_t>(4, bytes.size() - 4 * dword));
+  return bits;
+}
+
+uint32_t sim::loadUniform(const BufferRange &buffer, uint64_t dword) {
+  return loadDword(buffer.bytes, dword);
+}
+
+/// The element size of each of a storage buffer's slots.
+static SmallVector<uint8_t, 2> getStorageViews(const GPU &gpu) {
+  if (!gpu.storage16Bit)
+    return {4};
+  if (gpu.storage8Bit)
+    return {2, 1};
+  if (gpu.hasIsamV)
+    return {2};
+  return {2, 4};
+}
+
+static SmallVector<Slot, 2> makeSlots(const GPU &gpu, DescriptorKind kind,
+                                      const Descriptor &descriptor) {
+  Slot image, sampler;
+  if (descriptor.image)
+    image = {.kind = Slot::Image, .image = &*descriptor.image};
+  if (descriptor.sampler)
+    sampler = {.kind = Slot::Sampler, .sampler = &*descriptor.sampler};
+
+  switch (kind) {
+  case DescriptorKind::UniformBuffer:
+  case DescriptorKind::DynamicUniformBuffer:
+  case DescriptorKind::InlineUniformBlock:
+    return {{.kind = Slot::UniformBuffer, .buffer = descriptor.buffer}};
+  case DescriptorKind::StorageBuffer:
+  case DescriptorKind::DynamicStorageBuffer: {
+    SmallVector<Slot, 2> views;
+    for (uint8_t elementBytes : getStorageViews(gpu))
+      views.push_back({Slot::StorageBuffer, elementBytes, descriptor.buffer});
+    return views;
+  }
+  case DescriptorKind::Sampler:
+    return {sampler};
+  case DescriptorKind::CombinedImageSampler:
+    return {image, sampler};
+  default:
+    return {image};
+  }
+}
+
+StageState::StageState(const Shader &shader, const Resources &resources,
+                       const DriverValues &values)
+    : shader(shader), resources(resources) {
+  const ConstLayout &layout = shader.info.consts;
+  bindDescriptors();
+  if (layout.constantDataUbo)
+    bindDriverBuffer(*layout.constantDataUbo, layout.constantData);
+  uploadPushConstants();
+  uploadUboRanges();
+  uploadBlock(layout.driverParams, values.driverParams);
+  uploadBlock(layout.primitiveParams, values.primitiveParams);
+  uploadBlock(layout.primitiveMap, values.primitiveMap);
+  for (auto [index, bits] : enumerate(layout.immediates))
+    upload(layout.immediatesOffset + index, bits);
+}
+
+void StageState::bindDescriptors() {
+  for (const DescriptorBinding &layout : shader.info.descriptors) {
+    const Binding *binding = resources.find(layout.set, layout.binding);
+    if (!binding)
+      continue;
+    for (auto [element, descriptor] : enumerate(binding->elements)) {
+      if (layout.count && element >= layout.count)
+        break;
+      SmallVector<Slot, 2> slots =
+          makeSlots(shader.gpu, layout.kind, descriptor);
+      if (layout.bindfulTexture)
+        bindfulTextures[*layout.bindfulTexture + 2 * element] = slots.front();
+      uint32_t first = layout.slot + element * layout.slotsPerElement;
+      for (auto [index, slot] : enumerate(slots))
+        if (index < layout.slotsPerElement)
+          bindless[{layout.base, first + index}] = slot;
+    }
+  }
+}
+
+void StageState::bindDriverBuffer(uint32_t index, ArrayRef<uint8_t> bytes) {
+  driverBytes.push_back(bytes.vec());
+  bindfulBuffers[index] = {.kind = Slot::UniformBuffer,
+                           .buffer = {0, driverBytes.back()}};
+}
+
+void StageState::upload(uint64_t dword, uint32_t bits) {
+  if (dword < 4 * shader.info.consts.constlen)
+    consts[dword] = {bits, true};
+}
+
+void StageState::uploadBlock(const DriverBlock &block,
+                             std::vector<uint32_t> values) {
+  values.resize(std::min(block.dwords, reg::numConsts));
+  if (block.constOffset)
+    for (auto [index, bits] : enumerate(values))
+      upload(*block.constOffset + index, bits);
+  if (block.ubo)
+    bindDriverBuffer(*block.ubo,
+                     {reinterpret_cast<const uint8_t *>(values.data()),
+                      values.size() * sizeof(uint32_t)});
+}
+
+void StageState::uploadPushConstants() {
+  const PushConstantRange &range = shader.info.consts.pushConstants;
+  for (uint64_t index = 0;
+       index < range.dwords && range.constOffset + index < consts.size();
+       ++index) {
+    uint32_t bits = getPushConstant(range.firstDword + index);
+    if (range.mode == PushConstantMode::PerStage)
+      upload(range.constOffset + index, bits);
+    else if (range.mode == PushConstantMode::Shared)
+      consts[range.constOffset + index] = {bits, true};
+  }
+}
+
+void StageState::uploadUboRanges() {
+  for (const UboRange &range : shader.info.consts.uboRanges) {
+    if (!range.loadedByDriver)
+      continue;
+    const Slot &slot =
+        findSlot(range.bindless ? std::optional(range.base) : std::nullopt,
+                 range.slot, Slot::UniformBuffer);
+    for (uint64_t index = 0; index < std::min(range.bytes / 4, reg::numConsts);
+         ++index)
+      upload(range.constOffset + index,
+             loadUniform(slot.buffer, range.firstByte / 4 + index));
+  }
+}
+
+const Slot &StageState::findSlot(std::optional<unsigned> set, uint32_t index,
+                                 Slot::Kind kind) const {
+  static const Slot empty;
+  auto find = [](const auto &table, const auto &key) -> const Slot & {
+    auto found = table.find(key);
+    return found == table.end() ? empty : found->second;
+  };
+  if (set)
+    return find(bindless, std::pair(*set, index));
+  return find(kind == Slot::UniformBuffer ? bindfulBuffers : bindfulTextures,
+              index);
+}
+
+uint32_t StageState::getPushConstant(uint32_t dword) const {
+  return loadDword(resources.pushConstants, dword);
+}

@@ -1,0 +1,224 @@
+//===- Validate.cpp - Refuse programs that the GPU cannot run -------------===//
+//
+// Many words that decode are not instructions that work: the operand rules are
+// tighter than the encoding, and a GPU lacks some of its generation's opcodes.
+// These checks do not depend on data, so they cover code that never executes.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lanes.h"
+#include "Shader.h"
+
+using namespace adreno;
+using namespace ir3::exec::sim;
+using namespace llvm;
+
+/// Why something is invalid, or nothing if it is valid.
+using Problem = std::optional<std::string>;
+
+static bool usesSharedPushConstants(const ProgramInfo &info) {
+  return info.consts.pushConstants.mode == PushConstantMode::Shared;
+}
+
+static Problem checkLimits(const GPU &gpu, const ProgramInfo &info) {
+  ResourceUse use = getResourceUse(info);
+  bool doubled = info.waveSize == waveSize(gpu, true);
+  if (info.waveSize > maxLanes ||
+      (!doubled && info.waveSize != waveSize(gpu, false)))
+    return formatv("{0} has no waves of {1} lanes", gpu.name, info.waveSize);
+  if (4 * info.footprint > reg::numGeneral)
+    return formatv("a footprint of {0} exceeds the register file",
+                   info.footprint);
+  if (doubled && !canDoubleWaveSize(gpu, use))
+    return formatv("its stage, footprint or branch stack rules out waves of "
+                   "{0} lanes",
+                   info.waveSize);
+  unsigned limit = constLimit(gpu, info.stage, usesSharedPushConstants(info));
+  if (info.consts.constlen > limit)
+    return formatv("constlen {0} exceeds the limit of {1}",
+                   info.consts.constlen, limit);
+  if (use.workgroupBytes > gpu.localMemSize)
+    return formatv("{0} bytes of workgroup memory exceed the limit of {1}",
+                   use.workgroupBytes, gpu.localMemSize);
+  if (!isResident(gpu, use, doubled))
+    return "it has a barrier, but its waves do not all fit on a core at once";
+  if (info.earlyPreamble && !gpu.hasEarlyPreamble)
+    return formatv("{0} has no early preamble", gpu.name);
+  return std::nullopt;
+}
+
+static Problem checkRecordRegisters(const ProgramInfo &info) {
+  auto fits = [&](AbiRegister first, unsigned count) {
+    if (reg::isShared(first.id))
+      return reg::isShared(first.id + count - 1);
+    return first.id + count <=
+           std::min(info.footprint * (first.half ? 8 : 4), reg::numGeneral);
+  };
+  auto fitsMask = [&](const auto &item) {
+    return item.mask < 16 && fits(item.reg, std::bit_width(item.mask));
+  };
+  auto fitsValue = [&](const SystemValueInput &input) {
+    return fits(input.reg, getNumComponents(input.value));
+  };
+  if (!all_of(info.systemValues, fitsValue) ||
+      !all_of(info.attributes, fitsMask) || !all_of(info.prefetches, fitsMask))
+    return formatv("an input lies outside the footprint of {0}",
+                   info.footprint);
+  if (!all_of(info.outputs, fitsMask))
+    return formatv("an output lies outside the footprint of {0}",
+                   info.footprint);
+  return std::nullopt;
+}
+
+static bool hasOpcode(const GPU &gpu, const Instruction &instruction) {
+  switch (instruction.opcode) {
+  case Opcode::Getfiberid:
+  case Opcode::Getlast:
+  case Opcode::BrcstActive:
+  case Opcode::QuadShuffleBrcst:
+  case Opcode::QuadShuffleHoriz:
+  case Opcode::QuadShuffleVert:
+  case Opcode::QuadShuffleDiag:
+    return gpu.hasGetFiberId;
+  case Opcode::Dp2acc:
+    return gpu.hasDp2Acc;
+  case Opcode::Dp4acc:
+    return gpu.hasDp4Acc;
+  case Opcode::Isam:
+    return gpu.hasIsamV || !instruction.fields.vector;
+  case Opcode::LdibB:
+  case Opcode::StibB:
+    return gpu.hasSsboImmOffsets || !instruction.source(Role::Offset).value;
+  default:
+    return instruction.fields.type != Type::U64 || gpu.has64BitSsboAtomics;
+  }
+}
+
+/// Whether registers `first` to `first + length - 1` exist, in one file.
+static bool isInOneFile(Operand operand, unsigned length) {
+  unsigned last = operand.value + std::max(length, 1u) - 1;
+  if (operand.isGeneral())
+    return reg::isGeneral(last);
+  if (operand.isShared())
+    return reg::isShared(last);
+  if (operand.isPredicate())
+    return reg::isPredicate(last);
+  return operand.isDiscard() || (operand.isAddress() && length <= 1);
+}
+
+static Problem checkSource(const Shader &shader, const Step &step,
+                           unsigned slot) {
+  const Instruction &instruction = step.instruction;
+  const SourceInfo &rules = instruction.info().srcs[slot];
+  Operand source = instruction.srcs[slot];
+  unsigned length = std::bit_width(sourceMask(instruction, slot));
+  auto refuse = [&](StringRef what) {
+    return formatv("source {0} cannot {1}", slot + 1, what).str();
+  };
+
+  if (source.isRegister() && !isInOneFile(source, length))
+    return refuse("name a register that does not exist");
+  if (source.isShared() && !rules.shared && !step.runsOnce &&
+      !instruction.dsts[0].isDiscard())
+    return refuse("be a shared register");
+  if (source.isGeneral() && step.runsOnce &&
+      instruction.opcode != Opcode::Mov && instruction.opcode != Opcode::Ldc)
+    return refuse("be a general register, since the destination is shared");
+  if (source.isPredicate() && rules.role != Role::Condition)
+    return refuse("be a predicate");
+  if (source.kind == OperandKind::Const && !rules.constant)
+    return refuse("be a const");
+  if ((source.kind == OperandKind::RelativeConst && !rules.relativeConst) ||
+      (source.kind == OperandKind::RelativeRegister && !rules.relativeRegister))
+    return refuse("be relative");
+  if ((source.neg && !rules.neg) || (source.abs && !rules.abs))
+    return refuse("have that modifier");
+
+  const ConstLayout &consts = shader.info.consts;
+  bool isSharedConst =
+      usesSharedPushConstants(shader.info) &&
+      unsigned(source.value) / 4 >= shader.gpu.sharedConstsBase;
+  if (source.kind == OperandKind::Const && !isSharedConst &&
+      source.value + length > 4 * consts.constlen)
+    return formatv("reads a const beyond constlen {0}", consts.constlen);
+  return std::nullopt;
+}
+
+static Problem checkAluSources(const Step &step) {
+  const Instruction &instruction = step.instruction;
+  const OpcodeInfo &info = instruction.info();
+  if ((info.category != 2 && info.category != 3) || info.reads)
+    return std::nullopt;
+  ArrayRef<Operand> sources = instruction.sources();
+  auto isUniform = [](Operand source) {
+    return source.isConst() || source.isShared();
+  };
+  if (info.category == 2 && !step.runsOnce && count_if(sources, isUniform) > 1)
+    return "only one source may be a const or a shared register";
+  if (info.category == 2 && sources.size() == 2 &&
+      all_of(sources, std::mem_fn(&Operand::isImmediate)))
+    return "only one source may be an immediate";
+  if (instruction.opcode == Opcode::CbitsB && !sources[0].half)
+    return "cbits.b counts 16-bit sources only";
+  return std::nullopt;
+}
+
+static Problem checkDestination(const Shader &shader, const Step &step) {
+  const Instruction &instruction = step.instruction;
+  const OpcodeInfo &info = instruction.info();
+  for (Operand destination : instruction.destinations())
+    if (destination.isRegister() &&
+        !isInOneFile(destination, std::bit_width(destinationMask(instruction))))
+      return "the destination names a register that does not exist";
+
+  Operand destination = instruction.dsts[0];
+  bool isMove = instruction.opcode == Opcode::Mov;
+  if (step.runsOnce && !isMove && instruction.opcode != Opcode::Ldc &&
+      !info.allowsScalar)
+    return "this opcode cannot write a shared register";
+  if (step.runsOnce && !isMove && !shader.gpu.hasScalarAlu)
+    return formatv("{0} has no scalar ALU", shader.gpu.name);
+  if (destination.isPredicate() && !info.allowsPredicateDst)
+    return "this opcode cannot write a predicate";
+  if (instruction.fields.sat && !info.allowsSat)
+    return "this opcode cannot saturate";
+  if (instruction.fields.repeat && !info.allowsRepeat &&
+      instruction.opcode != Opcode::Movmsk && !step.isFlow)
+    return "this opcode cannot repeat";
+  return std::nullopt;
+}
+
+static Problem checkInstruction(const Shader &shader, unsigned index) {
+  const Step &step = shader.steps[index];
+  const Instruction &instruction = step.instruction;
+  if (!step.semantics)
+    return "what this opcode does is not known";
+  if (!hasOpcode(shader.gpu, instruction))
+    return formatv("{0} does not have this instruction", shader.gpu.name);
+  if (instruction.info().isBranch &&
+      uint64_t(int64_t(index) + instruction.fields.target) >=
+          shader.steps.size())
+    return "branches out of the program";
+  if (Problem problem = checkDestination(shader, step))
+    return problem;
+  for (unsigned slot = 0; slot < instruction.info().numSrcs; ++slot)
+    if (Problem problem = checkSource(shader, step, slot))
+      return problem;
+  if (registerFootprint(instruction) > shader.info.footprint)
+    return formatv("uses a register outside the footprint of {0}",
+                   shader.info.footprint);
+  return checkAluSources(step);
+}
+
+Error ir3::exec::sim::validate(const Shader &shader) {
+  if (shader.steps.empty())
+    return shader.makeError(std::nullopt, "it has no code");
+  if (Problem problem = checkLimits(shader.gpu, shader.info))
+    return shader.makeError(std::nullopt, *problem);
+  for (unsigned index = 0; index < shader.steps.size(); ++index)
+    if (Problem problem = checkInstruction(shader, index))
+      return shader.makeError(index, *problem);
+  if (Problem problem = checkRecordRegisters(shader.info))
+    return shader.makeError(std::nullopt, *problem);
+  return Error::success();
+}
