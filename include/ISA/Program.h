@@ -38,6 +38,9 @@ struct Program {
 /// What the shader takes from the core, for the occupancy rules of GPU.h.
 ResourceUse getResourceUse(const ProgramInfo &info);
 
+/// What the hazard checker must know of the program besides its code.
+HazardContext getHazardContext(const Program &program);
+
 llvm::json::Value toJSON(const Program &program);
 
 /// Hand-written programs may give `assembly`, an array of lines, for `code`.

@@ -151,7 +151,7 @@ static bool enterCase(const Step *start, Attempt &attempt) {
   if (first.part.member == Member::Generation)
     return caseHolds(start, attempt.parts);
   for (const Step *test = &first; test->isTest(); ++test)
-    if (test->kind == StepKind::Test && test->part.member == Member::Field)
+    if (is_contained({Member::Field, Member::Advance}, test->part.member))
       attempt.parts.set(test->part, test->value);
   attempt.choices.emplace_back(start, true);
   return true;
@@ -275,6 +275,11 @@ bool StatementParser::matchOperand(const Step &step, Attempt &attempt) {
   if (!parsed)
     return expect(at, "a register (r0.x to r63.w), a const (c0.x to c511.w) "
                       "or an immediate");
+  if (step.part.index >= maxDsts &&
+      instruction.info().srcs[step.part.index - maxDsts].role == Role::A1 &&
+      !parsed->isAddress())
+    return expect(at, "'a1.x'");
+  parsed->advance |= operand.advance;
   operand = *parsed;
   if (style == Style::Bare)
     operand.half |= isHalf(instruction.fields.type);

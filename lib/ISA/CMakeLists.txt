@@ -4,7 +4,10 @@ ir3_add_library(IR3ISA
   Disassembler.cpp
   Encoder.cpp
   Fields.cpp
+  FlowGraph.cpp
   GPU.cpp
+  Hazards.cpp
+  InFlight.cpp
   Instruction.cpp
   Opcode.cpp
   Parts.cpp

@@ -149,7 +149,7 @@ private:
       os << 'h';
     if (operand.isRelative()) {
       os << (operand.isConst() ? 'c' : 'r') << "<a0.x";
-      if (operand.value)
+      if (operand.value || info.category == 3)
         os << " + " << operand.value;
       os << '>';
     } else if (operand.isConst()) {
@@ -169,7 +169,7 @@ private:
       else if (isSigned(fields.srcType))
         os << operand.value;
       else if (fields.srcType == Type::U32 && bits > 0x1000)
-        os << format_hex(bits, 10);
+        os << format_hex(bits, 0);
       else
         os << bits;
     } else if (hasTableImmediate(info)) {

@@ -26,6 +26,27 @@ ResourceUse adreno::getResourceUse(const ProgramInfo &info) {
   return use;
 }
 
+static void addChannels(std::vector<RegisterRange> &ranges, AbiRegister first,
+                        unsigned mask) {
+  for (unsigned channel = 0; mask >> channel; ++channel)
+    if (mask >> channel & 1)
+      ranges.push_back({first.id + channel, 1, first.half});
+}
+
+HazardContext adreno::getHazardContext(const Program &program) {
+  const ProgramInfo &info = program.info;
+  HazardContext context{program.hazardProfile, info.stage, info.earlyPreamble};
+  for (const TexturePrefetch &prefetch : info.prefetches)
+    addChannels(context.prefetches, prefetch.reg, prefetch.mask);
+  for (const RegisterOutput &output : info.outputs)
+    addChannels(context.outputs, output.reg, output.mask);
+  for (const RelativeAccess &access : info.relativeAccesses)
+    context.extents.push_back(
+        {access.instruction,
+         {access.first.id, access.length, access.first.half}});
+  return context;
+}
+
 json::Value adreno::toJSON(const Program &program) {
   json::Array code;
   for (uint64_t word : program.code)

@@ -2,6 +2,7 @@
 
 #include "ISA/Stats.h"
 
+#include "FlowGraph.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/bit.h"
@@ -99,35 +100,19 @@ struct Countdown {
   }
 };
 
-struct Blocks {
-  BitVector starts, loopHeaders;
-};
-
 } // namespace
-
-static Blocks findBlocks(ArrayRef<Instruction> code) {
-  Blocks blocks{BitVector(code.size() + 1), BitVector(code.size())};
-  for (auto [index, instruction] : enumerate(code)) {
-    if (instruction.fields.jp)
-      blocks.starts.set(index);
-    if (instruction.info().isBranch ||
-        is_contained({Opcode::Predt, Opcode::Predf, Opcode::Prede},
-                     instruction.opcode))
-      blocks.starts.set(index + 1);
-    size_t target = index + instruction.fields.target;
-    if (!instruction.info().isBranch || target >= code.size())
-      continue;
-    blocks.starts.set(target);
-    if (target <= index)
-      blocks.loopHeaders.set(target);
-  }
-  return blocks;
-}
 
 Stats adreno::computeStats(ArrayRef<Instruction> code, const GPU &gpu,
                            const ResourceUse &use, bool doubled) {
   Stats stats;
-  Blocks blocks = findBlocks(code);
+  BitVector blockStarts(code.size()), loopHeaders(code.size());
+  for (const CodeBlock &block : findBlocks(code)) {
+    blockStarts.set(block.begin);
+    if (std::optional<unsigned> target = branchTarget(code, block.end - 1);
+        target && *target < block.end)
+      loopHeaders.set(*target);
+  }
+
   Countdown ss, sy;
   bool inPreamble = false;
   for (auto [index, instruction] : enumerate(code)) {
@@ -148,7 +133,7 @@ Stats adreno::computeStats(ArrayRef<Instruction> code, const GPU &gpu,
     if (opcode == Opcode::Mov)
       (fields.srcType == fields.type ? stats.movs : stats.covs) += slots;
 
-    if (blocks.starts[index])
+    if (blockStarts[index])
       ss = sy = {};
     stats.ss += fields.ss;
     stats.sy += fields.sy;
@@ -164,6 +149,6 @@ Stats adreno::computeStats(ArrayRef<Instruction> code, const GPU &gpu,
   stats.maxWaves = occupancy(gpu, total, doubled);
   stats.codeWords = code.size();
   stats.codeBytes = paddedLength(gpu, code.size()) * sizeof(uint64_t);
-  stats.loops = blocks.loopHeaders.count();
+  stats.loops = loopHeaders.count();
   return stats;
 }
