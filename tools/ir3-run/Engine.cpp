@@ -1,0 +1,68 @@
+//===- Engine.cpp - What runs a script's shaders --------------------------===//
+
+#include "Engine.h"
+
+#include "Execution/Simulator/ProgramFile.h"
+#include "Support/Files.h"
+
+#include <map>
+
+using namespace llvm;
+using namespace ir3;
+using namespace ir3::run;
+using exec::amber::Pipeline;
+
+Error run::runScript(exec::amber::Runner &runner, Engine &engine) {
+  std::map<std::pair<const Pipeline *, unsigned>,
+           std::unique_ptr<exec::Executor>>
+      executors;
+  return runner.run([&](const Pipeline &pipeline,
+                        unsigned line) -> Expected<exec::Executor &> {
+    auto &executor = executors[{&pipeline, engine.ignoresLine() ? 0 : line}];
+    if (!executor)
+      if (Error error =
+              engine.createExecutor(pipeline, line).moveInto(executor))
+        return error;
+    return *executor;
+  });
+}
+
+namespace {
+
+class ReadyMadeEngine : public Engine {
+public:
+  ReadyMadeEngine(const Job &job, exec::ProgramFile file)
+      : job(job), file(std::move(file)) {}
+
+  ExecutorOrError createExecutor(const Pipeline &pipeline,
+                                 unsigned line) override {
+    Expected<std::vector<adreno::Program>> programs =
+        file.select(pipeline.name, line);
+    if (!programs)
+      return programs.takeError();
+    return exec::createSimulator(*programs, job.simulator);
+  }
+  bool ignoresLine() const override { return false; }
+
+private:
+  const Job &job;
+  exec::ProgramFile file;
+};
+
+} // namespace
+
+EngineOrError run::createReadyMadeEngine(const Job &job, StringRef path,
+                                         std::optional<StringRef> gpu) {
+  Expected<std::string> text = readText(path);
+  if (!text)
+    return text.takeError();
+  Expected<exec::ProgramFile> file =
+      exec::ProgramFile::parse(*text, getDisplayName(path));
+  if (!file)
+    return file.takeError();
+  for (const adreno::Program &program : file->getPrograms())
+    if (gpu && program.gpu != *gpu)
+      return createStringError(getDisplayName(path) + ": a program is for " +
+                               program.gpu + ", not " + *gpu);
+  return std::make_unique<ReadyMadeEngine>(job, std::move(*file));
+}

@@ -1,0 +1,63 @@
+//===- Engine.h - What runs a script's shaders ----------------------------===//
+
+#ifndef IR3_TOOLS_IR3_RUN_ENGINE_H
+#define IR3_TOOLS_IR3_RUN_ENGINE_H
+
+#include "Compiler/Diagnostic.h"
+#include "Compiler/Options.h"
+#include "Execution/Amber/Runner.h"
+#include "Execution/Simulator/Simulator.h"
+
+namespace ir3::run {
+
+/// A script, and what the command line says about running it.
+struct Job {
+  const exec::amber::Script &script;
+  FrontEndOptions frontEnd;
+  CompilerOptions compiler;
+  exec::SimulatorOptions simulator;
+};
+
+using ExecutorOrError = llvm::Expected<std::unique_ptr<exec::Executor>>;
+
+class Engine {
+public:
+  virtual ~Engine() = default;
+
+  /// For the draw or dispatch at `line`. It must not outlive the engine.
+  virtual ExecutorOrError createExecutor(const exec::amber::Pipeline &pipeline,
+                                         unsigned line) = 0;
+  /// Whether the runs of one pipeline can share an executor.
+  virtual bool ignoresLine() const { return true; }
+};
+
+using EngineOrError = llvm::Expected<std::unique_ptr<Engine>>;
+
+/// Simulates the programs in a file, which must be for `gpu` if one is given.
+EngineOrError createReadyMadeEngine(const Job &job, llvm::StringRef path,
+                                    std::optional<llvm::StringRef> gpu);
+/// Compiles the shaders and simulates their machine code.
+EngineOrError createMachineCodeEngine(const Job &job);
+
+/// Runs the whole script, making each pipeline's executor when it is first
+/// needed.
+llvm::Error runScript(exec::amber::Runner &runner, Engine &engine);
+
+/// A shader as the compiler takes it.
+struct StageInput {
+  std::string spirv;
+  /// The target is set, with the pipeline's layout and neighbouring stages.
+  ShaderOptions options;
+};
+
+/// Runs the front end on each shader of `pipeline`.
+llvm::Expected<std::vector<StageInput>>
+prepareStages(const Job &job, const exec::amber::Pipeline &pipeline);
+
+/// Prints the warnings and returns the errors, if there are any. A refusal is
+/// an `UnsupportedError`.
+llvm::Error reportDiagnostics(llvm::ArrayRef<Diagnostic> diagnostics);
+
+} // namespace ir3::run
+
+#endif // IR3_TOOLS_IR3_RUN_ENGINE_H

@@ -1,0 +1,86 @@
+//===- MachineCode.cpp - Compiles shaders and simulates the result --------===//
+
+#include "Engine.h"
+
+#include "Compiler/Compiler.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace ir3;
+using namespace ir3::run;
+using adreno::Program;
+
+namespace {
+
+class MachineCodeEngine : public Engine {
+public:
+  MachineCodeEngine(const Job &job, std::unique_ptr<Compiler> compiler)
+      : job(job), compiler(std::move(compiler)) {}
+
+  ExecutorOrError createExecutor(const exec::amber::Pipeline &pipeline,
+                                 unsigned line) override;
+
+private:
+  Error compile(const StageInput &input, Program &program) const;
+  bool constsFit(ArrayRef<Program> programs) const;
+
+  const Job &job;
+  std::unique_ptr<Compiler> compiler;
+};
+
+} // namespace
+
+Error MachineCodeEngine::compile(const StageInput &input,
+                                 Program &program) const {
+  CompileResult result = compiler->compile(input.spirv, input.options);
+  if (result.program)
+    program = std::move(*result.program);
+  return reportDiagnostics(result.diagnostics);
+}
+
+/// The stages of a graphics pipeline share one const file.
+bool MachineCodeEngine::constsFit(ArrayRef<Program> programs) const {
+  adreno::GPU gpu = cantFail(lookupGPU(job.compiler.target));
+  unsigned geometry = 0, all = 0;
+  for (const Program &program : programs) {
+    all += program.info.consts.constlen;
+    if (program.info.stage < adreno::Stage::Fragment)
+      geometry += program.info.consts.constlen;
+  }
+  return programs.size() == 1 ||
+         (geometry + gpu.geomSharedConstsSize <= gpu.maxConstGeom &&
+          all + gpu.sharedConstsSize <= gpu.maxConstPipeline);
+}
+
+ExecutorOrError
+MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
+                                  unsigned line) {
+  Expected<std::vector<StageInput>> inputs = prepareStages(job, pipeline);
+  if (!inputs)
+    return inputs.takeError();
+  std::vector<Program> programs(inputs->size());
+  for (auto [input, program] : zip_equal(*inputs, programs))
+    if (Error error = compile(input, program))
+      return error;
+
+  // As a driver would, shrink the greediest stage until all fit.
+  for (size_t tries = 0; tries < programs.size() && !constsFit(programs);
+       ++tries) {
+    auto greediest = max_element(programs, [](auto &a, auto &b) {
+      return a.info.consts.constlen < b.info.consts.constlen;
+    });
+    StageInput &input = (*inputs)[greediest - programs.begin()];
+    input.options.target->safeConstlen = true;
+    if (Error error = compile(input, *greediest))
+      return error;
+  }
+  return exec::createSimulator(programs, job.simulator);
+}
+
+EngineOrError run::createMachineCodeEngine(const Job &job) {
+  Expected<std::unique_ptr<Compiler>> compiler = Compiler::create(job.compiler);
+  if (!compiler)
+    return compiler.takeError();
+  return std::make_unique<MachineCodeEngine>(job, std::move(*compiler));
+}

@@ -1,0 +1,160 @@
+//===- Stages.cpp - A pipeline's shaders as the compiler takes them -------===//
+//
+// This is the part that a Vulkan driver plays: it tells the compiler of the
+// pipeline layout and of the other stages.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Engine.h"
+
+#include "Support/Tool.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
+
+#include <spirv/unified1/spirv.hpp11>
+
+using namespace llvm;
+using namespace ir3;
+using namespace ir3::run;
+using namespace ir3::exec::amber;
+using adreno::DescriptorKind;
+using adreno::Stage;
+using adreno::TessDomain;
+
+static DescriptorKind getKind(exec::DescriptorType type) {
+  using Type = exec::DescriptorType;
+  switch (type) {
+  case Type::Sampler:
+    return DescriptorKind::Sampler;
+  case Type::CombinedImageSampler:
+    return DescriptorKind::CombinedImageSampler;
+  case Type::SampledImage:
+    return DescriptorKind::SampledImage;
+  case Type::StorageImage:
+    return DescriptorKind::StorageImage;
+  case Type::UniformTexelBuffer:
+    return DescriptorKind::UniformTexelBuffer;
+  case Type::StorageTexelBuffer:
+    return DescriptorKind::StorageTexelBuffer;
+  case Type::UniformBuffer:
+    return DescriptorKind::UniformBuffer;
+  case Type::StorageBuffer:
+    return DescriptorKind::StorageBuffer;
+  case Type::UniformBufferDynamic:
+    return DescriptorKind::DynamicUniformBuffer;
+  case Type::StorageBufferDynamic:
+    return DescriptorKind::DynamicStorageBuffer;
+  case Type::InputAttachment:
+    return DescriptorKind::InputAttachment;
+  }
+  llvm_unreachable("unknown descriptor type");
+}
+
+static PipelineLayout getLayout(const Pipeline &pipeline) {
+  PipelineLayout layout;
+  for (const DescriptorBinding &binding : pipeline.bindings)
+    layout.bindings.push_back({binding.set, binding.binding,
+                               getKind(binding.type),
+                               uint32_t(binding.elements.size())});
+  if (pipeline.pushConstants)
+    layout.pushConstantBytes = alignTo(pipeline.pushConstants->getSize(), 4);
+  return layout;
+}
+
+/// Either tessellation stage may declare the domain that both need.
+static TessDomain findDomain(StringRef spirv) {
+  constexpr size_t headerWords = 5;
+  auto getWord = [&](size_t index) {
+    uint32_t word = support::endian::read32le(spirv.data() + 4 * index);
+    bool swapped = support::endian::read32le(spirv.data()) != spv::MagicNumber;
+    return swapped ? byteswap(word) : word;
+  };
+  for (size_t at = headerWords; at + 2 < spirv.size() / 4;
+       at += std::max(getWord(at) >> spv::WordCountShift, 1u)) {
+    if (spv::Op(getWord(at) & spv::OpCodeMask) != spv::Op::OpExecutionMode)
+      continue;
+    auto mode = spv::ExecutionMode(getWord(at + 2));
+    if (mode == spv::ExecutionMode::Triangles)
+      return TessDomain::Triangles;
+    if (mode == spv::ExecutionMode::Quads)
+      return TessDomain::Quads;
+    if (mode == spv::ExecutionMode::Isolines)
+      return TessDomain::Isolines;
+  }
+  return TessDomain::None;
+}
+
+static Error requireSubgroupSize(const AttachedShader &attached,
+                                 TargetOptions &target) {
+  using Size = AttachedShader::SubgroupSize;
+  if (attached.subgroupSize == Size::Any)
+    return Error::success();
+  adreno::GPU gpu = cantFail(lookupGPU(target));
+  unsigned smallest = adreno::waveSize(gpu, false);
+  unsigned largest = adreno::waveSize(gpu, gpu.supportsDoubleThreadSize);
+  unsigned size = attached.subgroupSize == Size::Smallest ? smallest
+                  : attached.subgroupSize == Size::Largest
+                      ? largest
+                      : attached.exactSubgroupSize;
+  if (size != smallest && size != largest)
+    return exec::unsupported(gpu.name + " has no subgroups of " + Twine(size));
+  target.subgroupSize = size;
+  return Error::success();
+}
+
+static TargetOptions getTarget(const Job &job, const Pipeline &pipeline) {
+  TargetOptions target = job.compiler.target;
+  if (!target.layout)
+    target.layout = getLayout(pipeline);
+  target.feedsGeometry = any_of(pipeline.shaders, [](const auto &attached) {
+    return attached.stage == Stage::Geometry;
+  });
+  return target;
+}
+
+Expected<std::vector<StageInput>> run::prepareStages(const Job &job,
+                                                     const Pipeline &pipeline) {
+  std::vector<StageInput> inputs;
+  TessDomain domain = TessDomain::None;
+  for (const AttachedShader &attached : pipeline.shaders) {
+    auto &[spirv, options] = inputs.emplace_back();
+    if (Error error = compileToSPIRV(attached, job.frontEnd).moveInto(spirv))
+      return error;
+    if (domain == TessDomain::None &&
+        is_contained({Stage::TessControl, Stage::TessEval}, attached.stage))
+      domain = findDomain(spirv);
+
+    options.name = attached.shader->name;
+    options.entry = attached.entry;
+    options.stage = attached.stage;
+    options.debugInfo = job.frontEnd.lineInfo;
+    for (auto [id, bits] : attached.specializations)
+      options.specializations.push_back({id, "0x" + utohexstr(bits)});
+    options.target = getTarget(job, pipeline);
+    if (Error error = requireSubgroupSize(attached, *options.target))
+      return error;
+  }
+
+  for (auto &[spirv, options] : inputs) {
+    options.target->tessDomain = domain;
+    options.target->feedsTessellation = domain != TessDomain::None;
+  }
+  return inputs;
+}
+
+Error run::reportDiagnostics(ArrayRef<Diagnostic> diagnostics) {
+  auto isError = [](const Diagnostic &diagnostic) {
+    return diagnostic.severity == Diagnostic::Severity::Error;
+  };
+  std::string text = toString(diagnostics);
+  if (none_of(diagnostics, isError)) {
+    errs() << text;
+    return Error::success();
+  }
+  StringRef message = StringRef(text).rtrim();
+  return any_of(diagnostics, std::mem_fn(&Diagnostic::isUnsupported))
+             ? exec::unsupported(message)
+             : createStringError(message);
+}

@@ -1,0 +1,5 @@
+ir3_add_unittest(DeviceTests
+  DrawTest.cpp
+  ImageTest.cpp
+
+  LINK IR3Device)
