@@ -13,7 +13,6 @@
 #include "Execution/Device/Executor.h"
 #include "ISA/Program.h"
 
-#include <functional>
 #include <memory>
 
 namespace ir3::exec {
@@ -50,8 +49,6 @@ struct SimulatorOptions {
   TraceOptions trace;
   /// Added to, if not null.
   Counts *counts = nullptr;
-  /// Told, once for each instruction, when an undefined value is stored.
-  std::function<void(const llvm::Twine &)> warn;
 };
 
 /// `stages` is a compute shader or the shaders of a graphics pipeline, in any

@@ -30,6 +30,11 @@ void Scoreboard::expectPrefetch(Register reg) {
   }
 }
 
+void Scoreboard::cancelDelay(Register reg) {
+  for (unsigned index = reg.firstUnit(); index < reg.endUnit(); ++index)
+    units[index].aluLanes = 0;
+}
+
 void Scoreboard::synchronize(bool ss, bool sy) {
   llvm::erase_if(outstanding, [&](unsigned index) {
     Unit &unit = units[index];

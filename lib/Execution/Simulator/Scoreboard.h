@@ -59,6 +59,8 @@ public:
   /// Forgets everything that is under way.
   void reset();
   void expectPrefetch(Register reg);
+  /// Takes the latest vector ALU write to `reg` to have finished.
+  void cancelDelay(Register reg);
 
   /// Accesses between these two calls are those of `step`.
   void issue(const Step &step, unsigned index);

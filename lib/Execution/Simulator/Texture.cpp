@@ -134,9 +134,14 @@ void TextureAccess::produce(function_ref<Texel(unsigned)> fn) {
       channel[lane] =
           isHalf(fields.type) ? narrow(bits, isFloat(fields.type)) : bits;
   });
-  for (auto [index, channel] : enumerate(channels))
+  Operand destination = instruction.dsts[0];
+  for (auto [index, channel] : enumerate(channels)) {
     if (fields.writeMask >> index & 1)
-      wave.write(instruction.dsts[0], index, channel);
+      wave.write(destination, index, channel);
+    else if (fields.writeMask >> index && wave.followsMesaRules())
+      // Mesa 24.3 takes the gaps in a write mask to be written too.
+      wave.cancelDelay(Register(destination.value + index, destination.half));
+  }
 }
 
 std::array<int32_t, 3> TextureAccess::getOffsets(unsigned lane) const {

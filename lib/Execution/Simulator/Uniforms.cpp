@@ -10,9 +10,7 @@ using namespace ir3::exec::sim;
 
 /// Mesa 24.3 did not know that a const written by stc or ldc.k can be stale.
 static Const::Wait waitIfStrict(Wave &wave, Const::Wait wait) {
-  return wave.getState().shader.hazardProfile == HazardProfile::Strict
-             ? wait
-             : Const::Ready;
+  return wave.followsMesaRules() ? Const::Ready : wait;
 }
 
 static uint32_t readConstDestination(Wave &wave,

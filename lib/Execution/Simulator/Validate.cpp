@@ -204,7 +204,10 @@ static Problem checkInstruction(const Shader &shader, unsigned index) {
   for (unsigned slot = 0; slot < instruction.info().numSrcs; ++slot)
     if (Problem problem = checkSource(shader, step, slot))
       return problem;
-  if (registerFootprint(instruction) > shader.info.footprint)
+  // How much of its data a typed store reads depends on the descriptor.
+  bool isTypedStore =
+      instruction.opcode == Opcode::StibB && instruction.fields.typed;
+  if (!isTypedStore && registerFootprint(instruction) > shader.info.footprint)
     return formatv("uses a register outside the footprint of {0}",
                    shader.info.footprint);
   return checkAluSources(step);

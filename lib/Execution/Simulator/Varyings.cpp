@@ -94,7 +94,9 @@ static void fetchSmooth(Wave &wave, const Instruction &instruction,
   Operand pair = instruction.srcs[1];
   unsigned first = pair.advance ? repeat : 0;
   Value i = wave.read(pair, first, repeat);
-  Value j = wave.read(pair, first + 1, repeat);
+  // Mesa 24.3 takes a repeated instruction to read any run a register a slot.
+  bool readsLate = instruction.fields.repeat && wave.followsMesaRules();
+  Value j = wave.read(pair, first + 1, repeat + readsLate);
   bool half = instruction.dsts[0].half;
   forEachLane(wave.getLanes(), [&](unsigned lane) {
     uint32_t bits =

@@ -92,7 +92,10 @@ public:
   StageState &getState() const { return *state; }
   const adreno::ProgramInfo &getInfo() const { return state->shader.info; }
   const adreno::GPU &getGPU() const { return state->shader.gpu; }
-  unsigned getPC() const { return pc; }
+  /// Whether the code is held only to the timing rules that Mesa 24.3 obeys.
+  bool followsMesaRules() const {
+    return state->shader.hazardProfile == adreno::HazardProfile::Mesa243;
+  }
 
   /// The lanes that execute the current instruction.
   LaneMask getLanes() const { return lanes; }
@@ -122,6 +125,7 @@ public:
   /// Writes `value` to register `index` of the run that `destination` starts.
   void write(adreno::Operand destination, unsigned index, const Value &value,
              unsigned slot = 0);
+  void cancelDelay(Register reg) { scoreboard.cancelDelay(reg); }
   void writeConst(uint64_t dword, uint32_t bits, bool isDefined,
                   Const::Wait wait);
 

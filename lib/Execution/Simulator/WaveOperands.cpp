@@ -291,8 +291,15 @@ void Wave::write(Operand destination, unsigned index, const Value &value,
 Value Wave::readOutput(AbiRegister first, unsigned index) {
   // Outputs need their sync flags, but no delay slots.
   constexpr unsigned afterAnyDelay = 16;
+  Register reg(first.id + index, first.half);
+  LaneMask where = launched & ~helpers;
   Value value;
-  readRegister(Register(first.id + index, first.half), value,
-               launched & ~helpers, afterAnyDelay);
+  // Turnip's records do not say how wide an output is, so a register after the
+  // first may be something else, which is still on its way.
+  if (index && followsMesaRules() && scoreboard.read(reg, where, afterAnyDelay))
+    forget(reg, where, "ends before that output has arrived");
+  else
+    readRegister(reg, value, where, afterAnyDelay);
+  load(reg, value, where);
   return value;
 }
