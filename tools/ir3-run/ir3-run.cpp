@@ -95,7 +95,6 @@ static Error readFlags(Job &job, const CompilerFlags &flags) {
   job.frontEnd.cacheDirectory = spirvCache;
 
   job.simulator.stepLimit = stepLimit;
-  job.simulator.warn = [](const Twine &text) { reportWarning(toolName, text); };
   if (trace.getNumOccurrences())
     job.simulator.trace.stream = &outs();
   if (!trace.empty() &&
