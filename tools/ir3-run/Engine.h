@@ -38,6 +38,8 @@ EngineOrError createReadyMadeEngine(const Job &job, llvm::StringRef path,
                                     std::optional<llvm::StringRef> gpu);
 /// Compiles the shaders and simulates their machine code.
 EngineOrError createMachineCodeEngine(const Job &job);
+/// Runs compute shaders on the installed Vulkan driver.
+EngineOrError createVulkanEngine(const Job &job);
 
 /// Runs the whole script, making each pipeline's executor when it is first
 /// needed.

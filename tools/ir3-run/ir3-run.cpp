@@ -20,7 +20,7 @@ static constexpr StringLiteral toolName = "ir3-run";
 static constexpr int exitUnsupported = 77;
 
 namespace {
-enum class Level : uint8_t { MachineCode };
+enum class Level : uint8_t { MachineCode, Vulkan };
 
 struct Dump {
   const Buffer *buffer;
@@ -32,10 +32,12 @@ static cl::OptionCategory category("ir3-run options");
 
 static cl::opt<std::string> input(cl::Positional, cl::desc("SCRIPT"),
                                   cl::Required, cl::cat(category));
-static cl::opt<Level>
-    level("level", cl::desc("What executes"), cl::cat(category),
-          cl::values(clEnumValN(Level::MachineCode, "ir3",
-                                "Machine code, in the simulator (default)")));
+static cl::opt<Level> level(
+    "level", cl::desc("What executes"), cl::cat(category),
+    cl::values(clEnumValN(Level::MachineCode, "ir3",
+                          "Machine code, in the simulator (default)"),
+               clEnumValN(Level::Vulkan, "vulkan",
+                          "Compute shaders, on the installed Vulkan driver")));
 static cl::opt<std::string>
     programs("programs", cl::value_desc("FILE"), cl::cat(category),
              cl::desc("Simulate these programs instead of compiling"));
@@ -117,6 +119,8 @@ static EngineOrError createEngine(const Job &job, const CompilerFlags &flags) {
         flags.namesGPU() ? std::optional<StringRef>(target.gpu) : std::nullopt);
   if (Error error = checkRequirements(job.script, cantFail(lookupGPU(target))))
     return error;
+  if (level == Level::Vulkan)
+    return createVulkanEngine(job);
   return createMachineCodeEngine(job);
 }
 
