@@ -8,6 +8,7 @@ ir3_add_library(IR3Registration
   LINK
   IR3NIR
   IR3NIRLowering
+  IR3NIRTransforms
   IR3TargetLowering
   IR3Support
   MLIRFuncDialect

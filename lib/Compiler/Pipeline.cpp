@@ -15,11 +15,22 @@ void PipelineBuilder::addDefaultSteps() {
   // check(PASS) runs under --check. A step that changes the phase of
   // ir3.shader says so with .reaches(PHASE), so that ir3 can start from there.
   begin(Part::Optimize);
+  require("nir-inline");
+  require("nir-vars-to-ssa");
   require("nir-scalarize");
+  require("nir-propagate-invariant");
+  optimize("nir-optimize");
+  optimize("nir-unroll", 2);
+  optimize("nir-constant-tables");
+  optimize("nir-vars-to-ssa{max-indexed=64}");
+  optimize("nir-divide-by-constants");
 
   begin(Part::Lower);
   require("ir3-lower-memory");
   require("ir3-lower-nir");
+  optimize("nir-optimize");
+  optimize("nir-if-convert");
+  optimize("nir-optimize{late}");
 
   begin(Part::Select);
 

@@ -11,6 +11,7 @@
 #include "Conversion/NIRToIR3/Lowering/Passes.h"
 #include "Dialect/NIR/IR/Dialect.h"
 #include "Dialect/NIR/Lowering/Passes.h"
+#include "Dialect/NIR/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 #include <mutex>
@@ -26,6 +27,7 @@ void ir3::registerPasses() {
 
     // On nir, for any GPU.
     nir::registerLoweringPasses();
+    nir::registerTransformsPasses();
 
     // From nir to ir3.
     ir3::registerTargetLoweringPasses();

@@ -47,9 +47,15 @@ mlir::Value getStep(mlir::BlockArgument argument, ContinueOp next);
 /// Whether `value` is defined in a region of `op`.
 bool isDefinedInside(mlir::Value value, mlir::Operation *op);
 
-/// How often the loop at most reaches its only continue, if constants decide
-/// that and it is no more than `limit`.
-std::optional<unsigned> getMaxTripCount(LoopOp loop, unsigned limit);
+struct TripCount {
+  /// How often the loop at most reaches its only continue.
+  unsigned trips;
+  /// Is passed that many times, and then taken.
+  Exit exit;
+};
+
+/// The trip count, if constants decide it and it is no more than `limit`.
+std::optional<TripCount> getTripCount(LoopOp loop, unsigned limit);
 
 } // namespace nir
 

@@ -60,13 +60,13 @@ public:
 private:
   Range get(mlir::Value value, unsigned depth);
   Range compute(mlir::Value value, unsigned depth);
-  Range getCounter(mlir::BlockArgument argument, unsigned depth);
+  void findCounters(LoopOp loop, unsigned depth);
+  Range getCounter(mlir::BlockArgument argument, mlir::Value step,
+                   unsigned depth);
   std::optional<Range> getSystemValue(SystemValue kind, unsigned element) const;
 
   const ShaderInfo &info;
   llvm::DenseMap<mlir::Value, Range> known;
-  /// The only continue of each loop that was asked about, or null.
-  llvm::SmallDenseMap<mlir::Operation *, ContinueOp> continues;
 };
 
 } // namespace nir

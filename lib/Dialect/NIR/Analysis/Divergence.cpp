@@ -68,6 +68,7 @@ static Rule getRule(Operation *op, Divergence::TargetRule targetRule) {
                : Rule::FollowsOperands;
   case Opcode::Ballot:
   case Opcode::ReadFirst:
+  case Opcode::ReadWhere:
   case Opcode::Vote:
     return Rule::Uniform;
   case Opcode::Atomic:

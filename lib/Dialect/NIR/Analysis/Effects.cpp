@@ -99,6 +99,7 @@ Effects nir::getEffects(Operation *op) {
   case Opcode::Elect:
   case Opcode::IsHelper:
   case Opcode::ReadFirst:
+  case Opcode::ReadWhere:
   case Opcode::Scan:
   case Opcode::Shuffle:
   case Opcode::Vote:

@@ -103,7 +103,7 @@ private:
 
 } // namespace
 
-std::optional<unsigned> nir::getMaxTripCount(LoopOp loop, unsigned limit) {
+std::optional<TripCount> nir::getTripCount(LoopOp loop, unsigned limit) {
   ContinueOp next = getOnlyContinue(loop);
   if (!next)
     return std::nullopt;
@@ -116,7 +116,7 @@ std::optional<unsigned> nir::getMaxTripCount(LoopOp loop, unsigned limit) {
   for (unsigned trips = 0; trips <= limit && !exits.empty(); ++trips) {
     for (Exit exit : exits)
       if (run.get(exit.op.getCondition()) == exit.leavesOn)
-        return trips;
+        return TripCount{trips, exit};
     llvm::erase_if(exits,
                    [&](Exit exit) { return !run.get(exit.op.getCondition()); });
     run.advance(loop.getBody(), next.getValues());

@@ -250,11 +250,9 @@ Range Ranges::compute(Value value, unsigned depth) {
   if (!isScalar(value.getType()))
     return unknown;
   if (auto argument = dyn_cast<BlockArgument>(value)) {
-    // A step that depends on the argument sees nothing.
-    known[value] = unknown;
-    return isa<LoopOp>(argument.getOwner()->getParentOp())
-               ? getCounter(argument, depth)
-               : unknown;
+    if (auto loop = dyn_cast<LoopOp>(argument.getOwner()->getParentOp()))
+      findCounters(loop, depth);
+    return known.lookup_or(value, unknown);
   }
 
   Operation *op = value.getDefiningOp();
@@ -285,20 +283,29 @@ Range Ranges::compute(Value value, unsigned depth) {
   return unknown;
 }
 
+void Ranges::findCounters(LoopOp loop, unsigned depth) {
+  // A step that depends on an argument must not ask about it again.
+  for (BlockArgument argument : loop.getBody()->getArguments())
+    if (isScalar(argument.getType()))
+      known[argument] = Range::anything(getScalarType(argument.getType()));
+  ContinueOp next = getOnlyContinue(loop);
+  if (!next)
+    return;
+  for (BlockArgument argument : loop.getBody()->getArguments())
+    if (Value step = getStep(argument, next);
+        step && isScalar(step.getType())) {
+      Range range = getCounter(argument, step, depth);
+      known[argument] = range;
+    }
+}
+
 /// An argument that grows by a step keeps the alignment that its start and step
 /// share. If every iteration leaves unless it is below a limit, it cannot pass
 /// that by more than a step.
-Range Ranges::getCounter(BlockArgument argument, unsigned depth) {
+Range Ranges::getCounter(BlockArgument argument, Value stepValue,
+                         unsigned depth) {
   auto loop = cast<LoopOp>(argument.getOwner()->getParentOp());
-  auto [entry, isNew] = continues.try_emplace(loop);
-  if (isNew)
-    entry->second = getOnlyContinue(loop);
-  ContinueOp next = entry->second;
-
   Range range = Range::anything(getScalarType(argument.getType()));
-  Value stepValue = next ? getStep(argument, next) : Value();
-  if (!stepValue)
-    return range;
   Range start = get(loop.getInits()[argument.getArgNumber()], depth);
   Range step = get(stepValue, depth);
   uint64_t fixed = lowBits(step.getTrailingZeros());

@@ -1,0 +1,34 @@
+//===- Passes.h - Optimizations of nir ------------------------------------===//
+//
+// The passes are described in Passes.td. The functions are the same work, for
+// a pass that wants to tidy up after itself.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_DIALECT_NIR_TRANSFORMS_PASSES_H
+#define IR3_DIALECT_NIR_TRANSFORMS_PASSES_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace nir {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "Dialect/NIR/Transforms/Passes.h.inc"
+
+/// What `nir-optimize` does, to the single block of a function.
+void optimize(mlir::Block &body, bool isLate = false);
+
+/// What `nir-dce` does.
+void removeDeadCode(mlir::Block &body);
+
+/// What `nir-simplify-control-flow` does. Returns whether anything changed.
+bool simplifyControlFlow(mlir::Block &body);
+
+/// What `nir-vars-to-ssa` does. Returns whether anything changed.
+bool promoteVariables(mlir::Block &body, unsigned maxIndexed = 0);
+
+} // namespace nir
+
+#endif // IR3_DIALECT_NIR_TRANSFORMS_PASSES_H

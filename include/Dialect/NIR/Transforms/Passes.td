@@ -1,0 +1,261 @@
+//===- Passes.td - Optimizations of nir -----------------------------------===//
+//
+// None of these knows a GPU: its costs are given as options.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_DIALECT_NIR_TRANSFORMS_PASSES_TD
+#define IR3_DIALECT_NIR_TRANSFORMS_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+class Nir_Pass<string name> : Pass<name, "::mlir::ModuleOp"> {
+  let dependentDialects = ["::nir::NirDialect"];
+}
+
+def InlinePass : Nir_Pass<"nir-inline"> {
+  let summary = "Inline every call, and keep only the entry point";
+  let description = [{
+    Recursion and calls of functions without a body are errors. In a module that
+    has no entry point, the functions that nothing calls are kept.
+
+    ```mlir
+    %r = func.call @square(%x) : (f32) -> f32
+    ```
+
+    becomes
+
+    ```mlir
+    %r = nir.fmul %x, %x : f32
+    ```
+  }];
+}
+
+def VarsToSSAPass : Nir_Pass<"nir-vars-to-ssa"> {
+  let summary = "Keep function and private variables in values";
+  let description = [{
+    Promotes each part of a variable whose address does not escape. Values that
+    meet become results of `nir.if`, and arguments and results of `nir.loop`.
+    A small array with a computed index becomes one vector for each field.
+    Private variables are promoted once the module has only one function.
+
+    ```mlir
+    nir.if %c {
+      nir.ptr_store %p, %a : !nir.ptr<function>, f32
+    } else {
+      nir.ptr_store %p, %b : !nir.ptr<function>, f32
+    }
+    %x = nir.ptr_load %p : !nir.ptr<function>, f32
+    ```
+
+    becomes
+
+    ```mlir
+    %x = nir.if %c -> f32 {
+      nir.yield %a : f32
+    } else {
+      nir.yield %b : f32
+    }
+    ```
+  }];
+  let options = [
+    Option<"maxIndexed", "max-indexed", "unsigned", "0",
+           "The most scalars in a promoted array with a computed index">];
+}
+
+def ConstantTablesPass : Nir_Pass<"nir-constant-tables"> {
+  let summary = "Move arrays that only ever hold constants to constant data";
+  let description = [{
+    Applies to a part of a function or private variable that is read at a
+    computed index, and whose every byte is given at most one constant.
+
+    ```mlir
+    nir.ptr_store %table, %primes : !nir.ptr<function>, vector<16xi32>
+    %p = nir.deref %table[%i : i32] stride 4 count 16 : !nir.ptr<function>
+    ```
+
+    becomes
+
+    ```mlir
+    %table = nir.global 0 size 64 align 16 : !nir.ptr<constant>
+    %p = nir.deref %table[%i : i32] stride 4 count 16 : !nir.ptr<constant>
+    ```
+  }];
+  let options = [
+    Option<"minSize", "min-size", "unsigned", "36",
+           "The fewest bytes that are worth a table">];
+}
+
+def PropagateInvariantPass : Nir_Pass<"nir-propagate-invariant"> {
+  let summary = "Mark as exact whatever an invariant output depends on";
+  let description = [{
+    Two shaders that compute an invariant output alike must then get the same
+    bits, whatever else they do. Requires inlined functions.
+
+    ```mlir
+    %x = nir.fmul %a, %b : f32
+    nir.store_output %x invariant builtin position : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %x = nir.fmul exact %a, %b : f32
+    nir.store_output %x invariant builtin position : f32
+    ```
+  }];
+}
+
+def DCEPass : Nir_Pass<"nir-dce"> {
+  let summary = "Remove what no effect depends on";
+  let description = [{
+    Removes unused ops, results of `nir.if` and `nir.loop`, values that a loop
+    carries only for themselves, and branches and loops without effects.
+
+    ```mlir
+    %unused = nir.fmul %a, %b : f32
+    return %a : f32
+    ```
+
+    becomes
+
+    ```mlir
+    return %a : f32
+    ```
+  }];
+}
+
+def SimplifyControlFlowPass : Nir_Pass<"nir-simplify-control-flow"> {
+  let summary = "Thread jumps, and dissolve loops that never repeat";
+  let description = [{
+    Moves code out of a branch whose twin jumps away, sinks a `nir.if` into the
+    one before it that decides its condition, turns a loop without a `continue`
+    into branches, and makes the `continue` the end of a loop's body.
+
+    ```mlir
+    %r = nir.loop -> f32 {
+      nir.if %c {
+        nir.break %a : f32
+      }
+      nir.break %b : f32
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    %r = nir.if %c -> f32 {
+      nir.yield %a : f32
+    } else {
+      nir.yield %b : f32
+    }
+    ```
+  }];
+}
+
+def OptimizePass : Nir_Pass<"nir-optimize"> {
+  let summary = "Fold, simplify, merge equal values and remove dead code";
+  let description = [{
+    One walk folds constants and known ranges, applies the algebraic rules and
+    numbers values. `nir-dce` and `nir-simplify-control-flow` follow, and the
+    walk repeats only if control flow changed. The rules apply to scalars.
+
+    ```mlir
+    %a = nir.imul %x, %four : i32
+    %b = nir.ishl %x, %two : i32
+    %r = nir.isub %a, %b : i32
+    ```
+
+    becomes
+
+    ```mlir
+    %r = nir.constant 0 : i32
+    ```
+  }];
+  let options = [
+    Option<"isLate", "late", "bool", "false",
+           "Form fused multiply-adds and 24-bit products, and no op that a "
+           "lowering may have removed">];
+}
+
+def UnrollPass : Nir_Pass<"nir-unroll"> {
+  let summary = "Unroll loops whose trip count is a constant";
+  let description = [{
+    Unrolls a loop completely if the result is small, if that makes the index
+    of a variable constant, or if the loop has the hint `flatten`. Variables are
+    then promoted and the code is optimized, which may expose further loops.
+    Requires `nir-optimize`.
+
+    ```mlir
+    nir.loop (%i = %zero : i32) {
+      %done = nir.uge %i, %two : i32
+      nir.if %done {
+        nir.break
+      }
+      nir.store %x to workgroup[%i] shift 2 : f32
+      %next = nir.iadd %i, %one : i32
+      nir.continue %next : i32
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    nir.store %x to workgroup[%zero] shift 2 : f32
+    nir.store %x to workgroup[%one] shift 2 : f32
+    ```
+  }];
+  let options = [
+    Option<"maxTrips", "max-trips", "unsigned", "32",
+           "The most iterations to unroll without a hint">,
+    Option<"maxSize", "max-size", "unsigned", "640",
+           "The most ops that unrolling may give without another reason">];
+}
+
+def IfConvertPass : Nir_Pass<"nir-if-convert"> {
+  let summary = "Replace short branches by selects";
+  let description = [{
+    Applies if both branches are harmless to run and together cost little. A
+    demote or terminate takes the branch's condition into its own.
+
+    ```mlir
+    %r = nir.if %c -> f32 {
+      %twice = nir.fadd %x, %x : f32
+      nir.yield %twice : f32
+    } else {
+      nir.yield %x : f32
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    %twice = nir.fadd %x, %x : f32
+    %r = nir.select %c, %twice, %x : f32
+    ```
+  }];
+  let options = [
+    Option<"maxCost", "max-cost", "unsigned", "24",
+           "The most work in both branches, counted in simple ALU ops">];
+}
+
+def DivideByConstantsPass : Nir_Pass<"nir-divide-by-constants"> {
+  let summary = "Divide by a constant with a product and shifts";
+  let description = [{
+    Rewrites quotients and remainders of scalars. A dividend that is known to be
+    small needs only the low half of a product.
+
+    ```mlir
+    %q = nir.udiv %x, %three : i32
+    ```
+
+    becomes
+
+    ```mlir
+    %high = nir.umul_high %x, %magic : i32
+    %q = nir.ushr %high, %one : i32
+    ```
+  }];
+}
+
+#endif // IR3_DIALECT_NIR_TRANSFORMS_PASSES_TD

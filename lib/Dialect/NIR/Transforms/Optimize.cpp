@@ -1,0 +1,271 @@
+//===- Optimize.cpp - Fold, simplify and number values --------------------===//
+//
+// One walk in program order hands each op to the Simplifier. Operands are
+// final by then, so constants flow through the whole function, and through the
+// branches that they decide. Within a branch, and after a guard, the condition
+// itself is known.
+//
+// Requires: scalar ops, for anything but value numbering to apply.
+// Ensures:  constants are unique and at the top; nothing is dead.
+// Cost:     one walk, and another while control flow keeps changing.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/NIR/Analysis/Induction.h"
+#include "Dialect/NIR/Transforms/Passes.h"
+#include "Simplifier.h"
+#include "Utils.h"
+
+namespace nir {
+#define GEN_PASS_DEF_OPTIMIZEPASS
+#include "Dialect/NIR/Transforms/Passes.h.inc"
+} // namespace nir
+
+using namespace mlir;
+using namespace nir;
+
+constexpr unsigned maxRounds = 4;
+
+namespace {
+
+class Optimizer {
+public:
+  Optimizer(Block &body, bool isLate) : simplifier(body, isLate) {}
+
+  /// `condition`, if there is one, has the value `holds` throughout.
+  void visitBlock(Block *block, Value condition = {}, bool holds = false);
+
+  /// Whether something was learned too late for the ops that it concerns.
+  bool wantsAnotherRound = false;
+
+private:
+  /// Each of these returns the op to visit next.
+  Operation *visit(Operation *op);
+  Operation *visitIf(IfOp op);
+  Operation *inlineBranch(IfOp op, Block *branch);
+
+  void visitLoop(LoopOp op);
+  bool forwardArguments(LoopOp op);
+  void forwardResults(Operation *op);
+  void useKnownConditions(Operation *op);
+  void learn(Value condition, bool holds, unsigned depth = 0);
+  void erase(Operation *op);
+
+  Simplifier simplifier;
+  llvm::SmallMapVector<Value, bool, 8> conditions;
+};
+
+struct OptimizePass : nir::impl::OptimizePassBase<OptimizePass> {
+  using Base::Base;
+  void runOnOperation() override {
+    if (failed(forEachBody(getOperation(),
+                           [&](Block &body) { optimize(body, isLate); })))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+
+void Optimizer::erase(Operation *op) {
+  auto forgetValues = [&](Operation *dying) {
+    for (Value result : dying->getResults())
+      simplifier.forget(result);
+    for (Region &region : dying->getRegions())
+      for (Block &block : region)
+        for (Value argument : block.getArguments())
+          simplifier.forget(argument);
+  };
+  if (op->getNumRegions())
+    op->walk(forgetValues);
+  else
+    forgetValues(op);
+  op->erase();
+}
+
+void Optimizer::learn(Value condition, bool holds, unsigned depth) {
+  if (!conditions.try_emplace(condition, holds).second || depth == 3)
+    return;
+  Opcode opcode = getOpcode(condition);
+  if (opcode == Opcode::INot || opcode == (holds ? Opcode::IAnd : Opcode::IOr))
+    for (Value operand : condition.getDefiningOp()->getOperands())
+      learn(operand, holds != (opcode == Opcode::INot), depth + 1);
+}
+
+void Optimizer::useKnownConditions(Operation *op) {
+  for (OpOperand &use : op->getOpOperands()) {
+    Type type = use.get().getType();
+    if (!isa<IntegerType>(type) || cast<IntegerType>(type).getWidth() != 1)
+      continue;
+    if (auto known = conditions.find(use.get()); known != conditions.end()) {
+      simplifier.moveBefore(op);
+      use.set(simplifier.getConstant(type, known->second));
+    }
+  }
+}
+
+void Optimizer::visitBlock(Block *block, Value condition, bool holds) {
+  size_t scope = simplifier.enterScope(), numConditions = conditions.size();
+  if (condition)
+    learn(condition, holds);
+  simplifier.clobber(State::Lanes);
+  for (Operation *op = &block->front(); op;)
+    op = visit(op);
+  simplifier.clobber(State::Lanes);
+  simplifier.leaveScope(scope);
+  while (conditions.size() > numConditions)
+    conditions.pop_back();
+}
+
+static bool isUndefined(Value value) {
+  if (auto joined = value.getDefiningOp<VecOp>())
+    return llvm::all_of(joined.getElements(), isUndefined);
+  return value.getDefiningOp<UndefOp>();
+}
+
+static bool doesNothing(Operation *op) {
+  if (isa<DemoteOp, TerminateOp>(op))
+    return getConstantBits(op->getOperand(0)) == 0;
+  if (auto store = dyn_cast<PtrStoreOp>(op))
+    return isUndefined(store.getValue()) &&
+           !has(store.getAccess(), Access::Volatile);
+  return false;
+}
+
+Operation *Optimizer::visit(Operation *op) {
+  if (!conditions.empty())
+    useKnownConditions(op);
+  if (auto branch = dyn_cast<IfOp>(op))
+    return visitIf(branch);
+
+  Operation *next = op->getNextNode();
+  if (auto loop = dyn_cast<LoopOp>(op)) {
+    visitLoop(loop);
+  } else if (op->getNumResults() == 1 && !op->getNumRegions()) {
+    Value simplest = simplifier.simplify(op);
+    if (simplest != op->getResult(0)) {
+      op->getResult(0).replaceAllUsesWith(simplest);
+      erase(op);
+    }
+  } else if (doesNothing(op)) {
+    erase(op);
+  } else if (next) {
+    simplifier.clobber(getEffects(op).writes);
+  }
+  return next;
+}
+
+Operation *Optimizer::inlineBranch(IfOp op, Block *branch) {
+  Block *block = op->getBlock();
+  Operation *last = &branch->back();
+  Block::iterator end = last->getIterator();
+  if (isJump(last)) {
+    while (&block->back() != op)
+      erase(&block->back());
+    end = branch->end();
+  } else {
+    op.replaceAllUsesWith(last->getOperands());
+  }
+  block->getOperations().splice(std::next(op->getIterator()),
+                                branch->getOperations(), branch->begin(), end);
+  Operation *next = op->getNextNode();
+  erase(op);
+  return next;
+}
+
+Operation *Optimizer::visitIf(IfOp op) {
+  Value condition = op.getCondition();
+  if (std::optional<uint64_t> known = getConstantBits(condition))
+    return inlineBranch(op, getBranch(op, *known));
+
+  for (bool side : {true, false})
+    visitBlock(getBranch(op, side), condition, side);
+  forwardResults(op);
+  for (bool side : {true, false})
+    if (isJump(&getBranch(op, side)->back()))
+      learn(condition, !side);
+  return op->getNextNode();
+}
+
+/// Replaces each result that is the same outside value, or undefined, whichever
+/// way it comes. An if of true and false is its condition.
+void Optimizer::forwardResults(Operation *op) {
+  if (!op->getNumResults())
+    return;
+  SmallVector<Operation *, 4> exits = getExits(op);
+  for (OpResult result : op->getResults()) {
+    unsigned index = result.getResultNumber();
+    Value common;
+    bool isSame = !exits.empty();
+    for (Operation *exit : exits) {
+      Value value = exit->getOperand(index);
+      if (!common || common.getDefiningOp<UndefOp>())
+        common = value;
+      isSame &= value == common || value.getDefiningOp<UndefOp>();
+    }
+    if (isSame && !isDefinedInside(common, op)) {
+      result.replaceAllUsesWith(common);
+    } else if (isa<IfOp>(op) && exits.size() == 2 &&
+               result.getType().isInteger(1) &&
+               getConstantBits(exits[0]->getOperand(index)) &&
+               getConstantBits(exits[1]->getOperand(index))) {
+      simplifier.moveBefore(op);
+      result.replaceAllUsesWith(
+          simplifier.get({Opcode::Select,
+                          AluFlags::None,
+                          result.getType(),
+                          {op->getOperand(0), exits[0]->getOperand(index),
+                           exits[1]->getOperand(index)}}));
+    }
+  }
+}
+
+/// Replaces each argument that never changes, and each that always equals an
+/// earlier one.
+bool Optimizer::forwardArguments(LoopOp op) {
+  Block *body = op.getBody();
+  if (!body->getNumArguments())
+    return false;
+  SmallVector<Operation *, 2> continues = Jumps(body).continues;
+  llvm::SmallDenseMap<std::pair<Value, Value>, Value> twins;
+  bool changed = false;
+  for (auto [argument, init] : llvm::zip(body->getArguments(), op.getInits())) {
+    if (argument.use_empty())
+      continue;
+    unsigned index = argument.getArgNumber();
+    Value same = init;
+    for (Operation *next : continues)
+      if (next->getOperand(index) != argument &&
+          next->getOperand(index) != init)
+        same = argument;
+    if (same == argument && continues.size() == 1)
+      same =
+          twins.try_emplace({init, continues[0]->getOperand(index)}, argument)
+              .first->second;
+    if (same != argument) {
+      argument.replaceAllUsesWith(same);
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+void Optimizer::visitLoop(LoopOp op) {
+  forwardArguments(op);
+  // An earlier iteration may have written what the body reads.
+  simplifier.clobber(State::Memory);
+  visitBlock(op.getBody());
+  wantsAnotherRound |= forwardArguments(op);
+  forwardResults(op);
+}
+
+void nir::optimize(Block &body, bool isLate) {
+  simplifyControlFlow(body);
+  for (unsigned round = 1;; ++round) {
+    Optimizer optimizer(body, isLate);
+    optimizer.visitBlock(&body);
+    removeDeadCode(body);
+    if (round == maxRounds ||
+        !(simplifyControlFlow(body) || optimizer.wantsAnotherRound))
+      return;
+  }
+}

@@ -1,0 +1,127 @@
+//===- Utils.cpp - What the optimizations share ---------------------------===//
+//
+// An op's results are fixed when it is made, so changing them makes a new op
+// and moves the regions over.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Utils.h"
+
+#include "Dialect/NIR/Analysis/Induction.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+using namespace mlir;
+using namespace nir;
+
+LogicalResult nir::forEachBody(ModuleOp module,
+                               function_ref<void(Block &)> work) {
+  for (auto function : module.getOps<func::FuncOp>()) {
+    if (function.isExternal())
+      continue;
+    if (!function.getBody().hasOneBlock())
+      return function.emitOpError(
+          "must have one block, with 'nir.if' and 'nir.loop' for control flow");
+    work(function.getBody().front());
+  }
+  return success();
+}
+
+Operation *nir::changeResults(Operation *op, const llvm::BitVector &dropped,
+                              TypeRange added) {
+  SmallVector<Type> types;
+  for (OpResult result : op->getResults())
+    if (!dropped[result.getResultNumber()])
+      types.push_back(result.getType());
+  llvm::append_range(types, added);
+
+  Operation *twin =
+      Operation::create(op->getLoc(), op->getName(), types, op->getOperands(),
+                        op->getRawDictionaryAttrs(), op->getPropertiesStorage(),
+                        /*successors=*/{}, op->getNumRegions());
+  op->getBlock()->getOperations().insert(op->getIterator(), twin);
+  for (auto [from, to] : llvm::zip(op->getRegions(), twin->getRegions()))
+    to.takeBody(from);
+  unsigned index = 0;
+  for (OpResult result : op->getResults())
+    if (!dropped[result.getResultNumber()])
+      result.replaceAllUsesWith(twin->getResult(index++));
+  op->erase();
+  return twin;
+}
+
+SmallVector<Operation *, 4> nir::getExits(Operation *op) {
+  if (auto loop = dyn_cast<LoopOp>(op))
+    return Jumps(loop.getBody()).breaks;
+  SmallVector<Operation *, 4> yields;
+  for (Region &region : op->getRegions())
+    if (isa<YieldOp>(region.front().back()))
+      yields.push_back(&region.front().back());
+  return yields;
+}
+
+void nir::eraseArguments(LoopOp loop, const llvm::BitVector &dropped) {
+  for (Operation *next : Jumps(loop.getBody()).continues)
+    next->eraseOperands(dropped);
+  loop->eraseOperands(dropped);
+  loop.getBody()->eraseArguments(dropped);
+}
+
+void nir::moveOps(Operation *first, Block::iterator end, Operation *place) {
+  place->getBlock()->getOperations().splice(place->getIterator(),
+                                            first->getBlock()->getOperations(),
+                                            first->getIterator(), end);
+}
+
+unsigned nir::getCost(Operation *op) {
+  switch (getOpcode(op)) {
+  case Opcode::Bitcast:
+  case Opcode::BufferPtr:
+  case Opcode::Constant:
+  case Opcode::Extract:
+  case Opcode::FAbs:
+  case Opcode::FNeg:
+  case Opcode::FSat:
+  case Opcode::Global:
+  case Opcode::Resource:
+  case Opcode::SystemValue:
+  case Opcode::Undef:
+  case Opcode::Variable:
+  case Opcode::Vec:
+  case Opcode::Yield:
+    return 0;
+  case Opcode::Deref:
+    return op->getNumOperands() > 1 && !getConstantBits(op->getOperand(1));
+  case Opcode::Load: {
+    // Uniforms at a fixed place can usually be read as operands.
+    auto load = cast<LoadOp>(op);
+    return isReadOnly(load.getSpace()) && getConstantBits(load.getOffset()) ? 0
+                                                                            : 4;
+  }
+  case Opcode::FExp2:
+  case Opcode::FLog2:
+  case Opcode::FRcp:
+  case Opcode::FRsq:
+  case Opcode::FSqrt:
+  case Opcode::IMul:
+    return 2;
+  case Opcode::FCos:
+  case Opcode::FDiv:
+  case Opcode::FPow:
+  case Opcode::FSin:
+  case Opcode::If:
+  case Opcode::ImageLoad:
+  case Opcode::Tex:
+    return 4;
+  case Opcode::IDiv:
+  case Opcode::IMod:
+  case Opcode::IRem:
+  case Opcode::UDiv:
+  case Opcode::UMod:
+    return getConstantBits(op->getOperand(1)) ? 8 : 30;
+  case Opcode::IMulHigh:
+  case Opcode::UMulHigh:
+    return 8;
+  default:
+    return 1;
+  }
+}

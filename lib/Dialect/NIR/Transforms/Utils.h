@@ -1,0 +1,69 @@
+//===- Utils.h - What the optimizations share -----------------------------===//
+//
+// Reshaping ifs and loops, and a rough price for each op.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_LIB_DIALECT_NIR_TRANSFORMS_UTILS_H
+#define IR3_LIB_DIALECT_NIR_TRANSFORMS_UTILS_H
+
+#include "Dialect/NIR/IR/Ops.h"
+
+namespace nir {
+
+/// Calls `work` on the body of each function. Fails with a message if one has
+/// more than one block.
+mlir::LogicalResult forEachBody(mlir::ModuleOp module,
+                                llvm::function_ref<void(mlir::Block &)> work);
+
+/// Calls `visit` on each op within `block` in program order, outer ops first.
+/// It may erase an op that has no regions.
+template <typename Visit>
+void forEachOp(mlir::Block &block, Visit &&visit) {
+  for (mlir::Operation &op : llvm::make_early_inc_range(block)) {
+    llvm::MutableArrayRef<mlir::Region> regions = op.getRegions();
+    visit(&op);
+    for (mlir::Region &region : regions)
+      for (mlir::Block &inner : region)
+        forEachOp(inner, visit);
+  }
+}
+
+/// Replaces `op` by a twin without the results in `dropped`, which must be
+/// unused, and with `added` results at the end. Terminators are not touched.
+mlir::Operation *changeResults(mlir::Operation *op,
+                               const llvm::BitVector &dropped,
+                               mlir::TypeRange added = {});
+inline mlir::Operation *addResults(mlir::Operation *op, mlir::TypeRange added) {
+  return changeResults(op, llvm::BitVector(op->getNumResults()), added);
+}
+
+/// The terminators that give an if or a loop its results.
+llvm::SmallVector<mlir::Operation *, 4> getExits(mlir::Operation *op);
+
+/// Removes unused arguments from a loop, with what is passed to them.
+void eraseArguments(LoopOp loop, const llvm::BitVector &dropped);
+
+/// Moves the ops from `first` up to `end` before `place`.
+void moveOps(mlir::Operation *first, mlir::Block::iterator end,
+             mlir::Operation *place);
+
+inline bool isJump(mlir::Operation *op) {
+  return llvm::isa<BreakOp, ContinueOp>(op);
+}
+
+/// Whether the block holds nothing but its terminator.
+inline bool isBare(mlir::Block *block) {
+  return &block->front() == &block->back();
+}
+
+inline mlir::Block *getBranch(IfOp op, bool condition) {
+  return condition ? op.getThenBlock() : op.getElseBlock();
+}
+
+/// About how many simple ALU ops `op` takes, without the ops inside it.
+unsigned getCost(mlir::Operation *op);
+
+} // namespace nir
+
+#endif // IR3_LIB_DIALECT_NIR_TRANSFORMS_UTILS_H
