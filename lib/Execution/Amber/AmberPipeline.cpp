@@ -302,10 +302,11 @@ void AmberScriptParser::parseDepth(DepthState &depth) {
     } else if (lex.accept("COMPARE_OP")) {
       depth.compareOp = parseCompareOp();
     } else if (lex.accept("BOUNDS")) {
-      // As in Amber, giving the bounds or the bias does not enable them.
+      // As in Amber, giving the bounds does not enable their test.
       depth.minBound = parseNamed("min");
       depth.maxBound = parseNamed("max");
     } else if (lex.accept("BIAS")) {
+      depth.bias = true;
       depth.biasConstant = parseNamed("constant");
       depth.biasClamp = parseNamed("clamp");
       depth.biasSlope = parseNamed("slope");
