@@ -1,0 +1,15 @@
+ir3_add_library(IR3Dialect
+  Builder.cpp
+  Dialect.cpp
+  Ops.cpp
+  Properties.cpp
+  Syntax.cpp
+  Verifiers.cpp
+
+  PCH IR3
+  DEPENDS IR3DialectIncGen IR3ISAGenerated
+  LINK
+  IR3ISA
+  MLIRIR
+  MLIRSideEffectInterfaces
+)
