@@ -76,9 +76,9 @@ class Reg<string at, string o, string size = "Full">
 class Imm<string at, string o> : All<[Kind<o, "Immediate">, Put<at, o>]>;
 class SignedImm<string at, string o>
     : All<[Kind<o, "Immediate">, PutSigned<at, o>]>;
-class RegOrImm<string at, string o, string immediateBit> : OneOf<[
-  All<[Fix<immediateBit, 0>, Reg<at, o>]>,
-  All<[Fix<immediateBit, 1>, Imm<at, o>]>]>;
+class RegOrImm<string at, string o, string immediateBit, string size = "Full">
+    : OneOf<[All<[Fix<immediateBit, 0>, Reg<at, o, size>]>,
+             All<[Fix<immediateBit, 1>, Imm<at, o>]>]>;
 
 // The position of bits `lo` to `hi` of a source that starts at bit `base`.
 class Within<int base, int lo, int hi = lo> {

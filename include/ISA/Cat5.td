@@ -86,9 +86,10 @@ class Texture<string m, int number, int runs, bit sampled, string s,
                                      SecondRun<"parameters">])>], p> {
   let syntax = !strconcat(
       "$name", shapeText, "{projected?.p}{shadow?.s}", modeText, resultText,
-      !cond(!eq(runs, 0) : "", !eq(runs, 1) :
-      ", $address{offsets?, $parameters}", true :
-      ", $address, $parameters"), descriptorText);
+      !cond(!eq(runs, 0) : "",
+            !eq(runs, 1) : ", $address{offsets?, $parameters}",
+            true : ", $address, $parameters"),
+      descriptorText);
 }
 
 class Sample<string m, int number, int runs, string s, list<Property> p = []>
@@ -108,7 +109,7 @@ def Isam : TextureBase<"isam", 0, true, "Fetch a texel of level 0", [
            All<[Fix<"53", 1>, Imm<"9-16", "offset">]>]>]> {
   let sources = textureSources # [Offset<0, 255>];
   let syntax = !strconcat(
-      "$name", shapeText, "{vector?.v", modeText, "{toggle_1d?.1d}" "|",
+      "$name", shapeText, "{vector?.v", modeText, "{toggle_1d?.1d}|",
       modeText, "{toggle_1d?|.1d}}", resultText,
       ", $address$offset:addend{offsets?, $parameters}", descriptorText);
 }

@@ -305,10 +305,7 @@ class Atomic<string operation, string space> {
 }
 
 def AtomicOperands : All<[Shape, Result, RegOrImm<"14-21", "address", "22">,
-                          OneOf<[All<[Fix<"23", 0>,
-                                      Reg<"24-31", "data", "Type">]>,
-                                 All<[Fix<"23", 1>, Imm<"24-31", "data">]>]>,
-                          Skip<"40">]>;
+                          RegOrImm<"24-31", "data", "23", "Type">, Skip<"40">]>;
 
 class AtomicOperation<string n, int c, string s, bit b = true> {
   string name = n;
@@ -413,7 +410,7 @@ def AtomicS#op.name
     : Cat6<"atomic.s." # !tolower(op.name), op.number,
            op.summary # " a value in a buffer or image, before a6xx",
            [OldGeneration, Fix<"52", 1>, AtomicType, Shape, Result,
-            OldDescriptor, RegOrImm<"14-21", "data", "22">,
+            OldDescriptor, RegOrImm<"14-21", "data", "22", "Type">,
             RegOrImm<"24-31", "index", "23">, Reg<"1-8", "address">,
             Skip<"40">]>,
       Atomic<op.name, "GlobalMemory">;

@@ -95,6 +95,9 @@ private:
     case StepKind::Case:
     case StepKind::Optional:
       return caseHolds(step, parts) ? 1 : step->value;
+    case StepKind::Test:
+      hasShownAdvance |= step->part.member == Member::Advance;
+      return 1;
     case StepKind::Jump:
       return step->value;
     default:
@@ -125,9 +128,8 @@ private:
     if (operand.abs || operand.neg)
       os << '(' << (operand.abs ? "abs" : "") << (operand.neg ? "neg" : "")
          << ')';
-    // mova's own syntax shows the (r) of an immediate.
-    if (operand.advance &&
-        !(operand.isImmediate() && parts.instruction.dsts[0].isAddress()))
+    // Mesa shows mova's (r) twice, unless the source is an immediate.
+    if (operand.advance && !(operand.isImmediate() && hasShownAdvance))
       os << "(r)";
     if (operand.last && !lastIsFirst)
       os << "(last)";
@@ -187,6 +189,7 @@ private:
   Parts parts;
   const OpcodeInfo &info;
   Fields &fields;
+  bool hasShownAdvance = false;
 };
 
 } // namespace

@@ -30,8 +30,7 @@ int32_t Parts::get(Part part) const {
     return halfSources;
   case Member::Converts: {
     const Operand &result = instruction.dsts[0];
-    return !result.isPredicate() &&
-           (result.half || result.isAddress()) != halfSources;
+    return !result.isPredicate() && result.half != halfSources;
   }
   case Member::SameTypes:
     return instruction.fields.srcType == instruction.fields.type;

@@ -1,0 +1,48 @@
+//===- Remarks.h - Tell a shader's author what was missed -------*- C++ -*-===//
+//
+// A pass says why it left something slow, at the place where it decides so:
+//
+//   if (wantsRemarks(load))
+//     emitRemark(load.getLoc()) << "the buffer is read uncached, because "
+//                               << describeLine(store.getLoc()) << " writes
+//                               it";
+//
+// A remark is one sentence in the terms of the source. A report collects them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_SUPPORT_REMARKS_H
+#define IR3_SUPPORT_REMARKS_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace ir3 {
+
+/// Passes emit remarks only within a module that has this attribute.
+inline constexpr llvm::StringLiteral remarksAttrName = "nir.remarks";
+
+inline bool wantsRemarks(mlir::Operation *op) {
+  while (op->getParentOp() && !llvm::isa<mlir::ModuleOp>(op))
+    op = op->getParentOp();
+  return op->hasAttr(remarksAttrName);
+}
+
+/// "line 12", or "another place" without debug information.
+inline std::string describeLine(mlir::Location location) {
+  auto place = location->findInstanceOf<mlir::FileLineColRange>();
+  if (!place || !place.getStartLine())
+    return "another place";
+  return "line " + std::to_string(place.getStartLine());
+}
+
+/// The name that the source gives to what is defined at `location`, in quotes,
+/// or else `otherwise`.
+inline std::string describeName(mlir::Location location,
+                                llvm::StringRef otherwise) {
+  auto named = location->findInstanceOf<mlir::NameLoc>();
+  return named ? "'" + named.getName().str() + "'" : otherwise.str();
+}
+
+} // namespace ir3
+
+#endif // IR3_SUPPORT_REMARKS_H

@@ -1,0 +1,9 @@
+ir3_add_unittest(ISATests
+  AssemblyTest.cpp
+  EncodingTest.cpp
+  GPUTest.cpp
+  HazardsTest.cpp
+  StatsTest.cpp
+
+  LINK IR3ISA
+)
