@@ -16,6 +16,8 @@ void PipelineBuilder::addDefaultSteps() {
   // ir3.shader says so with .reaches(PHASE), so that ir3 can start from there.
   begin(Part::Optimize);
   require("nir-inline");
+  require("nir-lower-geometry");
+  require("nir-lower-is-helper");
   require("nir-vars-to-ssa");
   require("nir-scalarize");
   require("nir-propagate-invariant");

@@ -80,6 +80,10 @@ void populateSystemValuePatterns(SelectionPatterns &patterns);
 void populateRegisterIOPatterns(SelectionPatterns &patterns);
 /// Varyings, derivatives, discards and the fragment's system values.
 void populateFragmentPatterns(SelectionPatterns &patterns);
+/// Votes, ballots, shuffles and scans.
+void populateSubgroupPatterns(SelectionPatterns &patterns);
+/// Tessellation and geometry shaders, and the stages that feed them.
+void populatePrimitivePatterns(SelectionPatterns &patterns);
 
 /// All of the above.
 void populateNIRToIR3Patterns(SelectionPatterns &patterns);

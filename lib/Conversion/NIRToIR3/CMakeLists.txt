@@ -11,8 +11,10 @@ ir3_add_library(IR3NIRToIR3
   Memory.cpp
   NIRToIR3.cpp
   Offsets.cpp
+  Primitives.cpp
   RegisterIO.cpp
   Selector.cpp
+  Subgroups.cpp
   SystemValues.cpp
   UniformPromotion.cpp
   Uniforms.cpp

@@ -33,6 +33,8 @@ void ir3::populateNIRToIR3Patterns(SelectionPatterns &patterns) {
   populateSystemValuePatterns(patterns);
   populateRegisterIOPatterns(patterns);
   populateFragmentPatterns(patterns);
+  populateSubgroupPatterns(patterns);
+  populatePrimitivePatterns(patterns);
 }
 
 /// What the record takes over from the shader's execution modes.

@@ -43,6 +43,8 @@ std::optional<IOSlot> ir3::getIOSlot(const nir::ShaderInfo &shader,
     return whole(Semantic::ViewportIndex);
   case Builtin::PrimitiveId:
     return whole(Semantic::PrimitiveId);
+  case Builtin::VertexFlags:
+    return whole(Semantic::VertexFlags);
   case Builtin::FragDepth:
     return whole(Semantic::Depth);
   case Builtin::FragStencilRef:

@@ -263,28 +263,46 @@ Error Interpreter::shadeDomainPoints(ArrayRef<DomainPoint> points,
   return run(Stage::TessEval, invocations);
 }
 
+/// Whether the geometry shader has been through `nir-lower-geometry`.
+static bool handsOverOneVertex(const Wave &wave) {
+  bool hasFlags = false;
+  wave.getModule().walk([&](nir::StoreOutputOp op) {
+    hasFlags |= op.getBuiltin() == nir::Builtin::VertexFlags;
+  });
+  return hasFlags;
+}
+
 Error Interpreter::shadeGeometry(
     ArrayRef<Vertex> vertices, unsigned verticesPerPrimitive,
     llvm::function_ref<uint32_t(size_t)> getPrimitiveId,
     std::vector<EmittedVertex> &emitted) {
   const std::optional<Wave> &wave = getWave(Stage::Geometry);
-  size_t perPrimitive = wave ? wave->getInfo().invocations : 1;
+  if (!wave)
+    return run(Stage::Geometry, {});
+  bool isLowered = handsOverOneVertex(*wave);
+  size_t perInvocation = isLowered ? wave->getInfo().outputVertices : 1;
+  size_t perPrimitive = wave->getInfo().invocations * perInvocation;
   std::vector<Vertex> outputs(vertices.size() / verticesPerPrimitive *
                               perPrimitive);
   std::vector<Invocation> invocations;
   for (auto [i, output] : llvm::enumerate(outputs)) {
     size_t primitive = i / perPrimitive;
     invocations.push_back(
-        {.invocationId = uint32_t(i % perPrimitive),
+        {.invocationId = uint32_t(i % perPrimitive / perInvocation),
          .primitiveId = getPrimitiveId(primitive),
+         .outputVertex = uint32_t(i % perInvocation),
          .inputs = vertices.slice(primitive * verticesPerPrimitive,
                                   verticesPerPrimitive),
          .outputs = output});
   }
   if (Error error = run(Stage::Geometry, invocations))
     return error;
-  for (const Invocation &invocation : invocations)
+  for (auto [invocation, output] : llvm::zip_equal(invocations, outputs)) {
     llvm::append_range(emitted, invocation.emitted);
+    uint32_t flags = output.slots[vertexFlagsSlot][0];
+    if (isLowered && !invocation.isHelper && flags % 4 == 0)
+      emitted.push_back({output, flags != 0});
+  }
   return Error::success();
 }
 

@@ -174,6 +174,8 @@ Texel Wave::readSystemValue(SystemValueOp op, unsigned lane) {
 
   case InvocationId:
     return {invocation.invocationId};
+  case OutputVertex:
+    return {invocation.outputVertex};
   case PatchVertices:
     return {uint32_t(invocation.inputs.size())};
   case TessCoord: {
@@ -223,6 +225,8 @@ static unsigned getFirstWord(Builtin builtin, unsigned numClipDistances) {
     return 4 * Vertex::ViewportIndex;
   case Builtin::PrimitiveId:
     return 4 * Vertex::PrimitiveId;
+  case Builtin::VertexFlags:
+    return 4 * ir3::exec::vertexFlagsSlot;
   case Builtin::TessLevelOuter:
     return 4 * ir3::exec::outerLevelsSlot;
   case Builtin::TessLevelInner:
@@ -362,8 +366,10 @@ void Wave::executeStageOp(Operation *op) {
              std::exchange(invocation.startsStrip, false)});
     } else if (auto end = dyn_cast<EndPrimitiveOp>(op)) {
       invocation.startsStrip |= !end.getStream();
-    } else if (operand(lane) && invocation.quad) {
-      invocation.isHelper = invocation.quad->lanes[lane % 4].killed = true;
+    } else if (operand(lane)) {
+      invocation.isHelper = true;
+      if (invocation.quad)
+        invocation.quad->lanes[lane % 4].killed = true;
     }
   }
   if (isa<TerminateOp>(op))

@@ -22,6 +22,7 @@ struct Invocation {
   std::array<uint32_t, 3> localId = {};
   uint32_t invocationId = 0;
   uint32_t primitiveId = 0;
+  uint32_t outputVertex = 0;
   DomainPoint point;
 
   const VertexInput *attributes = nullptr;
@@ -43,6 +44,8 @@ struct Invocation {
 /// The slots of `Invocation::patch` that no location uses.
 constexpr unsigned outerLevelsSlot = Vertex::Position;
 constexpr unsigned innerLevelsSlot = Vertex::PointSize;
+/// A slot that the device sets only after the geometry shader.
+constexpr unsigned vertexFlagsSlot = Vertex::PointCoord;
 
 /// What is the same for all lanes.
 struct Launch {

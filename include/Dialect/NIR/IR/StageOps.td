@@ -17,7 +17,9 @@ def Nir_Stage : Nir_Enum<"Stage", "shader stage", [
 def Nir_Builtin : Nir_Enum<"Builtin", "built-in input or output", [
   "none", "position", "point_size", "clip_distance", "cull_distance", "layer",
   "viewport_index", "primitive_id", "tess_level_outer", "tess_level_inner",
-  "frag_depth", "frag_stencil_ref", "sample_mask", "shading_rate"]>;
+  "frag_depth", "frag_stencil_ref", "sample_mask", "shading_rate",
+  // A lowered geometry shader's stream, plus 4 if the vertex starts a strip.
+  "vertex_flags"]>;
 
 def Nir_IOFlags : Nir_Flags<"IOFlags", "input and output flags", [
   "patch", "relaxed", "invariant",
@@ -45,6 +47,8 @@ def Nir_SystemValue : Nir_Enum<"SystemValue", "system value", [
   "base_instance", "draw_index", "view_index", "device_index",
   // Tessellation and geometry: i32, and a vector<3xf32> coordinate.
   "invocation_id", "primitive_id", "patch_vertices", "tess_coord",
+  // Which of its vertices an invocation of a lowered geometry shader keeps.
+  "output_vertex",
   // Fragment.
   "frag_coord", "front_facing", "point_coord", "sample_id", "sample_position",
   "sample_mask_in", "helper_invocation", "shading_rate", "frag_size",

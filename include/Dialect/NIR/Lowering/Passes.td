@@ -13,6 +13,57 @@ class Nir_LoweringPass<string name> : Pass<name, "::mlir::ModuleOp"> {
   let dependentDialects = ["::nir::NirDialect"];
 }
 
+def LowerGeometryPass : Nir_LoweringPass<"nir-lower-geometry"> {
+  let summary = "Make a geometry shader hand over one vertex";
+  let description = [{
+    For hardware that runs the whole shader once for each vertex that it might
+    emit. An invocation keeps the vertex whose number is the system value
+    `output_vertex`, and demotes itself if there is none. Requires inlined
+    functions, and leaves variables for `nir-vars-to-ssa`.
+
+    ```mlir
+    nir.store_output %a location 0 : f32
+    nir.emit_vertex
+    nir.store_output %b location 0 : f32
+    nir.emit_vertex
+    ```
+
+    becomes, once optimized,
+
+    ```mlir
+    %own = nir.system_value output_vertex : i32
+    %second = nir.uge %own, %one : i32
+    %kept = nir.select %second, %b, %a : f32
+    %flags = nir.select %second, %zero, %four : i32
+    %none = nir.uge %own, %two : i32
+    nir.demote %none
+    nir.store_output %kept location 0 : f32
+    nir.store_output %flags builtin vertex_flags : i32
+    ```
+  }];
+}
+
+def LowerIsHelperPass : Nir_LoweringPass<"nir-lower-is-helper"> {
+  let summary = "Track in a variable whether a fragment has been demoted";
+  let description = [{
+    For hardware that cannot be asked. Requires inlined functions, and leaves a
+    variable for `nir-vars-to-ssa`.
+
+    ```mlir
+    nir.demote %transparent
+    %helper = nir.is_helper
+    ```
+
+    becomes, once the variable is gone,
+
+    ```mlir
+    %atStart = nir.system_value helper_invocation : i1
+    %helper = nir.ior %atStart, %transparent : i1
+    nir.demote %transparent
+    ```
+  }];
+}
+
 def ScalarizePass : Nir_LoweringPass<"nir-scalarize"> {
   let summary = "Split ops on vectors into one for each element";
   let description = [{

@@ -85,7 +85,9 @@ private:
       byOpcode;
 };
 
-/// What the pass `nir-lower-memory` does.
+/// What the passes of the same names do.
+mlir::LogicalResult lowerGeometry(mlir::ModuleOp module);
+mlir::LogicalResult lowerIsHelper(mlir::ModuleOp module);
 mlir::LogicalResult lowerMemory(mlir::ModuleOp module, bool useMul24);
 
 } // namespace nir

@@ -10,6 +10,7 @@ ir3_add_library(IR3NIRLowering
   LowerMemory.cpp
   Passes.cpp
   Scalarize.cpp
+  StageState.cpp
   Subgroups.cpp
   SystemValues.cpp
   Textures.cpp

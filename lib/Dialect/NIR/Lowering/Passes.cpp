@@ -9,6 +9,8 @@
 #include "AluRules.h"
 
 namespace nir {
+#define GEN_PASS_DEF_LOWERGEOMETRYPASS
+#define GEN_PASS_DEF_LOWERISHELPERPASS
 #define GEN_PASS_DEF_SCALARIZEPASS
 #define GEN_PASS_DEF_LOWERMEMORYPASS
 #define GEN_PASS_DEF_LOWERPASS
@@ -63,6 +65,20 @@ void nir::populateLoweringPatterns(RewritePatternSet &patterns,
 }
 
 namespace {
+struct LowerGeometryPass : nir::impl::LowerGeometryPassBase<LowerGeometryPass> {
+  void runOnOperation() override {
+    if (failed(lowerGeometry(getOperation())))
+      signalPassFailure();
+  }
+};
+
+struct LowerIsHelperPass : nir::impl::LowerIsHelperPassBase<LowerIsHelperPass> {
+  void runOnOperation() override {
+    if (failed(lowerIsHelper(getOperation())))
+      signalPassFailure();
+  }
+};
+
 struct ScalarizePass : nir::impl::ScalarizePassBase<ScalarizePass> {
   LogicalResult initialize(MLIRContext *context) override {
     RewritePatternSet patterns(context);
