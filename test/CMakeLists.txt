@@ -10,4 +10,4 @@ set_target_properties(TestPlugin PROPERTIES PREFIX "" DEFINE_SYMBOL "")
 add_custom_target(check-ir3
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_BINARY_DIR}
   USES_TERMINAL)
-add_dependencies(check-ir3 IR3C TestPlugin ir3-reference ir3-tools ir3-unittests)
+add_dependencies(check-ir3 IR3C TestPlugin ir3-isa-check ir3-reference ir3-tools ir3-unittests)

@@ -21,6 +21,10 @@ config.environment["PATH"] = os.pathsep.join([
 config.substitutions.append(("%{root}", config.ir3_source_dir))
 config.substitutions.extend([
     ("%{build}", config.ir3_binary_dir),
+    ("%{chromium}",
+     "chromium --headless --disable-gpu --disable-quic --no-first-run "
+     "--disable-background-networking --disable-component-update --disable-sync"
+     + (" --no-sandbox" if os.geteuid() == 0 else "")),
     ("%{inputs}", os.path.join(config.test_source_root, "Inputs")),
     ("%{mlir-include}", config.mlir_include_dir),
     ("%{plugin}", os.path.join(config.ir3_binary_dir, "test", "TestPlugin.so")),
@@ -35,6 +39,7 @@ config.environment.update(CC=config.c_compiler, CXX=config.cxx_compiler,
 for feature, present in [
     ("plugins", config.ir3_plugins),
     ("install", config.ir3_install),
+    ("chromium", shutil.which("chromium")),
     ("dpkg", shutil.which("dpkg-shlibdeps")),
     ("git", os.path.exists(os.path.join(config.ir3_source_dir, ".git"))),
 ]:

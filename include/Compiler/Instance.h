@@ -54,8 +54,11 @@ public:
   mlir::LogicalResult run(mlir::ModuleOp module,
                           llvm::StringRef stopAfter = "");
 
-  /// Encodes a module that has no steps left.
-  std::optional<adreno::Program> emit(mlir::ModuleOp module);
+  /// Encodes a module that has no steps left. `origins` receives the op behind
+  /// each word.
+  std::optional<adreno::Program>
+  emit(mlir::ModuleOp module,
+       std::vector<mlir::Operation *> *origins = nullptr);
 
   /// `run`, then `emit`.
   std::optional<adreno::Program> finish(mlir::ModuleOp module);

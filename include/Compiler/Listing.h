@@ -7,8 +7,11 @@
 
 namespace ir3 {
 
-/// The assembly, one line for each word, and then the statistics in comments
-/// under `title`. Assembling it gives the program's code.
+/// The statistics under `title`, as comments of the assembly.
+std::string getSummary(const adreno::Program &program, llvm::StringRef title);
+
+/// The assembly, one line for each word, and then the summary. Assembling it
+/// gives the program's code.
 std::string getListing(const adreno::Program &program, llvm::StringRef title);
 
 /// Decodes the program and checks it. A word that is no instruction counts as a

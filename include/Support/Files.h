@@ -31,6 +31,10 @@ llvm::Expected<std::string> readText(llvm::StringRef path);
 /// Replaces a file with `bytes`, wholly or not at all.
 llvm::Error writeFile(llvm::StringRef path, llvm::StringRef bytes);
 
+/// `text` with a space for each control character, so that it can neither end
+/// a comment or a cell nor command a terminal.
+std::string toOneLine(llvm::StringRef text);
+
 /// What messages call `path`.
 inline llvm::StringRef getDisplayName(llvm::StringRef path) {
   return path == "-" ? "<stdin>" : path;

@@ -22,6 +22,7 @@ ir3_add_library(IR3Compiler
   CacheKey.cpp
   Compiler.cpp
   Diagnostic.cpp
+  Explain.cpp
   Instance.cpp
   Listing.cpp
   Options.cpp
@@ -37,6 +38,7 @@ ir3_add_library(IR3Compiler
   IR3BuildId
   IR3Emit
   IR3Registration
+  IR3Report
   IR3SPIRVImport
   IR3Support
   IR3Target

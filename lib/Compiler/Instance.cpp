@@ -254,12 +254,13 @@ LogicalResult CompilerInstance::run(ModuleOp module, StringRef stopAfter) {
   return impl->conclude(result, "a pass");
 }
 
-std::optional<adreno::Program> CompilerInstance::emit(ModuleOp module) {
+std::optional<adreno::Program>
+CompilerInstance::emit(ModuleOp module, std::vector<Operation *> *origins) {
   impl->begin();
   FailureOr<Target> target = getTarget(module);
   if (failed(target))
     return std::nullopt;
-  FailureOr<adreno::Program> program = emitProgram(module);
+  FailureOr<adreno::Program> program = emitProgram(module, origins);
   if (failed(impl->conclude(program, "encoding")))
     return std::nullopt;
   if (target->options.disasm && impl->options.log)

@@ -4,6 +4,7 @@
 
 #include "ISA/Assembly.h"
 #include "ISA/Encoding.h"
+#include "Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -16,18 +17,12 @@ static constexpr char statsFormat[] =
     "; {5} (ss), {6} (sy), stalls {7} and {8}, {9} stp, {10} ldp, {11} loops\n"
     "; {12} registers, {13} consts, {14} waves of {15} lanes, {16} bytes\n";
 
-std::string ir3::getListing(const Program &program, StringRef title) {
+std::string ir3::getSummary(const Program &program, StringRef title) {
   std::string text;
   raw_string_ostream os(text);
-  disassembleAll(os, program.code, cantFail(lookupGPU(program.gpu)).generation);
-
   const Stats &stats = program.stats;
-  os << "; ";
-  // A line break in a file's name must not end the comment.
-  for (char c : title)
-    os << (c == '\n' || c == '\r' ? ' ' : c);
-  os << ": " << getName(program.info.stage) << " shader for " << program.gpu
-     << "\n"
+  os << "; " << toOneLine(title) << ": " << getName(program.info.stage)
+     << " shader for " << program.gpu << "\n"
      << formatv(statsFormat, stats.instrs, stats.nops, stats.movs, stats.covs,
                 stats.preambleInstrs, stats.ss, stats.sy, stats.sstall,
                 stats.systall, stats.stp, stats.ldp, stats.loops,
@@ -37,6 +32,13 @@ std::string ir3::getListing(const Program &program, StringRef title) {
     os << "; " << program.binning->stats.instrs
        << " instrs in the binning variant\n";
   return text;
+}
+
+std::string ir3::getListing(const Program &program, StringRef title) {
+  std::string text;
+  raw_string_ostream os(text);
+  disassembleAll(os, program.code, cantFail(lookupGPU(program.gpu)).generation);
+  return text + getSummary(program, title);
 }
 
 std::vector<Hazard> ir3::findHazards(const Program &program, const GPU &gpu) {

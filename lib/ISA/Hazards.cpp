@@ -12,8 +12,8 @@
 
 #include "ISA/Hazards.h"
 
-#include "FlowGraph.h"
 #include "ISA/Assembly.h"
+#include "ISA/FlowGraph.h"
 #include "InFlight.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"

@@ -2,7 +2,7 @@
 
 #include "ISA/Stats.h"
 
-#include "FlowGraph.h"
+#include "ISA/FlowGraph.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/bit.h"

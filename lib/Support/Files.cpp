@@ -3,6 +3,7 @@
 #include "Support/Files.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
@@ -64,6 +65,13 @@ std::string ir3::normalizeText(StringRef bytes) {
   if (!text.empty() && text.back() != '\n')
     text += '\n';
   return text;
+}
+
+std::string ir3::toOneLine(StringRef text) {
+  std::string line = text.str();
+  for (char &c : line)
+    c = isASCII(c) && !isPrint(c) ? ' ' : c;
+  return line;
 }
 
 Expected<std::string> ir3::readText(StringRef path) {

@@ -109,13 +109,8 @@ static std::string formatRow(StringRef name, StringRef spirv,
 
   std::string row;
   raw_string_ostream os(row);
-  // A tab or a line break in a name must not end its cell.
-  for (char c : name)
-    os << (c == '\t'   ? "\\t"
-           : c == '\n' ? "\\n"
-           : c == '\r' ? "\\r"
-                       : StringRef(&c, 1));
-  os << "\t" << getShaderHash(spirv) << "\t" << getExtension(info.stage);
+  os << toOneLine(name) << "\t" << getShaderHash(spirv) << "\t"
+     << getExtension(info.stage);
   for (std::optional<uint64_t> cell : cells)
     os << "\t" << (cell ? utostr(*cell) : "-");
   os << "\t-\n";

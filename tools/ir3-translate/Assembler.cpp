@@ -14,9 +14,9 @@ using namespace ir3::translate;
 
 static Output formatWords(const Job &job, ArrayRef<uint64_t> words,
                           const adreno::GPU &gpu) {
-  if (job.format == Format::JSON)
+  if (job.format > Format::Binary)
     return createStringError(
-        "--emit=json needs the ABI record, which bare code does not have");
+        "bare code has no ABI record, so --emit must be asm or bin");
   std::string output;
   raw_string_ostream os(output);
   if (job.format == Format::Binary)

@@ -14,7 +14,7 @@
 
 namespace ir3::translate {
 
-enum class Format : uint8_t { Assembly, Binary, JSON };
+enum class Format : uint8_t { Assembly, Binary, JSON, Report, HTML };
 
 struct Job {
   const CompilerFlags &flags;
@@ -25,9 +25,14 @@ struct Job {
   Format format = Format::Assembly;
   /// If not empty, the output is the IR after this step.
   std::string stopAfter;
+  bool withSource = false;
   bool binning = false;
   bool splitInput = false;
   bool verifyDiagnostics = false;
+
+  bool needsOrigins() const {
+    return format != Format::Binary && (withSource || format >= Format::Report);
+  }
 };
 
 using Output = llvm::Expected<std::string>;

@@ -3,7 +3,7 @@
 #include "Modes.h"
 
 #include "Compiler/Compiler.h"
-#include "Compiler/Instance.h"
+#include "Compiler/Explain.h"
 #include "Compiler/Listing.h"
 #include "Compiler/Pipeline.h"
 #include "Dialect/IR3/Target/Attribute.h"
@@ -33,22 +33,36 @@ static Expected<std::string> readSPIRV(const Job &job) {
                          .cacheDirectory = job.options.cacheDirectory});
 }
 
-static Output formatProgram(const Job &job, const adreno::Program &whole) {
+static std::string formatReport(const Job &job, const report::Report &report) {
+  if (job.format == Format::Assembly)
+    return printWithSource(report) + getSummary(report.program, report.name);
+  if (job.format == Format::Report)
+    return printText(report);
+  if (job.format == Format::HTML)
+    return printHTML(report);
+  json::Value json = toJSON(report.program);
+  (*json.getAsObject())["report"] = toJSON(report);
+  return formatv("{0:2}\n", json);
+}
+
+static Output formatProgram(const Job &job, const adreno::Program &whole,
+                            const adreno::GPU &gpu) {
   if (job.binning && !whole.binning)
     return createStringError(job.shader.name + " has no binning variant");
   const adreno::Program &program = job.binning ? *whole.binning : whole;
-  switch (job.format) {
-  case Format::Assembly:
+  if (job.format == Format::Assembly)
     return getListing(program, job.shader.name);
-  case Format::JSON:
-    return formatv("{0:2}\n", toJSON(program)).str();
-  case Format::Binary:
+  if (job.format == Format::Binary) {
     std::string bytes;
     raw_string_ostream os(bytes);
     adreno::writeWords(os, program.code);
     return bytes;
   }
-  llvm_unreachable("unknown format");
+  Expected<report::Analysis> analysis = report::analyze(program, gpu);
+  if (!analysis)
+    return analysis.takeError();
+  return formatReport(job,
+                      {job.shader.name, program, gpu, std::move(*analysis)});
 }
 
 static std::string print(mlir::ModuleOp module) {
@@ -57,15 +71,22 @@ static std::string print(mlir::ModuleOp module) {
   return text;
 }
 
-/// Takes `module` as far as the job asks.
+/// Takes `module`, which may have come from `spirv`, as far as the job asks.
 static Output finish(const Job &job, CompilerInstance &instance,
-                     mlir::ModuleOp module) {
-  if (!module || failed(instance.run(module, job.stopAfter)))
+                     mlir::ModuleOp module, StringRef spirv = "") {
+  if (!module)
     return make_error<ReportedError>();
-  if (!job.stopAfter.empty())
-    return print(module);
-  if (std::optional<adreno::Program> program = instance.emit(module))
-    return formatProgram(job, *program);
+  if (!job.stopAfter.empty()) {
+    if (succeeded(instance.run(module, job.stopAfter)))
+      return print(module);
+  } else if (!job.needsOrigins()) {
+    if (std::optional<adreno::Program> program = instance.finish(module))
+      return formatProgram(job, *program, getTarget(module)->gpu);
+  } else if (std::optional<report::Report> report = explain(instance, module)) {
+    report->name = job.shader.name;
+    report->sources = report::getEmbeddedSources(spirv);
+    return formatReport(job, *report);
+  }
   return make_error<ReportedError>();
 }
 
@@ -84,9 +105,10 @@ Output translate::compileShader(const Job &job) {
   Expected<std::string> spirv = readSPIRV(job);
   if (!spirv)
     return spirv;
-  if (!job.stopAfter.empty())
+  if (!job.stopAfter.empty() || job.needsOrigins())
     return withInstance(job, [&](CompilerInstance &instance) {
-      return finish(job, instance, instance.import(*spirv, job.shader).get());
+      return finish(job, instance, instance.import(*spirv, job.shader).get(),
+                    *spirv);
     });
 
   Expected<std::unique_ptr<Compiler>> compiler = Compiler::create(job.options);
@@ -97,7 +119,8 @@ Output translate::compileShader(const Job &job) {
   if (!result.program)
     return make_error<ReportedError>();
 
-  Output output = formatProgram(job, *result.program);
+  Output output = formatProgram(job, *result.program,
+                                cantFail(lookupGPU(job.options.target)));
   if (output && job.format == Format::Assembly &&
       !job.options.overrideDirectory.empty())
     *output += "; override with " +

@@ -60,14 +60,22 @@ static cl::opt<Mode> mode(
         clEnumValN(Mode::ListCapabilities, "list-capabilities",
                    "Print the SPIR-V capabilities of each GPU")));
 
-static cl::opt<Format>
-    emit("emit", cl::desc("The form of the output"), cl::cat(category),
-         cl::values(clEnumValN(Format::Assembly, "asm",
-                               "Assembly and statistics (default)"),
-                    clEnumValN(Format::Binary, "bin",
-                               "Little-endian words (default for --assemble)"),
-                    clEnumValN(Format::JSON, "json",
-                               "Code, statistics and the ABI record")));
+static cl::opt<Format> emit(
+    "emit", cl::desc("The form of the output"), cl::cat(category),
+    cl::values(clEnumValN(Format::Assembly, "asm",
+                          "Assembly and statistics (default)"),
+               clEnumValN(Format::Binary, "bin",
+                          "Little-endian words (default for --assemble)"),
+               clEnumValN(Format::JSON, "json",
+                          "Code, statistics, the ABI record and the report"),
+               clEnumValN(Format::Report, "report",
+                          "Where the time and the registers go"),
+               clEnumValN(Format::HTML, "html",
+                          "The report, with source and code side by side")));
+
+static cl::opt<bool> withSource(
+    "source", cl::cat(category),
+    cl::desc("Add source lines to asm, and lines and remarks to json"));
 
 static cl::opt<std::string> entry("entry", cl::value_desc("NAME"),
                                   cl::desc("The entry point to compile"),
@@ -104,6 +112,7 @@ static Error checkFlags() {
       {&targetEnv, {Mode::Compile, Mode::Import}},
       {&stage, {Mode::Compile, Mode::Import, Mode::Assemble}},
       {&emit, {Mode::Compile, Mode::Resume, Mode::Assemble, Mode::Disassemble}},
+      {&withSource, {Mode::Compile, Mode::Resume}},
       {&binning, {Mode::Compile, Mode::Resume}},
       {&stopAfter, {Mode::Compile, Mode::Resume}},
       {&splitInput, {Mode::Resume}},
@@ -113,9 +122,12 @@ static Error checkFlags() {
       return createStringError(
           "--" + flag->ArgStr + " does not apply to --" +
           mode.getParser().getOption(unsigned(mode.getValue())));
-  if (!stopAfter.empty() && (emit.getNumOccurrences() || binning))
+  if (!stopAfter.empty() && (emit.getNumOccurrences() || binning || withSource))
+    return createStringError("--stop-after prints IR, so --emit, --binning and "
+                             "--source do not apply");
+  if (binning && (withSource || emit >= Format::Report))
     return createStringError(
-        "--stop-after prints IR, so --emit and --binning do not apply");
+        "the binning variant has no source lines or report");
   if (input.empty() && mode < Mode::ListGPUs)
     return createStringError("no input file; '-' is standard input");
   return Error::success();
@@ -150,6 +162,7 @@ static Error run(const CompilerFlags &flags) {
           .targetEnv = targetEnv,
           .format = emit,
           .stopAfter = stopAfter,
+          .withSource = withSource,
           .binning = binning,
           .splitInput = splitInput,
           .verifyDiagnostics = verifyDiagnostics};

@@ -1,7 +1,7 @@
 //===- FlowGraph.h - The basic blocks of machine code ---------------------===//
 
-#ifndef IR3_LIB_ISA_FLOWGRAPH_H
-#define IR3_LIB_ISA_FLOWGRAPH_H
+#ifndef IR3_ISA_FLOWGRAPH_H
+#define IR3_ISA_FLOWGRAPH_H
 
 #include "ISA/Instruction.h"
 #include "llvm/ADT/SmallVector.h"
@@ -29,4 +29,4 @@ std::optional<unsigned> branchTarget(llvm::ArrayRef<Instruction> code,
 
 } // namespace adreno
 
-#endif // IR3_LIB_ISA_FLOWGRAPH_H
+#endif // IR3_ISA_FLOWGRAPH_H

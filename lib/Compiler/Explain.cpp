@@ -1,0 +1,78 @@
+//===- Explain.cpp - Compile, and keep what a report needs ----------------===//
+
+#include "Compiler/Explain.h"
+
+#include "Compiler/Pipeline.h"
+#include "Dialect/IR3/Target/Attribute.h"
+#include "Support/Remarks.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/AsmState.h"
+
+#include <set>
+
+using namespace mlir;
+using namespace ir3::report;
+
+static SourceLine getSourceLine(Location location) {
+  auto place = location->findInstanceOf<FileLineColRange>();
+  if (!place || !place.getStartLine())
+    return {};
+  return {place.getFilename().str(), place.getStartLine()};
+}
+
+static void keepNir(ModuleOp module, Report &report) {
+  for (func::FuncOp function : module.getOps<func::FuncOp>()) {
+    AsmState::LocationMap positions;
+    AsmState state(function, OpPrintingFlags().enableDebugInfo(false),
+                   &positions);
+    std::string text;
+    llvm::raw_string_ostream os(text);
+    function->print(os, state);
+
+    size_t first = report.nir.size();
+    for (StringRef line : llvm::split(text, '\n'))
+      report.nir.emplace_back(line, SourceLine());
+    for (auto [op, position] : positions)
+      report.nir[first + position.first - 1].second =
+          getSourceLine(op->getLoc());
+  }
+}
+
+std::optional<Report> ir3::explain(CompilerInstance &instance,
+                                   ModuleOp module) {
+  MLIRContext *context = module.getContext();
+  // Unrolling and the binning variant repeat remarks.
+  std::set<Remark> remarks;
+  ScopedDiagnosticHandler collector(context, [&](mlir::Diagnostic &diagnostic) {
+    if (diagnostic.getSeverity() != DiagnosticSeverity::Remark)
+      return failure();
+    remarks.insert({getSourceLine(diagnostic.getLocation()), diagnostic.str()});
+    return success();
+  });
+  module->setAttr(remarksAttrName, UnitAttr::get(context));
+
+  Report report;
+  if (!module->hasAttr(lastStepAttrName) &&
+      !module.getOps<func::FuncOp>().empty() &&
+      failed(instance.run(module, getName(Part::Optimize))))
+    return std::nullopt;
+  keepNir(module, report);
+
+  std::vector<Operation *> origins;
+  std::optional<adreno::Program> program;
+  if (failed(instance.run(module)) ||
+      !(program = instance.emit(module, &origins)))
+    return std::nullopt;
+  report.program = std::move(*program);
+  report.gpu = getTarget(module)->gpu;
+  if (llvm::Error error =
+          analyze(report.program, report.gpu).moveInto(report.analysis)) {
+    emitError(module.getLoc(), llvm::toString(std::move(error)));
+    return std::nullopt;
+  }
+  for (Operation *op : origins)
+    report.origins.push_back(op ? getSourceLine(op->getLoc()) : SourceLine());
+  report.remarks.assign(remarks.begin(), remarks.end());
+  return report;
+}

@@ -1,0 +1,99 @@
+//===- Pressure.cpp - Which registers are live in machine code ------------===//
+//
+// Backward dataflow over the halves of the general registers. Blocks are laid
+// out in structured order, so it settles in a sweep for each level of loops.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Pressure.h"
+
+#include <bitset>
+
+using namespace llvm;
+using namespace adreno;
+using namespace ir3::report;
+
+using Halves = std::bitset<2 * reg::numGeneral>;
+
+namespace {
+struct Access {
+  Halves reads, writes;
+};
+} // namespace
+
+static void add(Halves &halves, RegisterRange range) {
+  unsigned size = range.half ? 1 : 2;
+  size_t end =
+      std::min<size_t>((range.first + range.count) * size, halves.size());
+  for (size_t half = range.first * size; half < end; ++half)
+    halves.set(half);
+}
+
+static void add(Halves &halves, const Operand &operand, uint32_t mask) {
+  for (; mask && operand.isGeneral(); mask &= mask - 1)
+    add(halves, {unsigned(operand.value + countr_zero(mask)), 1, operand.half});
+}
+
+static std::vector<Access> findAccesses(const Program &program,
+                                        ArrayRef<Instruction> code) {
+  HazardContext context = getHazardContext(program);
+  std::vector<Access> accesses(code.size());
+  for (auto [instruction, access] : zip_equal(code, accesses)) {
+    for (const Operand &destination : instruction.destinations())
+      add(access.writes, destination, destinationMask(instruction));
+    for (auto [slot, source] : enumerate(instruction.sources()))
+      add(access.reads, source, sourceMask(instruction, slot));
+    if (is_contained({Opcode::End, Opcode::Chmask}, instruction.opcode))
+      for (RegisterRange output : context.outputs)
+        add(access.reads, output);
+  }
+  // An indexed write keeps the rest of its array, so it counts as a read too.
+  for (const RelativeExtent &extent : context.extents)
+    if (extent.instruction < code.size())
+      add(accesses[extent.instruction].reads, extent.array);
+  return accesses;
+}
+
+static std::vector<LiveRegister> describe(Halves live, unsigned at,
+                                          const Analysis &analysis,
+                                          ArrayRef<Access> accesses) {
+  std::vector<LiveRegister> registers;
+  for (unsigned half = 0; half < live.size(); ++half) {
+    if (!live[half])
+      continue;
+    LiveRegister &entry = registers.emplace_back();
+    entry.reg.half = half % 2 || !live[half + 1];
+    for (unsigned index = at; index-- > 0 && !entry.writer;)
+      if (accesses[index].writes[half] && !analysis.isInPreamble(index)) {
+        entry.writer = index;
+        entry.reg.half |= analysis.code[index].dsts[0].half;
+      }
+    entry.reg.id = entry.reg.half ? half : half++ / 2;
+  }
+  return registers;
+}
+
+void ir3::report::findPressure(const Program &program, Analysis &analysis) {
+  std::vector<Access> accesses = findAccesses(program, analysis.code);
+  std::vector<Halves> liveIn(analysis.code.size());
+  for (bool changed = true; std::exchange(changed, false);)
+    for (const CodeBlock &block : reverse(analysis.blocks)) {
+      Halves live;
+      for (unsigned successor : block.successors)
+        live |= liveIn[analysis.blocks[successor].begin];
+      for (unsigned index : reverse(seq(block.begin, block.end))) {
+        live = (live & ~accesses[index].writes) | accesses[index].reads;
+        changed |= std::exchange(liveIn[index], live) != live;
+      }
+    }
+
+  analysis.peak = std::min<size_t>(analysis.preambleEnd, liveIn.size() - 1);
+  for (const Halves &live : liveIn)
+    analysis.pressure.push_back(live.count());
+  for (auto [index, pressure] : enumerate(analysis.pressure))
+    if (!analysis.isInPreamble(index) &&
+        pressure > analysis.pressure[analysis.peak])
+      analysis.peak = index;
+  analysis.liveAtPeak =
+      describe(liveIn[analysis.peak], analysis.peak, analysis, accesses);
+}

@@ -1,0 +1,5 @@
+ir3_add_unittest(ReportTests
+  AnalysisTest.cpp
+
+  LINK IR3Report
+)
