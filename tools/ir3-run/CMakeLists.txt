@@ -1,5 +1,6 @@
 ir3_add_tool(ir3-run
   Engine.cpp
+  ExecutionModes.cpp
   MachineCode.cpp
   Stages.cpp
   ir3-run.cpp

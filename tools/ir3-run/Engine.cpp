@@ -40,11 +40,32 @@ public:
         file.select(pipeline.name, line);
     if (!programs)
       return programs.takeError();
+    for (adreno::Program &program : *programs)
+      if (Error error = completeState(pipeline, program.info))
+        return error;
     return exec::createSimulator(*programs, job.simulator);
   }
   bool ignoresLine() const override { return false; }
 
 private:
+  /// Another compiler's record may leave out what only fixed functions use.
+  Error completeState(const Pipeline &pipeline,
+                      adreno::ProgramInfo &info) const {
+    using adreno::Stage;
+    if (!is_contained({Stage::TessControl, Stage::TessEval, Stage::Geometry},
+                      info.stage))
+      return Error::success();
+    for (const exec::amber::AttachedShader &attached : pipeline.shaders) {
+      if (attached.stage != info.stage)
+        continue;
+      Expected<std::string> spirv = compileToSPIRV(attached, job.frontEnd);
+      if (!spirv)
+        return spirv.takeError();
+      readExecutionModes(*spirv, info);
+    }
+    return Error::success();
+  }
+
   const Job &job;
   exec::ProgramFile file;
 };

@@ -56,6 +56,10 @@ struct StageInput {
 llvm::Expected<std::vector<StageInput>>
 prepareStages(const Job &job, const exec::amber::Pipeline &pipeline);
 
+/// Sets what the module says of tessellation, or of the primitives that it
+/// emits if `info` is for a geometry shader.
+void readExecutionModes(llvm::StringRef spirv, adreno::ProgramInfo &info);
+
 /// Prints the warnings and returns the errors, if there are any. A refusal is
 /// an `UnsupportedError`.
 llvm::Error reportDiagnostics(llvm::ArrayRef<Diagnostic> diagnostics);

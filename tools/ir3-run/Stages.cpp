@@ -7,13 +7,8 @@
 
 #include "Engine.h"
 
-#include "Support/Tool.h"
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Endian.h"
-
-#include <spirv/unified1/spirv.hpp11>
 
 using namespace llvm;
 using namespace ir3;
@@ -63,29 +58,6 @@ static PipelineLayout getLayout(const Pipeline &pipeline) {
   return layout;
 }
 
-/// Either tessellation stage may declare the domain that both need.
-static TessDomain findDomain(StringRef spirv) {
-  constexpr size_t headerWords = 5;
-  auto getWord = [&](size_t index) {
-    uint32_t word = support::endian::read32le(spirv.data() + 4 * index);
-    bool swapped = support::endian::read32le(spirv.data()) != spv::MagicNumber;
-    return swapped ? byteswap(word) : word;
-  };
-  for (size_t at = headerWords; at + 2 < spirv.size() / 4;
-       at += std::max(getWord(at) >> spv::WordCountShift, 1u)) {
-    if (spv::Op(getWord(at) & spv::OpCodeMask) != spv::Op::OpExecutionMode)
-      continue;
-    auto mode = spv::ExecutionMode(getWord(at + 2));
-    if (mode == spv::ExecutionMode::Triangles)
-      return TessDomain::Triangles;
-    if (mode == spv::ExecutionMode::Quads)
-      return TessDomain::Quads;
-    if (mode == spv::ExecutionMode::Isolines)
-      return TessDomain::Isolines;
-  }
-  return TessDomain::None;
-}
-
 static Error requireSubgroupSize(const AttachedShader &attached,
                                  TargetOptions &target) {
   using Size = AttachedShader::SubgroupSize;
@@ -117,14 +89,16 @@ static TargetOptions getTarget(const Job &job, const Pipeline &pipeline) {
 Expected<std::vector<StageInput>> run::prepareStages(const Job &job,
                                                      const Pipeline &pipeline) {
   std::vector<StageInput> inputs;
-  TessDomain domain = TessDomain::None;
+  // Either tessellation stage may declare the domain that both need.
+  adreno::ProgramInfo declared;
+  declared.stage = Stage::TessEval;
+  const TessDomain &domain = declared.tessellation.domain;
   for (const AttachedShader &attached : pipeline.shaders) {
     auto &[spirv, options] = inputs.emplace_back();
     if (Error error = compileToSPIRV(attached, job.frontEnd).moveInto(spirv))
       return error;
-    if (domain == TessDomain::None &&
-        is_contained({Stage::TessControl, Stage::TessEval}, attached.stage))
-      domain = findDomain(spirv);
+    if (is_contained({Stage::TessControl, Stage::TessEval}, attached.stage))
+      readExecutionModes(spirv, declared);
 
     options.name = attached.shader->name;
     options.entry = attached.entry;
