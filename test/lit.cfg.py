@@ -1,3 +1,4 @@
+import glob
 import os
 import shutil
 import sys
@@ -40,6 +41,8 @@ for feature, present in [
     ("plugins", config.ir3_plugins),
     ("install", config.ir3_install),
     ("chromium", shutil.which("chromium")),
+    ("lavapipe", config.ir3_vulkan
+     and glob.glob("/usr/share/vulkan/icd.d/lvp_icd*")),
     ("dpkg", shutil.which("dpkg-shlibdeps")),
     ("git", os.path.exists(os.path.join(config.ir3_source_dir, ".git"))),
 ]:
