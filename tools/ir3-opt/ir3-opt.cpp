@@ -7,6 +7,7 @@
 
 #include "Compiler/Options.h"
 #include "Compiler/Registration.h"
+#include "Conversion/SPIRVToNIR/Passes.h"
 #include "Support/Files.h"
 #include "Support/Tool.h"
 
@@ -51,6 +52,8 @@ int main(int argc, char **argv) {
     return ir3::reportError(toolName, std::move(error));
   mlir::DialectRegistry registry;
   ir3::registerDialects(registry);
+  ir3::registerSPIRVDialect(registry);
+  ir3::registerSPIRVToNIRPasses();
   mlir::registerCanonicalizerPass();
   mlir::registerCSEPass();
   mlir::registerStripDebugInfoPass();

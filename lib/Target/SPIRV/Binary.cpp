@@ -17,10 +17,10 @@ constexpr unsigned headerWords = 5;
 static_assert(llvm::endianness::native == llvm::endianness::little,
               "strings are read in place");
 
-StringRef Instruction::text(unsigned index) const {
+StringRef Instruction::text(unsigned index, size_t maxLength) const {
   llvm::ArrayRef<uint32_t> rest = from(index);
   StringRef text(reinterpret_cast<const char *>(rest.data()), rest.size() * 4);
-  return text.split('\0').first;
+  return text.take_front(maxLength).split('\0').first;
 }
 
 size_t Instruction::offset() const { return words - binary->words.data(); }
@@ -178,6 +178,8 @@ void Binary::readGlobal(Instruction instruction) {
   default:
     if (!isNonSemantic(instruction))
       declarations.push_back(instruction);
+    checkLimit(declarations.size(), limits::steps,
+               "the number of declarations");
   }
 }
 
@@ -255,7 +257,7 @@ void Binary::readDecoration(Instruction instruction) {
 StringRef Binary::getDebugName(Id id) {
   if (id >= ids.size() || !ids[id].name)
     return "";
-  return getInstruction(ids[id].name).text(2);
+  return getInstruction(ids[id].name).text(2, limits::nameBytes);
 }
 
 std::string Binary::describe(Id id) {

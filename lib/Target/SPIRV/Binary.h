@@ -53,7 +53,7 @@ public:
   }
   /// The literal string that starts at word `index`. One without its final
   /// zero ends with the instruction.
-  llvm::StringRef text(unsigned index) const;
+  llvm::StringRef text(unsigned index, size_t maxLength = SIZE_MAX) const;
   /// Counted in words from the start of the module.
   size_t offset() const;
 

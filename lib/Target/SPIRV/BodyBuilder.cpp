@@ -41,19 +41,20 @@ Value BodyBuilder::createPooled(mlir::Type type, std::optional<uint64_t> bits) {
 }
 
 void BodyBuilder::enter(Block *block, bool isLoopBody) {
+  enclosing.insert(nest.back().block);
   nest.push_back({block, isLoopBody ? block : getLoopBody()});
   setInsertionPointToEnd(block);
 }
 
 void BodyBuilder::leave() {
   nest.pop_back();
+  enclosing.erase(nest.back().block);
   setInsertionPointToEnd(nest.back().block);
 }
 
 bool BodyBuilder::isOpen(Block *block) const {
-  return block == &prologue ||
-         llvm::any_of(llvm::reverse(nest),
-                      [&](const Level &level) { return level.block == block; });
+  return block == nest.back().block || block == &prologue ||
+         enclosing.contains(block);
 }
 
 Value BodyBuilder::use(Value value) {

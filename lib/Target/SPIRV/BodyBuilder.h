@@ -12,6 +12,7 @@
 #include "Dialect/NIR/IR/Builder.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace ir3::spirv {
 
@@ -68,6 +69,7 @@ private:
   mlir::Block pool;
   mlir::Block prologue;
   SmallVector<Level, 16> nest;
+  llvm::SmallPtrSet<mlir::Block *, 16> enclosing;
   llvm::DenseMap<Value, Value> variableOfValue;
 };
 

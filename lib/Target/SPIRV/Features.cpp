@@ -216,13 +216,19 @@ bool ir3::spirv::isSupported(Capability capability,
   return row && row->isSupported(target);
 }
 
-std::string ir3::spirv::describeRefusal(Capability capability,
+std::string ir3::spirv::describeRefusal(llvm::ArrayRef<Capability> missing,
                                         const TargetFeatures &target) {
-  const Row *row = findRow(capability);
-  std::string name = row ? row->name.str() : getName(capability);
-  if (row && !row->extension.empty())
-    name += (" (" + row->extension + ")").str();
-  return "unsupported capability " + name + " on " + target.name;
+  std::string names;
+  for (Capability capability : missing) {
+    const Row *row = findRow(capability);
+    names += names.empty() ? "" : ", ";
+    names += row ? row->name.str() : getName(capability);
+    if (row && !row->extension.empty())
+      names += (" (" + row->extension + ")").str();
+  }
+  return (missing.size() == 1 ? "unsupported capability "
+                              : "unsupported capabilities ") +
+         names + " on " + target.name;
 }
 
 void ir3::spirv::printFeatureTable(llvm::ArrayRef<TargetFeatures> targets,

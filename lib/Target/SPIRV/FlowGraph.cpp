@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "FlowGraph.h"
+#include "Limits.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -105,8 +106,8 @@ static SmallVector<unsigned, 32> sortBlocks(llvm::ArrayRef<Vertex> vertices) {
 }
 
 static unsigned findCommonDominator(llvm::ArrayRef<Vertex> vertices, unsigned a,
-                                    unsigned b) {
-  while (a != b) {
+                                    unsigned b, uint64_t &numClimbs) {
+  for (; a != b; ++numClimbs) {
     unsigned &later = vertices[a].order > vertices[b].order ? a : b;
     later = vertices[later].dominator;
   }
@@ -128,6 +129,8 @@ FlowGraph::FlowGraph(Binary &binary, const Function &function,
   };
   std::vector<WaysIn> waysIn(vertices.size());
   unsigned order = 0;
+  uint64_t numClimbs = 0;
+  uint64_t maxClimbs = 32 * vertices.size() + limits::steps;
   for (unsigned block : sortBlocks(vertices)) {
     if (block != 0 && !waysIn[block].hasBranch)
       continue;
@@ -135,10 +138,14 @@ FlowGraph::FlowGraph(Binary &binary, const Function &function,
     vertex.order = order++;
     // Latest first, so that a long chain of exits is climbed only once.
     for (unsigned from : llvm::reverse(waysIn[block].blocks))
-      vertex.dominator =
-          vertex.dominator == noBlock
-              ? from
-              : findCommonDominator(vertices, vertex.dominator, from);
+      vertex.dominator = vertex.dominator == noBlock
+                             ? from
+                             : findCommonDominator(vertices, vertex.dominator,
+                                                   from, numClimbs);
+    // Only a web of branches that skip each other makes this quadratic.
+    if (!binary.check(numClimbs <= maxClimbs,
+                      "control flow is not structured, or is too tangled"))
+      return;
     vertex.isJoin = waysIn[block].blocks.size() > 1;
     if (vertex.isJoin)
       vertices[vertex.dominator].joins.push_back(block);

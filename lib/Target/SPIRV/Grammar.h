@@ -44,8 +44,8 @@ std::string getName(spv::ExecutionModel model);
 
 bool isSupported(Capability capability, const TargetFeatures &target);
 
-/// The message for a capability that `target` lacks.
-std::string describeRefusal(Capability capability,
+/// The message for capabilities that `target` lacks.
+std::string describeRefusal(llvm::ArrayRef<Capability> missing,
                             const TargetFeatures &target);
 
 } // namespace ir3::spirv

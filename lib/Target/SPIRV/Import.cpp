@@ -5,18 +5,24 @@
 
 using namespace ir3::spirv;
 
-/// The messages for the capabilities that the module has and the target lacks.
-static SmallVector<Binary::Error, 1>
-findRefusals(Binary &binary, const TargetFeatures &target) {
-  SmallVector<Binary::Error, 1> refusals;
+/// The error for the capabilities that the module has and the target lacks.
+static std::optional<Binary::Error> findRefusal(Binary &binary,
+                                                const TargetFeatures &target) {
+  constexpr unsigned maxNamed = 8;
+  SmallVector<Capability, maxNamed> missing;
+  Instruction first;
   for (Instruction inst : binary.capabilities) {
     binary.current = inst;
     auto capability = Capability(inst[1]);
-    constexpr unsigned enough = 16;
-    if (!isSupported(capability, target) && refusals.size() < enough)
-      refusals.push_back({describeRefusal(capability, target), inst});
+    if (isSupported(capability, target) || missing.size() == maxNamed ||
+        llvm::is_contained(missing, capability))
+      continue;
+    missing.push_back(capability);
+    first = first ? first : inst;
   }
-  return refusals;
+  if (!first)
+    return std::nullopt;
+  return Binary::Error{describeRefusal(missing, target), first};
 }
 
 /// A module that is to be refused is still translated, to find the first
@@ -31,9 +37,9 @@ static mlir::OwningOpRef<mlir::ModuleOp> translate(Importer &in,
   mlir::Location location = in.b.getLoc();
   for (Instruction inst : in.binary.declarations) {
     importDeclaration(in, inst);
-    if (isRefused)
-      in.binary.error.reset();
-    if (!in.spend(0))
+    constexpr unsigned costOfMessage = 100;
+    bool isForgiven = isRefused && std::exchange(in.binary.error, {});
+    if (!in.spend(isForgiven ? costOfMessage : 0))
       return nullptr;
   }
   importExecutionModes(in, entryPoint[2]);
@@ -75,24 +81,18 @@ ir3::spirv::importSPIRV(ArrayRef<uint8_t> bytes, mlir::MLIRContext *context,
   context->loadDialect<nir::NirDialect>();
   Binary binary(bytes);
   SourceLines lines(binary, context, options.fileName);
-  SmallVector<Binary::Error, 1> refusals = findRefusals(binary, options.target);
+  std::optional<Binary::Error> refusal = findRefusal(binary, options.target);
 
   mlir::OwningOpRef<mlir::ModuleOp> module;
-  std::optional<Binary::Error> error = binary.error;
-  if (!error) {
+  if (!binary.failed()) {
     Importer importer(binary, lines, options);
-    module = translate(importer, !refusals.empty());
-    error = binary.error;
+    module = translate(importer, refusal.has_value());
   }
-
-  auto isTheError = [&](const Binary::Error &refusal) {
-    return error && refusal.message == error->message;
-  };
-  if (!refusals.empty() && llvm::none_of(refusals, isTheError))
-    error = {refusals.front().message,
-             error && error->at ? error->at : refusals.front().at};
-  if (!error)
-    return module;
-  report(*error, lines);
-  return nullptr;
+  if (refusal && binary.error && binary.error->at)
+    refusal->at = binary.error->at;
+  if (const auto &error = refusal ? refusal : binary.error) {
+    report(*error, lines);
+    return nullptr;
+  }
+  return module;
 }

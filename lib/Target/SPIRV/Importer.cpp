@@ -12,19 +12,16 @@ Importer::Importer(Binary &binary, SourceLines &lines,
     : binary(binary), options(options), b(lines.getModuleLocation(), this),
       i1(b.getI1Type()), i32(b.getI32Type()), f32(b.getF32Type()), lines(lines),
       definitions(binary.getBound()), boolType(makeScalarType(i1)),
-      intType(makeScalarType(i32)), floatType(makeScalarType(f32)) {}
+      intType(makeScalarType(i32)), floatType(makeScalarType(f32)) {
+  for (Instruction inst : binary.capabilities)
+    capabilities.insert(inst[1]);
+}
 
 Importer::~Importer() = default;
 
 void Importer::require(Capability capability) {
   if (!isSupported(capability, options.target))
     binary.fail(describeRefusal(capability, options.target));
-}
-
-bool Importer::declares(Capability capability) const {
-  return llvm::any_of(binary.capabilities, [&](Instruction inst) {
-    return Capability(inst[1]) == capability;
-  });
 }
 
 bool Importer::spend(uint64_t amount) {

@@ -17,6 +17,7 @@
 #include "SourceLines.h"
 #include "Target/SPIRV/Import.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Allocator.h"
 
@@ -43,7 +44,9 @@ public:
   }
   /// Fails unless the target has `capability`.
   void require(Capability capability);
-  bool declares(Capability capability) const;
+  bool declares(Capability capability) const {
+    return capabilities.contains(uint32_t(capability));
+  }
   /// Counts work against its limit. False if anything has failed.
   bool spend(uint64_t amount);
   /// Counts the work of handling a whole value of `type`.
@@ -125,6 +128,7 @@ private:
   void bind(Id id, const Definition &definition);
 
   SourceLines &lines;
+  llvm::SmallDenseSet<uint64_t, 8> capabilities;
   std::vector<const Definition *> definitions;
   llvm::SpecificBumpPtrAllocator<Local> locals;
   uint64_t numSteps = 0;

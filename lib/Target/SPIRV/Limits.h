@@ -28,6 +28,8 @@ constexpr uint32_t valueScalars = 1 << 17;
 constexpr uint32_t steps = 3'000'000;
 /// Ids and struct members that have a decoration.
 constexpr uint32_t decorated = 1'000'000;
+/// Longer names are cut short, not refused.
+constexpr uint32_t nameBytes = 256;
 constexpr uint32_t locations = 128;
 constexpr uint32_t descriptorSet = 255;
 constexpr uint32_t workgroupInvocations = 1 << 16;

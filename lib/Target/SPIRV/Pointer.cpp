@@ -113,6 +113,11 @@ void Pointer::enterMember(uint32_t index) {
   decorate(decorations);
 }
 
+static bool checkHasLength(Importer &in, const Pointer &pointer) {
+  return in.check(pointer.type->length || pointer.hasExplicitLayout,
+                  "only a buffer can hold a run-time array");
+}
+
 void Pointer::descend(Importer &in, int64_t index) {
   if (!in.check(type->isComposite(), "an index goes into a non-composite"))
     return;
@@ -124,6 +129,8 @@ void Pointer::descend(Importer &in, int64_t index) {
       enterMember(index);
     return;
   }
+  if (!checkHasLength(in, *this))
+    return;
   // An index out of range is valid if it is never executed, which is common
   // with specialization constants. Only a buffer has anything to find there.
   if (!hasExplicitLayout && uint64_t(index) >= type->length)
@@ -161,7 +168,8 @@ void Pointer::descend(Importer &in, Value index) {
   if (std::optional<int64_t> constant = getSignedConstant(index))
     return descend(in, *constant);
   if (!in.check(type->isComposite() && type->kind != ValueType::Struct,
-                "only an array, a matrix or a vector takes a computed index"))
+                "only an array, a matrix or a vector takes a computed index") ||
+      !checkHasLength(in, *this))
     return;
   addStep(in, index, getStride(), type->length, /*isSigned=*/false);
   enterElement();

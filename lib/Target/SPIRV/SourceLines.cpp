@@ -30,17 +30,13 @@ uint32_t SourceLines::getNumber(Id constant) {
 }
 
 LocationAttr SourceLines::getLocation(Id file, uint32_t line, uint32_t column) {
-  if (file != lastFile || !lastFileName) {
-    Instruction name = findDefinition(binary, file, Op::OpString, 3);
-    if (!name)
-      return {};
-    lastFile = file;
-    lastFileName =
-        mlir::StringAttr::get(moduleLocation.getContext(), name.text(2));
-  }
-  if (!line)
+  Instruction text = findDefinition(binary, file, Op::OpString, 3);
+  if (!text || !line)
     return {};
-  return FileLineColLoc::get(lastFileName, line, column);
+  mlir::StringAttr &name = fileNames[file];
+  if (!name)
+    name = mlir::StringAttr::get(moduleLocation.getContext(), text.text(2));
+  return FileLineColLoc::get(name, line, column);
 }
 
 LocationAttr SourceLines::read(Instruction instruction) {

@@ -33,8 +33,7 @@ private:
 
   Binary &binary;
   mlir::Location moduleLocation;
-  Id lastFile = 0;
-  mlir::StringAttr lastFileName;
+  llvm::SmallDenseMap<Id, mlir::StringAttr> fileNames;
 };
 
 } // namespace ir3::spirv
