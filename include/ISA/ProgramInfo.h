@@ -210,6 +210,9 @@ struct DescriptorBinding {
   uint32_t slotsPerElement = 1;
   /// The bindful texture through which an input attachment is read.
   std::optional<uint32_t> bindfulTexture;
+  /// If false, `slot` is the bindful index of a storage buffer, whose one
+  /// descriptor counts 32-bit elements.
+  bool bindless = true;
 
   bool operator==(const DescriptorBinding &) const = default;
 };

@@ -25,6 +25,7 @@ ir3_add_library(IR3Compiler
   Explain.cpp
   Instance.cpp
   Listing.cpp
+  NIRRemarks.cpp
   Options.cpp
   Override.cpp
   Pipeline.cpp
@@ -36,6 +37,7 @@ ir3_add_library(IR3Compiler
   DEPENDS IR3CompilerPassesGen IR3DialectIncGen
   LINK
   IR3BuildId
+  IR3Computerator
   IR3Emit
   IR3Registration
   IR3Report

@@ -2,6 +2,8 @@
 
 #include "Compiler/Explain.h"
 
+#include "NIRRemarks.h"
+
 #include "Compiler/Pipeline.h"
 #include "Dialect/IR3/Target/Attribute.h"
 #include "Support/Remarks.h"
@@ -53,11 +55,17 @@ std::optional<Report> ir3::explain(CompilerInstance &instance,
   module->setAttr(remarksAttrName, UnitAttr::get(context));
 
   Report report;
-  if (!module->hasAttr(lastStepAttrName) &&
-      !module.getOps<func::FuncOp>().empty() &&
-      failed(instance.run(module, getName(Part::Optimize))))
+  bool isFresh = !module->hasAttr(lastStepAttrName) &&
+                 !module.getOps<func::FuncOp>().empty();
+  if (isFresh && failed(instance.run(module, getName(Part::Optimize))))
     return std::nullopt;
   keepNir(module, report);
+  if (isFresh) {
+    remarkOnVariables(module);
+    if (failed(instance.run(module, getName(Part::Lower))))
+      return std::nullopt;
+    remarkOnLoweredNIR(module, getTarget(module)->gpu);
+  }
 
   std::vector<Operation *> origins;
   std::optional<adreno::Program> program;
@@ -73,6 +81,7 @@ std::optional<Report> ir3::explain(CompilerInstance &instance,
   }
   for (Operation *op : origins)
     report.origins.push_back(op ? getSourceLine(op->getLoc()) : SourceLine());
+  report.origins.resize(report.program.code.size());
   report.remarks.assign(remarks.begin(), remarks.end());
   return report;
 }

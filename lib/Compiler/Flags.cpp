@@ -30,6 +30,9 @@ struct CompilerFlags::Impl {
   cl::list<std::string> settings{
       "target-option", cl::value_desc("NAME[=VALUE]"),
       cl::desc("Describe the driver or the pipeline"), cl::cat(target)};
+  cl::opt<std::string> abi{"abi", cl::value_desc("NAME"),
+                           cl::desc("vulkan (default) or computerator"),
+                           cl::cat(target)};
   cl::opt<std::string> layout{
       "layout", cl::value_desc("FILE"),
       cl::desc("The pipeline layout, as JSON (default: reflected)"),
@@ -120,6 +123,12 @@ Error CompilerFlags::Impl::readTarget(TargetOptions &options) const {
       errorToBool(setTargetOption(options, "opt_level=" + level)))
     return createStringError("unknown level -O" + level +
                              "; expected -O0 to -O3");
+  if (abi.getNumOccurrences()) {
+    options.computerator = abi == "computerator";
+    if (!options.computerator && abi != "vulkan")
+      return createStringError("unknown ABI '" + abi +
+                               "'; expected vulkan or computerator");
+  }
   for (StringRef setting : settings)
     if (Error error = setTargetOption(options, setting))
       return error;

@@ -15,6 +15,7 @@
 #include "Compiler/Registration.h"
 #include "Dialect/IR3/Target/Attribute.h"
 #include "Support/Files.h"
+#include "Target/Computerator/Computerator.h"
 #include "Target/IR3/Emit.h"
 #include "Target/SPIRV/Import.h"
 
@@ -261,6 +262,10 @@ CompilerInstance::emit(ModuleOp module, std::vector<Operation *> *origins) {
   if (failed(target))
     return std::nullopt;
   FailureOr<adreno::Program> program = emitProgram(module, origins);
+  if (succeeded(program) && target->options.computerator)
+    if (llvm::Error error = adaptToComputerator(*program, target->gpu,
+                                                target->options.subgroupSize))
+      program = emitError(module.getLoc(), llvm::toString(std::move(error)));
   if (failed(impl->conclude(program, "encoding")))
     return std::nullopt;
   if (target->options.disasm && impl->options.log)

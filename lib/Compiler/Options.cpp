@@ -43,9 +43,10 @@ Expected<adreno::Stage> ir3::parseStage(StringRef extension) {
 }
 
 Expected<adreno::GPU> ir3::lookupGPU(const TargetOptions &target) {
-  if (target.features.empty())
-    return adreno::lookupGPU(target.gpu);
-  return adreno::lookupGPU(target.gpu, target.features);
+  Expected<adreno::GPU> gpu = adreno::lookupGPU(target.gpu, target.features);
+  if (gpu)
+    applyDriverLimits(target, *gpu);
+  return gpu;
 }
 
 static Error setFlag(bool &flag, StringRef name, StringRef value) {

@@ -141,6 +141,7 @@ FIELDS_OF(DescriptorBinding) {
   FIELD(slot);
   FIELD(slotsPerElement);
   FIELD(bindfulTexture);
+  FIELD(bindless);
 }
 
 FIELDS_OF(DriverBlock) {

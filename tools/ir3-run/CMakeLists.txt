@@ -1,6 +1,7 @@
 ir3_add_tool(ir3-run
   Engine.cpp
   ExecutionModes.cpp
+  HeatMap.cpp
   MachineCode.cpp
   Stages.cpp
   ir3-run.cpp

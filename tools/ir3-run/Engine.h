@@ -10,12 +10,16 @@
 
 namespace ir3::run {
 
+class HeatMaps;
+
 /// A script, and what the command line says about running it.
 struct Job {
   const exec::amber::Script &script;
   FrontEndOptions frontEnd;
   CompilerOptions compiler;
   exec::SimulatorOptions simulator;
+  /// Null unless they are wanted.
+  HeatMaps *heatMaps = nullptr;
 };
 
 using ExecutorOrError = llvm::Expected<std::unique_ptr<exec::Executor>>;

@@ -1,6 +1,7 @@
 //===- MachineCode.cpp - Compiles shaders and simulates the result --------===//
 
 #include "Engine.h"
+#include "HeatMap.h"
 
 #include "Compiler/Compiler.h"
 
@@ -75,7 +76,12 @@ MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
     if (Error error = compile(input, *greediest))
       return error;
   }
-  return exec::createSimulator(programs, job.simulator);
+  Expected<exec::SimulatorOptions> options =
+      job.heatMaps ? job.heatMaps->add(job, pipeline.name, *inputs)
+                   : Expected<exec::SimulatorOptions>(job.simulator);
+  if (!options)
+    return options.takeError();
+  return exec::createSimulator(programs, *options);
 }
 
 EngineOrError run::createMachineCodeEngine(const Job &job) {

@@ -1,6 +1,7 @@
 //===- ir3-run.cpp - Run an Amber script ----------------------------------===//
 
 #include "Engine.h"
+#include "HeatMap.h"
 
 #include "Compiler/Flags.h"
 #include "Support/Files.h"
@@ -48,6 +49,9 @@ static cl::opt<std::string>
     trace("trace", cl::ValueOptional, cl::value_desc("LANE"), cl::cat(category),
           cl::desc("Print what one invocation of each stage executes "
                    "(default: the first)"));
+static cl::opt<std::string>
+    heatMap("heat-map", cl::value_desc("DIR"), cl::cat(category),
+            cl::desc("Write each shader's HTML report, with executed counts"));
 static cl::opt<uint64_t>
     stepLimit("step-limit", cl::value_desc("N"), cl::cat(category),
               cl::init(exec::SimulatorOptions().stepLimit),
@@ -92,7 +96,7 @@ static Error write(const Runner &runner, const Dump &dump) {
 static Error readFlags(Job &job, const CompilerFlags &flags) {
   job.frontEnd.targetEnv =
       targetEnv.empty() ? job.script.getDefaultTargetEnv() : targetEnv;
-  job.frontEnd.lineInfo = debugInfo;
+  job.frontEnd.lineInfo = debugInfo || !heatMap.empty();
   job.frontEnd.optimizerFlags = optimizerFlags;
   job.frontEnd.cacheDirectory = spirvCache;
 
@@ -108,7 +112,13 @@ static Error readFlags(Job &job, const CompilerFlags &flags) {
       (printCounts || trace.getNumOccurrences() || !programs.empty()))
     return createStringError(
         "--counts, --trace and --programs apply only to --level=ir3");
-  return flags.getOptions().moveInto(job.compiler);
+  if (Error error = flags.getOptions().moveInto(job.compiler))
+    return error;
+  if (!heatMap.empty() && (level != Level::MachineCode || !programs.empty() ||
+                           !job.compiler.overrideDirectory.empty()))
+    return createStringError("--heat-map needs code that is compiled from the "
+                             "script, at --level=ir3");
+  return Error::success();
 }
 
 static EngineOrError createEngine(const Job &job, const CompilerFlags &flags) {
@@ -135,6 +145,9 @@ static Error runAsAsked(const CompilerFlags &flags) {
   Job job{*script};
   exec::Counts counts;
   job.simulator.counts = &counts;
+  HeatMaps heatMaps;
+  if (!heatMap.empty())
+    job.heatMaps = &heatMaps;
   if (Error error = readFlags(job, flags))
     return error;
   Expected<std::vector<Dump>> wanted = getDumps(*script);
@@ -149,6 +162,8 @@ static Error runAsAsked(const CompilerFlags &flags) {
   Error outcome = runScript(runner, **engine);
   for (const Dump &dump : *wanted)
     outcome = joinErrors(std::move(outcome), write(runner, dump));
+  if (job.heatMaps)
+    outcome = joinErrors(std::move(outcome), heatMaps.write(heatMap));
   if (printCounts)
     outs() << formatv("{0:2}\n", toJSON(counts));
   return outcome;

@@ -10,6 +10,7 @@
 #include "ISA/Encoding.h"
 #include "Support/Files.h"
 #include "Support/FrontEnd.h"
+#include "Target/Computerator/Computerator.h"
 
 #include "mlir/Support/ToolUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -50,6 +51,9 @@ static Output formatProgram(const Job &job, const adreno::Program &whole,
   if (job.binning && !whole.binning)
     return createStringError(job.shader.name + " has no binning variant");
   const adreno::Program &program = job.binning ? *whole.binning : whole;
+  if (job.format == Format::Assembly && job.options.target.computerator)
+    return printComputerator(program, gpu) +
+           getSummary(program, job.shader.name);
   if (job.format == Format::Assembly)
     return getListing(program, job.shader.name);
   if (job.format == Format::Binary) {

@@ -49,6 +49,8 @@ struct SimulatorOptions {
   TraceOptions trace;
   /// Added to, if not null.
   Counts *counts = nullptr;
+  /// If set, is told the index of each instruction that a wave issues.
+  std::function<void(adreno::Stage, unsigned)> onInstruction;
 };
 
 /// `stages` is a compute shader or the shaders of a graphics pipeline, in any

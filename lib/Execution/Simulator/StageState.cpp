@@ -85,6 +85,11 @@ void StageState::bindDescriptors() {
     for (auto [element, descriptor] : enumerate(binding->elements)) {
       if (layout.count && element >= layout.count)
         break;
+      if (!layout.bindless) {
+        bindfulTextures[layout.slot + element] = {Slot::StorageBuffer, 4,
+                                                  descriptor.buffer};
+        continue;
+      }
       SmallVector<Slot, 2> slots =
           makeSlots(shader.gpu, layout.kind, descriptor);
       if (layout.bindfulTexture)

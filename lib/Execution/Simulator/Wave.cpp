@@ -104,6 +104,8 @@ void Wave::step() {
   scoreboard.issue(step, pc);
   if (options.counts)
     account(step);
+  if (options.onInstruction)
+    options.onInstruction(state->shader.info.stage, pc);
   if (instruction.fields.jp && predicateCondition)
     evaluatePredicate();
 

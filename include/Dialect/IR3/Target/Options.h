@@ -51,6 +51,15 @@ struct TargetOptions {
   bool operator==(const TargetOptions &) const = default;
 };
 
+/// Turns off what the GPU has, but the program that drives it does not set up.
+inline void applyDriverLimits(const TargetOptions &options, adreno::GPU &gpu) {
+  if (!options.computerator)
+    return;
+  gpu.hasIsamSsbo = gpu.hasIsamV = gpu.hasDescriptorPrefetch = false;
+  gpu.storage16Bit = gpu.storage8Bit = gpu.has64BitSsboAtomics = false;
+  gpu.loadShaderConstsViaPreamble = gpu.loadInlineUniformsViaPreamble = false;
+}
+
 } // namespace ir3
 
 #endif // IR3_DIALECT_IR3_TARGET_OPTIONS_H

@@ -159,5 +159,9 @@ FailureOr<Target> ir3::getTarget(Operation *op) {
   if (!gpu)
     return emitError(op->getLoc()) << llvm::toString(gpu.takeError());
   target.gpu = *gpu;
+  applyDriverLimits(target.options, target.gpu);
+  if (target.options.computerator)
+    target.options.pushUboWithPreamble = target.options.sharedPushConsts =
+        false;
   return target;
 }

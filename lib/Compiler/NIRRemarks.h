@@ -1,0 +1,25 @@
+//===- NIRRemarks.h - What optimized nir shows to be slow -------*- C++ -*-===//
+//
+// Several passes each get a chance at a loop or a variable, so none of them can
+// say that it stays. These remarks are read from what is left afterwards.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_LIB_COMPILER_NIRREMARKS_H
+#define IR3_LIB_COMPILER_NIRREMARKS_H
+
+#include "ISA/GPU.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace ir3 {
+
+/// Remarks on variables that stay in memory. Requires nir that has pointers.
+void remarkOnVariables(mlir::ModuleOp module);
+
+/// Remarks on uncached loads, divergent branches and loops that are not
+/// unrolled. Requires nir that is ready for selection.
+void remarkOnLoweredNIR(mlir::ModuleOp module, const adreno::GPU &gpu);
+
+} // namespace ir3
+
+#endif // IR3_LIB_COMPILER_NIRREMARKS_H

@@ -1,0 +1,67 @@
+//===- HeatMap.cpp - Pages that show how often each instruction ran -------===//
+
+#include "HeatMap.h"
+
+#include "Compiler/Explain.h"
+#include "Support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace ir3;
+using namespace ir3::run;
+using adreno::Stage;
+
+/// A pipeline's name may be anything, and must not lead out of the folder.
+std::string HeatMaps::chooseFileName(StringRef pipeline, Stage stage) const {
+  std::string stem = pipeline.take_front(100).str();
+  std::ranges::replace_if(stem, [](char c) { return !isAlnum(c); }, '_');
+  auto fileName = [&] {
+    return (stem + "." + getExtension(stage) + ".html").str();
+  };
+  while (
+      is_contained(map_range(pages, std::mem_fn(&Page::fileName)), fileName()))
+    stem += '_';
+  return fileName();
+}
+
+Expected<exec::SimulatorOptions>
+HeatMaps::add(const Job &job, StringRef pipeline, ArrayRef<StageInput> inputs) {
+  auto instance = CompilerInstance::create(job.compiler);
+  if (!instance)
+    return instance.takeError();
+
+  std::array<uint64_t *, unsigned(Stage::Compute) + 1> counters = {};
+  for (const StageInput &input : inputs) {
+    mlir::OwningOpRef<mlir::ModuleOp> module =
+        (*instance)->import(input.spirv, input.options);
+    std::optional<report::Report> report =
+        module ? explain(**instance, *module) : std::nullopt;
+    if (!report)
+      return createStringError(toString((*instance)->takeDiagnostics()));
+    report->name = input.options.name;
+    report->sources = report::getEmbeddedSources(input.spirv);
+    report->timesExecuted.resize(report->program.code.size());
+
+    Stage stage = report->program.info.stage;
+    pages.push_back({chooseFileName(pipeline, stage), std::move(*report)});
+    counters[unsigned(stage)] = pages.back().report.timesExecuted.data();
+  }
+
+  exec::SimulatorOptions options = job.simulator;
+  options.onInstruction = [counters](Stage stage, unsigned index) {
+    ++counters[unsigned(stage)][index];
+  };
+  return options;
+}
+
+Error HeatMaps::write(StringRef folder) const {
+  if (std::error_code error = sys::fs::create_directories(folder))
+    return createFileError(folder, error);
+  for (const Page &page : pages)
+    if (Error error = writeFile((folder + "/" + page.fileName).str(),
+                                printHTML(page.report)))
+      return error;
+  return Error::success();
+}
