@@ -282,9 +282,12 @@ Semantics sim::findFlowSemantics(Opcode opcode) {
     return executeEnd;
   case Opcode::Bar:
     return executeBarrier;
+  case Opcode::Ccinv:
+    return [](Wave &wave, const Instruction &) {
+      wave.getState().staleInTextureCache.clear();
+    };
   // Memory accesses take effect in program order, which satisfies any fence.
   case Opcode::Fence:
-  case Opcode::Ccinv:
   case Opcode::Chmask:
   case Opcode::Lock:
   case Opcode::Unlock:

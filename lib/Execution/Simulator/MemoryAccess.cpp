@@ -79,6 +79,11 @@ static unsigned getAccessBytes(const Instruction &instruction) {
          (isAtomic(instruction) ? 1 : instruction.fields.count);
 }
 
+static void noteStore(Wave &wave, const uint8_t *data, uint64_t size) {
+  if (data && wave.getState().shader.fetchesTexels)
+    wave.getState().staleInTextureCache.add(data, size);
+}
+
 static void checkAlignment(Wave &wave, uint64_t address, Type type) {
   if (address % sizeInBytes(type))
     wave.fail(formatv("address {0:x} is not a multiple of {1}", address,
@@ -227,9 +232,16 @@ static Places locate(Wave &wave, const Instruction &instruction) {
                   : (info.reads | info.writes) == GlobalMemory
                       ? locateGlobal(wave, instruction)
                       : locateOnChip(wave, instruction);
-  if (info.writes)
-    wave.requireDefined(places.address, getAccessingLanes(wave, instruction),
-                        "address");
+  if (!info.writes)
+    return places;
+  LaneMask lanes = getAccessingLanes(wave, instruction);
+  wave.requireDefined(places.address, lanes, "address");
+  if (info.writes == GlobalMemory)
+    forEachLane(lanes, [&](unsigned lane) {
+      const Place &place = places.lanes[lane];
+      noteStore(wave, place.data,
+                std::min<uint64_t>(place.size, getAccessBytes(instruction)));
+    });
   return places;
 }
 
@@ -394,10 +406,14 @@ static void executeTypedStore(Wave &wave, const Instruction &instruction) {
     for (auto [value, bits] : zip(data, texel))
       bits =
           isHalf(fields.type) ? widen(value[lane], fields.type) : value[lane];
-    if (slot.image)
-      slot.image->store(getTexelCoord(*slot.image, coordinates, lane), texel);
-    else if (uint8_t *byte = slot.buffer.at(coordinates[0][lane], 1))
+    if (slot.image) {
+      TexelCoord coord = getTexelCoord(*slot.image, coordinates, lane);
+      slot.image->store(coord, texel);
+      noteStore(wave, slot.image->at(coord), slot.image->format.size);
+    } else if (uint8_t *byte = slot.buffer.at(coordinates[0][lane], 1)) {
       *byte = std::min(texel[0], 0xffu);
+      noteStore(wave, byte, 1);
+    }
   });
 }
 

@@ -91,6 +91,7 @@ Expected<Shader> Shader::load(const Program &program) {
     if (!instruction)
       return shader.makeError(index, "this word is no instruction");
     shader.steps.push_back(prepare(*instruction, shader, inEarlyPreamble));
+    shader.fetchesTexels |= instruction->opcode == Opcode::Isam;
     if (instruction->opcode == Opcode::Shps && inEarlyPreamble)
       shader.earlyPreambleEntry = index;
     if (instruction->opcode == Opcode::Shpe)

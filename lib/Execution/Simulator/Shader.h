@@ -61,6 +61,7 @@ struct Shader {
   adreno::HazardProfile hazardProfile = adreno::HazardProfile::Strict;
   std::vector<uint64_t> words;
   std::vector<Step> steps;
+  bool fetchesTexels = false;
   /// The index of shps, if the preamble runs before the waves do.
   std::optional<unsigned> earlyPreambleEntry;
 };

@@ -21,6 +21,20 @@ uint32_t sim::loadUniform(const BufferRange &buffer, uint64_t dword) {
   return loadDword(buffer.bytes, dword);
 }
 
+void StaleBytes::add(const uint8_t *data, unsigned size) {
+  for (auto byte = uintptr_t(data); byte < uintptr_t(data) + size; ++byte)
+    blocks[byte / 64] |= uint64_t(1) << byte % 64;
+}
+
+bool StaleBytes::overlap(const uint8_t *data, unsigned size) const {
+  if (!data || blocks.empty())
+    return false;
+  for (auto byte = uintptr_t(data); byte < uintptr_t(data) + size; ++byte)
+    if (blocks.lookup(byte / 64) >> byte % 64 & 1)
+      return true;
+  return false;
+}
+
 /// The element size of each of a storage buffer's slots.
 static SmallVector<uint8_t, 2> getStorageViews(const GPU &gpu) {
   if (!gpu.storage16Bit)

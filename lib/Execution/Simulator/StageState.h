@@ -10,6 +10,7 @@
 
 #include "Execution/Device/Resources.h"
 #include "Shader.h"
+#include "llvm/ADT/DenseMap.h"
 
 #include <map>
 
@@ -48,6 +49,19 @@ struct Const {
   unsigned writer = 0;
 };
 
+/// The texture cache does not see stores, so it may hold any older value of the
+/// bytes that a shader has stored since it was last invalidated.
+class StaleBytes {
+public:
+  void add(const uint8_t *data, unsigned size);
+  bool overlap(const uint8_t *data, unsigned size) const;
+  void clear() { blocks.clear(); }
+
+private:
+  /// A bit for each byte of an aligned block.
+  llvm::DenseMap<uintptr_t, uint64_t> blocks;
+};
+
 /// The blocks of values that the driver computes for a stage.
 struct DriverValues {
   std::vector<uint32_t> driverParams;
@@ -68,6 +82,7 @@ public:
   const Shader &shader;
   const Resources &resources;
   std::array<Const, adreno::reg::numConsts> consts;
+  StaleBytes staleInTextureCache;
   bool preambleHasRun = false;
   /// Invocations launched so far, not counting helpers.
   uint64_t invocations = 0;

@@ -30,6 +30,11 @@ public:
   /// Writes `fn(lane)` to the destination's channels.
   void produce(function_ref<Texel(unsigned)> fn);
 
+  /// Makes a lane's `channels` undefined if the cache may miss a store to
+  /// `data`.
+  void checkCache(unsigned lane, unsigned channels, const uint8_t *data,
+                  unsigned size);
+
   /// The image of a lane. Null, after failing, if it has a buffer instead.
   const ImageView *getImage(unsigned lane);
   const Sampler &getSampler(unsigned lane) const {
@@ -53,6 +58,7 @@ private:
   Type coordinateType;
   Run parameters;
   LaneSlots samplers;
+  std::array<LaneMask, 4> staleLanes = {};
 };
 
 } // namespace
@@ -123,6 +129,13 @@ const ImageView *TextureAccess::getImage(unsigned lane) {
   return textures[lane]->image;
 }
 
+void TextureAccess::checkCache(unsigned lane, unsigned channels,
+                               const uint8_t *data, unsigned size) {
+  if (wave.getState().staleInTextureCache.overlap(data, size))
+    for (auto [index, lanes] : enumerate(staleLanes))
+      lanes |= LaneMask(channels >> index & 1) << lane;
+}
+
 void TextureAccess::produce(function_ref<Texel(unsigned)> fn) {
   Value known;
   for (const Value &source : concat<const Value>(address, parameters))
@@ -136,6 +149,8 @@ void TextureAccess::produce(function_ref<Texel(unsigned)> fn) {
   });
   Operand destination = instruction.dsts[0];
   for (auto [index, channel] : enumerate(channels)) {
+    wave.undefine(channel, staleLanes[index],
+                  "reads through the texture cache what the shader has stored");
     if (fields.writeMask >> index & 1)
       wave.write(destination, index, channel);
     else if (fields.writeMask >> index && wave.followsMesaRules())
@@ -289,12 +304,14 @@ static Texel fetchElements(TextureAccess &access, unsigned lane) {
     bytes = 1;
   uint64_t first = uint32_t(access.address[0][lane] +
                             access.instruction.source(Role::Offset).value);
-  if (!access.fields.vector)
-    return {access.address[1][lane] ? 0 : loadElement(slot, first, bytes), 0, 0,
-            1};
-  Texel elements;
-  for (auto [index, element] : enumerate(elements))
-    element = loadElement(slot, first + index, bytes);
+  Texel elements = {0, 0, 0, 1};
+  if (!access.fields.vector && access.address[1][lane])
+    return elements;
+  for (unsigned index = 0; index < (access.fields.vector ? 4 : 1); ++index) {
+    elements[index] = loadElement(slot, first + index, bytes);
+    access.checkCache(lane, 1 << index,
+                      slot.buffer.at((first + index) * bytes, bytes), bytes);
+  }
   return elements;
 }
 
@@ -322,7 +339,10 @@ static void executeFetch(Wave &wave, const Instruction &instruction) {
       coord.level = access.getLod(lane);
     if (hasSample)
       coord.sample = access.address.back()[lane];
-    return image ? image->fetch(coord) : Texel();
+    if (!image)
+      return Texel();
+    access.checkCache(lane, 0xf, image->at(coord), image->format.size);
+    return image->fetch(coord);
   });
 }
 
