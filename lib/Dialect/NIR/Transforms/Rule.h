@@ -119,6 +119,10 @@ private:
   FloatControls controls;
 };
 
+/// The ops whose operands have a type of their own.
+bool isComparison(Opcode opcode);
+bool isConversion(Opcode opcode);
+
 /// The bits of a literal of `type`.
 uint64_t encodeLiteral(float literal, ScalarType type);
 

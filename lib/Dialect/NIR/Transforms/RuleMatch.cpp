@@ -24,14 +24,14 @@ uint64_t rules::encodeLiteral(float literal, ScalarType type) {
   return int64_t(literal) & llvm::maskTrailingOnes<uint64_t>(getBitWidth(type));
 }
 
-static bool isComparison(Opcode opcode) {
+bool rules::isComparison(Opcode opcode) {
   return llvm::is_contained({Opcode::IEq, Opcode::INe, Opcode::ILt, Opcode::IGe,
                              Opcode::ULt, Opcode::UGe, Opcode::FEq, Opcode::FNe,
                              Opcode::FLt, Opcode::FGe},
                             opcode);
 }
 
-static bool isConversion(Opcode opcode) {
+bool rules::isConversion(Opcode opcode) {
   return llvm::is_contained({Opcode::SExt, Opcode::ZExt, Opcode::Trunc,
                              Opcode::I2F, Opcode::U2F, Opcode::F2I, Opcode::F2U,
                              Opcode::F2F, Opcode::Bitcast, Opcode::Pack,

@@ -1,0 +1,103 @@
+//===- Samples.h - Inputs for the property tests of nir -------------------===//
+//
+// Seeded numbers that favour the edges, and a function to build ops in.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_UNITTESTS_NIR_SAMPLES_H
+#define IR3_UNITTESTS_NIR_SAMPLES_H
+
+#include "Dialect/NIR/IR/Builder.h"
+#include "Dialect/NIR/IR/Evaluate.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+
+#include <cmath>
+#include <random>
+
+namespace nir::test {
+
+class Samples {
+public:
+  uint64_t below(uint64_t count) { return engine() % count; }
+
+  /// Any bits, but mostly small numbers, masks and special floats.
+  uint64_t any(ScalarType type) {
+    unsigned width = getBitWidth(type);
+    return (isFloat(type) ? anyFloat(type) : anyInteger(width)) &
+           llvm::maskTrailingOnes<uint64_t>(width);
+  }
+
+  /// Floats that are far from overflowing, and any integers.
+  uint64_t tame(ScalarType type) {
+    return isFloat(type) ? encodeFloat(below(25) / 4.0 - 3, type) : any(type);
+  }
+
+private:
+  uint64_t anyInteger(unsigned width) {
+    uint64_t bit = uint64_t(1) << below(width);
+    const uint64_t choices[] = {
+        below(3), below(9), below(width + 1), -below(3), bit,
+        bit - 1,  -bit,     engine() % bit,   engine()};
+    return choices[below(std::size(choices))];
+  }
+
+  uint64_t anyFloat(ScalarType type) {
+    const double specials[] = {0, -0.0, 1, -1, INFINITY, -INFINITY, NAN};
+    const uint64_t choices[] = {
+        encodeFloat(specials[below(std::size(specials))], type), tame(type),
+        anyInteger(getBitWidth(type)), engine()};
+    return choices[below(std::size(choices))];
+  }
+
+  std::mt19937_64 engine{1};
+};
+
+/// A module with one function, and a builder before its return.
+struct Scratch {
+  explicit Scratch(mlir::MLIRContext &context)
+      : b(mlir::OpBuilder(&context), mlir::UnknownLoc::get(&context)),
+        module(mlir::ModuleOp::create(b.getLoc())) {
+    context.loadDialect<mlir::func::FuncDialect>();
+    b.setInsertionPointToEnd(module->getBody());
+    function = mlir::func::FuncOp::create(b, "main", b.getFunctionType({}, {}));
+    b.setInsertionPointToEnd(function.addEntryBlock());
+    end = mlir::func::ReturnOp::create(b);
+    b.setInsertionPoint(end);
+  }
+
+  /// An op made as it is asked for, even if that is constant or invalid.
+  mlir::Value create(Opcode opcode, mlir::Type type,
+                     mlir::ValueRange operands) {
+    auto *dialect = b.getContext()->getLoadedDialect<NirDialect>();
+    return b
+        .create(mlir::OperationState(
+            b.getLoc(), dialect->getOperationName(opcode), operands, type))
+        ->getResult(0);
+  }
+
+  Builder b;
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  mlir::func::FuncOp function;
+  mlir::func::ReturnOp end;
+};
+
+/// The value of an expression of ALU ops, given what `known` has for its
+/// leaves.
+inline uint64_t run(mlir::Value value,
+                    llvm::DenseMap<mlir::Value, uint64_t> &known,
+                    FloatControls controls = FloatControls::None) {
+  if (auto found = known.find(value); found != known.end())
+    return found->second;
+  if (std::optional<uint64_t> bits = getConstantBits(value))
+    return *bits;
+  mlir::Operation *op = value.getDefiningOp();
+  llvm::SmallVector<uint64_t, 4> operands;
+  for (mlir::Value operand : op->getOperands())
+    operands.push_back(run(operand, known, controls));
+  return known[value] = evaluate(getSignature(op, controls), operands);
+}
+
+} // namespace nir::test
+
+#endif // IR3_UNITTESTS_NIR_SAMPLES_H
