@@ -8,8 +8,10 @@ ir3_add_library(IR3Registration
   LINK
   IR3NIR
   IR3NIRLowering
+  IR3NIRToIR3
   IR3NIRTransforms
   IR3TargetLowering
+  IR3Transforms
   IR3Support
   MLIRFuncDialect
   MLIRParser

@@ -35,6 +35,12 @@ void PipelineBuilder::addDefaultSteps() {
   optimize("nir-optimize{late}");
 
   begin(Part::Select);
+  require("convert-nir-to-ir3");
+  require("ir3-dce");
+  optimize("ir3-cse");
+  optimize("ir3-fold");
+  optimize("ir3-cse");
+  optimize("ir3-pool-immediates");
 
   begin(Part::Allocate);
 

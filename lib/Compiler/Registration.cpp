@@ -9,6 +9,8 @@
 
 #include "Compiler/Passes.h"
 #include "Conversion/NIRToIR3/Lowering/Passes.h"
+#include "Conversion/NIRToIR3/Passes.h"
+#include "Dialect/IR3/Transforms/Passes.h"
 #include "Dialect/NIR/IR/Dialect.h"
 #include "Dialect/NIR/Lowering/Passes.h"
 #include "Dialect/NIR/Transforms/Passes.h"
@@ -17,7 +19,7 @@
 #include <mutex>
 
 void ir3::registerDialects(mlir::DialectRegistry &registry) {
-  registry.insert<mlir::func::FuncDialect, nir::NirDialect>();
+  registry.insert<mlir::func::FuncDialect, IR3Dialect, nir::NirDialect>();
 }
 
 void ir3::registerPasses() {
@@ -31,7 +33,9 @@ void ir3::registerPasses() {
 
     // From nir to ir3.
     ir3::registerTargetLoweringPasses();
+    registerNIRToIR3Passes();
 
     // On ir3.
+    registerIR3TransformsPasses();
   });
 }

@@ -6,6 +6,19 @@
 using namespace mlir;
 using namespace ir3;
 
+// MLIR converts only signed properties.
+static Attribute convertToAttribute(MLIRContext *context, uint32_t number) {
+  return convertToAttribute(context, int64_t(number));
+}
+
+static LogicalResult convertFromAttribute(uint32_t &number, Attribute attribute,
+                                          EmitError emitError) {
+  int64_t wide = 0;
+  LogicalResult result = convertFromAttribute(wide, attribute, emitError);
+  number = wide;
+  return result;
+}
+
 #include "Dialect/IR3/IR/Dialect.cpp.inc"
 #include "Dialect/IR3/IR/Enums.cpp.inc"
 

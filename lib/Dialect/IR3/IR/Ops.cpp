@@ -68,7 +68,8 @@ bool ir3::isMovable(Operation *op) {
 
 void InstOp::getEffects(
     SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
-  // Once a result has its register, moving or merging it could overwrite another.
+  // Once a result has its register, moving or merging it could overwrite
+  // another.
   bool allocated = getNumResults() && getRegister(getResult(0)).isAllocated() &&
                    !getRegister(getResult(0)).isAddress();
   if (!allocated && isMovable(*this))
@@ -84,4 +85,8 @@ MutableOperandRange ir3::getSuccessorArguments(Operation *terminator,
     return index ? branch.getElseArgumentsMutable()
                  : branch.getThenArgumentsMutable();
   return MutableOperandRange(terminator);
+}
+
+void ExitOp::build(OpBuilder &, OperationState &state) {
+  state.getOrAddProperties<Properties>();
 }

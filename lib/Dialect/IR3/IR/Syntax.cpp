@@ -207,16 +207,15 @@ ParseResult InstOp::parse(OpAsmParser &parser, OperationState &state) {
     return parseSource(parser, state, desc.sources[slot++]);
   };
   uint8_t numIndices;
-  return failure(
-      parser.parseCommaSeparatedList(Delimiter::Paren, parseSlot) ||
-      (succeeded(parser.parseOptionalKeyword("tied")) &&
-       parseRun(parser, state, Delimiter::Paren, desc.numTied)) ||
-      (succeeded(parser.parseOptionalKeyword("index")) &&
-       parseRun(parser, state, Delimiter::Paren, numIndices)) ||
-      parser.parseCommaSeparatedList(
-          Delimiter::OptionalLessGreater,
-          [&] { return parseSetting(parser, desc); }) ||
-      parseTail(parser, state));
+  return failure(parser.parseCommaSeparatedList(Delimiter::Paren, parseSlot) ||
+                 (succeeded(parser.parseOptionalKeyword("tied")) &&
+                  parseRun(parser, state, Delimiter::Paren, desc.numTied)) ||
+                 (succeeded(parser.parseOptionalKeyword("index")) &&
+                  parseRun(parser, state, Delimiter::Paren, numIndices)) ||
+                 parser.parseCommaSeparatedList(
+                     Delimiter::OptionalLessGreater,
+                     [&] { return parseSetting(parser, desc); }) ||
+                 parseTail(parser, state));
 }
 
 //===----------------------------------------------------------------------===//
@@ -293,7 +292,8 @@ static std::optional<uint32_t> lookupSystemValue(StringRef name) {
 
 ParseResult InputOp::parse(OpAsmParser &parser, OperationState &state) {
   auto &properties = state.getOrAddProperties<Properties>();
-  return failure(parseWord(parser, properties.kind, symbolizeInputKind,
+  return failure(parseWord(parser, properties.kind,
+                           ir3::symbolizeEnum<InputKind>,
                            "'system', 'attribute' or 'prefetch'") ||
                  (properties.kind == InputKind::System
                       ? parseWord(parser, properties.index, lookupSystemValue,
@@ -345,7 +345,7 @@ ParseResult BranchOp::parse(OpAsmParser &parser, OperationState &state) {
     return parseValue(parser, state);
   };
   return failure(
-      parseWord(parser, properties.kind, symbolizeBranchKind,
+      parseWord(parser, properties.kind, ir3::symbolizeEnum<BranchKind>,
                 "a kind of branch, such as 'if'") ||
       parser.parseCommaSeparatedList(Delimiter::Paren, parseCondition) ||
       parseEdge(parser, state, sizes[1]) || parser.parseComma() ||
@@ -438,7 +438,7 @@ void ShaderOp::print(OpAsmPrinter &printer) {
 
 ParseResult ShaderOp::parse(OpAsmParser &parser, OperationState &state) {
   auto &properties = state.getOrAddProperties<Properties>();
-  if (parseWord(parser, properties.phase, symbolizePhase,
+  if (parseWord(parser, properties.phase, ir3::symbolizeEnum<Phase>,
                 "a phase, such as 'selected'"))
     return failure();
   if (succeeded(parser.parseOptionalKeyword("info"))) {
