@@ -3,7 +3,6 @@
 #include "Target/Computerator/Computerator.h"
 
 #include "ISA/Assembly.h"
-#include "ISA/Encoding.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -91,19 +90,10 @@ static void printHeaders(raw_ostream &os, const ProgramInfo &info) {
     os << "@earlypreamble\n";
 }
 
-/// Whether Mesa 24.3's assembler refuses the text that its disassembler gives
-/// the instruction, or reads other bits from it.
-static bool needsRawWord(const Instruction &instruction) { return false; }
-
 std::string ir3::printComputerator(const Program &program, const GPU &gpu) {
   std::string text;
   raw_string_ostream os(text);
   printHeaders(os, program.info);
-  for (uint64_t word : program.code) {
-    if (needsRawWord(*decode(word, gpu.generation)))
-      os << formatv("raw {0:x16} ; ", word);
-    disassemble(os, word, gpu.generation);
-    os << '\n';
-  }
+  disassembleAll(os, program.code, gpu.generation);
   return text;
 }
