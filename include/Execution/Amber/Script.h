@@ -21,8 +21,9 @@ namespace ir3::exec::amber {
 /// The most bytes in all the buffers of a script together.
 constexpr uint64_t maxBufferBytes = uint64_t(256) << 20;
 constexpr uint32_t maxPushConstantBytes = 256;
-/// The most workgroups along each axis of a dispatch.
+/// The most workgroups along each axis of a dispatch, and in all.
 constexpr uint32_t maxGroupCount = 65535;
+constexpr uint32_t maxDispatchGroups = 1 << 24;
 /// The most vertices in a draw, over all its instances.
 constexpr uint32_t maxDrawVertices = 1 << 24;
 constexpr uint32_t maxRepeatCount = 1 << 20;

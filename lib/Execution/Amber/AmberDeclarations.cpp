@@ -320,6 +320,8 @@ void AmberScriptParser::parseBuffer() {
   buffer.type = types[unsigned(layout)];
   if (buffer.type.scalars.empty())
     return lex.expected("'DATA_TYPE' or 'FORMAT'");
+  if (buffer.width == 0 && buffer.height * buffer.depth != 1)
+    return lex.expected("'WIDTH'");
   if (buffer.samples > 8)
     return lex.unsupported("more than 8 samples in a pixel");
 

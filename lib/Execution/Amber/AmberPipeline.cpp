@@ -69,8 +69,13 @@ void AmberScriptParser::parsePipelineItem(Pipeline &pipeline) {
         lex.integer("a number of points", 1, maxPatchControlPoints);
   } else if (lex.accept("SHADER_OPTIMIZATION")) {
     AttachedShader *attached = parseAttachedShader(pipeline);
-    while (lex.inBlock("SHADER_OPTIMIZATION"))
-      attached->optimizerFlags.emplace_back(lex.word("a flag of spirv-opt"));
+    while (lex.inBlock("SHADER_OPTIMIZATION")) {
+      // spirv-opt's other arguments name files, which a script must not write.
+      StringRef flag = lex.peek();
+      if (!flag.starts_with("--") && flag != "-O" && flag != "-Os")
+        lex.expected("a pass of spirv-opt");
+      attached->optimizerFlags.emplace_back(lex.word("a pass"));
+    }
   } else {
     lex.expected("a part of a pipeline");
   }

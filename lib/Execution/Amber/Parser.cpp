@@ -305,5 +305,9 @@ DispatchCommand Parser::parseDispatch(const Pipeline &pipeline) {
   DispatchCommand dispatch{&pipeline};
   for (uint32_t &count : dispatch.groups)
     count = lex.integer("a number of workgroups", 0, maxGroupCount);
+  auto [x, y, z] = dispatch.groups;
+  if (uint64_t(x) * y * z > maxDispatchGroups)
+    lex.fail("the dispatch has more workgroups than the limit of " +
+             Twine(maxDispatchGroups));
   return dispatch;
 }
