@@ -90,7 +90,7 @@ function(ir3_add_tool name)
 endfunction()
 
 set(IR3_PLUGIN_LIBRARIES
-  IR3NIR IR3NIRAnalysis
+  IR3Dialect IR3NIR IR3NIRAnalysis IR3Target
   MLIRFuncDialect MLIRIR MLIRPass MLIRRewrite MLIRSideEffectInterfaces
   MLIRSupport MLIRTransformUtils)
 

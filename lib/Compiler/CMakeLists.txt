@@ -1,11 +1,16 @@
 ir3_add_library(IR3Registration
   ApplyPDLL.cpp
+  Pipeline.cpp
+  PipelineBuilder.cpp
   Plugins.cpp
+  Progress.cpp
   Registration.cpp
+  RunPipeline.cpp
 
   PCH MLIR
   DEPENDS IR3CompilerPassesGen
   LINK
+  IR3Dialect
   IR3NIR
   IR3NIRLowering
   IR3NIRToIR3
@@ -13,6 +18,7 @@ ir3_add_library(IR3Registration
   IR3TargetLowering
   IR3Transforms
   IR3Support
+  IR3Target
   MLIRFuncDialect
   MLIRParser
   MLIRPass
@@ -30,13 +36,8 @@ ir3_add_library(IR3Compiler
   NIRRemarks.cpp
   Options.cpp
   Override.cpp
-  Pipeline.cpp
-  PipelineBuilder.cpp
-  Progress.cpp
-  RunPipeline.cpp
 
   PCH MLIR
-  DEPENDS IR3CompilerPassesGen IR3DialectIncGen
   LINK
   IR3BuildId
   IR3Computerator
@@ -44,9 +45,6 @@ ir3_add_library(IR3Compiler
   IR3Registration
   IR3Report
   IR3SPIRVImport
-  IR3Support
-  IR3Target
-  MLIRParser
 )
 
 add_custom_command(

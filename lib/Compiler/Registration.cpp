@@ -25,7 +25,8 @@ void ir3::registerDialects(mlir::DialectRegistry &registry) {
 void ir3::registerPasses() {
   static std::once_flag once;
   std::call_once(once, [] {
-    registerApplyPDLL();
+    registerCompilerPasses();
+    registerNamedPipelines();
 
     // On nir, for any GPU.
     nir::registerLoweringPasses();
