@@ -51,14 +51,27 @@ static SmallVector<StringRef> splitPasses(StringRef text) {
 }
 
 Error ir3::addStep(mlir::OpPassManager &manager, const Step &step) {
+  StringRef name = step.getPassName();
+  const mlir::PassRegistryEntry *entry = mlir::PassInfo::lookup(name);
+  if (!entry && !(entry = mlir::PassPipelineInfo::lookup(name)))
+    return createStringError("unknown pass '" + name +
+                             "'; is its plugin loaded?");
+
   std::string log;
   raw_string_ostream os(log);
-  if (succeeded(mlir::parsePassPipeline(step.pass, manager, os)))
+  auto complain = [&](const Twine &message) {
+    os << message << "\n";
+    return failure();
+  };
+  // MLIR's parser never nests a pass by itself, so it gets only the steps that
+  // say how they nest.
+  StringRef options = step.pass;
+  bool isBare = options.consume_front(name) &&
+                (options.empty() ||
+                 (options.consume_front("{") && options.consume_back("}")));
+  if (succeeded(isBare ? entry->addToPipeline(manager, options, complain)
+                       : mlir::parsePassPipeline(step.pass, manager, os)))
     return Error::success();
-  if (!mlir::PassInfo::lookup(step.getPassName()) &&
-      !mlir::PassPipelineInfo::lookup(step.getPassName()))
-    return createStringError("unknown pass '" + step.getPassName() +
-                             "'; is its plugin loaded?");
   StringRef reason = StringRef(log).split('\n').first;
   if (reason.contains("error: "))
     reason = reason.split("error: ").second;
