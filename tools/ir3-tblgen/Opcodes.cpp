@@ -35,8 +35,7 @@ static std::optional<unsigned> findOperand(const Record &instruction,
 }
 
 Part adreno::tblgen::resolvePart(const Record &instruction, StringRef name) {
-#define ADRENO_FIELD(Name, member, CppType, initial, text)                     \
-  {text, #Name},
+#define ADRENO_FIELD(Name, member, CppType, initial, text) {text, #Name},
   static const StringMap<StringRef> fields = {
 #include "ISA/Fields.def"
   };

@@ -145,7 +145,8 @@ void adreno::tblgen::emitSyntaxes(const RecordKeeper &all, raw_ostream &os) {
     }
     firstSteps += utostr(entry->second) + ",\n";
 
-    std::vector<StringRef> names = record->getValueAsListOfStrings("otherStems");
+    std::vector<StringRef> names =
+        record->getValueAsListOfStrings("otherStems");
     names.push_back(record->getValueAsString("mnemonic").split('.').first);
     for (StringRef name : names)
       stems += formatv("{{\"{0}\", Opcode::{1}},\n", name, record->getName());
