@@ -273,15 +273,12 @@ def IR3_EdgesOp : IR3_Op<"edges", [Terminator]> {
   let description = [{
     Emits nothing. Once branches are instructions it ends every block but the
     last, and the `target` of such an instruction is a position in this list.
-    The first `logical` blocks are where a lane may go on. The wave reaches the
-    others by resuming parked lanes.
 
     ```mlir
     ir3.jump() <target = 0>
-    ir3.edges [^join] physical [^else]
+    ir3.edges [^join]
     ```
   }];
-  let arguments = (ins IntProp<"uint32_t">:$logical);
   let successors = (successor VariadicSuccessor<AnySuccessor>:$targets);
 }
 

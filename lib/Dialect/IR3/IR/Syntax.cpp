@@ -376,25 +376,17 @@ ParseResult ExitOp::parse(OpAsmParser &parser, OperationState &state) {
 }
 
 void EdgesOp::print(OpAsmPrinter &printer) {
-  for (auto [index, target] : llvm::enumerate(getTargets())) {
-    printer << (index == getLogical() ? "] physical [" : index ? ", " : " [");
-    printer.printSuccessor(target);
-  }
+  printer << " [";
+  llvm::interleaveComma(getTargets(), printer,
+                        [&](Block *block) { printer.printSuccessor(block); });
   printer << ']';
   printTail(printer, *this);
 }
 
 ParseResult EdgesOp::parse(OpAsmParser &parser, OperationState &state) {
-  auto parseList = [&] {
-    return parser.parseCommaSeparatedList(
-        Delimiter::Square, [&] { return parseSuccessor(parser, state); });
-  };
-  if (parseList())
-    return failure();
-  state.getOrAddProperties<Properties>().logical = state.successors.size();
-  return failure(
-      (succeeded(parser.parseOptionalKeyword("physical")) && parseList()) ||
-      parseTail(parser, state));
+  return failure(parser.parseCommaSeparatedList(Delimiter::Square, [&] {
+    return parseSuccessor(parser, state);
+  }) || parseTail(parser, state));
 }
 
 //===----------------------------------------------------------------------===//

@@ -17,8 +17,8 @@ static bool isData(Value value) {
 }
 
 static bool haveOneSize(ValueRange run) {
-  return llvm::all_equal(
-      llvm::map_range(run, [](Value value) { return getRegister(value).half; }));
+  return llvm::all_equal(llvm::map_range(
+      run, [](Value value) { return getRegister(value).half; }));
 }
 
 /// Results in a run are all allocated, to consecutive registers, or none is.
@@ -233,8 +233,8 @@ LogicalResult ExitOp::verify() {
 }
 
 LogicalResult EdgesOp::verify() {
-  if (!getLogical() || getLogical() > getTargets().size())
-    return emitOpError("needs a logical successor");
+  if (getTargets().empty())
+    return emitOpError("needs a successor");
   return verifyEdges(*this);
 }
 
