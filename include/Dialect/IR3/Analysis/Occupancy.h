@@ -1,0 +1,41 @@
+//===- Occupancy.h - What registers cost a shader ---------------*- C++ -*-===//
+//
+// A core holds fewer waves the more registers each needs, in steps. Within a
+// step registers are free, so passes aim at the top of one.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_DIALECT_IR3_ANALYSIS_OCCUPANCY_H
+#define IR3_DIALECT_IR3_ANALYSIS_OCCUPANCY_H
+
+#include "Dialect/IR3/Target/Attribute.h"
+#include "ISA/ProgramInfo.h"
+
+namespace ir3 {
+
+class Occupancy {
+public:
+  /// The 16-bit units in a vec4.
+  static constexpr unsigned vec4Units = 8;
+
+  Occupancy(const Target &target, const adreno::ProgramInfo &info);
+
+  /// Whether a footprint of this many vec4s runs in waves of double size.
+  bool isDoubled(unsigned footprint) const;
+  /// The lanes that a core then holds, or 0 if the shader could not run.
+  unsigned getLanes(unsigned footprint) const;
+
+  /// The most units with which the shader runs at all.
+  unsigned getLimit() const;
+  /// The most units that cost no more lanes than `units` do, up to the limit.
+  unsigned getBudget(unsigned units) const;
+
+private:
+  const adreno::GPU &gpu;
+  adreno::ResourceUse use;
+  unsigned requiredWaveSize;
+};
+
+} // namespace ir3
+
+#endif // IR3_DIALECT_IR3_ANALYSIS_OCCUPANCY_H

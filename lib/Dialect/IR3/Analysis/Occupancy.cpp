@@ -1,0 +1,49 @@
+//===- Occupancy.cpp - What registers cost a shader -----------------------===//
+
+#include "Dialect/IR3/Analysis/Occupancy.h"
+
+#include "ISA/Program.h"
+
+using namespace ir3;
+
+static constexpr unsigned maxFootprint = adreno::reg::numGeneral / 4;
+
+Occupancy::Occupancy(const Target &target, const adreno::ProgramInfo &info)
+    : gpu(target.gpu), use(adreno::getResourceUse(info)),
+      requiredWaveSize(target.options.subgroupSize) {}
+
+bool Occupancy::isDoubled(unsigned footprint) const {
+  adreno::ResourceUse sized = use;
+  sized.registers = 0;
+  if (requiredWaveSize)
+    return requiredWaveSize > gpu.threadSizeBase &&
+           canDoubleWaveSize(gpu, sized);
+  sized.registers = footprint;
+  return shouldDoubleWaveSize(gpu, sized) && isResident(gpu, sized, true);
+}
+
+unsigned Occupancy::getLanes(unsigned footprint) const {
+  adreno::ResourceUse sized = use;
+  sized.registers = footprint;
+  bool doubled = isDoubled(footprint);
+  if (!isResident(gpu, sized, doubled))
+    return 0;
+  return occupancy(gpu, sized, doubled) * waveSize(gpu, doubled);
+}
+
+unsigned Occupancy::getLimit() const {
+  unsigned footprint = maxFootprint;
+  while (footprint > 1 && !getLanes(footprint))
+    --footprint;
+  return footprint * vec4Units;
+}
+
+unsigned Occupancy::getBudget(unsigned units) const {
+  unsigned limit = getLimit() / vec4Units;
+  unsigned footprint =
+      std::clamp<unsigned>(llvm::divideCeil(units, vec4Units), 1, limit);
+  unsigned lanes = getLanes(footprint);
+  while (footprint < limit && getLanes(footprint + 1) >= lanes)
+    ++footprint;
+  return footprint * vec4Units;
+}

@@ -1,0 +1,333 @@
+//===- Assignment.cpp - Give each value of one file a register ------------===//
+
+#include "Assignment.h"
+
+#include "ParallelCopy.h"
+
+using namespace ir3;
+using Group = Coalescing::Group;
+using Piece = Coalescing::Piece;
+
+static constexpr uint32_t none = FlatRegion::none;
+
+/// The hardware names a prefetch's destination in six bits.
+static constexpr unsigned prefetchRegisters = 64;
+
+Assignment::Assignment(const FlatRegion &region, RegFile file, unsigned limit)
+    : region(region), file(file), limit(limit),
+      numPoints(2 * region.ops.size()), coalescing(region, file, limit),
+      origins(coalescing.groups.size()) {
+  units.reserve(2 * adreno::reg::numGeneral);
+  findShadows();
+}
+
+/// An instruction outside the ALU reads its sources, and writes even its unused
+/// results, some time after it is issued. Reusing those registers needs a wait,
+/// which is free once the instruction's results have been waited for.
+void Assignment::findShadows() {
+  constexpr uint32_t longest = 32, afterStore = 6;
+  shadows.resize(coalescing.pieces.size());
+  std::vector<uint32_t> firstUser(region.values.size(), none);
+  const Coalescing::Copy *copy = coalescing.copies.data() +
+                                 coalescing.copies.size();
+  for (uint32_t index = region.ops.size(); index--;) {
+    const FlatRegion::Op &op = region.ops[index];
+    auto inst = dyn_cast<InstOp>(op.op);
+    Segment shadow = {};
+    if (inst && inst.getInfo().category > 3) {
+      uint32_t last = index + (op.results.size() ? longest : afterStore);
+      for (uint32_t result : op.results)
+        last = std::min(last, firstUser[result]);
+      shadow = {2 * index + 2, std::min(2 * last, numPoints)};
+    }
+    auto cast = [&](uint32_t piece) {
+      if (shadow.end > shadows[piece].end)
+        shadows[piece] = shadow;
+    };
+    for (uint32_t result : op.results)
+      if (!region.values[result].isUsed)
+        cast(result);
+    for (FlatRegion::Use use : region.usesOf(op))
+      if (use.value != none) {
+        cast(use.value);
+        firstUser[use.value] = index;
+      }
+    while (copy != coalescing.copies.data() && copy[-1].op == index)
+      cast((--copy)->piece);
+  }
+  for (auto [shadow, piece] : llvm::zip(shadows, coalescing.pieces))
+    if (piece.width)
+      shadow.start = std::max(shadow.start, piece.segments.back().end);
+}
+
+Assignment::Unit &Assignment::getUnit(unsigned unit) {
+  while (units.size() <= unit)
+    units.push_back({llvm::BitVector(numPoints), llvm::BitVector(numPoints)});
+  return units[unit];
+}
+
+/// The first point of `segment` that is taken, or else its end.
+uint32_t Assignment::freeUntil(unsigned unit, unsigned width, Segment segment) {
+  for (unsigned i = 0; i < width && segment.start < segment.end; ++i)
+    if (int point = getUnit(unit + i).taken.find_first_in(segment.start,
+                                                          segment.end);
+        point >= 0)
+      segment.end = point;
+  return segment.end;
+}
+
+void Assignment::take(unsigned unit, unsigned width, Segment segment) {
+  for (unsigned i = 0; i < width; ++i)
+    getUnit(unit + i).taken.set(segment.start, segment.end);
+}
+
+void Assignment::reserve(Register reg) {
+  if (reg.file == file)
+    take(reg.firstUnit() - getFirstUnit(file), reg.width(), {0, numPoints});
+}
+
+/// How many waits the group would cause at `origin`, if it fits there.
+std::optional<unsigned> Assignment::rate(const Group &group, int origin) {
+  unsigned waits = 0;
+  for (uint32_t member : group.members) {
+    const Piece &piece = coalescing.pieces[member];
+    unsigned unit = origin + piece.offset;
+    if (getUnit(unit).taken[piece.segments.front().start])
+      return std::nullopt;
+    for (Segment segment : piece.segments)
+      if (freeUntil(unit, piece.width, segment) < segment.end)
+        return std::nullopt;
+
+    waits += units[unit].shadowed[piece.segments.front().start];
+    // The instruction's own result may take its source's register.
+    if (Segment shadow = shadows[member];
+        shadow.start < shadow.end && !units[unit].taken[shadow.start - 1])
+      waits += freeUntil(unit, piece.width, shadow) < shadow.end;
+  }
+  return waits;
+}
+
+void Assignment::commit(uint32_t group, int origin) {
+  origins[group] = origin;
+  for (uint32_t member : coalescing.groups[group].members) {
+    const Piece &piece = coalescing.pieces[member];
+    unsigned unit = origin + piece.offset;
+    for (Segment segment : piece.segments)
+      take(unit, piece.width, segment);
+    if (Segment shadow = shadows[member]; shadow.start < shadow.end)
+      for (unsigned i = 0; i < piece.width; ++i)
+        units[unit + i].shadowed.set(shadow.start, shadow.end);
+  }
+}
+
+static bool isPrefetch(const FlatRegion &region, uint32_t piece) {
+  if (piece >= region.values.size())
+    return false;
+  auto input = region.values[piece].value.getDefiningOp<InputOp>();
+  return input && input.getKind() == InputKind::Prefetch;
+}
+
+/// The units that the group may use. Only half of a file has half names.
+unsigned Assignment::getTop(const Group &group, unsigned budget) const {
+  unsigned width = coalescing.pieces[group.members.front()].width;
+  unsigned registers = file == RegFile::Shared ? adreno::reg::numShared
+                                               : adreno::reg::numGeneral;
+  if (llvm::any_of(group.members,
+                   [&](uint32_t member) { return isPrefetch(region, member); }))
+    registers = prefetchRegisters;
+  return std::min(budget, registers * width);
+}
+
+bool Assignment::placeWhole(uint32_t id, unsigned budget) {
+  const Group &group = coalescing.groups[id];
+  int width = coalescing.pieces[group.members.front()].width;
+  int top = getTop(group, budget), best = 0;
+  unsigned fewestWaits = ~0U;
+  for (int origin = -group.lowest; origin + group.end <= top && fewestWaits;
+       origin += width)
+    if (std::optional<unsigned> waits = rate(group, origin);
+        waits && *waits < fewestWaits) {
+      best = origin;
+      fewestWaits = *waits;
+    }
+  if (fewestWaits != ~0U)
+    commit(id, best);
+  return fewestWaits != ~0U;
+}
+
+bool Assignment::placeSplit(uint32_t id, unsigned budget) {
+  constexpr unsigned mostParts = 3;
+  const Group &group = coalescing.groups[id];
+  uint32_t value = group.members.front();
+  if (file != RegFile::General || group.members.size() > 1 ||
+      value >= region.values.size() || region.values[value].isGlobal)
+    return false;
+
+  const Piece &piece = coalescing.pieces[value];
+  Segment rest = piece.segments.front();
+  llvm::SmallVector<std::pair<unsigned, Segment>, mostParts> parts;
+  while (parts.empty() || parts.back().second.end < rest.end) {
+    unsigned best = 0, top = getTop(group, budget);
+    uint32_t reach = 0;
+    for (unsigned unit = 0; unit + piece.width <= top; unit += piece.width)
+      if (uint32_t end = freeUntil(unit, piece.width, rest); end > reach) {
+        best = unit;
+        reach = end;
+      }
+    // The move goes before an op, and both registers are taken as that reads.
+    bool isLast = reach == rest.end;
+    uint32_t end = isLast ? reach : (reach - 1) | 1;
+    if (parts.size() == mostParts ||
+        (!isLast &&
+         (reach < rest.start + 3 || isa<InputOp>(region.ops[end / 2].op))))
+      return false;
+    parts.push_back({best, {rest.start, end}});
+    rest.start = end - 1;
+  }
+
+  origins[id] = parts.front().first - piece.offset;
+  for (auto [index, part] : llvm::enumerate(parts)) {
+    take(part.first, piece.width, part.second);
+    if (index)
+      splits.push_back({part.second.start / 2, value, part.first});
+  }
+  return true;
+}
+
+std::vector<uint32_t> Assignment::sortGroups() const {
+  enum Turn : uint64_t { Constrained, Early, Halves, Scalars };
+  std::vector<std::pair<uint64_t, uint32_t>> keys;
+  for (auto [id, group] : llvm::enumerate(coalescing.groups)) {
+    if (group.members.empty() || id == coalescing.fixedGroup)
+      continue;
+    uint32_t start = none, first = group.members.front();
+    bool hasCell = false;
+    for (uint32_t member : group.members) {
+      start = std::min(start, coalescing.pieces[member].segments.front().start);
+      hasCell |= file == RegFile::Shared && member < region.values.size() &&
+                 region.values[member].value.getDefiningOp<CellOp>();
+    }
+    Turn turn = coalescing.pieces[first].width == 1 ? Halves : Scalars;
+    if (hasCell || getTop(group, limit) < limit * 2 / 3)
+      turn = Constrained;
+    else if (group.members.size() > 1 || first >= region.values.size() ||
+             region.values[first].isGlobal)
+      turn = Early;
+    keys.emplace_back(turn << 32 | start, id);
+  }
+  llvm::sort(keys);
+  auto ids = llvm::make_second_range(keys);
+  return {ids.begin(), ids.end()};
+}
+
+llvm::SmallVector<mlir::Value>
+Assignment::place(unsigned budget,
+                  llvm::function_ref<unsigned(unsigned)> widen) {
+  commit(coalescing.fixedGroup, 0);
+  llvm::SmallVector<mlir::Value> homeless;
+  for (uint32_t group : sortGroups()) {
+    while (!placeWhole(group, budget) && !placeSplit(group, budget)) {
+      if (budget < limit) {
+        budget = widen(budget);
+        continue;
+      }
+      for (uint32_t member : coalescing.groups[group].members)
+        if (member < region.values.size())
+          homeless.push_back(region.values[member].value);
+      for (Coalescing::Copy copy : coalescing.copies)
+        if (coalescing.pieces[copy.piece].group == group)
+          homeless.push_back(region.ops[copy.op].op->getOperand(copy.operand));
+      if (file == RegFile::General)
+        return homeless;
+      break;
+    }
+  }
+  return homeless;
+}
+
+Register Assignment::toRegister(unsigned unit, unsigned width) const {
+  unsigned first = file == RegFile::Shared ? adreno::reg::firstShared : 0;
+  return Register{file, width == 1}.withId(first + unit / width);
+}
+
+Register Assignment::getRegisterOf(uint32_t id) const {
+  const Piece &piece = coalescing.pieces[id];
+  return toRegister(origins[piece.group] + piece.offset, piece.width);
+}
+
+/// A register that is neither live at `edge`, which is op `op`, nor written there.
+std::optional<Register> Assignment::takeSpare(Register like, uint32_t op,
+                                              GotoOp edge) {
+  Segment moment{2 * op, 2 * op + 2};
+  for (Register reg : llvm::map_range(edge.getTarget()->getArguments(),
+                                      getRegister))
+    if (reg.file == file)
+      take(reg.firstUnit() - getFirstUnit(file), reg.width(), moment);
+  unsigned width = like.width();
+  unsigned top = std::min(limit, width * (file == RegFile::Shared
+                                              ? adreno::reg::numShared
+                                              : adreno::reg::numGeneral));
+  for (unsigned unit = 0; unit + width <= top; unit += width)
+    if (freeUntil(unit, width, moment) == moment.end) {
+      take(unit, width, moment);
+      return toRegister(unit, width);
+    }
+  return std::nullopt;
+}
+
+mlir::LogicalResult Assignment::apply() {
+  for (auto [id, value] : llvm::enumerate(region.values))
+    if (value.reg.file == file)
+      setRegister(value.value, getRegisterOf(id));
+
+  mlir::OpBuilder builder(region.ops.front().op);
+  Builder b(builder, builder.getUnknownLoc());
+  llvm::stable_sort(splits, [](Split x, Split y) { return x.op < y.op; });
+  llvm::ArrayRef<Split> nextSplits = splits;
+  llvm::ArrayRef<Coalescing::Copy> nextCopies = coalescing.copies;
+  llvm::SmallDenseMap<uint32_t, mlir::Value> moved;
+  llvm::SmallVector<InstOp> idle;
+
+  for (auto [index, op] : llvm::enumerate(region.ops)) {
+    builder.setInsertionPoint(op.op);
+    b.loc = op.op->getLoc();
+    while (!nextSplits.empty() && nextSplits.front().op == index) {
+      Split split = nextSplits.consume_front();
+      const FlatRegion::Value &value = region.values[split.value];
+      mlir::Value now = b.mov(moved.lookup_or(split.value, value.value),
+                              toRegister(split.unit, value.reg.width()));
+      moved[split.value] = now;
+    }
+    if (!moved.empty())
+      for (auto [operand, use] :
+           llvm::zip(op.op->getOpOperands(), region.usesOf(op)))
+        if (mlir::Value now = use.value == none ? nullptr : moved.lookup(use.value))
+          operand.set(now);
+
+    while (!nextCopies.empty() && nextCopies.front().op == index) {
+      Coalescing::Copy copy = nextCopies.consume_front();
+      mlir::OpOperand &operand = op.op->getOpOperand(copy.operand);
+      Register reg = getRegisterOf(copy.piece);
+      operand.set(operand.get().getDefiningOp<UndefOp>()
+                      ? b.undef(reg)
+                      : b.mov(operand.get(), reg));
+    }
+
+    if (auto edge = dyn_cast<GotoOp>(op.op)) {
+      auto spare = [&](Register like) { return takeSpare(like, index, edge); };
+      if (failed(lowerParallelCopy(edge, file, b, spare)))
+        return edge.emitError("no register is free to pass this edge's values");
+    } else if (auto inst = dyn_cast<InstOp>(op.op);
+               inst && inst.isCopy() && !isFree(inst.getSource(0)) &&
+               getRegister(inst.getSource(0)).file == file &&
+               inst.getSource(0).getType() == inst->getResult(0).getType() &&
+               !usesCell(inst)) {
+      idle.push_back(inst);
+    }
+  }
+  for (InstOp inst : idle) {
+    inst->getResult(0).replaceAllUsesWith(inst.getSource(0));
+    inst->erase();
+  }
+  return mlir::success();
+}

@@ -1,0 +1,26 @@
+ir3_add_library(IR3Backend
+  AddBinning.cpp
+  Allocate.cpp
+  AllocatePredicates.cpp
+  Assignment.cpp
+  CheckAllocation.cpp
+  Coalescing.cpp
+  DependenceGraph.cpp
+  FormRepeats.cpp
+  Legalize.cpp
+  Linearize.cpp
+  ListScheduler.cpp
+  MarkLastUses.cpp
+  Materialize.cpp
+  OperandRules.cpp
+  ParallelCopy.cpp
+  PredicateBranches.cpp
+  Schedule.cpp
+  Spill.cpp
+
+  PCH IR3
+  DEPENDS IR3BackendIncGen
+  LINK
+  IR3Analysis
+  MLIRPass
+)

@@ -1,0 +1,329 @@
+//===- Coalescing.cpp - Decide which values share registers ---------------===//
+
+#include "Coalescing.h"
+
+using namespace ir3;
+using adreno::Opcode;
+using llvm::ArrayRef;
+
+static constexpr uint32_t none = FlatRegion::none;
+
+/// A wider group is hard to place, so only a run that is wider makes one.
+static constexpr int widestGroup = 16;
+
+static const Segment *firstEndingAfter(const Segments &lane, uint32_t point) {
+  return llvm::partition_point(
+      lane, [&](Segment segment) { return segment.end <= point; });
+}
+
+static bool overlaps(const Segments &lane, Segment segment) {
+  const Segment *next = firstEndingAfter(lane, segment.start);
+  return next != lane.end() && next->start < segment.end;
+}
+
+/// Whether the op is issued more than once, and so reads after it has written.
+static bool writesEarly(mlir::Operation *op) {
+  auto inst = dyn_cast<InstOp>(op);
+  return inst && llvm::is_contained(
+                     {Opcode::Samgq, Opcode::Dsxpp1, Opcode::Dsypp1},
+                     inst.getOpcode());
+}
+
+Coalescing::Coalescing(const FlatRegion &region, RegFile file, unsigned limit)
+    : pieces(region.values.size()), region(region), file(file), limit(limit) {
+  findSegments();
+  if (file == RegFile::Shared)
+    takeHulls();
+
+  groups.reserve(pieces.size() + 16);
+  fixedGroup = addGroup();
+  for (uint32_t value = 0; value < pieces.size(); ++value) {
+    Register reg = region.values[value].reg;
+    if (!isOurs(value))
+      continue;
+    if (reg.isAllocated())
+      addMember(fixedGroup, value, reg.firstUnit() - getFirstUnit(file));
+    else
+      addMember(addGroup(), value, 0);
+  }
+  for (uint32_t op = 0; op < region.ops.size(); ++op) {
+    groupResults(region.ops[op]);
+    groupOperands(op);
+  }
+  groupPreferences();
+}
+
+void Coalescing::findSegments() {
+  for (auto [piece, value] : llvm::zip(pieces, region.values))
+    piece.width = value.reg.file == file ? value.reg.width() : 0;
+  auto open = [&](uint32_t value, uint32_t point) {
+    if (!isOurs(value))
+      return;
+    Segments &segments = pieces[value].segments;
+    if (segments.empty() || segments.back().end < point)
+      segments.push_back({point, point});
+    segments.back().end = point + 1;
+  };
+  auto extend = [&](uint32_t value, uint32_t end) {
+    if (isOurs(value))
+      pieces[value].segments.back().end = end;
+  };
+
+  for (const FlatRegion::Block &block : region.blocks) {
+    for (uint32_t value : block.liveIn)
+      open(value, 2 * block.ops.first);
+    for (uint32_t value : block.arguments)
+      open(value, 2 * block.ops.first);
+    for (uint32_t index : block.ops) {
+      const FlatRegion::Op &op = region.ops[index];
+      for (FlatRegion::Use use : region.usesOf(op))
+        extend(use.value, 2 * index + 1);
+      uint32_t start =
+          isa<InputOp>(op.op) ? 0 : 2 * index + !writesEarly(op.op);
+      for (uint32_t value : op.results) {
+        open(value, start);
+        extend(value, 2 * index + 2);
+      }
+    }
+    for (uint32_t value : block.liveOut)
+      extend(value, 2 * block.ops.last);
+  }
+}
+
+/// The wave has one copy of a shared register, so it must last through blocks
+/// that the lanes which want it skip. Those lie within its first and last point.
+void Coalescing::takeHulls() {
+  for (auto [piece, value] : llvm::zip(pieces, region.values)) {
+    if (!piece.width)
+      continue;
+    Segment hull{piece.segments.front().start, piece.segments.back().end};
+    if (value.op == none)
+      for (uint32_t predecessor : region.blocks[value.block].predecessors) {
+        uint32_t end = 2 * region.blocks[predecessor].ops.last;
+        hull = {std::min(hull.start, end - 1), std::max(hull.end, end)};
+      }
+    piece.segments = {hull};
+  }
+}
+
+uint32_t Coalescing::addGroup() {
+  groups.emplace_back();
+  return groups.size() - 1;
+}
+
+void Coalescing::addMember(uint32_t id, uint32_t member, int offset) {
+  Group &group = groups[id];
+  Piece &piece = pieces[member];
+  piece.group = id;
+  piece.offset = offset;
+  bool isFirst = group.members.empty();
+  group.lowest = isFirst ? offset : std::min(group.lowest, offset);
+  group.end = std::max(isFirst ? offset : group.end, offset + piece.width);
+  group.members.push_back(member);
+  if (isFirst && id != fixedGroup)
+    return;
+
+  auto enter = [&](const Piece &entering) {
+    // Only the fixed group mixes sizes, and there a half keeps fulls out.
+    int key = id == fixedGroup ? entering.offset & ~1 : entering.offset;
+    auto lane = llvm::find_if(
+        group.lanes, [&](const auto &each) { return each.first == key; });
+    Segments &taken = lane == group.lanes.end()
+                          ? group.lanes.emplace_back(key, Segments()).second
+                          : lane->second;
+    for (Segment segment : entering.segments) {
+      auto *first = const_cast<Segment *>(firstEndingAfter(taken, segment.start));
+      if (first != taken.end() && first->start < segment.end)
+        *first = {std::min(first->start, segment.start),
+                  std::max(first->end, segment.end)};
+      else
+        taken.insert(first, segment);
+    }
+  };
+  if (group.lanes.empty() && !isFirst)
+    enter(pieces[group.members.front()]);
+  enter(piece);
+}
+
+const Segments *Coalescing::findLane(uint32_t id, int offset) const {
+  const Group &group = groups[id];
+  if (group.lanes.empty() && !group.members.empty()) {
+    const Piece &only = pieces[group.members.front()];
+    return only.offset == offset ? &only.segments : nullptr;
+  }
+  for (const auto &[key, taken] : group.lanes)
+    if (key == offset)
+      return &taken;
+  return nullptr;
+}
+
+/// Whether `from` can join `into`, with `shift` added to its offsets.
+bool Coalescing::canMerge(uint32_t into, uint32_t from, int shift,
+                          int widest) const {
+  if (into == from)
+    return shift == 0;
+  if (from == fixedGroup ||
+      (into != fixedGroup &&
+       groups[from].members.size() > groups[into].members.size()))
+    return canMerge(from, into, -shift, widest);
+
+  const Group &large = groups[into], &small = groups[from];
+  if (small.members.empty())
+    return true;
+  if (into == fixedGroup) {
+    if (small.lowest + shift < 0 || small.end + shift > limit ||
+        pieces[small.members.front()].width == 1)
+      return false;
+  } else if (std::max(large.end, small.end + shift) -
+                 std::min(large.lowest, small.lowest + shift) >
+             std::max({widest, large.end - large.lowest,
+                       small.end - small.lowest})) {
+    return false;
+  }
+
+  for (uint32_t member : small.members)
+    if (const Segments *taken = findLane(into, pieces[member].offset + shift))
+      for (Segment segment : pieces[member].segments)
+        if (overlaps(*taken, segment))
+          return false;
+  return true;
+}
+
+void Coalescing::merge(uint32_t into, uint32_t from, int shift) {
+  if (into == from)
+    return;
+  if (from == fixedGroup ||
+      (into != fixedGroup &&
+       groups[from].members.size() > groups[into].members.size()))
+    return merge(from, into, -shift);
+  for (uint32_t member : std::exchange(groups[from], {}).members)
+    addMember(into, member, pieces[member].offset + shift);
+}
+
+void Coalescing::groupResults(const FlatRegion::Op &op) {
+  uint32_t first = op.results.first;
+  if (op.results.size() < 2 || !isOurs(first) ||
+      pieces[first].group == fixedGroup)
+    return;
+  for (uint32_t value = first + 1; value < op.results.last; ++value)
+    merge(pieces[first].group, pieces[value].group,
+          (value - first) * pieces[first].width);
+}
+
+/// Puts operands in consecutive registers, at `offset` of `group` if given.
+void Coalescing::groupRun(uint32_t op, unsigned firstOperand, unsigned size,
+                          uint32_t group, int offset) {
+  const FlatRegion::Op &user = region.ops[op];
+  ArrayRef<FlatRegion::Use> run = region.usesOf(user).slice(firstOperand, size);
+  int width = getRegister(user.op->getOperand(firstOperand)).width();
+  int widest = std::max<int>(widestGroup, size * width);
+  Segment moment{2 * op, 2 * op + 1};
+  auto sitsAt = [&](unsigned index, uint32_t id, int origin) {
+    uint32_t value = run[index].value;
+    return value != none && pieces[value].group == id &&
+           pieces[value].offset == origin + int(index) * width;
+  };
+
+  for (auto [index, use] : llvm::enumerate(run)) {
+    if (use.value == none || sitsAt(index, group, offset))
+      continue;
+    // The operand's group must leave room for the others, or for their copies.
+    uint32_t candidate = pieces[use.value].group;
+    int origin = pieces[use.value].offset - int(index) * width;
+    bool leavesRoom = llvm::all_of(llvm::seq(size), [&](unsigned other) {
+      const Segments *taken = findLane(candidate, origin + other * width);
+      return sitsAt(other, candidate, origin) || !taken ||
+             !overlaps(*taken, moment);
+    });
+    bool outgrowsFixed =
+        candidate == fixedGroup &&
+        (origin < 0 || origin + int(size) * width > limit ||
+         (width == 1 && !llvm::all_of(llvm::seq(size), [&](unsigned other) {
+            return sitsAt(other, candidate, origin);
+          })));
+    if (!leavesRoom || outgrowsFixed ||
+        (group != none && !canMerge(group, candidate, offset - origin, widest)))
+      continue;
+    if (group != none)
+      merge(group, candidate, offset - origin);
+    group = pieces[use.value].group;
+    offset = pieces[use.value].offset - int(index) * width;
+  }
+
+  if (group == none)
+    group = addGroup();
+  for (unsigned index = 0; index < size; ++index) {
+    if (sitsAt(index, group, offset))
+      continue;
+    copies.push_back({op, firstOperand + index, uint32_t(pieces.size())});
+    pieces.push_back({{moment}, 0, 0, uint8_t(width)});
+    addMember(group, pieces.size() - 1, offset + index * width);
+  }
+}
+
+void Coalescing::groupOperands(uint32_t index) {
+  const FlatRegion::Op &op = region.ops[index];
+  if (auto exit = dyn_cast<ExitOp>(op.op); exit && file == RegFile::General) {
+    bool chains = bool(cast<ShaderOp>(exit->getParentOp()).getInfo().chainsTo);
+    unsigned first = 0;
+    for (int32_t size : exit.getRunSizes()) {
+      groupRun(index, first, size, chains ? fixedGroup : none);
+      first += size;
+    }
+  }
+  auto inst = dyn_cast<InstOp>(op.op);
+  if (!inst)
+    return;
+
+  unsigned firstTied = none;
+  if (auto tied = inst.getTiedOperands();
+      !tied.empty() && op.results.size() && isOurs(op.results.first)) {
+    firstTied = tied.front().getOperandNumber();
+    const Piece &result = pieces[op.results.first];
+    groupRun(index, firstTied, tied.size(), result.group, result.offset);
+  }
+  unsigned first = 0;
+  for (SourceShape source : inst.desc().sources) {
+    if (source.size > 1 && first != firstTied &&
+        isOurs(region.uses[op.uses.first + first].value))
+      groupRun(index, first, source.size);
+    first += source.size;
+  }
+}
+
+void Coalescing::prefer(uint32_t first, uint32_t second) {
+  if (!isOurs(first) || !isOurs(second))
+    return;
+  const Piece &a = pieces[first], &b = pieces[second];
+  if (canMerge(a.group, b.group, a.offset - b.offset, widestGroup))
+    merge(a.group, b.group, a.offset - b.offset);
+}
+
+/// Saves the copies that are optional, those in the deepest loops first.
+void Coalescing::groupPreferences() {
+  struct Preference {
+    uint32_t depth, first, second;
+  };
+  std::vector<Preference> preferences;
+  for (const FlatRegion::Block &block : region.blocks) {
+    for (uint32_t id : block.predecessors) {
+      const FlatRegion::Block &from = region.blocks[id];
+      for (auto [argument, use] : llvm::zip(
+               block.arguments, region.usesOf(region.ops[from.ops.last - 1])))
+        preferences.push_back({2 * from.loopDepth + 1, argument, use.value});
+    }
+    for (uint32_t index : block.ops) {
+      const FlatRegion::Op &op = region.ops[index];
+      if (auto inst = dyn_cast<InstOp>(op.op);
+          inst && inst.isCopy() && !usesCell(inst) &&
+          region.uses[op.uses.first].value != none)
+        preferences.push_back({2 * block.loopDepth, op.results.first,
+                               region.uses[op.uses.first].value});
+    }
+  }
+  llvm::stable_sort(preferences, [](const Preference &a, const Preference &b) {
+    return a.depth > b.depth;
+  });
+  for (const Preference &preference : preferences)
+    prefer(preference.first, preference.second);
+}
