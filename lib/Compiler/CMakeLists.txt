@@ -10,6 +10,7 @@ ir3_add_library(IR3Registration
   PCH MLIR
   DEPENDS IR3CompilerPassesGen
   LINK
+  IR3Backend
   IR3Dialect
   IR3NIR
   IR3NIRLowering

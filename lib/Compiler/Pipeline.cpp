@@ -41,8 +41,20 @@ void PipelineBuilder::addDefaultSteps() {
   optimize("ir3-fold");
   optimize("ir3-cse");
   optimize("ir3-pool-immediates");
+  require("ir3-add-binning");
 
   begin(Part::Allocate);
+  require("ir3-materialize").reaches("materialized");
+  optimize("ir3-predicate-branches");
+  require("ir3-allocate-predicates").reaches("pinned");
+  optimize("ir3-schedule");
+  require("ir3-allocate").reaches("allocated");
+  optimize("ir3-schedule");
+  check("ir3-check-allocation");
 
   begin(Part::Legalize);
+  require("ir3-linearize").reaches("linear");
+  require("ir3-mark-last-uses");
+  require("ir3-legalize").reaches("legal");
+  optimize("ir3-form-repeats").unless(&TargetOptions::expandRepeats);
 }

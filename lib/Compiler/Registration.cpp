@@ -10,6 +10,7 @@
 #include "Compiler/Passes.h"
 #include "Conversion/NIRToIR3/Lowering/Passes.h"
 #include "Conversion/NIRToIR3/Passes.h"
+#include "Dialect/IR3/Backend/Passes.h"
 #include "Dialect/IR3/Transforms/Passes.h"
 #include "Dialect/NIR/IR/Dialect.h"
 #include "Dialect/NIR/Lowering/Passes.h"
@@ -38,5 +39,6 @@ void ir3::registerPasses() {
 
     // On ir3.
     registerIR3TransformsPasses();
+    registerBackendPasses();
   });
 }

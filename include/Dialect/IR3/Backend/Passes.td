@@ -126,17 +126,6 @@ def CheckAllocationPass : BackendPass<"ir3-check-allocation"> {
   }];
 }
 
-def FormRepeatsPass : BackendPass<"ir3-form-repeats"> {
-  let summary = "Merge like instructions on consecutive registers into (rptN)";
-  let description = [{
-    Up to four neighbours become one word.
-
-    ```mlir
-    %s:2 = ir3.add.f(step [%a:r0.x, %b:r0.y], %c:r2.x) <rpt = 1> -> r1.x, r1.y
-    ```
-  }];
-}
-
 def LinearizePass : BackendPass<"ir3-linearize"> {
   let summary = "Turn terminators and the preamble into instructions";
   let description = [{
@@ -172,6 +161,17 @@ def LegalizePass : BackendPass<"ir3-legalize"> {
     ```mlir
     %a = ir3.add.f(%x:r0.x, %x:r0.x) <nop = 3> -> r0.y
     %b = ir3.mul.f(%a:r0.y, %r:r1.x) <ss> -> r0.y
+    ```
+  }];
+}
+
+def FormRepeatsPass : BackendPass<"ir3-form-repeats"> {
+  let summary = "Merge like instructions on consecutive registers into (rptN)";
+  let description = [{
+    Up to four neighbours become one word.
+
+    ```mlir
+    %s:2 = ir3.add.f(step [%a:r0.x, %b:r0.y], %c:r2.x) <rpt = 1> -> r1.x, r1.y
     ```
   }];
 }

@@ -13,6 +13,7 @@ ir3_add_library(IR3Backend
   MarkLastUses.cpp
   Materialize.cpp
   OperandRules.cpp
+  Outstanding.cpp
   ParallelCopy.cpp
   PredicateBranches.cpp
   Schedule.cpp
