@@ -28,8 +28,8 @@ void Assignment::findShadows() {
   constexpr uint32_t longest = 32, afterStore = 6;
   shadows.resize(coalescing.pieces.size());
   std::vector<uint32_t> firstUser(region.values.size(), none);
-  const Coalescing::Copy *copy = coalescing.copies.data() +
-                                 coalescing.copies.size();
+  const Coalescing::Copy *copy =
+      coalescing.copies.data() + coalescing.copies.size();
   for (uint32_t index = region.ops.size(); index--;) {
     const FlatRegion::Op &op = region.ops[index];
     auto inst = dyn_cast<InstOp>(op.op);
@@ -69,8 +69,8 @@ Assignment::Unit &Assignment::getUnit(unsigned unit) {
 /// The first point of `segment` that is taken, or else its end.
 uint32_t Assignment::freeUntil(unsigned unit, unsigned width, Segment segment) {
   for (unsigned i = 0; i < width && segment.start < segment.end; ++i)
-    if (int point = getUnit(unit + i).taken.find_first_in(segment.start,
-                                                          segment.end);
+    if (int point =
+            getUnit(unit + i).taken.find_first_in(segment.start, segment.end);
         point >= 0)
       segment.end = point;
   return segment.end;
@@ -255,12 +255,13 @@ Register Assignment::getRegisterOf(uint32_t id) const {
   return toRegister(origins[piece.group] + piece.offset, piece.width);
 }
 
-/// A register that is neither live at `edge`, which is op `op`, nor written there.
+/// A register that is neither live at `edge`, which is op `op`, nor written
+/// there.
 std::optional<Register> Assignment::takeSpare(Register like, uint32_t op,
                                               GotoOp edge) {
   Segment moment{2 * op, 2 * op + 2};
-  for (Register reg : llvm::map_range(edge.getTarget()->getArguments(),
-                                      getRegister))
+  for (Register reg :
+       llvm::map_range(edge.getTarget()->getArguments(), getRegister))
     if (reg.file == file)
       take(reg.firstUnit() - getFirstUnit(file), reg.width(), moment);
   unsigned width = like.width();
@@ -282,7 +283,9 @@ mlir::LogicalResult Assignment::apply() {
 
   mlir::OpBuilder builder(region.ops.front().op);
   Builder b(builder, builder.getUnknownLoc());
-  llvm::stable_sort(splits, [](Split x, Split y) { return x.op < y.op; });
+  llvm::sort(splits, [](Split x, Split y) {
+    return std::tie(x.op, x.value) < std::tie(y.op, y.value);
+  });
   llvm::ArrayRef<Split> nextSplits = splits;
   llvm::ArrayRef<Coalescing::Copy> nextCopies = coalescing.copies;
   llvm::SmallDenseMap<uint32_t, mlir::Value> moved;
@@ -301,7 +304,8 @@ mlir::LogicalResult Assignment::apply() {
     if (!moved.empty())
       for (auto [operand, use] :
            llvm::zip(op.op->getOpOperands(), region.usesOf(op)))
-        if (mlir::Value now = use.value == none ? nullptr : moved.lookup(use.value))
+        if (mlir::Value now =
+                use.value == none ? nullptr : moved.lookup(use.value))
           operand.set(now);
 
     while (!nextCopies.empty() && nextCopies.front().op == index) {

@@ -24,9 +24,9 @@ static bool overlaps(const Segments &lane, Segment segment) {
 /// Whether the op is issued more than once, and so reads after it has written.
 static bool writesEarly(mlir::Operation *op) {
   auto inst = dyn_cast<InstOp>(op);
-  return inst && llvm::is_contained(
-                     {Opcode::Samgq, Opcode::Dsxpp1, Opcode::Dsypp1},
-                     inst.getOpcode());
+  return inst &&
+         llvm::is_contained({Opcode::Samgq, Opcode::Dsxpp1, Opcode::Dsypp1},
+                            inst.getOpcode());
 }
 
 Coalescing::Coalescing(const FlatRegion &region, RegFile file, unsigned limit)
@@ -91,7 +91,8 @@ void Coalescing::findSegments() {
 }
 
 /// The wave has one copy of a shared register, so it must last through blocks
-/// that the lanes which want it skip. Those lie within its first and last point.
+/// that the lanes which want it skip. Those lie within its first and last
+/// point.
 void Coalescing::takeHulls() {
   for (auto [piece, value] : llvm::zip(pieces, region.values)) {
     if (!piece.width)
@@ -132,7 +133,8 @@ void Coalescing::addMember(uint32_t id, uint32_t member, int offset) {
                           ? group.lanes.emplace_back(key, Segments()).second
                           : lane->second;
     for (Segment segment : entering.segments) {
-      auto *first = const_cast<Segment *>(firstEndingAfter(taken, segment.start));
+      auto *first =
+          const_cast<Segment *>(firstEndingAfter(taken, segment.start));
       if (first != taken.end() && first->start < segment.end)
         *first = {std::min(first->start, segment.start),
                   std::max(first->end, segment.end)};
@@ -321,8 +323,9 @@ void Coalescing::groupPreferences() {
                                region.uses[op.uses.first].value});
     }
   }
-  llvm::stable_sort(preferences, [](const Preference &a, const Preference &b) {
-    return a.depth > b.depth;
+  llvm::sort(preferences, [](const Preference &a, const Preference &b) {
+    return std::tie(b.depth, a.first, a.second) <
+           std::tie(a.depth, b.first, b.second);
   });
   for (const Preference &preference : preferences)
     prefer(preference.first, preference.second);
