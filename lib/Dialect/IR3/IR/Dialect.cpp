@@ -1,6 +1,7 @@
 //===- Dialect.cpp - Register the ir3 dialect and its type ----------------===//
 
 #include "Dialect/IR3/IR/Ops.h"
+#include "Support/BytecodeVersion.h"
 #include "mlir/IR/DialectImplementation.h"
 
 using namespace mlir;
@@ -56,6 +57,7 @@ void IR3Dialect::initialize() {
   addOperations<ShaderOp, ImmOp, ConstOp, UndefOp, InputOp, CellOp, GotoOp,
                 BranchOp, ExitOp, EdgesOp>();
   registerInstructions();
+  addInterfaces<BytecodeVersion<1>>();
 }
 
 RegType IR3Dialect::getType(Register reg) {

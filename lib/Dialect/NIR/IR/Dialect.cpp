@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/NIR/IR/ShaderInfo.h"
+#include "Support/BytecodeVersion.h"
 #include "Syntax.h"
 
 #include <mutex>
@@ -66,6 +67,7 @@ void NirDialect::initialize() {
   registerAluOps();
   registerNonAluOps();
   indexOpcodes();
+  addInterfaces<ir3::BytecodeVersion<1>>();
 }
 
 void NirDialect::indexOpcodes() {
