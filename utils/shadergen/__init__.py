@@ -1,0 +1,1 @@
+"""Random shaders with defined results, and the search for a smaller one."""
