@@ -92,12 +92,12 @@ static Value findLowestBit(Selector &s, ArrayRef<Value> x) {
 }
 
 /// Both forms of clz give -1 if there is no such bit. Flipping the low five
-/// bits subtracts any other count from 31, and -1 is kept by its sign.
+/// bits subtracts any other count from 31, and leaves that one negative.
 static Pattern findHighestBit(Opcode clz) {
   return expandAt(Bits32, [=](Selector &s, ArrayRef<Value> x) {
     Value count = s.alu(clz, {x[0]});
-    return s.alu(Opcode::MaxU,
-                 {count, s.alu(Opcode::XorB, {count, s.imm(31)})});
+    return s.alu(Opcode::MaxS,
+                 {s.alu(Opcode::XorB, {count, s.imm(31)}), s.imm(-1)});
   });
 }
 

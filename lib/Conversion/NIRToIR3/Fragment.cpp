@@ -108,17 +108,9 @@ static Value readVarying(Selector &s, const IOSlot &slot,
 //===----------------------------------------------------------------------===//
 
 static Value differentiate(Selector &s, Opcode opcode, Value value) {
-  if (opcode == Opcode::Dsx || opcode == Opcode::Dsy) {
-    s.needHelpers(HelperLanes::Coarse);
-    return s.alu(opcode, {value}, {.type = Type::F32});
-  }
-  // A fine derivative is issued twice, and the second completes the first.
-  s.needHelpers(HelperLanes::FullQuad);
-  Value first = s.alu(opcode, {value}, {.type = Type::F32});
-  return s
-      .create(opcode, fullReg, Source(value),
-              {.fields = {.type = Type::F32, .projected = true}}, first)
-      ->getResult(0);
+  bool isCoarse = opcode == Opcode::Dsx || opcode == Opcode::Dsy;
+  s.needHelpers(isCoarse ? HelperLanes::Coarse : HelperLanes::FullQuad);
+  return s.alu(opcode, {value}, {.type = Type::F32});
 }
 
 /// Where a sample lies, relative to the centre of its pixel.

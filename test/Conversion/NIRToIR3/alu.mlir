@@ -62,7 +62,7 @@ module @products attributes {nir.shader = #nir.shader<stage = vertex>} {
 // CHECK-NEXT: ir3.clz.b(%[[REVERSED]])
 // CHECK-NEXT: %[[COUNT:.+]] = ir3.clz.s(%[[IN]]#0)
 // CHECK-NEXT: %[[FLIPPED:.+]] = ir3.xor.b(%[[COUNT]],
-// CHECK-NEXT: ir3.max.u(%[[COUNT]], %[[FLIPPED]])
+// CHECK-NEXT: ir3.max.s(%[[FLIPPED]],
 module @bits attributes {nir.shader = #nir.shader<stage = vertex>} {
   func.func @main() {
     %a = nir.load_input : i32

@@ -49,8 +49,7 @@ module @vertex attributes {
 // CHECK-DAG:  %[[IJ:.+]]:2 = ir3.input system "linear-centroid"
 // CHECK:      ir3.flat.b(%[[TWO]], %[[TWO]])
 // CHECK-NEXT: %[[X:.+]] = ir3.bary.f(%[[ONE]], [%[[IJ]]#0, %[[IJ]]#1])
-// CHECK-NEXT: %[[FIRST:.+]] = ir3.dsxpp.1(%[[X]])
-// CHECK-NEXT: ir3.dsxpp.1(%[[X]]) tied(%[[FIRST]]) <{{.*}}projected>
+// CHECK-NEXT: ir3.dsxpp.1(%[[X]])
 module @varyings attributes {nir.shader = #nir.shader<stage = fragment>} {
   func.func @main() {
     %flat = nir.load_input location 7 : i32

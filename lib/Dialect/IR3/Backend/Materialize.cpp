@@ -33,7 +33,8 @@ struct Layout {
       for (Block *target : block.getSuccessors())
         if (auto header = positions.find(target); header != positions.end()) {
           lastLatch = position;
-          for (Block *&loop : MutableArrayRef(loopOf).drop_front(header->second))
+          for (Block *&loop :
+               MutableArrayRef(loopOf).drop_front(header->second))
             loop = loop ? loop : target;
         }
     }
@@ -107,9 +108,11 @@ static bool outlives(Value value, Block *target, const Layout &layout) {
   if (loop && layout[value.getParentBlock()] < layout[loop])
     return true;
   return layout[value.getParentBlock()] < layout[target] &&
-         llvm::any_of(value.getUsers(), [&](Operation *user) {
-           return layout[user->getBlock()] >= layout[target];
-         });
+         llvm::any_of(
+             value.getUsers(),
+             [&](Operation *user) {
+               return layout[user->getBlock()] >= layout[target];
+             });
 }
 
 /// A copy on a critical edge needs a block and a jump. One that is sure to come
@@ -126,7 +129,8 @@ static void copyBeforeBranch(BranchOp branch, const Layout &layout,
     for (auto [operand, argument] : llvm::zip(
              getSuccessorArguments(branch, index), target->getArguments())) {
       Value value = operand.get();
-      if (getRegister(argument).isGeneral() && !value.getDefiningOp<UndefOp>() &&
+      if (getRegister(argument).isGeneral() &&
+          !value.getDefiningOp<UndefOp>() &&
           (isFree(value) || !seen.insert(value).second ||
            outlives(value, target, layout)))
         operand.set(ir3::Builder(builder, branch.getLoc()).mov(value));
@@ -147,7 +151,7 @@ static void splitEdges(BranchOp branch, const Layout &layout,
     // An edge to the next block keeps falling through. Any other gets its block
     // right after the branch, unless the chosen lanes must come first.
     Block *before = from->getNextNode();
-    if (target == next)
+    if (target == next || (elects && index == 0))
       before = next;
     else if (elects)
       before = layout[target] > layout[from] ? target : next->getNextNode();

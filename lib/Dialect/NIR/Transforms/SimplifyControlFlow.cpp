@@ -115,7 +115,9 @@ static std::optional<bool> getOutcome(IfOp op, bool side, Value condition) {
         cast<OpResult>(condition).getResultNumber());
   if (condition == op.getCondition())
     return side;
-  return std::optional<bool>(getConstantBits(condition));
+  if (std::optional<uint64_t> bits = getConstantBits(condition))
+    return *bits != 0;
+  return std::nullopt;
 }
 
 /// Whether `second` may move to the end of the branches of `first`: one of them
