@@ -32,11 +32,12 @@ Pipe ir3::getPipe(InstOp inst, const adreno::GPU &gpu) {
   ValueRange written = getWritten(inst);
   if (written.empty() || !getRegister(written.front()).isShared())
     return Pipe::Vector;
-  bool readsLanes = inst.getOpcode() == Opcode::Movmsk ||
-                    llvm::any_of(inst->getOperands(), [](Value operand) {
-                      return getRegister(operand).isGeneral() &&
-                             !isFree(operand);
-                    });
+  bool readsLanes =
+      inst.getOpcode() == Opcode::Movmsk ||
+      llvm::any_of(inst->getOperands(), [](Value operand) {
+        Register reg = getRegister(operand);
+        return reg.isGeneral() && (reg.isAllocated() || !isFree(operand));
+      });
   return gpu.hasScalarAlu && !readsLanes ? Pipe::Scalar : Pipe::Short;
 }
 
@@ -51,9 +52,8 @@ unsigned ir3::getFilledSlots(InstOp inst, Pipe pipe) {
   case Opcode::Swz:
     return 2;
   default:
-    return fields.nops + (pipe == Pipe::Flow || pipe == Pipe::Vector
-                              ? 1 + fields.repeat
-                              : 0);
+    return fields.nops +
+           (pipe == Pipe::Flow || pipe == Pipe::Vector ? 1 + fields.repeat : 0);
   }
 }
 
