@@ -18,6 +18,7 @@ ir3_add_library(IR3Registration
   IR3NIRTransforms
   IR3TargetLowering
   IR3Transforms
+  IR3Uniform
   IR3Support
   IR3Target
   MLIRFuncDialect

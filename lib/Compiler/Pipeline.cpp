@@ -40,7 +40,11 @@ void PipelineBuilder::addDefaultSteps() {
   optimize("ir3-cse");
   optimize("ir3-fold");
   optimize("ir3-cse");
+  optimize("ir3-form-preamble");
+  optimize("ir3-prefetch-descriptors");
+  optimize("ir3-prefetch-textures");
   optimize("ir3-pool-immediates");
+  optimize("ir3-use-scalar-alu");
   require("ir3-add-binning");
 
   begin(Part::Allocate);

@@ -12,6 +12,7 @@
 #include "Conversion/NIRToIR3/Passes.h"
 #include "Dialect/IR3/Backend/Passes.h"
 #include "Dialect/IR3/Transforms/Passes.h"
+#include "Dialect/IR3/Uniform/Passes.h"
 #include "Dialect/NIR/IR/Dialect.h"
 #include "Dialect/NIR/Lowering/Passes.h"
 #include "Dialect/NIR/Transforms/Passes.h"
@@ -39,6 +40,7 @@ void ir3::registerPasses() {
 
     // On ir3.
     registerIR3TransformsPasses();
+    registerIR3UniformPasses();
     registerBackendPasses();
   });
 }

@@ -14,9 +14,10 @@ namespace {
 constexpr uint32_t none = FlatRegion::none;
 
 /// Things that are read and written: the units of the registers, the spaces of
-/// memory, the cells, and which lanes are alive.
+/// memory, the cells, the consts that `stc` writes, and which lanes are alive.
 constexpr unsigned firstSpace = Register::numUnits, numSpaces = 8;
-constexpr unsigned cells = firstSpace + numSpaces, lanes = cells + 1;
+constexpr unsigned cells = firstSpace + numSpaces, storedConsts = cells + 1;
+constexpr unsigned lanes = storedConsts + 1;
 
 class GraphBuilder {
 public:
@@ -77,6 +78,8 @@ private:
   Graph graph;
   const FlatRegion::Block *block = nullptr;
   uint32_t firstOp = 0, current = 0;
+  /// No `stc` in the block writes a const below this one.
+  uint32_t firstStored = none;
   std::vector<Pipe> pipes;
   std::array<Resource, lanes + 1> resources;
   llvm::SmallVector<uint16_t, 64> touched;
@@ -106,8 +109,12 @@ void GraphBuilder::addOperand(const FlatRegion::Op &op, unsigned operand,
                               unsigned slot) {
   uint32_t id = region.uses[op.uses.first + operand].value;
   if (id == none) {
-    if (op.op->getOperand(operand).getDefiningOp<ConstOp>())
+    if (auto constant = op.op->getOperand(operand).getDefiningOp<ConstOp>()) {
       read(firstSpace + llvm::countr_zero(unsigned(adreno::ConstMemory)));
+      if (auto inst = dyn_cast<InstOp>(op.op);
+          constant.getIndex() >= firstStored || (inst && inst.getIndex()))
+        read(storedConsts);
+    }
     return;
   }
   const FlatRegion::Value &value = region.values[id];
@@ -151,6 +158,11 @@ void GraphBuilder::orderEffects(InstOp inst) {
   bool kills = inst.getOpcode() == Opcode::Kill;
   unsigned reads = inst.desc().reorderable ? 0 : info.reads;
   unsigned writes = info.writes;
+  // `stc` need not wait for the reads of consts that lie below all it writes.
+  if (inst.getOpcode() == Opcode::Stc) {
+    write(storedConsts);
+    reads = std::exchange(writes, 0);
+  }
   // A texel may be stored one way and loaded the other.
   if (reads & adreno::TextureMemory)
     reads |= adreno::GlobalMemory;
@@ -228,8 +240,22 @@ void GraphBuilder::addNode(const FlatRegion::Op &op) {
   node.reads.last = graph.reads.size();
 }
 
+/// The lowest dword that `stc` may write.
+static uint32_t getStoredDword(InstOp stc) {
+  uint32_t offset =
+      getImmediate(stc.getSource(adreno::Role::ConstOffset)).value_or(0);
+  mlir::Value a1 = stc.getSource(adreno::Role::A1);
+  InstOp mov = a1 ? getDefiningInst(a1, Opcode::Mov) : nullptr;
+  return offset + (mov ? getImmediate(mov.getSource(0U)).value_or(0) : 0);
+}
+
 Graph GraphBuilder::build(const FlatRegion::Block &source) {
   block = &source;
+  firstStored = none;
+  for (uint32_t index : source.ops)
+    if (auto inst = dyn_cast<InstOp>(region.ops[index].op);
+        inst && inst.getOpcode() == Opcode::Stc)
+      firstStored = std::min(firstStored, getStoredDword(inst));
   graph = {};
   graph.nodes.reserve(source.ops.size());
   graph.edges.reserve(3 * source.ops.size());

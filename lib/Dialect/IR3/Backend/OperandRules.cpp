@@ -52,6 +52,14 @@ void OperandLegalizer::moveToFile(OpOperand &operand, RegFile file) {
     return copy(operand, file);
 
   auto constant = source.getDefiningOp<ConstOp>();
+  // A float instruction narrows a half const as a float, which a copy would not.
+  if (auto user = dyn_cast<InstOp>(operand.getOwner());
+      constant && getRegister(source).half && user &&
+      user.getInfo().sourceKind == adreno::SourceKind::Float) {
+    operand.set(b.cov(b.constant(constant.getIndex()), adreno::Type::F32,
+                      adreno::Type::F16));
+    return setRegister(operand.get(), {file, true});
+  }
   uint64_t bits =
       constant ? constant.getIndex() : getImmediate(source).value_or(0);
   Move &move = moves[bits << 8 | unsigned(file) << 2 | bool(constant) << 1 |
@@ -120,7 +128,7 @@ bool OperandLegalizer::accepts(InstOp inst, unsigned slot, bool scalar) {
   if (value.getDefiningOp<ConstOp>())
     return info.constant;
   if (isUndef(value))
-    return false;
+    return reg.isAllocated();
   if (!reg.isShared())
     return !scalar;
   // A predicate or an address may be computed again, after the cell has changed.

@@ -44,7 +44,8 @@ uint32_t ir3::mirrorRange(ShaderOp shader, const Target &target,
              {b.imm(range.firstByte / 16 + done), b.imm(range.slot), a1},
              {.count = uint16_t(std::min(vec4s - done, mostVec4s)),
               .bindless = range.bindless,
-              .base = uint8_t(range.base)});
+              .base = uint8_t(range.base)})
+          .desc().speculatable = true;
     }
   });
   return range.constOffset;

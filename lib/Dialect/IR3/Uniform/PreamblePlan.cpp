@@ -1,0 +1,216 @@
+//===- PreamblePlan.cpp - Choose what the preamble computes ---------------===//
+//
+// A forward walk finds the draw-uniform instructions. A backward walk over them
+// draws the border. A result that the body needs is stored, unless computing it
+// from stored operands is as cheap as the `mov` that its users would need; then
+// the body needs its operands instead.
+//
+// If the border is too long for the const file, each instruction passes its
+// cost on to its users in equal shares, and the results that have gathered most
+// for each dword are kept.
+//
+//===----------------------------------------------------------------------===//
+
+#include "PreamblePlan.h"
+
+#include "Instructions.h"
+#include "Support/Remarks.h"
+
+using namespace ir3;
+using adreno::Opcode;
+using mlir::Operation;
+using mlir::OpOperand;
+using mlir::Value;
+
+namespace {
+class Planner {
+public:
+  Planner(const BlockLayout &layout, const adreno::GPU &gpu)
+      : layout(layout), gpu(gpu) {}
+
+  void findUniformWork(mlir::Region &body);
+  void drawBorder();
+  void fitInto(unsigned dwords);
+  void markMoved();
+
+  llvm::SmallVector<UniformInst> work;
+
+private:
+  void visit(InstOp inst, Operation *guard);
+  bool hasUniformProduct(InstOp inst) const;
+  unsigned getCost(InstOp inst) const;
+  llvm::SmallVector<float> getSavings() const;
+
+  bool isUniform(Value value) const {
+    Operation *op = value.getDefiningOp();
+    return op && (isFree(op) || indices.contains(op));
+  }
+  /// Whether `use` needs a `mov` once all uniform values are consts.
+  bool needsMoveAfter(OpOperand &use) const {
+    return needsMove(use, gpu, [&](Value value) {
+      return indices.contains(value.getDefiningOp()) ? Port::Const
+                                                     : getPort(value);
+    });
+  }
+
+  const BlockLayout &layout;
+  const adreno::GPU &gpu;
+  /// Positions in `work`.
+  llvm::DenseMap<Operation *, unsigned> indices;
+};
+} // namespace
+
+/// In mad(u, v, x), the product of two consts would cost a `mov` each time.
+bool Planner::hasUniformProduct(InstOp inst) const {
+  return isFused(inst) && inst.getOpcode() != Opcode::MadshM16 &&
+         isUniform(inst.getSource(0U)) && isUniform(inst.getSource(1)) &&
+         !isUniform(inst.getSource(2));
+}
+
+void Planner::visit(InstOp inst, Operation *guard) {
+  if (!llvm::all_of(inst->getOperands(),
+                    [&](Value operand) { return isUniform(operand); }) ||
+      !followsOperands(inst))
+    return;
+  Register result = getRegister(inst->getResult(0));
+  if (!result.isGeneral() && !result.isAddress())
+    return;
+  if (guard && !isAlu(inst) && !inst.desc().speculatable) {
+    if (wantsRemarks(inst))
+      mlir::emitRemark(inst.getLoc())
+          << "this load is the same for the whole draw but stays out of the "
+             "preamble, because "
+          << describeLine(guard->getLoc()) << " may skip it";
+    return;
+  }
+  indices[inst] = work.size();
+  work.push_back({inst});
+}
+
+void Planner::findUniformWork(mlir::Region &body) {
+  Operation *kill = nullptr;
+  for (mlir::Block &block : body) {
+    Operation *guard = layout[&block].guard;
+    for (InstOp inst : llvm::make_early_inc_range(block.getOps<InstOp>())) {
+      if (inst.getOpcode() == Opcode::Kill)
+        kill = inst;
+      if (!hasUniformProduct(inst)) {
+        visit(inst, guard ? guard : kill);
+        continue;
+      }
+      Operation *next = inst->getNextNode();
+      unfuse(inst);
+      visit(next->getPrevNode()->getOperand(0).getDefiningOp<InstOp>(), guard);
+    }
+  }
+}
+
+/// The slots that `inst` would take in the body if its operands were consts.
+unsigned Planner::getCost(InstOp inst) const {
+  constexpr unsigned transcendental = 4, load = 8;
+  if (!isAlu(inst))
+    return load;
+  if (inst.getInfo().category == 4)
+    return transcendental;
+  return 1 + llvm::any_of(inst->getOpOperands(),
+                          [&](OpOperand &use) { return needsMoveAfter(use); });
+}
+
+void Planner::drawBorder() {
+  // Whether an instruction leaves the body, which is so once nothing needs it.
+  llvm::BitVector leaves(work.size());
+  for (unsigned index : llvm::reverse(llvm::seq<unsigned>(work.size()))) {
+    InstOp inst = work[index].inst;
+    unsigned needed = 0;
+    bool costsMove = false;
+    for (mlir::OpResult result : inst->getResults()) {
+      for (OpOperand &use : result.getUses()) {
+        auto user = indices.find(use.getOwner());
+        if (user != indices.end() && leaves[user->second])
+          continue;
+        needed |= 1U << result.getResultNumber();
+        costsMove |= needsMoveAfter(use);
+      }
+    }
+    bool stays = needed && (getRegister(inst->getResult(0)).isAddress() ||
+                            inst.isCopy() ||
+                            (costsMove && !inst.getIndex() && getCost(inst) == 1));
+    leaves[index] = !stays;
+    work[index].stored = stays ? 0 : needed;
+  }
+}
+
+/// What the body saves by storing each instruction's results.
+llvm::SmallVector<float> Planner::getSavings() const {
+  llvm::SmallVector<float> shares;
+  for (const UniformInst &each : work) {
+    InstOp inst = each.inst;
+    float total = getCost(inst) * layout[inst->getBlock()].getFrequency();
+    for (Value operand : inst->getOperands())
+      if (auto source = indices.find(operand.getDefiningOp());
+          source != indices.end())
+        total += shares[source->second];
+    unsigned numUses = llvm::count_if(inst->getUsers(), [&](Operation *user) {
+      return indices.contains(user);
+    });
+    shares.push_back(total / std::max(numUses + bool(each.stored), 1U));
+  }
+  return shares;
+}
+
+void Planner::fitInto(unsigned dwords) {
+  auto getSize = [&](unsigned index) -> unsigned {
+    return llvm::popcount(work[index].stored);
+  };
+  llvm::SmallVector<unsigned, 32> border;
+  unsigned wanted = 0;
+  for (unsigned index : llvm::seq<unsigned>(work.size())) {
+    if (work[index].stored)
+      border.push_back(index);
+    wanted += getSize(index);
+  }
+  if (wanted <= dwords)
+    return;
+
+  llvm::SmallVector<float> savings = getSavings();
+  llvm::sort(border, [&](unsigned a, unsigned b) {
+    return std::pair(-savings[a] / getSize(a), a) <
+ std::pair(-savings[b] / getSize(b), b);
+  });
+  bool explains = wantsRemarks(work.front().inst);
+  for (unsigned index : border) {
+    if (getSize(index) <= dwords) {
+      dwords -= getSize(index);
+      continue;
+    }
+    work[index].stored = 0;
+    if (std::exchange(explains, false))
+      mlir::emitRemark(work[index].inst.getLoc())
+          << "this value is the same for the whole draw but stays out of the "
+             "preamble, because the const file is full";
+  }
+}
+
+void Planner::markMoved() {
+  for (UniformInst &each : llvm::reverse(work)) {
+    each.isMoved |= bool(each.stored);
+    if (!each.isMoved)
+      continue;
+    for (Value operand : each.inst->getOperands())
+      if (auto source = indices.find(operand.getDefiningOp());
+          source != indices.end())
+        work[source->second].isMoved = true;
+  }
+}
+
+llvm::SmallVector<UniformInst> ir3::planPreamble(mlir::Region &body,
+                                                 const BlockLayout &layout,
+                                                 const adreno::GPU &gpu,
+                                                 unsigned dwords) {
+  Planner planner(layout, gpu);
+  planner.findUniformWork(body);
+  planner.drawBorder();
+  planner.fitInto(dwords);
+  planner.markMoved();
+  return std::move(planner.work);
+}

@@ -1,0 +1,177 @@
+//===- PrefetchDescriptors.cpp - Warm the descriptor caches ---------------===//
+//
+// An access through a bindless descriptor first waits for the descriptor. A
+// `sam`, `ldc` or `resinfo.b` that discards its result fetches only that, so
+// the preamble can take the miss for the whole draw.
+//
+// Requires: phase `selected`. It should precede `ir3-prefetch-textures`, whose
+//           samples gain from an early preamble too.
+// Ensures:  each descriptor fetched is one that the driver must have written.
+// Cost:     one walk.
+//
+//===----------------------------------------------------------------------===//
+
+#include "BlockLayout.h"
+#include "Dialect/IR3/Backend/ShaderPass.h"
+#include "Dialect/IR3/Uniform/Passes.h"
+#include "Dialect/IR3/Utils/ConstFile.h"
+#include "Instructions.h"
+
+namespace ir3 {
+#define GEN_PASS_DEF_PREFETCHDESCRIPTORSPASS
+#include "Dialect/IR3/Uniform/Passes.h.inc"
+} // namespace ir3
+
+using namespace ir3;
+using adreno::Opcode;
+using adreno::Role;
+using mlir::Value;
+
+/// Descriptors of each kind, beyond which they would evict one another.
+static constexpr unsigned cacheSize = 32;
+
+namespace {
+/// A set and a slot in it.
+using Slot = std::pair<uint32_t, uint32_t>;
+
+/// The descriptors that an instruction names.
+struct Descriptors {
+  Slot resource;
+  std::optional<Slot> sampler;
+};
+
+class Prefetcher {
+public:
+  explicit Prefetcher(ShaderOp shader) : shader(shader) {}
+
+  void run();
+
+private:
+  bool isAlone(Slot slot) const;
+  bool admit(const Descriptors &descriptors);
+
+  ShaderOp shader;
+  llvm::SmallVector<Slot, cacheSize> resources, samplers;
+};
+} // namespace
+
+static bool usesSampler(InstOp inst) {
+  const adreno::OpcodeInfo &info = inst.getInfo();
+  return info.srcs[*info.slotOf(Role::Sampler)].immediate &&
+         !llvm::is_contained({Opcode::Isam, Opcode::Isaml, Opcode::Isamm},
+                             inst.getOpcode());
+}
+
+static std::optional<Descriptors> getDescriptors(InstOp inst) {
+  constexpr uint32_t numImmediateSlots = 256;
+  if (!inst.fields().bindless)
+    return std::nullopt;
+  Descriptors found;
+  if (inst.getInfo().category == 5) {
+    std::optional<TextureSlots> slots = getTextureSlots(inst);
+    if (!slots)
+      return std::nullopt;
+    found.resource = {slots->textureSet, slots->texture};
+    // A pair of registers would keep the preamble from running early.
+    if (usesSampler(inst) &&
+        inst.getRun(*inst.getInfo().slotOf(Role::Descriptor)).size() < 2)
+      found.sampler = {slots->samplerSet, slots->sampler};
+  } else {
+    Value slot = inst.getSource(Role::Descriptor);
+    found.resource = {inst.fields().base,
+                      getImmediate(slot).value_or(numImmediateSlots)};
+  }
+  if (found.resource.second >= numImmediateSlots)
+    return std::nullopt;
+  return found;
+}
+
+/// An element of an array need not be valid unless it is used.
+bool Prefetcher::isAlone(Slot slot) const {
+  const adreno::ProgramInfo &info = ShaderOp(shader).getInfo();
+  return llvm::any_of(info.descriptors, [&](const auto &binding) {
+    return binding.count == 1 && binding.base == slot.first &&
+           slot.second - binding.slot < binding.slotsPerElement;
+  });
+}
+
+/// Notes the descriptors as fetched, if one is new and the caches have room.
+bool Prefetcher::admit(const Descriptors &descriptors) {
+  bool newResource = !llvm::is_contained(resources, descriptors.resource);
+  bool newSampler =
+      descriptors.sampler && !llvm::is_contained(samplers, *descriptors.sampler);
+  if (resources.size() + newResource > cacheSize ||
+      samplers.size() + newSampler > cacheSize)
+    return false;
+  if (newResource)
+    resources.push_back(descriptors.resource);
+  if (newSampler)
+    samplers.push_back(*descriptors.sampler);
+  return newResource || newSampler;
+}
+
+static void emitPrefetch(Builder &b, InstOp user,
+                         const Descriptors &descriptors) {
+  b.loc = user.getLoc();
+  auto [set, slot] = descriptors.resource;
+  InstDesc desc = {.fields = {.bindless = true, .base = uint8_t(set)},
+                   .speculatable = true};
+  if (user.getOpcode() == Opcode::Ldc) {
+    b.create(Opcode::Ldc, {}, {b.imm(0), Source(), b.imm(slot)}, desc);
+    return;
+  }
+  if (!descriptors.sampler) {
+    b.create(Opcode::ResinfoB, {}, Source(b.imm(slot)), desc);
+    return;
+  }
+
+  // The slots are named as the user names them.
+  auto copy = [&](Role role) {
+    Value source = user.getSource(role);
+    if (source && role == Role::A1)
+      source = source.getDefiningOp()->getOperand(0);
+    return source ? b.imm(*getImmediate(source), role == Role::A1) : Value();
+  };
+  Value texture = copy(Role::Descriptor), sampler = copy(Role::Sampler);
+  Value a1 = copy(Role::A1);
+  if (a1)
+    a1 = b.mov(a1, Register::a1());
+  desc.fields.type = adreno::Type::F32;
+  desc.fields.writeMask = 0xf;
+  Value anywhere = b.undef(Register::shared().withId(adreno::reg::firstShared));
+  b.create(Opcode::Sam, {}, {anywhere, Source(), texture, sampler, a1}, desc);
+}
+
+void Prefetcher::run() {
+  // What the preamble uses by itself is in the cache already.
+  for (InstOp inst : shader.getPreamble().getOps<InstOp>())
+    if (std::optional<Descriptors> descriptors = getDescriptors(inst))
+      admit(*descriptors);
+
+  BlockLayout layout(shader.getBody());
+  for (InstOp inst : shader.getBody().getOps<InstOp>()) {
+    std::optional<Descriptors> descriptors = getDescriptors(inst);
+    if (!descriptors)
+      continue;
+    bool isValid = !layout[inst->getBlock()].guard ||
+                   (isAlone(descriptors->resource) &&
+                    (!descriptors->sampler || isAlone(*descriptors->sampler)));
+    if (isValid && admit(*descriptors))
+      extendPreamble(shader,
+                     [&](Builder &b) { emitPrefetch(b, inst, *descriptors); });
+  }
+}
+
+namespace {
+struct PrefetchDescriptors
+    : ShaderPass<impl::PrefetchDescriptorsPassBase<PrefetchDescriptors>,
+                 Phase::Selected> {
+  mlir::LogicalResult runOnShader(ShaderOp shader,
+                                  const Target &target) override {
+    if (target.gpu.hasDescriptorPrefetch && target.gpu.hasPreamble &&
+        !target.options.noDescPrefetch && !target.options.noPreamble)
+      Prefetcher(shader).run();
+    return mlir::success();
+  }
+};
+} // namespace

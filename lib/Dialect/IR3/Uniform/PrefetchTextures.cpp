@@ -1,0 +1,173 @@
+//===- PrefetchTextures.cpp - Sample before the shader starts -------------===//
+//
+// The hardware can interpolate a pair of varyings and sample a texture there
+// while a fragment wave is being launched. That saves three instructions and
+// their delay slots, and hides much of the sample's latency. Such a sample is
+// described in the ABI record, and its result is an input of the shader.
+//
+// Requires: phase `selected`.
+// Ensures:  with a prefetch, the pixel's barycentrics arrive in r0.x and r0.y,
+//           as the hardware needs. They may be unused, so `ir3-dce` must not
+//           follow.
+// Cost:     one walk.
+//
+//===----------------------------------------------------------------------===//
+
+#include "BlockLayout.h"
+#include "Dialect/IR3/Backend/ShaderPass.h"
+#include "Dialect/IR3/Uniform/Passes.h"
+#include "Instructions.h"
+#include "Support/Remarks.h"
+
+namespace ir3 {
+#define GEN_PASS_DEF_PREFETCHTEXTURESPASS
+#include "Dialect/IR3/Uniform/Passes.h.inc"
+} // namespace ir3
+
+using namespace ir3;
+using adreno::Opcode;
+using adreno::Role;
+using adreno::TexturePrefetch;
+using mlir::Value;
+
+static constexpr unsigned maxPrefetches = 4;
+
+/// Why a sample cannot be prefetched, or nothing.
+using Obstacle = std::optional<std::string>;
+
+static Obstacle checkKind(InstOp sample) {
+  const adreno::Fields &fields = sample.fields();
+  if (sample.getOpcode() != Opcode::Sam)
+    return "it chooses its own level of detail";
+  if (fields.is3D || fields.array)
+    return "its texture is not a single 2D image";
+  if (fields.shadow)
+    return "it compares depths";
+  if (fields.hasOffsets || fields.projected)
+    return "it has an offset or a projection";
+  return std::nullopt;
+}
+
+static bool isPixelPair(mlir::OperandRange pair) {
+  auto input = pair[0].getDefiningOp<InputOp>();
+  return input && input.getKind() == InputKind::System &&
+         input.getIndex() == unsigned(adreno::SystemValue::PerspectivePixel) &&
+         llvm::equal(pair, input.getValues());
+}
+
+static Obstacle findCoordinates(InstOp sample, const adreno::ProgramInfo &info,
+                                TexturePrefetch &prefetch) {
+  mlir::OperandRange coordinates = sample.getRun(0);
+  if (coordinates.size() != 2)
+    return "it does not have two coordinates";
+  llvm::SmallVector<uint32_t, 2> offsets;
+  for (Value coordinate : coordinates) {
+    InstOp bary = getDefiningInst(coordinate, Opcode::BaryF);
+    if (!bary || !getImmediate(bary.getSource(0U)))
+      return "its coordinates are not an interpolated input, unchanged";
+    if (getRegister(coordinate).half)
+      return "its coordinates are narrowed to 16 bits";
+    if (!isPixelPair(bary.getRun(1)))
+      return "its coordinates are not interpolated at the pixel's centre, "
+             "with perspective";
+    offsets.push_back(*getImmediate(bary.getSource(0U)));
+  }
+  auto holdsBoth = [&](const adreno::VaryingInput &varying) {
+    return varying.semantic == adreno::Semantic::Generic &&
+           varying.offset <= offsets[0] &&
+           offsets[1] < varying.offset + llvm::bit_width(varying.mask);
+  };
+  if (offsets[1] != offsets[0] + 1 || llvm::none_of(info.varyings, holdsBoth))
+    return "its coordinates are not consecutive components of one input";
+  prefetch.varyingOffset = offsets[0];
+  return std::nullopt;
+}
+
+static Obstacle findDescriptors(InstOp sample, TexturePrefetch &prefetch) {
+  constexpr uint32_t bindlessSlots = 65536, textures = 32, samplers = 16;
+  std::optional<TextureSlots> slots = getTextureSlots(sample);
+  if (!slots)
+    return "its texture or sampler is chosen at run time";
+  prefetch.bindless = sample.fields().bindless;
+  if (slots->texture >= (prefetch.bindless ? bindlessSlots : textures) ||
+      slots->sampler >= (prefetch.bindless ? bindlessSlots : samplers))
+    return "its texture or sampler lies too far into its set";
+  prefetch.textureSet = slots->textureSet;
+  prefetch.textureSlot = slots->texture;
+  prefetch.samplerSet = slots->samplerSet;
+  prefetch.samplerSlot = slots->sampler;
+  return std::nullopt;
+}
+
+static Obstacle describe(InstOp sample, const adreno::ProgramInfo &info,
+                         mlir::Operation *guard, TexturePrefetch &prefetch) {
+  if (Obstacle obstacle = checkKind(sample))
+    return obstacle;
+  if (Obstacle obstacle = findCoordinates(sample, info, prefetch))
+    return obstacle;
+  if (Obstacle obstacle = findDescriptors(sample, prefetch))
+    return obstacle;
+  if (guard)
+    return describeLine(guard->getLoc()) + " may skip it";
+  if (info.prefetches.size() >= maxPrefetches)
+    return "four others are prefetched already";
+  prefetch.mask = sample.fields().writeMask;
+  return std::nullopt;
+}
+
+static void replaceByInput(InstOp sample, ShaderOp shader,
+                           const TexturePrefetch &prefetch) {
+  auto bary = sample.getSource(0U).getDefiningOp<InstOp>();
+  for (auto [id, coordinate] : llvm::enumerate(bary.getRun(1)))
+    setRegister(coordinate, Register::general().withId(id));
+
+  std::vector<TexturePrefetch> &prefetches = shader.getMutableInfo().prefetches;
+  auto builder = mlir::OpBuilder::atBlockBegin(&shader.getBody().front());
+  sample->replaceAllUsesWith(
+      InputOp::create(builder, sample.getLoc(), sample->getResultTypes(),
+                      InputKind::Prefetch, prefetches.size()));
+  prefetches.push_back(prefetch);
+  llvm::SmallVector<InstOp, 3> feeders;
+  for (Value operand : sample->getOperands())
+    if (auto feeder = operand.getDefiningOp<InstOp>())
+      feeders.push_back(feeder);
+  eraseWithSources(sample);
+  for (InstOp feeder : feeders)
+    if (feeder->use_empty())
+      eraseWithSources(feeder);
+}
+
+static bool isSample(InstOp inst) {
+  return inst->getNumResults() &&
+         llvm::is_contained(
+             {Opcode::Sam, Opcode::Samb, Opcode::Saml, Opcode::Samgq},
+             inst.getOpcode());
+}
+
+namespace {
+struct PrefetchTextures
+    : ShaderPass<impl::PrefetchTexturesPassBase<PrefetchTextures>,
+                 Phase::Selected> {
+  mlir::LogicalResult runOnShader(ShaderOp shader,
+                                  const Target &target) override {
+    const adreno::ProgramInfo &info = shader.getMutableInfo();
+    if (info.stage != adreno::Stage::Fragment || !target.gpu.hasFsTexPrefetch)
+      return mlir::success();
+    BlockLayout layout(shader.getBody());
+    for (InstOp inst :
+         llvm::make_early_inc_range(shader.getBody().getOps<InstOp>())) {
+      if (!isSample(inst))
+        continue;
+      TexturePrefetch prefetch;
+      Obstacle obstacle =
+          describe(inst, info, layout[inst->getBlock()].guard, prefetch);
+      if (!obstacle)
+        replaceByInput(inst, shader, prefetch);
+      else if (wantsRemarks(shader))
+        mlir::emitRemark(inst.getLoc())
+            << "this sample missed prefetch, because " << *obstacle;
+    }
+    return mlir::success();
+  }
+};
+} // namespace
