@@ -109,6 +109,8 @@ Operation *NirDialect::materializeConstant(OpBuilder &builder, Attribute value,
 
 LogicalResult NirDialect::verifyOperationAttribute(Operation *op,
                                                    NamedAttribute attribute) {
+  if (attribute.getName() == ir3::remarksAttrName)
+    return success();
   if (attribute.getName() != "nir.shader")
     return op->emitOpError("has the unknown attribute ") << attribute.getName();
   if (!isa<ModuleOp>(op) || !isa<ShaderInfoAttr>(attribute.getValue()))
