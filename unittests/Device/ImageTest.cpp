@@ -26,8 +26,9 @@ TEST(Format, EncodesAsTheNameSays) {
 }
 
 TEST(Format, RefusesWhatVulkanLacks) {
-  for (const char *name : {"", "R8", "UNORM", "R7_UNORM", "R8R8_UINT",
-                           "R8_SFLOAT", "R8G8_UNORM_PACK32", "Q8_UINT"})
+  for (const char *name :
+       {"", "R8", "UNORM", "R7_UNORM", "R8R8_UINT", "R8_SFLOAT",
+        "R8G8_UNORM_PACK32", "Q8_UINT", "_PACK32"})
     EXPECT_FALSE(Format::parse(name)) << name;
 }
 

@@ -82,13 +82,16 @@ static void fuzzSyntax(StringRef bytes) {
     session.checkReadsBack(*module);
 }
 
+/// The text leaves out bits that the hardware ignores, so texts are compared.
 static void checkDisassembly(ArrayRef<uint64_t> words, unsigned generation) {
-  std::string text;
-  raw_string_ostream os(text);
-  adreno::disassembleAll(os, words, generation);
-  Expected<adreno::AssembledCode> code = adreno::assemble(text, generation);
-  require(isAccepted(code) && equal(code->words, words),
-          "this assembles to the words that it came from:\n" + text);
+  for (uint64_t word : words) {
+    std::string text = adreno::disassemble(word, generation);
+    Expected<adreno::AssembledCode> code = adreno::assemble(text, generation);
+    require(isAccepted(code) && code->words.size() == 1 &&
+                adreno::disassemble(code->words[0], generation) == text,
+            "'" + text + "' assembles to itself on a" + Twine(generation) +
+                "xx");
+  }
 }
 
 static void fuzzWords(StringRef bytes) {

@@ -210,7 +210,7 @@ std::optional<Format> Format::parse(StringRef name) {
       return std::nullopt;
     }
   }
-  if (encoded != format.channels.size() || encoded > 4 ||
+  if (encoded == 0 || encoded != format.channels.size() || encoded > 4 ||
       format.channels.back().name == Channel::Unused)
     return std::nullopt;
 
