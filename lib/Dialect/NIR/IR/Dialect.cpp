@@ -7,6 +7,7 @@
 
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Support/BytecodeVersion.h"
+#include "Support/Remarks.h"
 #include "Syntax.h"
 
 #include <mutex>
