@@ -32,6 +32,12 @@ struct CompileResult {
   bool isUnsupported() const;
 };
 
+/// One shader of a graphics pipeline.
+struct PipelineStage {
+  llvm::StringRef spirv;
+  ShaderOptions options;
+};
+
 class Compiler {
 public:
   /// Fails for an unknown GPU, feature or pass, or a plugin that does not load.
@@ -45,6 +51,13 @@ public:
   /// arguments give equal programs, whatever was compiled before.
   CompileResult compile(llvm::StringRef spirv,
                         const ShaderOptions &shader = {}) const;
+
+  /// Compiles all the stages of a pipeline, which lets their varyings be
+  /// removed and moved. There is a result for each, and the programs work only
+  /// with one another. If any fails they all do. The override directory does
+  /// not apply.
+  std::vector<CompileResult>
+  compileLinked(llvm::ArrayRef<PipelineStage> stages) const;
 
 private:
   class Impl;

@@ -54,6 +54,11 @@ public:
   mlir::LogicalResult run(mlir::ModuleOp module,
                           llvm::StringRef stopAfter = "");
 
+  /// Takes all the stages of a graphics pipeline, in any order, through the
+  /// first part of the pipeline. Then tells each of its neighbours and, from
+  /// -O1 up, optimizes the varyings between them.
+  mlir::LogicalResult link(llvm::ArrayRef<mlir::ModuleOp> stages);
+
   /// Encodes a module that has no steps left. `origins` receives the op behind
   /// each word.
   std::optional<adreno::Program>

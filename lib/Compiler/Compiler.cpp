@@ -13,7 +13,9 @@
 
 #include "Compiler/Instance.h"
 #include "Support/DiskCache.h"
+#include "Support/Hash.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 
@@ -34,9 +36,12 @@ public:
     size_t work = 0;
   };
 
-  CompileResult compile(StringRef spirv, const ShaderOptions &shader);
-  CompileResult compileOrLoad(StringRef spirv, const ShaderOptions &shader,
-                              const TargetOptions &target);
+  /// Several stages are linked.
+  std::vector<CompileResult> compile(ArrayRef<PipelineStage> stages);
+  std::vector<CompileResult> compileOrLoad(ArrayRef<PipelineStage> stages);
+  const TargetOptions &getTarget(const ShaderOptions &shader) const {
+    return shader.target ? *shader.target : options.target;
+  }
 
   Expected<Worker> borrow();
   void giveBack(Worker worker);
@@ -74,44 +79,82 @@ static CompileResult makeFailure(Error error, const ShaderOptions &shader) {
               {.message = toString(std::move(error)), .file = shader.name}}};
 }
 
-CompileResult Compiler::Impl::compile(StringRef spirv,
-                                      const ShaderOptions &shader) {
-  Expected<Worker> worker = borrow();
-  if (!worker)
-    return makeFailure(worker.takeError(), shader);
+static bool hasFailed(const CompileResult &result) { return !result.program; }
 
-  CompileResult result;
-  if (auto module = worker->instance->import(spirv, shader))
-    result.program = worker->instance->finish(*module);
-  result.diagnostics = worker->instance->takeDiagnostics();
+/// Stops at the first error, which each stage then gets.
+static std::vector<CompileResult> compileOn(CompilerInstance &instance,
+                                            ArrayRef<PipelineStage> stages) {
+  auto fail = [&] {
+    return std::vector<CompileResult>(
+        stages.size(), {.diagnostics = instance.takeDiagnostics()});
+  };
+  SmallVector<mlir::OwningOpRef<mlir::ModuleOp>> owners;
+  SmallVector<mlir::ModuleOp> modules;
+  for (const auto &[spirv, shader] : stages)
+    if (!modules.emplace_back(
+            *owners.emplace_back(instance.import(spirv, shader))))
+      return fail();
+  if (modules.size() > 1 && failed(instance.link(modules)))
+    return fail();
 
-  worker->work += workForAnyCompile + spirv.size() + shader.name.size() +
-                  (result.program ? result.program->stats.codeBytes : 0);
-  giveBack(std::move(*worker));
-  return result;
+  std::vector<CompileResult> results(stages.size());
+  for (auto [module, result] : zip_equal(modules, results)) {
+    if (!(result.program = instance.finish(module)))
+      return fail();
+    result.diagnostics = instance.takeDiagnostics();
+  }
+  return results;
 }
 
-CompileResult Compiler::Impl::compileOrLoad(StringRef spirv,
-                                            const ShaderOptions &shader,
-                                            const TargetOptions &target) {
+std::vector<CompileResult>
+Compiler::Impl::compile(ArrayRef<PipelineStage> stages) {
+  Expected<Worker> worker = borrow();
+  if (!worker)
+    return std::vector(stages.size(),
+                       makeFailure(worker.takeError(), stages[0].options));
+
+  std::vector<CompileResult> results = compileOn(*worker->instance, stages);
+  for (auto [stage, result] : zip_equal(stages, results))
+    worker->work += workForAnyCompile + stage.spirv.size() +
+                    stage.options.name.size() +
+                    (result.program ? result.program->stats.codeBytes : 0);
+  giveBack(std::move(*worker));
+  return results;
+}
+
+std::vector<CompileResult>
+Compiler::Impl::compileOrLoad(ArrayRef<PipelineStage> stages) {
   // A hit would not print what these switches ask for.
-  if (compilerKey.empty() || target.disasm || target.optMessages)
-    return compile(spirv, shader);
+  if (compilerKey.empty() || any_of(stages, [&](const PipelineStage &stage) {
+        const TargetOptions &target = getTarget(stage.options);
+        return target.disasm || target.optMessages;
+      }))
+    return compile(stages);
+
+  // Each program depends on every stage.
+  std::string key = compilerKey;
+  for (const auto &[spirv, shader] : stages)
+    key = getProgramKey(key, spirv, shader, getTarget(shader));
+  auto getKey = [&](size_t index) { return getCacheKey({key, utostr(index)}); };
 
   DiskCache cache(options.cacheDirectory, options.cacheMaxBytes);
-  std::string key = getProgramKey(compilerKey, spirv, shader, target);
-  if (std::optional<std::string> entry = cache.lookup(key))
-    if (auto program = expectedToOptional(adreno::parseProgram(*entry)))
-      return {.program = std::move(program), .fromCache = true};
+  std::vector<CompileResult> results(stages.size(), {.fromCache = true});
+  for (auto [index, result] : enumerate(results))
+    if (std::optional<std::string> entry = cache.lookup(getKey(index)))
+      result.program = expectedToOptional(adreno::parseProgram(*entry));
+  if (none_of(results, hasFailed))
+    return results;
 
-  CompileResult result = compile(spirv, shader);
-  // Nor would it repeat a warning.
-  if (result.program && result.diagnostics.empty()) {
+  results = compile(stages);
+  for (auto [index, result] : enumerate(results)) {
+    // Nor would it repeat a warning.
+    if (!result.program || !result.diagnostics.empty())
+      continue;
     std::string entry;
     raw_string_ostream(entry) << toJSON(*result.program);
-    cache.store(key, entry);
+    cache.store(getKey(index), entry);
   }
-  return result;
+  return results;
 }
 
 Compiler::Compiler(std::unique_ptr<Impl> impl) : impl(std::move(impl)) {}
@@ -141,13 +184,20 @@ const CompilerOptions &Compiler::getOptions() const { return impl->options; }
 CompileResult Compiler::compile(StringRef spirv,
                                 const ShaderOptions &shader) const {
   const CompilerOptions &options = impl->options;
-  const TargetOptions &target = shader.target ? *shader.target : options.target;
-  CompileResult result = impl->compileOrLoad(spirv, shader, target);
+  const TargetOptions &target = impl->getTarget(shader);
+  CompileResult result =
+      std::move(impl->compileOrLoad(PipelineStage{spirv, shader}).front());
   if (result.program && !options.overrideDirectory.empty())
     applyOverrides(result, options.overrideDirectory,
                    getOverrideName(spirv, shader, result.program->info.stage),
                    cantFail(lookupGPU(target)));
   return result;
+}
+
+std::vector<CompileResult>
+Compiler::compileLinked(ArrayRef<PipelineStage> stages) const {
+  return stages.empty() ? std::vector<CompileResult>()
+                        : impl->compileOrLoad(stages);
 }
 
 bool CompileResult::isUnsupported() const {

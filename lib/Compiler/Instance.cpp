@@ -14,6 +14,8 @@
 #include "Compiler/Listing.h"
 #include "Compiler/Registration.h"
 #include "Dialect/IR3/Target/Attribute.h"
+#include "Dialect/NIR/IR/ShaderInfo.h"
+#include "Dialect/NIR/Transforms/Passes.h"
 #include "Support/Files.h"
 #include "Target/Computerator/Computerator.h"
 #include "Target/IR3/Emit.h"
@@ -253,6 +255,41 @@ LogicalResult CompilerInstance::run(ModuleOp module, StringRef stopAfter) {
   if (succeeded(result))
     recordProgress(module, steps->back());
   return impl->conclude(result, "a pass");
+}
+
+/// Records in `target` that its pipeline has the stage `neighbour`.
+static void addNeighbour(ir3::TargetOptions &target,
+                         const nir::ShaderInfo &neighbour) {
+  using adreno::TessDomain;
+  using nir::Primitive;
+  target.feedsGeometry |= neighbour.stage == nir::Stage::Geometry;
+  if (neighbour.stage != nir::Stage::TessControl &&
+      neighbour.stage != nir::Stage::TessEval)
+    return;
+  target.feedsTessellation = true;
+  if (Primitive domain = neighbour.inputPrimitive; domain != Primitive::None)
+    target.tessDomain = domain == Primitive::Quads      ? TessDomain::Quads
+                        : domain == Primitive::Isolines ? TessDomain::Isolines
+                                                        : TessDomain::Triangles;
+}
+
+LogicalResult CompilerInstance::link(ArrayRef<ModuleOp> stages) {
+  bool optimizes = true;
+  for (ModuleOp module : stages) {
+    if (failed(run(module, getName(Part::Optimize))))
+      return failure();
+    TargetOptions target = getTarget(module)->options;
+    for (ModuleOp other : stages)
+      addNeighbour(target, nir::getShaderInfo(other));
+    setTarget(module, target);
+    optimizes &= target.optLevel > 0;
+  }
+  SmallVector<ModuleOp> ordered(stages);
+  llvm::sort(ordered, [](ModuleOp a, ModuleOp b) {
+    return nir::getShaderInfo(a).stage < nir::getShaderInfo(b).stage;
+  });
+  return impl->conclude(optimizes ? nir::linkStages(ordered) : success(),
+                        "linking");
 }
 
 std::optional<adreno::Program>

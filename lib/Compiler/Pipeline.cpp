@@ -31,8 +31,16 @@ void PipelineBuilder::addDefaultSteps() {
   require("ir3-lower-memory");
   require("ir3-lower-nir");
   optimize("nir-optimize");
+  optimize("nir-fold-offsets");
   optimize("nir-if-convert");
+  optimize("nir-optimize");
+  optimize("nir-combine-accesses", 2)
+      .unless(&TargetOptions::robustBufferAccess2);
+  optimize("nir-reassociate", 2);
+  optimize("nir-rotate-loops", 2);
   optimize("nir-optimize{late}");
+  optimize("nir-hoist", 2);
+  optimize("nir-sink", 2);
 
   begin(Part::Select);
   require("convert-nir-to-ir3");

@@ -20,6 +20,8 @@ struct Job {
   exec::SimulatorOptions simulator;
   /// Null unless they are wanted.
   HeatMaps *heatMaps = nullptr;
+  /// Whether machine code is compiled for the stages together.
+  bool links = false;
 };
 
 using ExecutorOrError = llvm::Expected<std::unique_ptr<exec::Executor>>;

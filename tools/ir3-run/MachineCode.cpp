@@ -23,7 +23,8 @@ public:
                                  unsigned line) override;
 
 private:
-  Error compile(const StageInput &input, Program &program) const;
+  Error compile(ArrayRef<StageInput> inputs,
+                MutableArrayRef<Program> programs) const;
   bool constsFit(ArrayRef<Program> programs) const;
 
   const Job &job;
@@ -32,12 +33,24 @@ private:
 
 } // namespace
 
-Error MachineCodeEngine::compile(const StageInput &input,
-                                 Program &program) const {
-  CompileResult result = compiler->compile(input.spirv, input.options);
-  if (result.program)
+Error MachineCodeEngine::compile(ArrayRef<StageInput> inputs,
+                                 MutableArrayRef<Program> programs) const {
+  std::vector<PipelineStage> stages;
+  std::vector<CompileResult> results;
+  for (const auto &[spirv, options] : inputs) {
+    if (job.links)
+      stages.push_back({spirv, options});
+    else
+      results.push_back(compiler->compile(spirv, options));
+  }
+  if (job.links)
+    results = compiler->compileLinked(stages);
+  for (auto [result, program] : zip_equal(results, programs)) {
+    if (Error error = reportDiagnostics(result.diagnostics))
+      return error;
     program = std::move(*result.program);
-  return reportDiagnostics(result.diagnostics);
+  }
+  return Error::success();
 }
 
 /// The stages of a graphics pipeline share one const file.
@@ -61,9 +74,8 @@ MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
   if (!inputs)
     return inputs.takeError();
   std::vector<Program> programs(inputs->size());
-  for (auto [input, program] : zip_equal(*inputs, programs))
-    if (Error error = compile(input, program))
-      return error;
+  if (Error error = compile(*inputs, programs))
+    return error;
 
   // As a driver would, shrink the greediest stage until all fit.
   for (size_t tries = 0; tries < programs.size() && !constsFit(programs);
@@ -73,7 +85,7 @@ MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
     });
     StageInput &input = (*inputs)[greediest - programs.begin()];
     input.options.target->safeConstlen = true;
-    if (Error error = compile(input, *greediest))
+    if (Error error = compile(*inputs, programs))
       return error;
   }
   Expected<exec::SimulatorOptions> options =

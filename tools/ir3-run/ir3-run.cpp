@@ -52,6 +52,9 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     heatMap("heat-map", cl::value_desc("DIR"), cl::cat(category),
             cl::desc("Write each shader's HTML report, with executed counts"));
+static cl::opt<bool>
+    noLink("no-link", cl::cat(category),
+           cl::desc("Compile each stage alone, as heat maps and overrides do"));
 static cl::opt<uint64_t>
     stepLimit("step-limit", cl::value_desc("N"), cl::cat(category),
               cl::init(exec::SimulatorOptions().stepLimit),
@@ -114,6 +117,8 @@ static Error readFlags(Job &job, const CompilerFlags &flags) {
         "--counts, --trace and --programs apply only to --level=ir3");
   if (Error error = flags.getOptions().moveInto(job.compiler))
     return error;
+  job.links =
+      !noLink && heatMap.empty() && job.compiler.overrideDirectory.empty();
   if (!heatMap.empty() && (level != Level::MachineCode || !programs.empty() ||
                            !job.compiler.overrideDirectory.empty()))
     return createStringError("--heat-map needs code that is compiled from the "

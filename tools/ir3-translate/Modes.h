@@ -21,6 +21,8 @@ struct Job {
   CompilerOptions options;
   ShaderOptions shader;
   std::string input;
+  /// The other stages of the pipeline.
+  std::vector<std::string> linked;
   std::string targetEnv;
   Format format = Format::Assembly;
   /// If not empty, the output is the IR after this step.

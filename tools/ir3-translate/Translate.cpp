@@ -23,9 +23,10 @@ using namespace ir3::translate;
 
 using OwnedModule = mlir::OwningOpRef<mlir::ModuleOp>;
 
-static Expected<std::string> readSPIRV(const Job &job) {
-  Expected<ShaderSource> source = readShaderSource(
-      job.input, job.shader.stage ? getExtension(*job.shader.stage) : "");
+static Expected<std::string> readSPIRV(const Job &job, StringRef path,
+                                       std::optional<adreno::Stage> stage) {
+  Expected<ShaderSource> source =
+      readShaderSource(path, stage ? getExtension(*stage) : "");
   if (!source)
     return source.takeError();
   return compileToSPIRV(*source,
@@ -105,8 +106,22 @@ static Output withInstance(const Job &job,
   return output;
 }
 
+static Expected<CompileResult> compile(const Job &job, const Compiler &compiler,
+                                       StringRef spirv) {
+  if (job.linked.empty())
+    return compiler.compile(spirv, job.shader);
+  std::vector<std::string> modules(job.linked.size());
+  std::vector<PipelineStage> stages = {{spirv, job.shader}};
+  for (auto [path, module] : zip_equal(job.linked, modules)) {
+    if (Error error = readSPIRV(job, path, std::nullopt).moveInto(module))
+      return error;
+    stages.push_back({module, {.name = path}});
+  }
+  return std::move(compiler.compileLinked(stages).front());
+}
+
 Output translate::compileShader(const Job &job) {
-  Expected<std::string> spirv = readSPIRV(job);
+  Expected<std::string> spirv = readSPIRV(job, job.input, job.shader.stage);
   if (!spirv)
     return spirv;
   if (!job.stopAfter.empty() || job.needsOrigins())
@@ -118,14 +133,16 @@ Output translate::compileShader(const Job &job) {
   Expected<std::unique_ptr<Compiler>> compiler = Compiler::create(job.options);
   if (!compiler)
     return compiler.takeError();
-  CompileResult result = (*compiler)->compile(*spirv, job.shader);
+  CompileResult result;
+  if (Error error = compile(job, **compiler, *spirv).moveInto(result))
+    return error;
   errs() << toString(result.diagnostics);
   if (!result.program)
     return make_error<ReportedError>();
 
   Output output = formatProgram(job, *result.program,
                                 cantFail(lookupGPU(job.options.target)));
-  if (output && job.format == Format::Assembly &&
+  if (output && job.format == Format::Assembly && job.linked.empty() &&
       !job.options.overrideDirectory.empty())
     *output += "; override with " +
                getOverrideName(*spirv, job.shader, result.program->info.stage) +
@@ -134,7 +151,7 @@ Output translate::compileShader(const Job &job) {
 }
 
 Output translate::importShader(const Job &job) {
-  Expected<std::string> spirv = readSPIRV(job);
+  Expected<std::string> spirv = readSPIRV(job, job.input, job.shader.stage);
   if (!spirv)
     return spirv;
   return withInstance(job, [&](CompilerInstance &instance) -> Output {

@@ -87,6 +87,9 @@ static cl::list<std::string> specs("spec", cl::value_desc("ID=VALUE"),
                                    cl::CommaSeparated,
                                    cl::desc("Set a specialization constant"),
                                    cl::cat(category));
+static cl::list<std::string> linked(
+    "link", cl::value_desc("FILE"), cl::cat(category),
+    cl::desc("Link with this stage; name each other one of the pipeline"));
 static cl::opt<std::string>
     targetEnv("target-env", cl::value_desc("ENV"), cl::cat(category),
               cl::init(FrontEndOptions().targetEnv),
@@ -109,6 +112,7 @@ static Error checkFlags() {
   const std::pair<const cl::Option *, SmallVector<Mode, 4>> uses[] = {
       {&entry, {Mode::Compile, Mode::Import}},
       {std::addressof(specs), {Mode::Compile, Mode::Import}},
+      {std::addressof(linked), {Mode::Compile}},
       {&targetEnv, {Mode::Compile, Mode::Import}},
       {&stage, {Mode::Compile, Mode::Import, Mode::Assemble}},
       {&emit, {Mode::Compile, Mode::Resume, Mode::Assemble, Mode::Disassemble}},
@@ -128,6 +132,10 @@ static Error checkFlags() {
   if (binning && (withSource || emit >= Format::Report))
     return createStringError(
         "the binning variant has no source lines or report");
+  if (!linked.empty() &&
+      (withSource || emit >= Format::Report || !stopAfter.empty()))
+    return createStringError(
+        "--link gives only asm, bin and json, without source lines");
   if (input.empty() && mode < Mode::ListGPUs)
     return createStringError("no input file; '-' is standard input");
   return Error::success();
@@ -159,6 +167,7 @@ static Error run(const CompilerFlags &flags) {
 
   Job job{.flags = flags,
           .input = input,
+          .linked = linked,
           .targetEnv = targetEnv,
           .format = emit,
           .stopAfter = stopAfter,

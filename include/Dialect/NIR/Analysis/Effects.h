@@ -32,6 +32,11 @@ struct Effects {
   State reads = State::None;
   State writes = State::None;
 
+  void operator|=(Effects other) {
+    reads |= other.reads;
+    writes |= other.writes;
+  }
+
   /// The results depend on the operands alone.
   bool isPure() const { return (reads | writes) == State::None; }
 };

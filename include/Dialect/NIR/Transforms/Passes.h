@@ -29,6 +29,9 @@ bool simplifyControlFlow(mlir::Block &body);
 /// What `nir-vars-to-ssa` does. Returns whether anything changed.
 bool promoteVariables(mlir::Block &body, unsigned maxIndexed = 0);
 
+/// What `nir-link` does, to consecutive stages of one pipeline.
+mlir::LogicalResult linkStages(llvm::ArrayRef<mlir::ModuleOp> stages);
+
 } // namespace nir
 
 #endif // IR3_DIALECT_NIR_TRANSFORMS_PASSES_H

@@ -258,4 +258,181 @@ def DivideByConstantsPass : Nir_Pass<"nir-divide-by-constants"> {
   }];
 }
 
+def FoldOffsetsPass : Nir_Pass<"nir-fold-offsets"> {
+  let summary = "Move the constants of an offset into its access's base";
+  let description = [{
+    Looks through sums, shifts and products by constants. Only the accesses that
+    `nir-lower-memory` makes are changed.
+
+    ```mlir
+    %next = nir.iadd %i, %one : i32
+    %v = nir.load workgroup[%next] shift 2 : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %v = nir.load workgroup[%i] shift 2 base 4 : f32
+    ```
+  }];
+}
+
+def CombineAccessesPass : Nir_Pass<"nir-combine-accesses"> {
+  let summary = "Forward stores to loads, and merge neighbouring accesses";
+  let description = [{
+    Works within a block, on explicit accesses that differ only in their base.
+    It also drops overwritten stores, and the unused ends of loads. It assumes
+    that a store can be read back, which is not so out of bounds.
+
+    ```mlir
+    %x = nir.load workgroup[%i] : f32
+    %y = nir.load workgroup[%i] base 4 : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %xy = nir.load workgroup[%i] : vector<2xf32>
+    %x = nir.extract %xy[0] : vector<2xf32>
+    %y = nir.extract %xy[1] : vector<2xf32>
+    ```
+  }];
+  let options = [
+    Option<"maxDistance", "max-distance", "unsigned", "96",
+           "The most work that an access is moved across">];
+}
+
+def ReassociatePass : Nir_Pass<"nir-reassociate"> {
+  let summary = "Group the uniform and the invariant terms of a sum or product";
+  let description = [{
+    With `%u` and `%v` loaded from push constants,
+
+    ```mlir
+    %t = nir.fmul %x, %u : f32
+    %r = nir.fmul %t, %v : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %t = nir.fmul %u, %v : f32
+    %r = nir.fmul %t, %x : f32
+    ```
+  }];
+}
+
+def HoistPass : Nir_Pass<"nir-hoist"> {
+  let summary = "Compute before a loop what it does not change";
+  let description = [{
+    Moves only ops that are harmless to run, and only a few values for each
+    loop, since each then holds a register throughout.
+
+    ```mlir
+    nir.loop (%sum = %zero : f32) {
+      %scale = nir.frcp %x : f32
+      ...
+    ```
+
+    becomes
+
+    ```mlir
+    %scale = nir.frcp %x : f32
+    nir.loop (%sum = %zero : f32) {
+      ...
+    ```
+  }];
+  let options = [
+    Option<"maxValues", "max-values", "unsigned", "6",
+           "The most values that a loop may gain from outside">];
+}
+
+def SinkPass : Nir_Pass<"nir-sink"> {
+  let summary = "Compute in a branch what only that branch uses";
+  let description = [{
+    Moves pure ops, and so none that depends on which lanes are active.
+
+    ```mlir
+    %root = nir.fsqrt %x : f32
+    nir.if %c {
+      nir.store_output %root : f32
+    }
+    ```
+
+    becomes, with `min-cost=1`,
+
+    ```mlir
+    nir.if %c {
+      %root = nir.fsqrt %x : f32
+      nir.store_output %root : f32
+    }
+    ```
+  }];
+  let options = [
+    Option<"minCost", "min-cost", "unsigned", "12",
+           "The least work that is worth moving into one branch">];
+}
+
+def RotateLoopsPass : Nir_Pass<"nir-rotate-loops"> {
+  let summary = "Move the test of a loop from its top to its bottom";
+  let description = [{
+    ```mlir
+    nir.loop (%i = %start : i32) {
+      %done = nir.uge %i, %n : i32
+      nir.if %done {
+        nir.break
+      }
+      ...
+      nir.continue %next : i32
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    %skip = nir.uge %start, %n : i32
+    nir.if %skip {
+    } else {
+      nir.loop (%i = %start : i32) {
+        ...
+        %done = nir.uge %next, %n : i32
+        nir.if %done {
+          nir.break
+        }
+        nir.continue %next : i32
+      }
+    }
+    ```
+  }];
+  let options = [
+    Option<"maxCost", "max-cost", "unsigned", "3",
+           "The most work before the test, which is copied with it">];
+}
+
+def LinkPass : Nir_Pass<"nir-link"> {
+  let summary = "Remove, merge and pack the varyings between stages";
+  let description = [{
+    Runs on a module that holds one module for each stage, in the order of the
+    pipeline. Varyings that are unread, constant or equal to another go, and the
+    rest are packed. The inputs of tessellation evaluation are ordered: those
+    that only the position needs come first, and those it does not need last.
+
+    ```mlir
+    nir.store_output %one location 0 : f32
+    nir.store_output %x location 5 : f32
+    ...
+    %a = nir.load_input location 0 : f32
+    %b = nir.load_input location 5 : f32
+    ```
+
+    becomes
+
+    ```mlir
+    nir.store_output %x : f32
+    ...
+    %a = nir.constant 1.0 : f32
+    %b = nir.load_input : f32
+    ```
+  }];
+}
+
 #endif // IR3_DIALECT_NIR_TRANSFORMS_PASSES_TD

@@ -299,6 +299,18 @@ void Ranges::findCounters(LoopOp loop, unsigned depth) {
     }
 }
 
+/// Whether `compare` ends every iteration in which `value` reaches a limit.
+static bool isUpperGuard(Operation *compare, Value value, LoopOp loop) {
+  if (!isa<ILtOp, IGeOp, ULtOp, UGeOp>(compare) ||
+      compare->getOperand(0) != value)
+    return false;
+  return llvm::any_of(compare->getUsers(), [&](Operation *user) {
+    std::optional<Exit> exit = Exit::match(user);
+    return exit && user->getBlock() == loop.getBody() &&
+           exit->leavesOn == isa<IGeOp, UGeOp>(compare);
+  });
+}
+
 /// An argument that grows by a step keeps the alignment that its start and step
 /// share. If every iteration leaves unless it is below a limit, it cannot pass
 /// that by more than a step.
@@ -312,24 +324,25 @@ Range Ranges::getCounter(BlockArgument argument, Value stepValue,
   range.maybeOnes &= start.maybeOnes | ~fixed;
   range.ones = start.ones & fixed;
 
-  for (Operation *compare : argument.getUsers()) {
-    bool isSigned = isa<ILtOp, IGeOp>(compare);
-    if (!(isSigned || isa<ULtOp, UGeOp>(compare)) ||
-        compare->getOperand(0) != argument)
-      continue;
-    bool isGuard = llvm::any_of(compare->getUsers(), [&](Operation *user) {
-      std::optional<Exit> exit = Exit::match(user);
-      return exit && user->getBlock() == loop.getBody() &&
-             exit->leavesOn == isa<IGeOp, UGeOp>(compare);
-    });
-    if (!isGuard)
-      continue;
-    uint64_t ceiling = lowBits(getBitWidth(argument.getType()) - isSigned);
-    uint64_t limit = std::min(get(compare->getOperand(1), depth).max, ceiling);
-    uint64_t last = limit - (limit > 0);
-    if (start.max <= ceiling && step.max <= ceiling - last) {
+  Value next = loop.getBody()->back().getOperand(argument.getArgNumber());
+  for (Value tested : {Value(argument), next}) {
+    for (Operation *compare : tested.getUsers()) {
+      if (!isUpperGuard(compare, tested, loop))
+        continue;
+      bool isSigned = isa<ILtOp, IGeOp>(compare);
+      uint64_t ceiling = lowBits(getBitWidth(argument.getType()) - isSigned);
+      uint64_t limit =
+          std::min(get(compare->getOperand(1), depth).max, ceiling);
+      // The greatest value that goes on to the next iteration.
+      uint64_t last = limit - (limit > 0);
+      if (tested == next)
+        last = std::max(last, start.max);
+      if (start.max > ceiling || step.max > ceiling - last)
+        continue;
       range.min = start.min;
-      range.max = std::min(range.max, std::max(start.max, last + step.max));
+      range.max = std::min(
+          range.max,
+          tested == next ? last : std::max(start.max, last + step.max));
     }
   }
   return tighten(range);

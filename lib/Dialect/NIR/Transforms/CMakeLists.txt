@@ -1,11 +1,17 @@
 ir3_add_library(IR3NIRTransforms
+  CombineAccesses.cpp
   ConstantTables.cpp
   DeadCode.cpp
   DivideByConstants.cpp
+  FoldOffsets.cpp
   IfConvert.cpp
   Inline.cpp
+  Link.cpp
+  MoveCode.cpp
   Optimize.cpp
   PropagateInvariant.cpp
+  Reassociate.cpp
+  RotateLoops.cpp
   RuleMatch.cpp
   Rules.cpp
   Simplifier.cpp

@@ -71,14 +71,18 @@ enum class Exactness : uint8_t {
 struct Rule {
   Exactness exactness;
   Term pattern, replacement, guard = {};
-  /// Hides a form that other rules look for, so it waits for the last run.
-  bool isLate = false;
+  /// A late rule hides a form that other rules look for, so it waits for the
+  /// last run. An early one would undo the passes just before that.
+  enum Time : uint8_t { Always, Early, Late } time = Always;
 
   constexpr Rule when(Term condition) const {
-    return {exactness, pattern, replacement, condition, isLate};
+    return {exactness, pattern, replacement, condition, time};
   }
   constexpr Rule late() const {
-    return {exactness, pattern, replacement, guard, true};
+    return {exactness, pattern, replacement, guard, Late};
+  }
+  constexpr Rule early() const {
+    return {exactness, pattern, replacement, guard, Early};
   }
 };
 

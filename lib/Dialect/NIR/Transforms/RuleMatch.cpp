@@ -254,7 +254,8 @@ Value Rewriter::rewrite(const Expression &root, bool isLate) {
   for (Value operand : root.operands)
     present |= getBit(getOpcode(operand));
   for (auto [rule, needs] : getCandidates(root.opcode))
-    if (!(needs & ~present) && (isLate || !rule->isLate))
+    if (!(needs & ~present) &&
+        rule->time != (isLate ? Rule::Early : Rule::Late))
       if (Value replacement = apply(*rule, root))
         return replacement;
   return {};

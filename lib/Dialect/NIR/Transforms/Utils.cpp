@@ -72,6 +72,21 @@ void nir::moveOps(Operation *first, Block::iterator end, Operation *place) {
                                             first->getIterator(), end);
 }
 
+DenseSet<Operation *> nir::findDrawUniformOps(Block &body) {
+  DenseSet<Operation *> uniform;
+  forEachOp(body, [&](Operation *op) {
+    auto load = dyn_cast<LoadOp>(op);
+    if (load ? !isReadOnly(load.getSpace())
+             : !isa<AluOp, ConstantOp, ExtractOp, ResourceOp>(op))
+      return;
+    if (llvm::all_of(op->getOperands(), [&](Value operand) {
+          return uniform.contains(operand.getDefiningOp());
+        }))
+      uniform.insert(op);
+  });
+  return uniform;
+}
+
 unsigned nir::getCost(Operation *op) {
   switch (getOpcode(op)) {
   case Opcode::Bitcast:

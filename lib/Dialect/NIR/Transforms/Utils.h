@@ -61,6 +61,9 @@ inline mlir::Block *getBranch(IfOp op, bool condition) {
   return condition ? op.getThenBlock() : op.getElseBlock();
 }
 
+/// The ops whose results are the same in every invocation of a draw.
+llvm::DenseSet<mlir::Operation *> findDrawUniformOps(mlir::Block &body);
+
 /// About how many simple ALU ops `op` takes, without the ops inside it.
 unsigned getCost(mlir::Operation *op);
 

@@ -1,0 +1,132 @@
+//===- FoldOffsets.cpp - Move constants into an access --------------------===//
+//
+// An offset that is a sum of scaled terms sheds its constants, wherever they
+// stand in it. Neighbouring accesses then share one offset, which is what both
+// immediate offsets and nir-combine-accesses need.
+//
+// Offsets wrap at 32 bits, so this is always right, except in the global space:
+// there the offset is widened first, and must be known not to wrap.
+//
+// Requires: nir-lower-memory, and nir-optimize both before and after.
+// Cost:     one walk; each value is split once.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/NIR/Analysis/Ranges.h"
+#include "Dialect/NIR/IR/Builder.h"
+#include "Dialect/NIR/Transforms/Passes.h"
+#include "Utils.h"
+
+namespace nir {
+#define GEN_PASS_DEF_FOLDOFFSETSPASS
+#include "Dialect/NIR/Transforms/Passes.h.inc"
+} // namespace nir
+
+using namespace mlir;
+using namespace nir;
+
+namespace {
+
+/// A value as `rest + constant`. A null `rest` is zero.
+struct Split {
+  Value rest;
+  uint32_t constant = 0;
+};
+
+class OffsetFolder {
+public:
+  explicit OffsetFolder(Block &body)
+      : b(&body.front()), ranges(body.getParentOp()) {}
+  void fold(AccessOpInterface access);
+
+private:
+  Split split(Value value, unsigned depth = 0);
+  Split splitOp(AluOp op, unsigned depth);
+
+  nir::Builder b;
+  Ranges ranges;
+  DenseMap<Value, Split> splits;
+};
+
+struct FoldOffsetsPass : nir::impl::FoldOffsetsPassBase<FoldOffsetsPass> {
+  void runOnOperation() override {
+    auto foldAll = [](Block &body) {
+      OffsetFolder folder(body);
+      forEachOp(body, [&](Operation *op) {
+        if (isa<LoadOp, StoreOp, AtomicOp>(op))
+          folder.fold(cast<AccessOpInterface>(op));
+      });
+    };
+    if (failed(forEachBody(getOperation(), foldAll)))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+
+Split OffsetFolder::split(Value value, unsigned depth) {
+  constexpr unsigned maxDepth = 10;
+  if (std::optional<uint64_t> bits = getConstantBits(value))
+    return {Value(), uint32_t(*bits)};
+  auto op = value.getDefiningOp<AluOp>();
+  if (!op || depth == maxDepth)
+    return {value};
+  if (auto found = splits.find(value); found != splits.end())
+    return found->second;
+  Split result = splitOp(op, depth + 1);
+  return splits[value] = result;
+}
+
+/// What remains is built before `op`, where it serves every use of that.
+Split OffsetFolder::splitOp(AluOp op, unsigned depth) {
+  Opcode opcode = op.getOpcode();
+  Split whole{op.getResult()};
+  if (op->getNumOperands() != 2)
+    return whole;
+  Value lhs = op.getOperand(0), rhs = op.getOperand(1);
+  if (opcode == Opcode::IOr &&
+      !(ranges.get(lhs).maybeOnes & ranges.get(rhs).maybeOnes))
+    opcode = Opcode::IAdd;
+
+  if (opcode == Opcode::IAdd || opcode == Opcode::ISub) {
+    Split x = split(lhs, depth), y = split(rhs, depth);
+    if ((!x.constant && !y.constant) || (opcode == Opcode::ISub && !x.rest))
+      return whole;
+    b.moveBefore(op);
+    return {x.rest && y.rest ? b.alu(opcode, {x.rest, y.rest})
+                             : (x.rest ? x.rest : y.rest),
+            opcode == Opcode::IAdd ? x.constant + y.constant
+                                   : x.constant - y.constant};
+  }
+
+  std::optional<uint64_t> factor = getConstantBits(rhs);
+  if (!factor || !isa<IShlOp, IMulOp, IMul24Op>(op))
+    return whole;
+  Split x = split(lhs, depth);
+  if (!x.constant || !x.rest)
+    return whole;
+  // A 24-bit product is linear while its factor has bits to spare.
+  if (opcode == Opcode::IMul24 &&
+      !(ranges.get(lhs).fitsIn(22) && llvm::isUInt<22>(x.constant) &&
+        llvm::isUInt<23>(*factor)))
+    return whole;
+  b.moveBefore(op);
+  return {b.alu(opcode, {x.rest, rhs}),
+          uint32_t(opcode == Opcode::IShl ? x.constant << *factor % 32
+                                          : x.constant * *factor)};
+}
+
+void OffsetFolder::fold(AccessOpInterface access) {
+  Value offset = access.getOffset();
+  auto [rest, constant] = split(offset);
+  int64_t base =
+      access.getBase() + (int64_t(int32_t(constant)) << access.getShift());
+  if (!constant || !llvm::isInt<32>(base))
+    return;
+  if (access.getSpace() == Space::Global &&
+      (!llvm::isUInt<31>(constant) || ranges.get(offset).min < constant))
+    return;
+  b.moveBefore(access);
+  access.getOffsetMutable().set(rest ? rest : b.i32(0));
+  access.setBase(base);
+}

@@ -1,0 +1,34 @@
+// RUN: ir3-opt %s --nir-hoist=max-values=1 | FileCheck %s
+
+// CHECK-LABEL: @dearest_value_first
+// CHECK-NEXT:    nir.fsin
+// CHECK-NEXT:    nir.fmul
+// CHECK-NEXT:    nir.loop
+// CHECK-NEXT:      nir.fadd
+func.func @dearest_value_first(%x: f32) {
+  nir.loop {
+    %cheap = nir.fadd %x, %x : f32
+    %sine = nir.fsin %x : f32
+    %dear = nir.fmul %sine, %x : f32
+    nir.store_output %cheap : f32
+    nir.store_output %dear location 1 : f32
+    nir.continue
+  }
+  return
+}
+
+// CHECK-LABEL: @varying_or_unsafe
+// CHECK-NEXT:    nir.loop
+func.func @varying_or_unsafe(%c: i1, %a: f32, %address: i64, %i: i32) {
+  nir.loop (%x = %a : f32) {
+    nir.if %c {
+      nir.break
+    }
+    %varying = nir.fsin %x : f32
+    %unsafe = nir.load global readonly at %address[%i] : f32
+    %convergent = nir.derivative x %a : f32
+    %next = nir.ffma %varying, %unsafe, %convergent : f32
+    nir.continue %next : f32
+  }
+  return
+}
