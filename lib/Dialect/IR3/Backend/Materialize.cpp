@@ -32,7 +32,6 @@ struct Layout {
       loopOf.push_back(nullptr);
       for (Block *target : block.getSuccessors())
         if (auto header = positions.find(target); header != positions.end()) {
-          lastLatch = position;
           for (Block *&loop :
                MutableArrayRef(loopOf).drop_front(header->second))
             loop = loop ? loop : target;
@@ -45,7 +44,6 @@ struct Layout {
   DenseMap<Block *, unsigned> positions;
   /// The header of each block's innermost loop.
   SmallVector<Block *> loopOf;
-  std::optional<unsigned> lastLatch;
 };
 } // namespace
 
@@ -71,18 +69,39 @@ static Block *isolateExit(Region &region, OpBuilder &builder) {
   return isolated;
 }
 
-/// `kill` only demotes a lane, which as a helper might loop forever on values
-/// that it no longer stores. So a lane that should terminate leaves by itself.
+/// Whether the outcome of `op` tells which other lanes of the wave are active.
+static bool observesLanes(Operation &op) {
+  if (auto branch = dyn_cast<BranchOp>(op))
+    return !llvm::is_contained(
+        {BranchKind::If, BranchKind::And, BranchKind::Or}, branch.getKind());
+  // Other lanes are heard through a shared register, by a move that must stay.
+  return isa<InstOp>(op) &&
+         (usesCell(&op) ||
+          (op.getNumResults() && getRegister(op.getResult(0)).isShared() &&
+           !isMovable(&op)));
+}
+
+/// `kill` only demotes a lane. As a helper it would count in ballots and votes,
+/// and might loop forever on values that it no longer stores. So before any of
+/// these, a lane that should terminate leaves by itself.
 static void leaveAfterKills(Region &region) {
-  Layout layout(region);
-  if (!layout.lastLatch)
-    return;
   SmallVector<InstOp> kills;
-  for (Block &block : region)
-    for (InstOp inst : block.getOps<InstOp>())
-      if (inst.desc().terminates && inst.getOpcode() == adreno::Opcode::Kill &&
-          layout[&block] <= *layout.lastLatch)
+  size_t mustLeave = 0;
+  llvm::SmallPtrSet<Block *, 8> seen;
+  for (Block &block : region) {
+    seen.insert(&block);
+    for (Operation &op : block) {
+      auto inst = dyn_cast<InstOp>(op);
+      if (inst && inst.desc().terminates)
         kills.push_back(inst);
+      else if (mustLeave < kills.size() && observesLanes(op))
+        mustLeave = kills.size();
+    }
+    if (llvm::any_of(block.getSuccessors(),
+                     [&](Block *target) { return seen.contains(target); }))
+      mustLeave = kills.size();
+  }
+  kills.truncate(mustLeave);
   if (kills.empty())
     return;
 
@@ -142,20 +161,22 @@ static void splitEdges(BranchOp branch, const Layout &layout,
                        OpBuilder &builder) {
   Block *from = branch->getBlock(), *next = from->getNextNode();
   bool elects = branch.getConditions().empty();
+  // The chosen lanes then wait for the others beyond the back edge's block.
+  bool repeats = elects && layout[branch.getElseBlock()] <= layout[from];
   for (unsigned index : {0, 1}) {
     Block *target = branch->getSuccessor(index);
     MutableOperandRange arguments = getSuccessorArguments(branch, index);
-    if (target->getSinglePredecessor() && arguments.empty())
+    if (target->getSinglePredecessor() && arguments.empty() && !repeats)
       continue;
 
     // An edge to the next block keeps falling through. Any other gets its block
     // right after the branch, unless the chosen lanes must come first.
     Block *before = from->getNextNode();
-    if (target == next || (elects && index == 0))
+    if (target == next || repeats || (elects && index == 0))
       before = next;
     else if (elects)
-      before = layout[target] > layout[from] ? target : next->getNextNode();
-    Block *split = builder.createBlock(before ? before : next);
+      before = target;
+    Block *split = builder.createBlock(before);
     GotoOp::create(builder, branch.getLoc(), arguments.getAsOperandRange(),
                    target);
     arguments.clear();
