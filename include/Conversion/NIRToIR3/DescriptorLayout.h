@@ -25,8 +25,8 @@ inline bool has16BitStorage(const Target &target) {
   return target.gpu.storage16Bit && target.options.storage16Bit;
 }
 
-/// Whether 32-bit `isam` needs a storage buffer's second descriptor.
-inline bool hasSecondIsamDescriptor(const Target &target) {
+/// Whether a storage buffer has a second descriptor, for 32-bit elements.
+inline bool hasWordDescriptor(const Target &target) {
   return has16BitStorage(target) && !target.gpu.hasIsamV;
 }
 

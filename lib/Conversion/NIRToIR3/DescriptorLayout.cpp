@@ -99,7 +99,7 @@ static uint32_t getSlotsPerElement(const LayoutBinding &binding,
     return 2;
   case DescriptorKind::StorageBuffer:
   case DescriptorKind::DynamicStorageBuffer:
-    return 1 + hasSecondIsamDescriptor(target) + target.gpu.storage8Bit;
+    return 1 + hasWordDescriptor(target) + target.gpu.storage8Bit;
   case DescriptorKind::InlineUniformBlock:
     return llvm::divideCeil(binding.count, bytesPerSlot);
   default:

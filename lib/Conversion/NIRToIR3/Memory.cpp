@@ -74,6 +74,17 @@ static LogicalResult selectGlobal(Operation *op, Selector &s) {
   return s.define(op, inst.getDsts());
 }
 
+/// A storage buffer has a descriptor for each size of element that its first
+/// cannot serve: for words on a650, and for bytes.
+static Descriptor getBuffer(Selector &s, nir::AccessOpInterface access) {
+  Descriptor buffer = getDescriptor(s, access.getHandle());
+  unsigned width = nir::getBitWidth(access.getDataType());
+  if (width == 8 || width == 32)
+    buffer.slot =
+        s.add(buffer.slot, hasWordDescriptor(s.target) + (width == 8));
+  return buffer;
+}
+
 static LogicalResult selectStorage(Operation *op, Selector &s) {
   auto access = llvm::cast<nir::AccessOpInterface>(op);
   unsigned width = nir::getBitWidth(access.getDataType());
@@ -84,15 +95,14 @@ static LogicalResult selectStorage(Operation *op, Selector &s) {
                  : width == 16 && !has16BitStorage(s.target))
     return s.unsupported(llvm::Twine(width) + "-bit storage buffer access");
 
-  Descriptor buffer = getDescriptor(s, access.getHandle());
+  Descriptor buffer = getBuffer(s, access);
   InstDesc desc = buffer.describe();
   setData(desc, access);
   unsigned numResults = op->getNumResults() * desc.fields.count;
   Values data(getStoredData(op, s));
   if (width == 8) {
-    // Bytes are texels of the buffer's last descriptor. A store takes four
-    // channels, and saturates the one that it writes.
-    buffer.slot = s.add(buffer.slot, 1 + hasSecondIsamDescriptor(s.target));
+    // Bytes are texels. A store takes four channels, and saturates the one that
+    // it writes.
     desc.fields.type = Type::U16;
     desc.fields.typed = true;
     if (!data.empty()) {
@@ -124,9 +134,7 @@ static LogicalResult selectReadOnlyStorage(nir::LoadOp op, Selector &s) {
       width < (has16BitStorage(s.target) ? 16 : 32))
     return failure();
 
-  Descriptor buffer = getDescriptor(s, op.getHandle());
-  if (width == 32 && hasSecondIsamDescriptor(s.target))
-    buffer.slot = s.add(buffer.slot, 1);
+  Descriptor buffer = getBuffer(s, op);
   SplitOffset offset = splitOffset(s, op, llvm::Log2_32(width / 8),
                                    s.gpu.hasIsamV ? isamLimit : 1);
   TextureSources sources = {{offset.index}, {}, offset.getOffset(s)};
@@ -239,8 +247,8 @@ static LogicalResult selectAtomic(nir::AtomicOp op, Selector &s) {
         nir::getBitWidth(op.getType()) == 64 && has16BitStorage(s.target);
     Value index = splitOffset(s, op, countsHalves ? 1 : 2, 1).index;
     return emitBindlessAtomic(s, op, op.getKind(), op.getValue(),
-                              op.getComparator(), index,
-                              getDescriptor(s, op.getHandle()), false);
+                              op.getComparator(), index, getBuffer(s, op),
+                              false);
   }
 
   bool isGlobal = op.getSpace() == Space::Global;

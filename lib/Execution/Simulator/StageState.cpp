@@ -83,10 +83,10 @@ StageState::StageState(const Shader &shader, const Resources &resources,
   if (layout.constantDataUbo)
     bindDriverBuffer(*layout.constantDataUbo, layout.constantData);
   uploadPushConstants();
-  uploadUboRanges();
   uploadBlock(layout.driverParams, values.driverParams);
   uploadBlock(layout.primitiveParams, values.primitiveParams);
   uploadBlock(layout.primitiveMap, values.primitiveMap);
+  uploadUboRanges();
   for (auto [index, bits] : enumerate(layout.immediates))
     upload(layout.immediatesOffset + index, bits);
 }
