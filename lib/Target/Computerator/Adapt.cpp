@@ -107,8 +107,8 @@ Error ir3::adaptToComputerator(Program &program, const GPU &gpu,
     return refuse("a " + getName(info.stage) + " shader");
   if (info.compute.variableWorkgroupSize)
     return refuse("a workgroup size that is given at dispatch");
-  if (info.compute.linearDispatch)
-    return refuse("a shader that needs its lanes launched in order");
+  if (!info.compute.linearDispatch)
+    return refuse("a shader that needs its lanes launched in 2x2 tiles");
   if (info.consts.numDriverUbos || !info.consts.inlineUniforms.empty())
     return refuse("constants that are kept in a buffer");
 

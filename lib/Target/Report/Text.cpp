@@ -102,9 +102,26 @@ void TextPrinter::printLoops() {
 void TextPrinter::printStalls() {
   if (!analysis.stalls.empty())
     os << "\nLongest waits\n";
-  for (const Stall &stall : ArrayRef(analysis.stalls).take_front(mostStalls))
-    os << formatv("  {0} cycles: {1} waits for {2}\n", stall.cycles,
-                  describe(stall.consumer), describe(stall.producer));
+  // Unrolled code repeats a wait, which is shown once with its total.
+  struct Group {
+    unsigned cycles = 0, times = 0;
+  };
+  std::map<std::string, Group> groups;
+  for (const Stall &stall : analysis.stalls) {
+    Group &group = groups[describe(stall.consumer) + " waits for " +
+                          describe(stall.producer)];
+    group.cycles += stall.cycles;
+    ++group.times;
+  }
+  std::multimap<unsigned, std::string, std::greater<>> byCycles;
+  for (const auto &[text, group] : groups)
+    byCycles.emplace(group.cycles,
+                     group.times > 1
+                         ? text + ", in " + utostr(group.times) + " places"
+                         : text);
+  for (auto [rank, wait] : enumerate(byCycles))
+    if (rank < mostStalls)
+      os << formatv("  {0} cycles: {1}\n", wait.first, wait.second);
 }
 
 void TextPrinter::printOccupancy() {
@@ -160,7 +177,7 @@ void TextPrinter::printPreamble() {
   unsigned copied = 0;
   for (const UboRange &range : info.consts.uboRanges)
     copied += range.bytes;
-  os << formatv("  {0} vec4s of results, and {1} bytes of uniform buffers\n",
+  os << formatv("  {0} vec4s of results, and {1} bytes of constants copied\n",
                 info.consts.preambleVec4, copied);
 }
 

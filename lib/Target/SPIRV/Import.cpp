@@ -28,8 +28,8 @@ static std::optional<Binary::Error> findRefusal(Binary &binary,
 /// A module that is to be refused is still translated, to find the first
 /// instruction that needs what is missing: that one has a source line. So its
 /// declarations may fail, which leaves their ids undefined.
-static mlir::OwningOpRef<mlir::ModuleOp> translate(Importer &in,
-                                                   bool isRefused) {
+static mlir::OwningOpRef<mlir::ModuleOp>
+translate(Importer &in, SourceLines &lines, bool isRefused) {
   Instruction entryPoint = chooseEntryPoint(in);
   if (!entryPoint)
     return nullptr;
@@ -47,7 +47,12 @@ static mlir::OwningOpRef<mlir::ModuleOp> translate(Importer &in,
     return nullptr;
 
   mlir::OwningOpRef<mlir::ModuleOp> module = mlir::ModuleOp::create(location);
-  auto function = mlir::func::FuncOp::create(location, in.info.entry,
+  // Code that no statement asks for, such as a prologue, gets this line.
+  if (in.options.debugInfo)
+    if (mlir::LocationAttr line =
+            lines.findDeclaration(in.binary.getDefinition(entryPoint[2])))
+      in.b.setLoc(line);
+  auto function = mlir::func::FuncOp::create(in.b.getLoc(), in.info.entry,
                                              in.b.getFunctionType({}, {}));
   module->push_back(function);
   in.b.startBody(function.addEntryBlock());
@@ -86,7 +91,7 @@ ir3::spirv::importSPIRV(ArrayRef<uint8_t> bytes, mlir::MLIRContext *context,
   mlir::OwningOpRef<mlir::ModuleOp> module;
   if (!binary.failed()) {
     Importer importer(binary, lines, options);
-    module = translate(importer, refusal.has_value());
+    module = translate(importer, lines, refusal.has_value());
   }
   if (refusal && binary.error && binary.error->at)
     refusal->at = binary.error->at;

@@ -66,3 +66,18 @@ LocationAttr SourceLines::find(Instruction instruction) {
   }
   return line;
 }
+
+LocationAttr SourceLines::findDeclaration(Instruction header) {
+  Instruction previous;
+  bool isInside = false;
+  for (Instruction instruction : binary.instructions()) {
+    isInside |= instruction == header;
+    if (isInside && previous)
+      if (LocationAttr line = read(previous))
+        return line;
+    if (isInside && instruction.opcode() == Op::OpFunctionEnd)
+      break;
+    previous = instruction;
+  }
+  return {};
+}

@@ -27,6 +27,10 @@ public:
   /// This searches the module, and is meant for errors.
   mlir::LocationAttr find(Instruction instruction);
 
+  /// The line that declares the function with `header`, or else the first in
+  /// its body, or null.
+  mlir::LocationAttr findDeclaration(Instruction header);
+
 private:
   mlir::LocationAttr getLocation(Id file, uint32_t line, uint32_t column);
   uint32_t getNumber(Id constant);

@@ -20,6 +20,7 @@
 #include "Dialect/IR3/Backend/ShaderPass.h"
 #include "OperandRules.h"
 #include "Spill.h"
+#include "SpillRemarks.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_ALLOCATEPASS
@@ -29,7 +30,8 @@ namespace ir3 {
 using namespace mlir;
 using namespace ir3;
 
-/// Whether the vector ALU, writing a general register, would give the same value.
+/// Whether the vector ALU, writing a general register, would give the same
+/// value.
 static bool canBecomeGeneral(Value value) {
   if (isa<BlockArgument>(value))
     return true;
@@ -116,9 +118,8 @@ private:
 
       // What failed may have had no choice, so then the others give way.
       if (!demote(homeless) &&
-          !demote(llvm::map_to_vector(flat.values, [](const auto &value) {
-            return value.value;
-          })))
+          !demote(llvm::map_to_vector(
+              flat.values, [](const auto &value) { return value.value; })))
         return emitError(homeless.front().getLoc(),
                          "too many shared registers are needed at once");
       OperandLegalizer legalizer(region.getContext(), target.gpu);
@@ -149,22 +150,27 @@ private:
     if (target.options.spillAll)
       spillTo(0);
 
+    SpillRemarks remarks(region);
+    unsigned demand = getPressure(), pressure = demand;
     // Runs leave gaps, so each failure asks the spiller for more room.
     for (unsigned margin = 4;; margin *= 2) {
-      if (unsigned pressure = getPressure(); pressure <= room) {
+      if (pressure <= room) {
         Assignment assignment(flat, RegFile::General, limit);
         reserve(assignment);
         auto widen = [&](unsigned units) {
           return occupancy.getBudget(units + 1);
         };
         if (assignment.place(occupancy.getBudget(pressure + taken), widen)
-                .empty())
+                .empty()) {
+          remarks.emit(demand, room);
           return assignment.apply();
+        }
       }
       if (margin > 2 * room)
         return emitError(shader.getLoc(), "the shader needs more than the ")
                << limit / 2 << " registers that it may have, even when spilled";
       spillTo(room - std::min(room, margin));
+      pressure = getPressure();
     }
   }
 

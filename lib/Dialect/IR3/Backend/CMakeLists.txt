@@ -18,6 +18,7 @@ ir3_add_library(IR3Backend
   PredicateBranches.cpp
   Schedule.cpp
   Spill.cpp
+  SpillRemarks.cpp
 
   PCH IR3
   DEPENDS IR3BackendIncGen
