@@ -12,6 +12,7 @@ ir3_add_library(IR3Uniform
   DEPENDS IR3UniformIncGen
   LINK
   IR3Analysis
+  IR3Transforms
   IR3Utils
   MLIRPass
 )

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/IR3/Backend/ShaderPass.h"
+#include "Dialect/IR3/Transforms/Passes.h"
 #include "Dialect/IR3/Uniform/Passes.h"
 #include "Dialect/IR3/Utils/ConstFile.h"
 #include "Instructions.h"
@@ -35,6 +36,18 @@ static bool readsFloats(Operation *op) {
   return inst && inst.getInfo().sourceKind == adreno::SourceKind::Float;
 }
 
+/// One of two consts needs a `mov`: the first in cat2 and the second in cat3.
+/// Making that the higher one lets a product of matrices load only one of them.
+static void orderConstFactors(InstOp inst) {
+  if (!inst.getInfo().commutative || inst.getIndex())
+    return;
+  auto first = inst.getSource(0U).getDefiningOp<ConstOp>();
+  auto second = inst.getSource(1).getDefiningOp<ConstOp>();
+  if (first && second &&
+      (first.getIndex() < second.getIndex()) == (inst.getInfo().category == 2))
+    swapFirstSources(inst);
+}
+
 namespace {
 class PreambleBuilder {
 public:
@@ -43,13 +56,13 @@ public:
       : preamble(preamble), bodyBuilder(preamble.builder.getContext()),
         body(bodyBuilder, preamble.loc), layout(layout), gpu(gpu) {}
 
-  /// Stores `count` dwords from `first` on.
-  void build(llvm::ArrayRef<UniformInst> work, uint32_t first, unsigned count);
+  void build(llvm::ArrayRef<UniformInst> work, adreno::ConstLayout &consts);
 
 private:
   void copyToPreamble(Operation *op);
-  Value replaceByConst(Value value, uint32_t dword);
-  void store(llvm::ArrayRef<Value> run, uint32_t dword);
+  void replaceByConst(Value value);
+  SmallVector<Value> mergeEqualResults();
+  void store(llvm::ArrayRef<Value> values, uint32_t first);
 
   Builder &preamble;
   mlir::OpBuilder bodyBuilder;
@@ -58,11 +71,9 @@ private:
   const adreno::GPU &gpu;
   /// What stands for each value of the body in the preamble.
   llvm::DenseMap<Value, Value> copies;
-  /// The op that completed the last run.
-  Operation *lastStored = nullptr;
-  /// The last a1.x that a store has used.
-  Value page;
-  uint32_t pageStart = 0;
+  /// What is to be stored, last first, and the consts that will read each.
+  SmallVector<Value> results;
+  SmallVector<std::pair<ConstOp, unsigned>> reads;
 };
 } // namespace
 
@@ -76,16 +87,17 @@ void PreambleBuilder::copyToPreamble(Operation *op) {
     operands.push_back(copy);
   }
   Operation *clone = cloneWith(preamble.builder, op, operands);
+  orderConstFactors(llvm::cast<InstOp>(clone));
   for (auto [result, copy] : llvm::zip(op->getResults(), clone->getResults()))
     copies[result] = copy;
 }
 
-/// Has the users of `value` read `dword`, and returns what to store there.
+/// Has the users of `value` read a const, whose place is settled later.
 ///
 /// A const has 32 bits, and each reader narrows it by its own type. So a half
 /// is widened as a float if only float instructions read it, and a reader that
 /// would narrow it otherwise gets a register.
-Value PreambleBuilder::replaceByConst(Value value, uint32_t dword) {
+void PreambleBuilder::replaceByConst(Value value) {
   bool half = getRegister(value).half;
   bool isFloat = half && llvm::all_of(value.getUsers(), readsFloats);
   Type narrow = isFloat ? Type::F16 : Type::U16;
@@ -106,67 +118,102 @@ Value PreambleBuilder::replaceByConst(Value value, uint32_t dword) {
 
   bodyBuilder.setInsertionPointAfterValue(value);
   body.loc = preamble.loc = value.getLoc();
+  auto read = [&](bool asHalf) {
+    Value constant = body.constant(0, asHalf);
+    reads.emplace_back(constant.getDefiningOp<ConstOp>(), results.size());
+    return constant;
+  };
   Value constant, loaded;
   for (OpOperand &use : llvm::make_early_inc_range(value.getUses())) {
     if (!wantsRegister(use))
       continue;
     if (!loaded)
-      loaded = half ? body.cov(body.constant(dword), wide, narrow)
-                    : body.mov(body.constant(dword));
+      loaded =
+          half ? body.cov(read(false), wide, narrow) : body.mov(read(false));
     use.set(loaded);
   }
   while (!value.use_empty()) {
     OpOperand &use = *value.use_begin();
-    constant = constant ? constant : body.constant(dword, half);
+    constant = constant ? constant : read(half);
     use.set(constant);
     commuteUniformFactor(use.getOwner());
   }
 
   Value copy = copies[value];
-  // Results are visited last to first, so this keeps their order.
   preamble.builder.setInsertionPointAfterValue(copy);
-  return half ? preamble.cov(copy, narrow, wide) : copy;
+  results.push_back(half ? preamble.cov(copy, narrow, wide) : copy);
 }
 
-/// Stores a run as soon as it is complete, which frees its registers.
-void PreambleBuilder::store(llvm::ArrayRef<Value> run, uint32_t dword) {
-  constexpr uint32_t reach = 256;
-  Value last = run.back();
-  if (std::exchange(lastStored, last.getDefiningOp()) != last.getDefiningOp())
-    preamble.builder.setInsertionPointAfterValue(last);
-  preamble.loc = last.getLoc();
-  if (dword - pageStart >= reach) {
-    pageStart = dword;
-    page = preamble.mov(preamble.imm(dword, true), Register::a1());
+/// The arms of a branch often compute the same, which now need be done once.
+/// Returns the distinct results in order, and points `reads` at them.
+SmallVector<Value> PreambleBuilder::mergeEqualResults() {
+  // As operands, the results follow whatever replaces them.
+  mlir::Block *block = preamble.builder.getBlock();
+  block->back().setOperands(results);
+  mergeEqualInstructions(*block->getParent());
+  llvm::DenseMap<Value, unsigned> numbers;
+  for (auto [result, merged] : llvm::zip(results, block->back().getOperands()))
+    numbers[result = merged] = 0;
+  block->back().setOperands({});
+
+  SmallVector<Value> distinct;
+  for (Operation &op : *block) {
+    for (Value result : op.getResults()) {
+      if (auto number = numbers.find(result); number != numbers.end()) {
+        number->second = distinct.size();
+        distinct.push_back(result);
+      }
+    }
   }
-  preamble.inst(Opcode::Stc, {}, 0,
-                {run, preamble.imm(dword - pageStart), page},
-                {.count = uint16_t(run.size())});
+  for (unsigned &index : llvm::make_second_range(reads))
+    index = numbers[results[index]];
+  return distinct;
 }
 
-void PreambleBuilder::build(llvm::ArrayRef<UniformInst> work, uint32_t first,
-                            unsigned count) {
-  constexpr unsigned longestStore = 4;
+/// Stores each run as soon as it is complete, which frees its registers.
+void PreambleBuilder::store(llvm::ArrayRef<Value> values, uint32_t first) {
+  constexpr uint32_t longestRun = 4, reach = 256;
+  Operation *previous = nullptr;
+  Value a1;
+  uint32_t origin = 0;
+  for (uint32_t done = 0; done < values.size(); done += longestRun) {
+    llvm::ArrayRef<Value> run = values.drop_front(done).take_front(longestRun);
+    Operation *last = run.back().getDefiningOp();
+    if (std::exchange(previous, last) != last)
+      preamble.builder.setInsertionPointAfter(last);
+    preamble.loc = last->getLoc();
+    uint32_t dword = first + done;
+    if (dword - origin >= reach) {
+      origin = dword;
+      a1 = preamble.mov(preamble.imm(origin, true), Register::a1());
+    }
+    preamble.inst(Opcode::Stc, {}, 0, {run, preamble.imm(dword - origin), a1},
+                  {.count = uint16_t(run.size())});
+  }
+}
+
+void PreambleBuilder::build(llvm::ArrayRef<UniformInst> work,
+                            adreno::ConstLayout &consts) {
   for (const UniformInst &each : work)
     if (each.isMoved)
       copyToPreamble(each.inst);
 
   // Backward, so that the only users left are those that stay.
-  SmallVector<Value, 32> values(count);
   for (auto [inst, isMoved, stored] : llvm::reverse(work)) {
-    for (mlir::OpResult result : llvm::reverse(inst->getResults())) {
-      if (stored >> result.getResultNumber() & 1) {
-        --count;
-        values[count] = replaceByConst(result, first + count);
-      }
-    }
+    for (mlir::OpResult result : llvm::reverse(inst->getResults()))
+      if (stored >> result.getResultNumber() & 1)
+        replaceByConst(result);
     if (inst->use_empty())
       eraseWithSources(inst);
   }
 
-  for (unsigned done = 0; done < values.size(); done += longestStore)
-    store(llvm::ArrayRef(values).drop_front(done).take_front(longestStore),
-          first + done);
+  SmallVector<Value> values = mergeEqualResults();
+  uint32_t vec4s = llvm::divideCeil(values.size(), 4);
+  uint32_t first = consts.allocate(vec4s);
+  consts.preambleVec4 += vec4s;
+  for (auto [constant, index] : reads)
+    constant.setIndex(first + index);
+  store(values, first);
 }
 
 /// The dwords of the const file that the preamble's results may take.
@@ -189,18 +236,11 @@ struct FormPreamble
     BlockLayout layout(shader.getBody());
     SmallVector<UniformInst> work =
         planPreamble(shader.getBody(), layout, target.gpu, room);
-    unsigned count = 0;
-    for (const UniformInst &each : work)
-      count += llvm::popcount(each.stored);
-    if (!count)
+    if (llvm::none_of(work, [](const auto &each) { return each.isMoved; }))
       return mlir::success();
-
-    adreno::ConstLayout &consts = shader.getMutableInfo().consts;
-    uint32_t vec4s = llvm::divideCeil(count, 4);
-    uint32_t first = consts.allocate(vec4s);
-    consts.preambleVec4 += vec4s;
     extendPreamble(shader, [&](Builder &b) {
-      PreambleBuilder(b, layout, target.gpu).build(work, first, count);
+      PreambleBuilder(b, layout, target.gpu)
+          .build(work, shader.getMutableInfo().consts);
     });
     return mlir::success();
   }

@@ -83,16 +83,19 @@ bool ir3::needsMove(mlir::OpOperand &use, const adreno::GPU &gpu,
   return otherPort >= Port::Const;
 }
 
-void ir3::commuteUniformFactor(Operation *op) {
-  auto inst = llvm::dyn_cast<InstOp>(op);
-  if (!inst || !commutesFactors(inst))
-    return;
-  Value first = inst.getSource(0U), second = inst.getSource(1);
-  if (getPort(first) != Port::Lanes || getPort(second) == Port::Lanes)
-    return;
-  inst->setOperand(0, second);
+void ir3::swapFirstSources(InstOp inst) {
+  Value first = inst->getOperand(0);
+  inst->setOperand(0, inst->getOperand(1));
   inst->setOperand(1, first);
   std::swap(inst.desc().sources[0], inst.desc().sources[1]);
+}
+
+void ir3::commuteUniformFactor(Operation *op) {
+  auto inst = llvm::dyn_cast<InstOp>(op);
+  if (inst && commutesFactors(inst) &&
+      getPort(inst.getSource(0U)) == Port::Lanes &&
+      getPort(inst.getSource(1)) != Port::Lanes)
+    swapFirstSources(inst);
 }
 
 //===----------------------------------------------------------------------===//

@@ -29,6 +29,9 @@ Port getPort(mlir::Value value);
 bool needsMove(mlir::OpOperand &use, const adreno::GPU &gpu,
                llvm::function_ref<Port(mlir::Value)> portOf);
 
+/// For a commutative instruction.
+void swapFirstSources(InstOp inst);
+
 /// Swaps the factors of a `mad` if that leaves a general register in the
 /// middle, as `needsMove` assumes.
 void commuteUniformFactor(mlir::Operation *op);

@@ -5,12 +5,12 @@
 // instruction can read the result, and the first to do so waits for it.
 //
 // So the values that could be shared are priced in connected groups. An
-// instruction at the edge of a group first leaves it, if it can then do the work
-// of the `mov` that its users need. A group is converted if the delay slots and
-// moves that it saves outweigh the moves that remain.
+// instruction at the edge of a group first leaves it, if it can then do the
+// work of the `mov` that its users need. A group is converted if the delay
+// slots and moves that it saves outweigh the moves that remain.
 //
 // An early preamble has no general registers, and takes no time from any wave.
-// A preamble that can become one is therefore converted whole, at any price.
+// A preamble that can become one is therefore converted whole.
 //
 // Requires: phase `selected`.
 // Ensures:  no new shared value is read beyond a loop that lanes leave at
@@ -46,6 +46,10 @@ static constexpr float movePrice = 1 + delayPrice;
 /// A general register that a load does not take.
 static constexpr float registerPrice = 0.25;
 
+/// The scalar ALU needs two instructions for a `mad`. An early start is worth
+/// that for about one product of matrices.
+static constexpr int mostUnfused = 64;
+
 static void makeShared(Value value) {
   setRegister(value, Register::shared(getRegister(value).half));
 }
@@ -76,7 +80,8 @@ static bool canRunEarly(InstOp inst) {
 static bool convertForEarlyStart(mlir::Region &preamble, const Target &target) {
   if (!target.gpu.hasEarlyPreamble || target.options.noEarlyPreamble ||
       !preamble.hasOneBlock() ||
-      !llvm::all_of(preamble.getOps<InstOp>(), canRunEarly))
+      !llvm::all_of(preamble.getOps<InstOp>(), canRunEarly) ||
+      llvm::count_if(preamble.getOps<InstOp>(), isFused) > mostUnfused)
     return false;
   for (InstOp inst : llvm::make_early_inc_range(preamble.getOps<InstOp>()))
     if (isFused(inst))

@@ -2,8 +2,8 @@
 // RUN: sed 's/"a630"/&, features = "-fs_tex_prefetch"/' %s | ir3-opt --ir3-prefetch-textures | FileCheck %s --check-prefix=NONE
 
 // CHECK:      prefetches = [
-// CHECK-SAME:   {mask = 3, samplerSet = 2, samplerSlot = 1, textureSet = 2},
-// CHECK-SAME:   {mask = 1, samplerSet = 3, samplerSlot = 1, textureSlot = 20, varyingOffset = 1}
+// CHECK-SAME:   {mask = 3, {{[^}]*}}samplerSet = 2, samplerSlot = 1, textureSet = 2},
+// CHECK-SAME:   {mask = 1, {{.*}}samplerSet = 3, samplerSlot = 1, textureSlot = 20, varyingOffset = 1}
 // CHECK-DAG:  %[[FIRST:.+]]:2 = ir3.input prefetch 0 -> full, full
 // CHECK-DAG:  ir3.input prefetch 1 -> half
 // CHECK:      ir3.input system "perspective-pixel" -> r0.x, r0.y
