@@ -28,6 +28,8 @@ void PipelineBuilder::addDefaultSteps() {
   optimize("nir-divide-by-constants");
 
   begin(Part::Lower);
+  optimize("nir-narrow-relaxed").unless(&TargetOptions::noFp16);
+  optimize("nir-narrow-io");
   require("ir3-lower-memory");
   require("ir3-lower-nir");
   optimize("nir-optimize");

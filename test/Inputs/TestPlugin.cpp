@@ -1,5 +1,6 @@
 //===- TestPlugin.cpp - Passes that misbehave, and an empty dialect -------===//
 
+#include "Dialect/NIR/IR/Ops.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
 
 #include "mlir/Pass/Pass.h"
@@ -27,10 +28,16 @@ struct MisbehavePass : PassWrapper<MisbehavePass, OperationPass<ModuleOp>> {
       getOperation().emitWarning("a planted warning");
     if (how == "fail")
       signalPassFailure();
+    if (how == "miscompile")
+      getOperation().walk([](nir::ISubOp op) {
+        Value lhs = op.getLhs();
+        op.getLhsMutable().set(op.getRhs());
+        op.getRhsMutable().set(lhs);
+      });
   }
 
   Option<std::string> how{
-      *this, "how", llvm::cl::desc("crash, warn or fail, on a compute shader")};
+      *this, "how", llvm::cl::desc("crash, warn, fail or miscompile, on a compute shader")};
 };
 
 struct TestDialect : Dialect {

@@ -1,13 +1,15 @@
 ir3_add_tool(ir3-run
+  Bisect.cpp
   Engine.cpp
   ExecutionModes.cpp
   HeatMap.cpp
+  Interpreted.cpp
   MachineCode.cpp
   Stages.cpp
   ir3-run.cpp
 
   PCH LLVM
-  LINK IR3Amber IR3Compiler IR3Flags IR3Simulator
+  LINK IR3Amber IR3Compiler IR3Flags IR3Interpreter IR3Simulator
 )
 target_include_directories(ir3-run SYSTEM PRIVATE ${IR3_SPIRV_INCLUDE_DIR})
 

@@ -1,7 +1,7 @@
 //===- ir3-run.cpp - Run an Amber script ----------------------------------===//
 
-#include "Engine.h"
 #include "HeatMap.h"
+#include "Interpreted.h"
 
 #include "Compiler/Flags.h"
 #include "Support/Files.h"
@@ -21,7 +21,7 @@ static constexpr StringLiteral toolName = "ir3-run";
 static constexpr int exitUnsupported = 77;
 
 namespace {
-enum class Level : uint8_t { MachineCode, Vulkan };
+enum class Level : uint8_t { MachineCode, NIR, Vulkan };
 
 struct Dump {
   const Buffer *buffer;
@@ -37,8 +37,17 @@ static cl::opt<Level> level(
     "level", cl::desc("What executes"), cl::cat(category),
     cl::values(clEnumValN(Level::MachineCode, "ir3",
                           "Machine code, in the simulator (default)"),
+               clEnumValN(Level::NIR, "nir", "nir, in the interpreter"),
                clEnumValN(Level::Vulkan, "vulkan",
                           "Compute shaders, on the installed Vulkan driver")));
+static cl::opt<std::string>
+    through("through", cl::value_desc("STEP"), cl::cat(category),
+              cl::init("lower"),
+              cl::desc("With --level=nir, the last step to run, or 'import' "
+                       "(default: all on nir)"));
+static cl::opt<bool>
+    bisectPasses("bisect", cl::cat(category),
+                 cl::desc("Run after each pass, and name the first at fault"));
 static cl::opt<std::string>
     programs("programs", cl::value_desc("FILE"), cl::cat(category),
              cl::desc("Simulate these programs instead of compiling"));
@@ -115,6 +124,13 @@ static Error readFlags(Job &job, const CompilerFlags &flags) {
       (printCounts || trace.getNumOccurrences() || !programs.empty()))
     return createStringError(
         "--counts, --trace and --programs apply only to --level=ir3");
+  if (level != Level::NIR && through.getNumOccurrences())
+    return createStringError("--through applies only to --level=nir");
+  if (bisectPasses &&
+      (level.getNumOccurrences() || printCounts || trace.getNumOccurrences() ||
+       !programs.empty() || !dumps.empty() || !heatMap.empty()))
+    return createStringError("--bisect goes with none of --level, --counts, "
+                             "--trace, --programs, --dump and --heat-map");
   if (Error error = flags.getOptions().moveInto(job.compiler))
     return error;
   job.links =
@@ -136,6 +152,8 @@ static EngineOrError createEngine(const Job &job, const CompilerFlags &flags) {
     return error;
   if (level == Level::Vulkan)
     return createVulkanEngine(job);
+  if (level == Level::NIR)
+    return InterpretedEngine::create(job, through);
   return createMachineCodeEngine(job);
 }
 
@@ -161,6 +179,8 @@ static Error runAsAsked(const CompilerFlags &flags) {
   EngineOrError engine = createEngine(job, flags);
   if (!engine)
     return engine.takeError();
+  if (bisectPasses)
+    return bisect(job, outs());
 
   // What a failed script leaves behind is the most worth seeing.
   Runner runner(*script);

@@ -86,6 +86,52 @@ def ScalarizePass : Nir_LoweringPass<"nir-scalarize"> {
   }];
 }
 
+def NarrowRelaxedPass : Nir_LoweringPass<"nir-narrow-relaxed"> {
+  let summary = "Compute relaxed-precision floats at 16 bits where that pays";
+  let description = [{
+    Narrows each connected group of `relaxed` ops that has more ops than it
+    would need conversions, with the selects and control flow that only pass its
+    values on. Ops that are `exact`, or have a constant that an f16 cannot hold,
+    stay as they are. Works on scalars.
+
+    ```mlir
+    %square = nir.fmul relaxed %x, %x : f32
+    %sum = nir.fadd relaxed %square, %x : f32
+    %root = nir.fsqrt relaxed %sum : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %half = nir.f2f %x : f32 to f16
+    %square = nir.fmul %half, %half : f16
+    %sum = nir.fadd %square, %half : f16
+    %narrow = nir.fsqrt %sum : f16
+    %root = nir.f2f %narrow : f16 to f32
+    ```
+  }];
+}
+
+def NarrowIOPass : Nir_LoweringPass<"nir-narrow-io"> {
+  let summary = "Fold 16-bit conversions into textures, varyings and colours";
+  let description = [{
+    A texel or an interpolated input that is only ever narrowed is read at 16
+    bits, unless the rounding is prescribed. A colour or a stored texel whose
+    every component was widened is written at 16 bits.
+
+    ```mlir
+    %wide = nir.load_input location 1 interpolation smooth : f32
+    %x = nir.f2f %wide : f32 to f16
+    ```
+
+    becomes
+
+    ```mlir
+    %x = nir.load_input location 1 interpolation smooth : f16
+    ```
+  }];
+}
+
 def LowerMemoryPass : Nir_LoweringPass<"nir-lower-memory"> {
   let summary = "Replace pointers by spaces and offsets";
   let description = [{

@@ -89,6 +89,8 @@ private:
 mlir::LogicalResult lowerGeometry(mlir::ModuleOp module);
 mlir::LogicalResult lowerIsHelper(mlir::ModuleOp module);
 mlir::LogicalResult lowerMemory(mlir::ModuleOp module, bool useMul24);
+void narrowRelaxed(mlir::ModuleOp module);
+void narrowIO(mlir::ModuleOp module);
 
 } // namespace nir
 

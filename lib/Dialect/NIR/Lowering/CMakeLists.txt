@@ -8,6 +8,8 @@ ir3_add_library(IR3NIRLowering
   Int64.cpp
   IntegerOps.cpp
   LowerMemory.cpp
+  NarrowIO.cpp
+  NarrowRelaxed.cpp
   Passes.cpp
   Scalarize.cpp
   StageState.cpp

@@ -42,6 +42,32 @@ using mlir::ValueRange;
 
 inline unsigned getWidth(Value value) { return getBitWidth(value.getType()); }
 
+/// The f16 that `value` was widened from, if any.
+inline Value getHalfSource(Value value) {
+  auto widening = value.getDefiningOp<F2FOp>();
+  return widening && widening.getInput().getType().isF16() ? widening.getInput()
+                                                           : Value();
+}
+
+/// Whether an f32 is known to hold an f16 that takes no instruction to get.
+inline bool holdsHalf(Value value) {
+  std::optional<uint64_t> bits = getConstantBits(value);
+  if (!bits)
+    return getOpcode(value) == Opcode::Undef || getHalfSource(value);
+  double number = decodeFloat(*bits, ScalarType::F32);
+  // A denormal might be flushed.
+  return (number == 0 || std::abs(number) >= 0x1p-14) &&
+         decodeFloat(encodeFloat(number, ScalarType::F16), ScalarType::F16) ==
+             number;
+}
+
+inline Value toHalf(Builder &b, Value value) {
+  if (getOpcode(value) == Opcode::Undef)
+    return b.undef(b.getF16Type());
+  Value source = getHalfSource(value);
+  return source ? source : b.f2f(value, 16);
+}
+
 } // namespace nir
 
 #endif // IR3_LIB_DIALECT_NIR_LOWERING_COMMON_H

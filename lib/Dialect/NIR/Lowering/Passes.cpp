@@ -11,6 +11,8 @@
 namespace nir {
 #define GEN_PASS_DEF_LOWERGEOMETRYPASS
 #define GEN_PASS_DEF_LOWERISHELPERPASS
+#define GEN_PASS_DEF_NARROWRELAXEDPASS
+#define GEN_PASS_DEF_NARROWIOPASS
 #define GEN_PASS_DEF_SCALARIZEPASS
 #define GEN_PASS_DEF_LOWERMEMORYPASS
 #define GEN_PASS_DEF_LOWERPASS
@@ -90,6 +92,14 @@ struct ScalarizePass : nir::impl::ScalarizePassBase<ScalarizePass> {
   void runOnOperation() override { lowering->run(getOperation()); }
 
   std::shared_ptr<Lowering> lowering;
+};
+
+struct NarrowRelaxedPass : nir::impl::NarrowRelaxedPassBase<NarrowRelaxedPass> {
+  void runOnOperation() override { narrowRelaxed(getOperation()); }
+};
+
+struct NarrowIOPass : nir::impl::NarrowIOPassBase<NarrowIOPass> {
+  void runOnOperation() override { narrowIO(getOperation()); }
 };
 
 struct LowerMemoryPass : nir::impl::LowerMemoryPassBase<LowerMemoryPass> {

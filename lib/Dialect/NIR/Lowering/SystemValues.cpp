@@ -146,6 +146,8 @@ void nir::populateSystemValuePatterns(RewritePatternSet &patterns,
                 getShaderInfo(op).workgroupSize[0]);
       },
       [=](Builder &b, SystemValueOp op) {
-        return derive(b, op, options.ballotSize);
+        // A vector may be read without its last elements.
+        SmallVector<Value, 4> all = b.elements(derive(b, op, options.ballotSize));
+        return b.vec(ArrayRef(all).take_front(getNumElements(op.getType())));
       });
 }

@@ -1,0 +1,68 @@
+// RUN: ir3-opt %s --nir-narrow-relaxed | FileCheck %s
+
+// CHECK-LABEL: @three_ops_pay_for_two_conversions
+// CHECK-NEXT:    %[[X:.+]] = nir.f2f %{{.+}} : f32 to f16
+// CHECK-NEXT:    %[[SQUARE:.+]] = nir.fmul %[[X]], %[[X]] : f16
+// CHECK-NEXT:    %[[SUM:.+]] = nir.fadd %[[SQUARE]], %[[X]] : f16
+// CHECK-NEXT:    %[[ROOT:.+]] = nir.fsqrt %[[SUM]] : f16
+// CHECK-NEXT:    %[[WIDE:.+]] = nir.f2f %[[ROOT]] : f16 to f32
+// CHECK-NEXT:    return %[[WIDE]]
+func.func @three_ops_pay_for_two_conversions(%x: f32) -> f32 {
+  %square = nir.fmul relaxed %x, %x : f32
+  %sum = nir.fadd relaxed %square, %x : f32
+  %root = nir.fsqrt relaxed %sum : f32
+  return %root : f32
+}
+
+// CHECK-LABEL: @two_ops_do_not
+// CHECK-NOT:     f16
+func.func @two_ops_do_not(%x: f32) -> f32 {
+  %square = nir.fmul relaxed %x, %x : f32
+  %root = nir.fsqrt relaxed %square : f32
+  return %root : f32
+}
+
+// CHECK-LABEL: @exact_op_splits_the_group
+// CHECK-NOT:     f16
+func.func @exact_op_splits_the_group(%x: f32) -> f32 {
+  %square = nir.fmul relaxed %x, %x : f32
+  %sum = nir.fadd exact relaxed %square, %x : f32
+  %root = nir.fsqrt relaxed %sum : f32
+  return %root : f32
+}
+
+// CHECK-LABEL: @constant_beyond_range
+// CHECK-NOT:     f16
+func.func @constant_beyond_range(%x: f32) -> f32 {
+  %large = nir.constant 1.0e6 : f32
+  %square = nir.fmul relaxed %x, %x : f32
+  %sum = nir.fmin relaxed %square, %large : f32
+  %root = nir.fsqrt relaxed %sum : f32
+  return %root : f32
+}
+
+// CHECK-LABEL: @carried_through_a_loop
+// CHECK:         nir.loop (%{{.+}} : f16) -> f16
+func.func @carried_through_a_loop(%done: i1) -> f32 {
+  %two = nir.constant 2.0 : f32
+  %last = nir.loop (%x = %two : f32) -> f32 {
+    %square = nir.fmul relaxed %x, %x : f32
+    %next = nir.fadd relaxed %square, %two : f32
+    nir.if %done {
+      nir.break %next : f32
+    }
+    nir.continue %next : f32
+  }
+  return %last : f32
+}
+
+// CHECK-LABEL: @select_of_a_precise_value
+// CHECK:         nir.fsqrt %{{.+}} : f16
+// CHECK:         nir.select %{{.+}} : f32
+func.func @select_of_a_precise_value(%x: f32, %precise: f32, %which: i1) -> f32 {
+  %square = nir.fmul relaxed %x, %x : f32
+  %sum = nir.fadd relaxed %square, %x : f32
+  %root = nir.fsqrt relaxed %sum : f32
+  %chosen = nir.select %which, %root, %precise : f32
+  return %chosen : f32
+}

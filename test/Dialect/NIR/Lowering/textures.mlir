@@ -1,0 +1,44 @@
+// RUN: ir3-opt %s --split-input-file --nir-lower=textures | FileCheck %s
+
+module attributes {nir.shader = #nir.shader<stage = fragment>} {
+
+// CHECK-LABEL: @projector
+// CHECK:         %[[SCALE:.+]] = nir.frcp
+// CHECK-NEXT:    %[[U:.+]] = nir.fmul %{{.+}}, %[[SCALE]]
+// CHECK-NEXT:    nir.tex sample dim_1d {{.*}} coord(%[[U]] : f32) : f32
+func.func @projector(%t: !nir.handle, %s: !nir.handle, %u: f32, %q: f32) -> f32 {
+  %x = nir.tex sample dim_1d %t sampler(%s) coord(%u : f32) projector(%q : f32) : f32
+  return %x : f32
+}
+
+// CHECK-LABEL: @minimum_level
+// CHECK:         nir.tex query_lod
+// CHECK:         %[[LEVEL:.+]] = nir.fmax
+// CHECK-NEXT:    nir.tex sample_lod {{.*}} lod(%[[LEVEL]] : f32) : f32
+func.func @minimum_level(%t: !nir.handle, %s: !nir.handle, %u: f32, %least: f32) -> f32 {
+  %x = nir.tex sample dim_1d %t sampler(%s) coord(%u : f32) min_lod(%least : f32) : f32
+  return %x : f32
+}
+
+// CHECK-LABEL: @with_derivatives
+// CHECK-NEXT:    nir.tex sample dim_1d
+func.func @with_derivatives(%t: !nir.handle, %s: !nir.handle, %u: f32) -> f32 {
+  %x = nir.tex sample dim_1d %t sampler(%s) coord(%u : f32) : f32
+  return %x : f32
+}
+
+}
+
+// -----
+
+module attributes {nir.shader = #nir.shader<stage = vertex>} {
+
+// CHECK-LABEL: @without_derivatives
+// CHECK-NEXT:    %[[ZERO:.+]] = nir.constant 0.0
+// CHECK-NEXT:    nir.tex sample_lod {{.*}} lod(%[[ZERO]] : f32)
+func.func @without_derivatives(%t: !nir.handle, %s: !nir.handle, %u: f32) -> f32 {
+  %x = nir.tex sample dim_1d %t sampler(%s) coord(%u : f32) : f32
+  return %x : f32
+}
+
+}

@@ -1,0 +1,80 @@
+//===- Interpreted.cpp - Runs shaders as nir ------------------------------===//
+//
+// The front end runs once for each pipeline, however often it is compiled.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Interpreted.h"
+
+#include "Execution/Interpreter/Interpreter.h"
+
+using namespace llvm;
+using namespace ir3;
+using namespace ir3::run;
+using Module = mlir::OwningOpRef<mlir::ModuleOp>;
+
+static Error checkLeavesNIR(const Job &job, StringRef name) {
+  if (name == importStepName)
+    return Error::success();
+  Expected<std::vector<Step>> steps = getPipeline(job.compiler);
+  if (!steps)
+    return steps.takeError();
+  Expected<size_t> index = findStep(*steps, name);
+  if (!index)
+    return index.takeError();
+  if ((*steps)[*index].part > Part::Lower)
+    return createStringError("there is no nir to interpret after '" + name + "'");
+  return Error::success();
+}
+
+Expected<std::unique_ptr<InterpretedEngine>>
+InterpretedEngine::create(const Job &job, StringRef stopAfter) {
+  if (Error error = checkLeavesNIR(job, stopAfter))
+    return error;
+  // The interpreter relies on what the verifiers check.
+  CompilerOptions options = job.compiler;
+  options.check = true;
+  auto compiler = CompilerInstance::create(std::move(options));
+  if (!compiler)
+    return compiler.takeError();
+  return std::make_unique<InterpretedEngine>(job, std::move(*compiler),
+                                             stopAfter);
+}
+
+Expected<Module> InterpretedEngine::compile(const StageInput &input,
+                                            StringRef step) {
+  Module module = compiler->import(input.spirv, input.options);
+  // A failure leaves a diagnostic.
+  if (module && step != importStepName)
+    (void)compiler->run(*module, step);
+  if (Error error = reportDiagnostics(compiler->takeDiagnostics()))
+    return error;
+  return module;
+}
+
+Error InterpretedEngine::compileThrough(StringRef step) {
+  for (const auto &[pipeline, stages] : inputs)
+    for (const StageInput &input : stages)
+      if (Error error = compile(input, step).takeError())
+        return error;
+  return Error::success();
+}
+
+ExecutorOrError
+InterpretedEngine::createExecutor(const exec::amber::Pipeline &pipeline,
+                                  unsigned line) {
+  std::vector<StageInput> &stages = inputs[&pipeline];
+  if (stages.empty())
+    if (Error error = prepareStages(job, pipeline).moveInto(stages))
+      return error;
+
+  exec::InterpreterOptions options{.stepLimit = job.simulator.stepLimit};
+  std::vector<Module> modules;
+  for (const StageInput &input : stages) {
+    if (Error error = compile(input, stopAfter).moveInto(modules.emplace_back()))
+      return error;
+    if (unsigned required = input.options.target->subgroupSize)
+      options.subgroupSize = required;
+  }
+  return exec::createInterpreter(std::move(modules), options);
+}
