@@ -94,9 +94,9 @@ static void remarkOnUncachedLoads(ModuleOp module) {
     else if (isShared)
       diagnostic << "it is coherent or volatile";
     else if (anyWriter)
-      diagnostic
-          << describeLine(anyWriter->getLoc())
-          << " writes a buffer that may be the same; declare it readonly";
+      diagnostic << describeLine(anyWriter->getLoc())
+                 << " writes a buffer that may be the same; declare this one "
+                    "readonly or restrict";
     else
       diagnostic << "it is not declared readonly";
   }

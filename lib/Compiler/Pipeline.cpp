@@ -31,6 +31,7 @@ void PipelineBuilder::addDefaultSteps() {
   optimize("nir-narrow-relaxed").unless(&TargetOptions::noFp16);
   optimize("nir-narrow-io");
   require("ir3-lower-memory");
+  optimize("nir-infer-readonly");
   require("ir3-lower-nir");
   optimize("nir-optimize");
   optimize("nir-fold-offsets");

@@ -63,6 +63,25 @@ def VarsToSSAPass : Nir_Pass<"nir-vars-to-ssa"> {
            "The most scalars in a promoted array with a computed index">];
 }
 
+def InferReadonlyPass : Nir_Pass<"nir-infer-readonly"> {
+  let summary = "Mark the loads that nothing in the shader can change";
+  let description = [{
+    A `nir.load` or `nir.image_load` becomes `readonly` if the shader writes no
+    buffer or image, or if the load is `restrict` and every write goes to another
+    binding. Coherent and volatile loads stay as they are.
+
+    ```mlir
+    %v = nir.load storage %h[%i] : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %v = nir.load storage readonly %h[%i] : f32
+    ```
+  }];
+}
+
 def ConstantTablesPass : Nir_Pass<"nir-constant-tables"> {
   let summary = "Move arrays that only ever hold constants to constant data";
   let description = [{

@@ -5,6 +5,7 @@ ir3_add_library(IR3NIRTransforms
   DivideByConstants.cpp
   FoldOffsets.cpp
   IfConvert.cpp
+  InferReadonly.cpp
   Inline.cpp
   Link.cpp
   MoveCode.cpp
