@@ -133,7 +133,9 @@ Stats adreno::computeStats(ArrayRef<Instruction> code, const GPU &gpu,
     if (opcode == Opcode::Mov)
       (fields.srcType == fields.type ? stats.movs : stats.covs) += slots;
 
-    if (blockStarts[index])
+    // Mesa's epilogue is a block of its own, though nothing branches to it.
+    if (blockStarts[index] ||
+        is_contained({Opcode::End, Opcode::Chmask, Opcode::Lock}, opcode))
       ss = sy = {};
     stats.ss += fields.ss;
     stats.sy += fields.sy;

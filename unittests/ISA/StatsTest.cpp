@@ -33,7 +33,8 @@ TEST(Stats, CountsSlotsOutsideThePreamble) {
 }
 
 TEST(Stats, ChargesStallsWithinABlock) {
-  EXPECT_EQ(statsOf("rcp r0.x, r1.x\n(rpt2)nop\n(ss)end").sstall, 7U);
-  EXPECT_EQ(statsOf("rcp r0.x, r1.x\n(ss)(jp)end").sstall, 0U);
-  EXPECT_EQ(statsOf("ldg.u32 r0.x, g[r1.x], 4\nnop\n(sy)end").systall, 87U);
+  EXPECT_EQ(statsOf("rcp r0.x, r1.x\n(rpt2)nop\n(ss)nop").sstall, 7U);
+  EXPECT_EQ(statsOf("rcp r0.x, r1.x\n(ss)(jp)nop").sstall, 0U);
+  EXPECT_EQ(statsOf("ldg.u32 r0.x, g[r1.x], 4\nnop\n(sy)nop").systall, 87U);
+  EXPECT_EQ(statsOf("ldg.u32 r0.x, g[r1.x], 4\n(sy)end").systall, 0U);
 }
