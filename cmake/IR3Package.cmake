@@ -52,7 +52,8 @@ foreach(folder ISA Dialect/NIR/IR Dialect/NIR/Analysis Dialect/IR3/IR
       install(DIRECTORY ${root}/include/${folder}/
               DESTINATION ${include_dir}/${folder}
               FILES_MATCHING REGEX "\\.(h|def|td|inc)$"
-              REGEX "CMakeFiles|\\.cpp\\.inc$" EXCLUDE)
+              REGEX "CMakeFiles|\\.cpp\\.inc$" EXCLUDE
+              REGEX "ISA/(.*\\.td|Layouts|Syntaxes|OpcodeInfos)" EXCLUDE)
     endif()
   endforeach()
 endforeach()

@@ -26,6 +26,7 @@ config.substitutions.extend([
      "chromium --headless --disable-gpu --disable-quic --no-first-run "
      "--disable-background-networking --disable-component-update --disable-sync"
      + (" --no-sandbox" if os.geteuid() == 0 else "")),
+    ("%{cxx}", config.cxx_compiler),
     ("%{inputs}", os.path.join(config.test_source_root, "Inputs")),
     ("%{mlir-include}", config.mlir_include_dir),
     ("%{plugin}", os.path.join(config.ir3_binary_dir, "test", "TestPlugin.so")),

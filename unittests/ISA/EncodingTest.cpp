@@ -53,13 +53,18 @@ TEST(Encoding, RefusesWhatIsNoCode) {
 /// Walks at random among the words that decode, a few bits at a time.
 TEST(Encoding, RandomWordsRoundTrip) {
   std::mt19937_64 random(1);
+  auto getSparseBits = [&] {
+    uint64_t bits = random();
+    for (unsigned i = 0; i < 3; ++i)
+      bits &= random();
+    return bits;
+  };
   std::set<Opcode> seen;
   for (unsigned walk = 0; walk < 6000; ++walk) {
     unsigned generation = 5 + walk % 3;
-    uint64_t word = (random() & random() & random() & random()) |
-                    (random() & uint64_t(0x7fff) << 49);
+    uint64_t word = getSparseBits() | (random() & uint64_t(0x7fff) << 49);
     for (unsigned step = 0; step < 24; ++step) {
-      uint64_t next = word ^ (random() & random() & random() & random());
+      uint64_t next = word ^ getSparseBits();
       std::optional<Instruction> instruction = decode(next, generation);
       if (!instruction)
         continue;

@@ -16,8 +16,7 @@ TEST(Files, TextIsTheSameHoweverItWasSaved) {
                              "a\nb",
                              "a\r\nb\r\n",
                              "a\rb\r",
-                             "\xEF\xBB\xBF"
-                             "a\r\nb",
+                             "\uFEFFa\r\nb",
                              StringRef("\xFF\xFE"
                                        "a\0\n\0b\0",
                                        8)};

@@ -56,9 +56,8 @@ static void recordArray(InstOp inst, uint32_t address, ProgramInfo &info) {
 }
 
 /// Enters the registers in `info`, and returns the instructions in order.
-static std::vector<Operation *>
-layOut(ShaderOp shader, ProgramInfo &info,
-       DenseMap<Block *, int32_t> &addresses) {
+static std::vector<Operation *> layOut(ShaderOp shader, ProgramInfo &info,
+                                       DenseMap<Block *, int32_t> &addresses) {
   std::vector<Operation *> instructions;
   unsigned units = 0;
   for (Block &block : shader.getBody()) {

@@ -43,8 +43,7 @@ struct Slot {
 };
 } // namespace
 
-constexpr auto I1 = nir::ScalarType::I1, I32 = nir::ScalarType::I32,
-               F32 = nir::ScalarType::F32;
+using enum nir::ScalarType;
 
 constexpr SystemValueRow systemValues[] = {
     {BuiltIn::GlobalInvocationId, SystemValue::GlobalInvocationId, I32, 3},

@@ -36,7 +36,8 @@ unsigned getFilledSlots(InstOp inst, Pipe pipe);
 
 /// The slots that must lie between a vector write of `written` and the read of
 /// those bits by source `slot` of `reader`, as `read`.
-unsigned getDelay(Register written, InstOp reader, unsigned slot, Register read);
+unsigned getDelay(Register written, InstOp reader, unsigned slot,
+                  Register read);
 
 /// The machine's view of `inst`. A value without a register reads as the first
 /// of its file, and a branch keeps the position of its edge for a target.

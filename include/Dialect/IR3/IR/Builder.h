@@ -37,7 +37,8 @@ public:
 
   /// An instruction with `count` results of one kind.
   InstOp inst(adreno::Opcode opcode, Register result, unsigned count,
-              llvm::ArrayRef<Source> sources, const adreno::Fields &fields = {});
+              llvm::ArrayRef<Source> sources,
+              const adreno::Fields &fields = {});
 
   /// An instruction with one result, by default a general register of the size
   /// of the first source.

@@ -43,7 +43,8 @@ inline Register getRegister(mlir::Value value) {
 }
 void setRegister(mlir::Value value, Register reg);
 
-/// Whether this is an immediate, a const or undefined, and so takes no register.
+/// Whether this is an immediate, a const or undefined, and so takes no
+/// register.
 inline bool isFree(mlir::Operation *op) {
   return llvm::isa<ImmOp, ConstOp, UndefOp>(op);
 }

@@ -71,7 +71,8 @@ struct InstDesc {
   }
 };
 
-/// What a builder puts in one source slot. It refers to a run without owning it.
+/// What a builder puts in one source slot. It refers to a run without owning
+/// it.
 class Source {
 public:
   Source() = default;

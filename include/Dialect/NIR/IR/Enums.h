@@ -8,6 +8,7 @@
 #ifndef IR3_DIALECT_NIR_IR_ENUMS_H
 #define IR3_DIALECT_NIR_IR_ENUMS_H
 
+#include "mlir/Support/LLVM.h"
 #include "llvm/ADT/DenseMapInfo.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"

@@ -29,7 +29,8 @@ void FlatRegion::number(mlir::Region &region) {
       Range range{uint32_t(values.size())};
       for (mlir::Value value : defined) {
         valueIds[value] = values.size();
-        values.push_back({value, getRegister(value), id, op, false, op == none});
+        values.push_back(
+            {value, getRegister(value), id, op, false, op == none});
       }
       range.last = values.size();
       return range;

@@ -72,10 +72,11 @@ static DenseSet<Value> findNeeded(Region &region) {
       continue;
     }
     for (BlockOperand &edge : value.getParentBlock()->getUses())
-      worklist.push_back(
-          getSuccessorArguments(edge.getOwner(), edge.getOperandNumber())
-              [cast<BlockArgument>(value).getArgNumber()]
-                  .get());
+      worklist.push_back(getSuccessorArguments(
+                             edge.getOwner(),
+                             edge.getOperandNumber())[cast<BlockArgument>(value)
+                                                          .getArgNumber()]
+                             .get());
   }
   return needed;
 }

@@ -30,7 +30,8 @@ namespace {
 constexpr unsigned numPredicates = adreno::reg::numPredicates;
 
 struct Entry {
-  /// The value that users name, and the one, perhaps a clone, that stands for it.
+  /// The value that users name, and the one, perhaps a clone, that stands for
+  /// it.
   Value original, current;
   unsigned lastTouched = 0;
   /// The entry may not be displaced up to this time.

@@ -56,8 +56,7 @@ private:
   void take(unsigned unit, unsigned width, Segment segment);
   Register toRegister(unsigned unit, unsigned width) const;
   Register getRegisterOf(uint32_t piece) const;
-  std::optional<Register> takeSpare(Register like, uint32_t op,
-                                    GotoOp edge);
+  std::optional<Register> takeSpare(Register like, uint32_t op, GotoOp edge);
 
   const FlatRegion &region;
   RegFile file;

@@ -1,8 +1,8 @@
 //===- CheckAllocation.cpp - Prove that registers hold their values -------===//
 //
 // Runs the shader on symbols. The state says which SSA value each 16-bit unit
-// holds: a result overwrites its units, and where paths meet a unit keeps only a
-// value that all of them agree on. Each operand must then find itself in its
+// holds: a result overwrites its units, and where paths meet a unit keeps only
+// a value that all of them agree on. Each operand must then find itself in its
 // own register. Nothing here comes from the allocator's idea of liveness.
 //
 // Requires: phase `allocated`.
@@ -79,12 +79,12 @@ static LogicalResult checkPlacement(Operation *op) {
 static LogicalResult checkOperands(State &state, Operation &op) {
   for (OpOperand &operand : op.getOpOperands()) {
     Value value = operand.get();
-    if (!isFree(value) && !llvm::all_of(getUnits(state, value), [&](Value held) {
-          return held == value;
-        }))
-      return op.emitOpError("operand ") << operand.getOperandNumber()
-                                        << " is no longer in "
-                                        << getRegister(value).getName();
+    if (!isFree(value) &&
+        !llvm::all_of(getUnits(state, value),
+                      [&](Value held) { return held == value; }))
+      return op.emitOpError("operand ")
+             << operand.getOperandNumber() << " is no longer in "
+             << getRegister(value).getName();
   }
   return success();
 }
@@ -128,7 +128,8 @@ private:
       return;
     }
     unsigned first = sharedOnly ? 2 * adreno::reg::firstShared : 0;
-    unsigned end = sharedOnly ? first + 2 * adreno::reg::numShared : state.size();
+    unsigned end =
+        sharedOnly ? first + 2 * adreno::reg::numShared : state.size();
     for (unsigned unit = first; unit < end; ++unit)
       if (Value &held = (*entries[to])[unit]; held && held != state[unit]) {
         held = nullptr;
@@ -143,8 +144,8 @@ private:
       define(passed, flow.blocks[target].block->getArguments());
       meet(position, target, passed, false);
     }
-    // The lanes that resume there came by an edge of their own, which is earlier
-    // unless both are in a loop.
+    // The lanes that resume there came by an edge of their own, which is
+    // earlier unless both are in a loop.
     for (unsigned target : info.physicalSuccessors) {
       if (entries[target])
         meet(position, target, state, true);

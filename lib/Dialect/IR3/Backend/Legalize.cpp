@@ -1,11 +1,11 @@
 //===- Legalize.cpp - Add the nops, (ss) and (sy) -------------------------===//
 //
-// Blocks are visited in layout order, each with all that may be in flight at its
-// start. A loop is first rehearsed, changing nothing, until its header has heard
-// of everything that comes round the back edge.
+// Blocks are visited in layout order, each with all that may be in flight at
+// its start. A loop is first rehearsed, changing nothing, until its header has
+// heard of everything that comes round the back edge.
 //
-// Each wait goes as late as it can. Idle slots ride on the instruction before as
-// (nopN) where they fit, and so does an (ss) that has no room on its own.
+// Each wait goes as late as it can. Idle slots ride on the instruction before
+// as (nopN) where they fit, and so does an (ss) that has no room on its own.
 //
 // Requires: phase `linear`.
 // Cost:     one walk, and a few more over each loop.
@@ -148,8 +148,8 @@ private:
     if (opcode == Opcode::End || opcode == Opcode::Chmask)
       outputs = shader.getBody().back().back().getOperands();
     Wait wait = state.getWait(inst, pipe, outputs);
-    bool drains =
-        opcode == Opcode::Bar || opcode == Opcode::Shpe || opcode == Opcode::Lock;
+    bool drains = opcode == Opcode::Bar || opcode == Opcode::Shpe ||
+                  opcode == Opcode::Lock;
     wait.ss |= drains || inst.fields().ss;
     wait.sy |= drains || inst.fields().sy;
     if (target.options.fullNop && previous &&
@@ -162,8 +162,8 @@ private:
     Pipe pipe = getPipe(inst, target.gpu);
     Wait wait = getWait(inst, pipe);
     const adreno::OpcodeInfo &info = inst.getInfo();
-    bool needsCarrier = (wait.ss && !info.has(Field::SS)) ||
-                        (wait.sy && !info.has(Field::SY));
+    bool needsCarrier =
+        (wait.ss && !info.has(Field::SS)) || (wait.sy && !info.has(Field::SY));
     if (wait.ss && info.category == 7 && inst.getOpcode() != Opcode::Lock)
       needsCarrier = true;
     if (needsCarrier && !(previous && canWaitFor(previous, wait)))

@@ -2,13 +2,13 @@
 //
 // Allocation needed a block on every edge, and most of those stayed empty. They
 // go first. Predicated arms then join the block of their branch, since the wave
-// runs straight through them. What is left becomes branches, each of which sends
-// lanes to its further target, so that the wave itself moves as Reconvergence
-// expects.
+// runs straight through them. What is left becomes branches, each of which
+// sends lanes to its further target, so that the wave itself moves as
+// Reconvergence expects.
 //
 // Requires: phase `allocated`.
-// Ensures:  no block has arguments, and the last instruction is `end` or `chsh`.
-// Cost:     a few looks at each block.
+// Ensures:  no block has arguments, and the last instruction is `end` or
+// `chsh`. Cost:     a few looks at each block.
 //
 //===----------------------------------------------------------------------===//
 
@@ -125,8 +125,8 @@ static void skipEmptyBlocks(Region &region) {
       replaceWithGoto(&block.back(), block.getSuccessor(0));
 }
 
-/// The instruction that sends the lanes of the first edge away, or with `negate`
-/// those of the second.
+/// The instruction that sends the lanes of the first edge away, or with
+/// `negate` those of the second.
 static Opcode getBranchOpcode(BranchKind kind, bool negate) {
   switch (kind) {
   case BranchKind::If:

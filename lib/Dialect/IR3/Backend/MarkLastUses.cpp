@@ -40,7 +40,9 @@ static Blocks getMainBlocks(Region &region) {
 static InstOp findNext(Operation *op) {
   while (op && !isa<InstOp>(op)) {
     Block *next = op->getBlock()->getNextNode();
-    op = op->getNextNode() ? op->getNextNode() : next ? &next->front() : nullptr;
+    op = op->getNextNode() ? op->getNextNode()
+         : next            ? &next->front()
+                           : nullptr;
   }
   return cast_if_present<InstOp>(op);
 }
@@ -49,7 +51,8 @@ static void markAddressUses(Block &block) {
   Value later;
   for (Operation &op : llvm::reverse(block))
     if (auto inst = dyn_cast<InstOp>(op); inst && inst.getIndex())
-      inst.fields().ul = std::exchange(later, inst.getIndex()) != inst.getIndex();
+      inst.fields().ul =
+          std::exchange(later, inst.getIndex()) != inst.getIndex();
 }
 
 /// All lanes must pass the mark, and before any is killed. If that cannot be,
@@ -140,7 +143,8 @@ static void endHelpers(Blocks blocks, adreno::ProgramInfo &info,
       if (inst.fields().eq)
         return;
       state.helpers = std::max(state.helpers, getNeededHelpers(inst));
-      accessesMemoryLater |= inst.getInfo().timing == adreno::Timing::SYProducer;
+      accessesMemoryLater |=
+          inst.getInfo().timing == adreno::Timing::SYProducer;
       if (seesHelpers(inst, gpu)) {
         lastUser = inst;
         accessesMemoryLater = false;

@@ -52,7 +52,8 @@ void OperandLegalizer::moveToFile(OpOperand &operand, RegFile file) {
     return copy(operand, file);
 
   auto constant = source.getDefiningOp<ConstOp>();
-  // A float instruction narrows a half const as a float, which a copy would not.
+  // A float instruction narrows a half const as a float, which a copy would
+  // not.
   if (auto user = dyn_cast<InstOp>(operand.getOwner());
       constant && getRegister(source).half && user &&
       user.getInfo().sourceKind == adreno::SourceKind::Float) {
@@ -131,7 +132,8 @@ bool OperandLegalizer::accepts(InstOp inst, unsigned slot, bool scalar) {
     return reg.isAllocated();
   if (!reg.isShared())
     return !scalar;
-  // A predicate or an address may be computed again, after the cell has changed.
+  // A predicate or an address may be computed again, after the cell has
+  // changed.
   if (value.getDefiningOp<CellOp>() && inst->getNumResults() &&
       getRegister(inst->getResult(0)).file >= RegFile::Predicate)
     return false;
@@ -224,8 +226,9 @@ void OperandLegalizer::legalizeExit(ExitOp exit) {
 
 void OperandLegalizer::legalizeEdges(mlir::Operation *terminator) {
   for (auto [index, target] : llvm::enumerate(terminator->getSuccessors()))
-    for (auto [operand, argument] : llvm::zip(
-             getSuccessorArguments(terminator, index), target->getArguments())) {
+    for (auto [operand, argument] :
+         llvm::zip(getSuccessorArguments(terminator, index),
+                   target->getArguments())) {
       // Any other undefined argument might be read, if only by a copy.
       if (isUndef(operand.get()) && argument.hasOneUse() &&
           isa<ExitOp>(*argument.user_begin()))

@@ -36,7 +36,8 @@ private:
   mlir::OpBuilder builder;
   Builder b;
 
-  /// The newest move of each immediate or const in this block, and its last use.
+  /// The newest move of each immediate or const in this block, and its last
+  /// use.
   struct Move {
     mlir::Value value;
     unsigned time = 0;

@@ -38,8 +38,9 @@ Wait Outstanding::getWait(InstOp inst, Pipe pipe, ValueRange outputs) const {
     awaitResult(wait, reg, pipe);
     for (Recent write : recent)
       if (overlap(write.reg, reg))
-        wait.slots = std::max<int>(
-            wait.slots, getDelay(write.reg, inst, slot, reg) - write.age - step);
+        wait.slots =
+            std::max<int>(wait.slots, getDelay(write.reg, inst, slot, reg) -
+                                          write.age - step);
   };
 
   const InstDesc &desc = inst.desc();
@@ -47,7 +48,7 @@ Wait Outstanding::getWait(InstOp inst, Pipe pipe, ValueRange outputs) const {
   for (auto [slot, source] : llvm::enumerate(desc.sources))
     for (int index = 0; index < source.size; ++index)
       read(operand++->get(), slot,
-           source.modifiers.advance           ? index
+           source.modifiers.advance          ? index
            : inst.getOpcode() == Opcode::Swz ? int(slot)
                                              : 0);
   if (inst.getInfo().mergesIntoDst)

@@ -1,8 +1,8 @@
 //===- Outstanding.h - What is still in flight at some point ----*- C++ -*-===//
 //
 // The legalizer's state. It answers what an instruction must wait for, and is
-// then told that the instruction has been issued. States only grow by `join`, so
-// a loop reaches a fixed point.
+// then told that the instruction has been issued. States only grow by `join`,
+// so a loop reaches a fixed point.
 //
 //===----------------------------------------------------------------------===//
 

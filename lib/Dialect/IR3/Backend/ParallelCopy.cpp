@@ -50,8 +50,9 @@ mlir::LogicalResult ir3::lowerParallelCopy(
 
     // Every destination is still to be read, so there is a cycle.
     OpOperand *move = pending.front();
-    bool oneSize = llvm::all_of(
-        pending, [&](OpOperand *other) { return to(other).half == to(move).half; });
+    bool oneSize = llvm::all_of(pending, [&](OpOperand *other) {
+      return to(other).half == to(move).half;
+    });
     Value displaced = (*findReader(move))->get();
     if (!oneSize || file == RegFile::Shared) {
       std::optional<Register> spare = takeSpare(getRegister(displaced));

@@ -118,16 +118,16 @@ LogicalResult ir3::fromAttribute(InstDesc &desc, Attribute attribute,
     source = {uint8_t(shape[1 + 2 * slot]), toModifiers(shape[2 + 2 * slot])};
   for (NamedAttribute entry : entries)
     if (entry.getName() != "shape" &&
-        failed(applySetting(desc, entry.getName(), entry.getValue(), emitError)))
+        failed(
+            applySetting(desc, entry.getName(), entry.getValue(), emitError)))
       return failure();
   return success();
 }
 
 llvm::hash_code ir3::hashProperty(const InstDesc &desc) {
-  return llvm::hash_combine(desc.fields.type, desc.fields.srcType,
-                            desc.fields.condition, desc.offset,
-                            toBits(desc.sources[0].modifiers),
-                            toBits(desc.sources[1].modifiers));
+  return llvm::hash_combine(
+      desc.fields.type, desc.fields.srcType, desc.fields.condition, desc.offset,
+      toBits(desc.sources[0].modifiers), toBits(desc.sources[1].modifiers));
 }
 
 static Attribute fromJSONValue(Builder &builder, const json::Value &value) {

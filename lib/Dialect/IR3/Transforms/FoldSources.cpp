@@ -85,8 +85,9 @@ InstOp ir3::foldSelectCondition(InstOp inst, Folder &folder) {
 static InstOp getRelativeRead(Value value, InstOp user) {
   InstOp mov = getDefiningInst(value, Opcode::Mov);
   if (mov && mov.modifiers(0).relative && !mov.desc().relativeDst &&
-      mov.fields().type == mov.fields().srcType && mov.getSource(0u).getDefiningOp<ConstOp>() &&
-      value.hasOneUse() && mov->getBlock() == user->getBlock())
+      mov.fields().type == mov.fields().srcType &&
+      mov.getSource(0u).getDefiningOp<ConstOp>() && value.hasOneUse() &&
+      mov->getBlock() == user->getBlock())
     return mov;
   return nullptr;
 }

@@ -9,7 +9,8 @@ using namespace ir3;
 
 float BlockLayout::Place::getFrequency() const {
   constexpr unsigned log2Trips = 3, deepest = 4;
-  return float(1U << log2Trips * std::min(loopDepth, deepest)) / (guard ? 2 : 1);
+  return float(1U << log2Trips * std::min(loopDepth, deepest)) /
+         (guard ? 2 : 1);
 }
 
 BlockLayout::BlockLayout(Region &region) {

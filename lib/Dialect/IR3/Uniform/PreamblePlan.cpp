@@ -132,9 +132,10 @@ void Planner::drawBorder() {
         costsMove |= needsMoveAfter(use);
       }
     }
-    bool stays = needed && (getRegister(inst->getResult(0)).isAddress() ||
-                            inst.isCopy() ||
-                            (costsMove && !inst.getIndex() && getCost(inst) == 1));
+    bool stays =
+        needed &&
+        (getRegister(inst->getResult(0)).isAddress() || inst.isCopy() ||
+         (costsMove && !inst.getIndex() && getCost(inst) == 1));
     leaves[index] = !stays;
     work[index].stored = stays ? 0 : needed;
   }
@@ -175,7 +176,7 @@ void Planner::fitInto(unsigned dwords) {
   llvm::SmallVector<float> savings = getSavings();
   llvm::sort(border, [&](unsigned a, unsigned b) {
     return std::pair(-savings[a] / getSize(a), a) <
- std::pair(-savings[b] / getSize(b), b);
+           std::pair(-savings[b] / getSize(b), b);
   });
   bool explains = wantsRemarks(work.front().inst);
   for (unsigned index : border) {

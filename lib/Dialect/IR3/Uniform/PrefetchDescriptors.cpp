@@ -98,8 +98,8 @@ bool Prefetcher::isAlone(Slot slot) const {
 /// Notes the descriptors as fetched, if one is new and the caches have room.
 bool Prefetcher::admit(const Descriptors &descriptors) {
   bool newResource = !llvm::is_contained(resources, descriptors.resource);
-  bool newSampler =
-      descriptors.sampler && !llvm::is_contained(samplers, *descriptors.sampler);
+  bool newSampler = descriptors.sampler &&
+                    !llvm::is_contained(samplers, *descriptors.sampler);
   if (resources.size() + newResource > cacheSize ||
       samplers.size() + newSampler > cacheSize)
     return false;

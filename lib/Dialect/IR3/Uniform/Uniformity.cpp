@@ -108,9 +108,9 @@ void Uniformity::lower(Value value, Level level) {
 }
 
 void Uniformity::lowerArguments(mlir::BlockOperand &edge) {
-  for (auto [use, argument] :
-       llvm::zip(getSuccessorArguments(edge.getOwner(), edge.getOperandNumber()),
-                 edge.get()->getArguments()))
+  for (auto [use, argument] : llvm::zip(
+           getSuccessorArguments(edge.getOwner(), edge.getOperandNumber()),
+           edge.get()->getArguments()))
     lower(argument, getLevel(use));
 }
 

@@ -32,7 +32,8 @@ public:
   /// The general values that are `Scalar`, in layout order.
   llvm::SmallVector<mlir::Value> getScalars() const;
 
-  /// Whether the lanes at `use` may have made the value in different iterations.
+  /// Whether the lanes at `use` may have made the value in different
+  /// iterations.
   bool leavesDivergentLoop(mlir::OpOperand &use) const;
 
 private:

@@ -45,7 +45,8 @@ uint32_t ir3::mirrorRange(ShaderOp shader, const Target &target,
              {.count = uint16_t(std::min(vec4s - done, mostVec4s)),
               .bindless = range.bindless,
               .base = uint8_t(range.base)})
-          .desc().speculatable = true;
+          .desc()
+          .speculatable = true;
     }
   });
   return range.constOffset;
