@@ -1,5 +1,6 @@
 ir3_add_library(IR3Uniform
   BlockLayout.cpp
+  Descriptors.cpp
   FormPreamble.cpp
   Instructions.cpp
   PreamblePlan.cpp

@@ -235,7 +235,7 @@ struct FormPreamble
       return mlir::success();
     BlockLayout layout(shader.getBody());
     SmallVector<UniformInst> work =
-        planPreamble(shader.getBody(), layout, target.gpu, room);
+        planPreamble(shader, layout, target, room);
     if (llvm::none_of(work, [](const auto &each) { return each.isMoved; }))
       return mlir::success();
     extendPreamble(shader, [&](Builder &b) {

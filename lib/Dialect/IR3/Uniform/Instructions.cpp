@@ -157,42 +157,8 @@ void ir3::unfuse(InstOp inst) {
 }
 
 //===----------------------------------------------------------------------===//
-// Textures
+// Copying and erasing
 //===----------------------------------------------------------------------===//
-
-std::optional<TextureSlots> ir3::getTextureSlots(InstOp inst) {
-  uint32_t set = inst.fields().base;
-  TextureSlots slots = {set, 0, set, 0};
-  Value texture = inst.getSource(Role::Descriptor);
-  for (auto [value, slot] :
-       {std::pair(texture, &slots.texture),
-        std::pair(inst.getSource(Role::Sampler), &slots.sampler)}) {
-    if (value && !getImmediate(value))
-      return std::nullopt;
-    *slot = value ? *getImmediate(value) : 0;
-  }
-
-  // A pair names both slots. Otherwise a1.x has the one that is absent.
-  mlir::OperandRange pair =
-      inst.getRun(*inst.getInfo().slotOf(Role::Descriptor));
-  if (pair.size() == 2) {
-    if (!getImmediate(pair[1]))
-      return std::nullopt;
-    slots.sampler = *getImmediate(pair[1]);
-  }
-  Value a1 = inst.getSource(Role::A1);
-  if (!a1)
-    return slots;
-  InstOp mov = getDefiningInst(a1, Opcode::Mov);
-  std::optional<uint32_t> bits =
-      mov ? getImmediate(mov.getSource(0U)) : std::nullopt;
-  if (!bits)
-    return std::nullopt;
-  slots.samplerSet = *bits & 7;
-  if (pair.size() != 2)
-    (texture ? slots.sampler : slots.texture) = *bits >> 3;
-  return slots;
-}
 
 Operation *ir3::cloneWith(mlir::OpBuilder &builder, Operation *op,
                           mlir::ValueRange operands) {

@@ -43,12 +43,6 @@ bool isFused(InstOp inst);
 /// only the last reads its third source.
 void unfuse(InstOp inst);
 
-/// The slots that a cat5 instruction names without a general register.
-struct TextureSlots {
-  uint32_t textureSet, texture, samplerSet, sampler;
-};
-std::optional<TextureSlots> getTextureSlots(InstOp inst);
-
 /// A copy of `op` that reads `operands`.
 mlir::Operation *cloneWith(mlir::OpBuilder &builder, mlir::Operation *op,
                            mlir::ValueRange operands);

@@ -13,6 +13,7 @@
 
 #include "PreamblePlan.h"
 
+#include "Descriptors.h"
 #include "Instructions.h"
 #include "Support/Remarks.h"
 
@@ -25,8 +26,9 @@ using mlir::Value;
 namespace {
 class Planner {
 public:
-  Planner(const BlockLayout &layout, const adreno::GPU &gpu)
-      : layout(layout), gpu(gpu) {}
+  Planner(const adreno::ProgramInfo &info, const BlockLayout &layout,
+          const Target &target)
+      : info(info), layout(layout), target(target) {}
 
   void findUniformWork(mlir::Region &body);
   void drawBorder();
@@ -37,7 +39,9 @@ public:
 
 private:
   void visit(InstOp inst, Operation *guard);
+  bool canSpeculate(InstOp inst) const;
   bool hasUniformProduct(InstOp inst) const;
+  void unfoldIndexedConst(InstOp inst);
   unsigned getCost(InstOp inst) const;
   llvm::SmallVector<float> getSavings() const;
 
@@ -47,18 +51,53 @@ private:
   }
   /// Whether `use` needs a `mov` once all uniform values are consts.
   bool needsMoveAfter(OpOperand &use) const {
-    return needsMove(use, gpu, [&](Value value) {
+    return needsMove(use, target.gpu, [&](Value value) {
       return indices.contains(value.getDefiningOp()) ? Port::Const
                                                      : getPort(value);
     });
   }
 
+  const adreno::ProgramInfo &info;
   const BlockLayout &layout;
-  const adreno::GPU &gpu;
+  const Target &target;
   /// Positions in `work`.
   llvm::DenseMap<Operation *, unsigned> indices;
 };
 } // namespace
+
+bool Planner::canSpeculate(InstOp inst) const {
+  if (isAlu(inst) || inst.desc().speculatable)
+    return true;
+  // The descriptor bounds the access, so only a wrong descriptor can fault.
+  std::optional<NamedDescriptors> descriptors = getNamedDescriptors(inst);
+  return !target.options.robustBufferAccess2 && inst.fields().bindless &&
+         descriptors && areAlwaysValid(*descriptors, info);
+}
+
+/// op(c<a0.x + k>, x) -> op(mov(c<a0.x + k>), x), so that a uniform index need
+/// not be set up by each wave.
+void Planner::unfoldIndexedConst(InstOp inst) {
+  Value index = inst.getIndex();
+  auto isRelative = [](SourceShape each) { return each.modifiers.relative; };
+  if (!index || inst.getInfo().category == 1 || !isUniform(index) ||
+      llvm::count_if(inst.desc().sources, isRelative) != 1)
+    return;
+  SourceShape *shape = llvm::find_if(inst.desc().sources, isRelative);
+  OpOperand &source =
+      inst.getSourceOperands(shape - inst.desc().sources.data()).front();
+  if (!source.get().getDefiningOp<ConstOp>() || getRegister(source.get()).half)
+    return;
+
+  mlir::OpBuilder builder(inst);
+  InstOp mov = Builder(builder, inst.getLoc())
+                   .create(Opcode::Mov, Register::general(),
+                           Source(source.get(), {.relative = true}), {}, {},
+                           index);
+  source.set(mov->getResult(0));
+  shape->modifiers.relative = false;
+  inst->eraseOperand(inst->getNumOperands() - 1);
+  visit(mov, nullptr);
+}
 
 /// In mad(u, v, x), the product of two consts would cost a `mov` each time.
 bool Planner::hasUniformProduct(InstOp inst) const {
@@ -75,7 +114,7 @@ void Planner::visit(InstOp inst, Operation *guard) {
   Register result = getRegister(inst->getResult(0));
   if (!result.isGeneral() && !result.isAddress())
     return;
-  if (guard && !isAlu(inst) && !inst.desc().speculatable) {
+  if (guard && !canSpeculate(inst)) {
     if (wantsRemarks(inst))
       mlir::emitRemark(inst.getLoc())
           << "this load is the same for the whole draw but stays out of the "
@@ -94,6 +133,7 @@ void Planner::findUniformWork(mlir::Region &body) {
     for (InstOp inst : llvm::make_early_inc_range(block.getOps<InstOp>())) {
       if (inst.getOpcode() == Opcode::Kill)
         kill = inst;
+      unfoldIndexedConst(inst);
       if (!hasUniformProduct(inst)) {
         visit(inst, guard ? guard : kill);
         continue;
@@ -204,12 +244,12 @@ void Planner::markMoved() {
   }
 }
 
-llvm::SmallVector<UniformInst> ir3::planPreamble(mlir::Region &body,
+llvm::SmallVector<UniformInst> ir3::planPreamble(ShaderOp shader,
                                                  const BlockLayout &layout,
-                                                 const adreno::GPU &gpu,
+                                                 const Target &target,
                                                  unsigned dwords) {
-  Planner planner(layout, gpu);
-  planner.findUniformWork(body);
+  Planner planner(shader.getMutableInfo(), layout, target);
+  planner.findUniformWork(shader.getBody());
   planner.drawBorder();
   planner.fitInto(dwords);
   planner.markMoved();

@@ -5,6 +5,7 @@
 
 #include "BlockLayout.h"
 #include "Dialect/IR3/IR/Ops.h"
+#include "Dialect/IR3/Target/Attribute.h"
 
 namespace ir3 {
 
@@ -17,11 +18,11 @@ struct UniformInst {
   unsigned stored = 0;
 };
 
-/// The draw-uniform instructions of `body` in order, with at most `dwords`
-/// results stored. Takes apart the fused instructions that are half uniform.
-llvm::SmallVector<UniformInst> planPreamble(mlir::Region &body,
+/// The draw-uniform instructions of the body in order, with at most `dwords`
+/// results stored. Takes apart the instructions that are partly uniform.
+llvm::SmallVector<UniformInst> planPreamble(ShaderOp shader,
                                             const BlockLayout &layout,
-                                            const adreno::GPU &gpu,
+                                            const Target &target,
                                             unsigned dwords);
 
 } // namespace ir3

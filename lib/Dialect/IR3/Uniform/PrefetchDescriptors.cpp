@@ -12,10 +12,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "BlockLayout.h"
+#include "Descriptors.h"
 #include "Dialect/IR3/Backend/ShaderPass.h"
 #include "Dialect/IR3/Uniform/Passes.h"
 #include "Dialect/IR3/Utils/ConstFile.h"
-#include "Instructions.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_PREFETCHDESCRIPTORSPASS
@@ -31,15 +31,6 @@ using mlir::Value;
 static constexpr unsigned cacheSize = 32;
 
 namespace {
-/// A set and a slot in it.
-using Slot = std::pair<uint32_t, uint32_t>;
-
-/// The descriptors that an instruction names.
-struct Descriptors {
-  Slot resource;
-  std::optional<Slot> sampler;
-};
-
 class Prefetcher {
 public:
   explicit Prefetcher(ShaderOp shader) : shader(shader) {}
@@ -47,56 +38,27 @@ public:
   void run();
 
 private:
-  bool isAlone(Slot slot) const;
-  bool admit(const Descriptors &descriptors);
+  bool admit(const NamedDescriptors &descriptors);
 
   ShaderOp shader;
-  llvm::SmallVector<Slot, cacheSize> resources, samplers;
+  llvm::SmallVector<DescriptorSlot, cacheSize> resources, samplers;
 };
 } // namespace
 
-static bool usesSampler(InstOp inst) {
-  const adreno::OpcodeInfo &info = inst.getInfo();
-  return info.srcs[*info.slotOf(Role::Sampler)].immediate &&
-         !llvm::is_contained({Opcode::Isam, Opcode::Isaml, Opcode::Isamm},
-                             inst.getOpcode());
-}
-
-static std::optional<Descriptors> getDescriptors(InstOp inst) {
+/// What can be fetched without a general register, which an early preamble lacks.
+static std::optional<NamedDescriptors> getFetchable(InstOp inst) {
   constexpr uint32_t numImmediateSlots = 256;
-  if (!inst.fields().bindless)
+  std::optional<NamedDescriptors> found =
+      inst.fields().bindless ? getNamedDescriptors(inst) : std::nullopt;
+  if (!found || found->resource.index >= numImmediateSlots)
     return std::nullopt;
-  Descriptors found;
-  if (inst.getInfo().category == 5) {
-    std::optional<TextureSlots> slots = getTextureSlots(inst);
-    if (!slots)
-      return std::nullopt;
-    found.resource = {slots->textureSet, slots->texture};
-    // A pair of registers would keep the preamble from running early.
-    if (usesSampler(inst) &&
-        inst.getRun(*inst.getInfo().slotOf(Role::Descriptor)).size() < 2)
-      found.sampler = {slots->samplerSet, slots->sampler};
-  } else {
-    Value slot = inst.getSource(Role::Descriptor);
-    found.resource = {inst.fields().base,
-                      getImmediate(slot).value_or(numImmediateSlots)};
-  }
-  if (found.resource.second >= numImmediateSlots)
-    return std::nullopt;
+  if (inst.getRun(*inst.getInfo().slotOf(Role::Descriptor)).size() == 2)
+    found->sampler.reset();
   return found;
 }
 
-/// An element of an array need not be valid unless it is used.
-bool Prefetcher::isAlone(Slot slot) const {
-  const adreno::ProgramInfo &info = ShaderOp(shader).getInfo();
-  return llvm::any_of(info.descriptors, [&](const auto &binding) {
-    return binding.count == 1 && binding.base == slot.first &&
-           slot.second - binding.slot < binding.slotsPerElement;
-  });
-}
-
 /// Notes the descriptors as fetched, if one is new and the caches have room.
-bool Prefetcher::admit(const Descriptors &descriptors) {
+bool Prefetcher::admit(const NamedDescriptors &descriptors) {
   bool newResource = !llvm::is_contained(resources, descriptors.resource);
   bool newSampler = descriptors.sampler &&
                     !llvm::is_contained(samplers, *descriptors.sampler);
@@ -111,7 +73,7 @@ bool Prefetcher::admit(const Descriptors &descriptors) {
 }
 
 static void emitPrefetch(Builder &b, InstOp user,
-                         const Descriptors &descriptors) {
+                         const NamedDescriptors &descriptors) {
   b.loc = user.getLoc();
   auto [set, slot] = descriptors.resource;
   InstDesc desc = {.fields = {.bindless = true, .base = uint8_t(set)},
@@ -145,17 +107,16 @@ static void emitPrefetch(Builder &b, InstOp user,
 void Prefetcher::run() {
   // What the preamble uses by itself is in the cache already.
   for (InstOp inst : shader.getPreamble().getOps<InstOp>())
-    if (std::optional<Descriptors> descriptors = getDescriptors(inst))
+    if (std::optional<NamedDescriptors> descriptors = getFetchable(inst))
       admit(*descriptors);
 
   BlockLayout layout(shader.getBody());
   for (InstOp inst : shader.getBody().getOps<InstOp>()) {
-    std::optional<Descriptors> descriptors = getDescriptors(inst);
+    std::optional<NamedDescriptors> descriptors = getFetchable(inst);
     if (!descriptors)
       continue;
     bool isValid = !layout[inst->getBlock()].guard ||
-                   (isAlone(descriptors->resource) &&
-                    (!descriptors->sampler || isAlone(*descriptors->sampler)));
+                   areAlwaysValid(*descriptors, shader.getInfo());
     if (isValid && admit(*descriptors))
       extendPreamble(shader,
                      [&](Builder &b) { emitPrefetch(b, inst, *descriptors); });

@@ -14,6 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "BlockLayout.h"
+#include "Descriptors.h"
 #include "Dialect/IR3/Backend/ShaderPass.h"
 #include "Dialect/IR3/Uniform/Passes.h"
 #include "Instructions.h"
@@ -73,8 +74,7 @@ static Obstacle findCoordinates(InstOp sample, const adreno::ProgramInfo &info,
     offsets.push_back(*getImmediate(bary.getSource(0U)));
   }
   auto holdsBoth = [&](const adreno::VaryingInput &varying) {
-    return varying.semantic == adreno::Semantic::Generic &&
-           varying.offset <= offsets[0] &&
+    return varying.offset <= offsets[0] &&
            offsets[1] < varying.offset + llvm::bit_width(varying.mask);
   };
   if (offsets[1] != offsets[0] + 1 || llvm::none_of(info.varyings, holdsBoth))
@@ -85,17 +85,17 @@ static Obstacle findCoordinates(InstOp sample, const adreno::ProgramInfo &info,
 
 static Obstacle findDescriptors(InstOp sample, TexturePrefetch &prefetch) {
   constexpr uint32_t bindlessSlots = 65536, textures = 32, samplers = 16;
-  std::optional<TextureSlots> slots = getTextureSlots(sample);
-  if (!slots)
+  std::optional<NamedDescriptors> slots = getNamedDescriptors(sample);
+  if (!slots || !slots->sampler)
     return "its texture or sampler is chosen at run time";
   prefetch.bindless = sample.fields().bindless;
-  if (slots->texture >= (prefetch.bindless ? bindlessSlots : textures) ||
-      slots->sampler >= (prefetch.bindless ? bindlessSlots : samplers))
+  if (slots->resource.index >= (prefetch.bindless ? bindlessSlots : textures) ||
+      slots->sampler->index >= (prefetch.bindless ? bindlessSlots : samplers))
     return "its texture or sampler lies too far into its set";
-  prefetch.textureSet = slots->textureSet;
-  prefetch.textureSlot = slots->texture;
-  prefetch.samplerSet = slots->samplerSet;
-  prefetch.samplerSlot = slots->sampler;
+  prefetch.textureSet = slots->resource.set;
+  prefetch.textureSlot = slots->resource.index;
+  prefetch.samplerSet = slots->sampler->set;
+  prefetch.samplerSlot = slots->sampler->index;
   return std::nullopt;
 }
 
