@@ -102,7 +102,8 @@ void OperandLegalizer::legalizeRun(Run run, RegFile file) {
   llvm::SmallPtrSet<Value, 8> seen;
   Value left;
   for (auto [index, operand] : llvm::enumerate(run)) {
-    if (isUndef(operand.get()) && isa<ExitOp>(operand.getOwner())) {
+    if (isUndef(operand.get()) && (isa<ExitOp>(operand.getOwner()) ||
+                                   getRegister(operand.get()).isAllocated())) {
       left = nullptr;
       continue;
     }

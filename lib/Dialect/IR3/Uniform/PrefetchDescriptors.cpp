@@ -45,7 +45,8 @@ private:
 };
 } // namespace
 
-/// What can be fetched without a general register, which an early preamble lacks.
+/// What can be fetched without a general register, which an early preamble
+/// lacks.
 static std::optional<NamedDescriptors> getFetchable(InstOp inst) {
   constexpr uint32_t numImmediateSlots = 256;
   std::optional<NamedDescriptors> found =
@@ -100,7 +101,10 @@ static void emitPrefetch(Builder &b, InstOp user,
     a1 = b.mov(a1, Register::a1());
   desc.fields.type = adreno::Type::F32;
   desc.fields.writeMask = 0xf;
-  Value anywhere = b.undef(Register::shared().withId(adreno::reg::firstShared));
+  llvm::SmallVector<Value, 2> anywhere;
+  for (unsigned index : {0, 1})
+    anywhere.push_back(
+        b.undef(Register::shared().withId(adreno::reg::firstShared + index)));
   b.create(Opcode::Sam, {}, {anywhere, Source(), texture, sampler, a1}, desc);
 }
 

@@ -8,6 +8,7 @@
 // CHECK-NEXT: ir3.imm 0
 // CHECK-NEXT: ir3.imm 1
 // CHECK-NEXT: ir3.undef -> r48.x
+// CHECK-NEXT: ir3.undef -> r48.y
 // CHECK-NEXT: ir3.sam({{.+}}) <type = f32, mask = 15, bindless, speculatable>{{$}}
 // CHECK-NEXT: ir3.imm 0
 // CHECK-NEXT: %[[UBO:.+]] = ir3.imm 2
