@@ -63,6 +63,7 @@ void PipelineBuilder::addDefaultSteps() {
   optimize("ir3-predicate-branches");
   require("ir3-allocate-predicates").reaches("pinned");
   optimize("ir3-schedule");
+  optimize("ir3-fill-slots");
   require("ir3-allocate").reaches("allocated");
   optimize("ir3-schedule");
   check("ir3-check-allocation");

@@ -83,6 +83,20 @@ def SchedulePass : BackendPass<"ir3-schedule"> {
   }];
 }
 
+def FillSlotsPass : BackendPass<"ir3-fill-slots"> {
+  let summary = "Move later arithmetic into idle slots, across blocks too";
+  let description = [{
+    Takes it from the same block or from one that this block dominates, within
+    the same loop and the same occupancy.
+
+    ```mlir
+    %p = ir3.cmps.u(%i, %n) -> p0.x
+    %a = ir3.shl.b(%i, %two) -> full   // from ^then, while the branch waits
+    ir3.branch if(%p:p0.x) ^then, ^join
+    ```
+  }];
+}
+
 def SpillPass : BackendPass<"ir3-spill"> {
   let summary = "Keep values in private memory until the rest fit";
   let description = [{

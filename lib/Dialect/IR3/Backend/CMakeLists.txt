@@ -6,6 +6,7 @@ ir3_add_library(IR3Backend
   CheckAllocation.cpp
   Coalescing.cpp
   DependenceGraph.cpp
+  FillSlots.cpp
   FormRepeats.cpp
   Legalize.cpp
   Linearize.cpp

@@ -41,6 +41,7 @@ private:
     graph.edges.push_back({from, uint8_t(delay), waits});
     Graph::Node &before = graph.nodes[from], &node = graph.nodes[current];
     ++before.numSuccessors;
+    node.slotDepth = std::max(node.slotDepth, before.slotDepth + before.filledSlots + delay);
     node.depth = std::max(node.depth, before.depth + before.issueSlots +
                                           (waits ? before.latency : delay));
   }
@@ -273,7 +274,9 @@ Graph GraphBuilder::build(const FlatRegion::Block &source) {
   for (uint32_t value : source.liveOut) {
     if (locals[value].block == block)
       graph.values[locals[value].id].liveOut = true;
-    graph.liveOutPressure += file ? region.weight(value, *file) : 0;
+    unsigned weight = file ? region.weight(value, *file) : 0;
+    graph.liveOutPressure += weight;
+    graph.liveOutHalves += weight == 1;
   }
   return std::move(graph);
 }

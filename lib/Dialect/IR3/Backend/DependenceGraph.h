@@ -36,6 +36,8 @@ struct DependenceGraph {
     uint32_t numSuccessors = 0;
     /// Modelled cycles of the longest path from the top of the block.
     uint32_t depth = 0;
+    /// The same for delay slots alone.
+    uint32_t slotDepth = 0;
     /// Cycles until a value from another block is expected.
     uint8_t earliest = 0;
     uint8_t filledSlots = 0;
@@ -65,7 +67,7 @@ struct DependenceGraph {
   std::vector<uint32_t> reads;
   std::vector<Value> values;
   /// The units that are live after the terminator.
-  unsigned liveOutPressure = 0;
+  unsigned liveOutPressure = 0, liveOutHalves = 0;
 };
 
 /// One graph for each block. The pressure of `file` is tracked, if it is given.

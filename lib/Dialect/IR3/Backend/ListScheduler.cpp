@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ListScheduler.h"
+#include "Knob.h"
 
 using namespace ir3;
 using Graph = DependenceGraph;
@@ -135,7 +136,7 @@ public:
         states(graph.nodes.size()), lastReader(graph.values.size(), ~0U) {
     for (auto [rank, node] : llvm::enumerate(base.nodes)) {
       states[node].rank = rank;
-      states[node].depth = graph.nodes[node].depth;
+      states[node].depth = (KNOB(DW,4) * graph.nodes[node].depth + (4 - KNOB(DW,4)) * graph.nodes[node].slotDepth) / 4;
       if (policy.seed)
         states[node].depth += (node * 0x9E3779B1 ^ policy.seed) * 0x85EBCA6B >> 29;
       if (frontier.isReady(node))
@@ -202,7 +203,9 @@ private:
       uint32_t node = base.nodes[rank], depth = states[node].depth;
       bool urgent = roomy || depth + depth / 4 + 6 >= frontier.remaining();
       // An op that fills no slot goes as low as it can, where others fill its own.
-      uint64_t cost = uint64_t(std::max(nopsFor(node), stallFor(node))) << 33 |
+      unsigned stall = stallFor(node);
+      if (graph.nodes[node].slotDepth * KNOB(CRIT,0) >= 4 * frontier.remaining()) stall = 0;
+      uint64_t cost = uint64_t(std::max(KNOB(NW,1) * nopsFor(node), stall)) << 33 |
                       uint64_t(graph.nodes[node].filledSlots != 0) << 32 |
                       ~(urgent ? depth : 0);
       if (cost < bestCost && (rank == ready.back() || !profile ||
@@ -311,6 +314,23 @@ Order ir3::orderForPressure(const Graph &graph, bool depthFirst) {
 Order ir3::orderForLatency(const Graph &graph, const Order &base,
                            const LatencyPolicy &policy) {
   return LatencyScheduler(graph, base, policy).run();
+}
+
+unsigned ir3::getHalfPeak(const Graph &graph, const Order &order) {
+  std::vector<bool> live;
+  for (Graph::Value value : graph.values)
+    live.push_back(value.liveOut);
+  unsigned halves = graph.liveOutHalves, peak = halves;
+  for (uint32_t id : llvm::reverse(order.nodes)) {
+    for (uint32_t value : graph.nodes[id].results)
+      halves -= live[value] && graph.values[value].weight == 1;
+    for (uint32_t value : graph.readsOf(graph.nodes[id])) {
+      halves += !live[value] && graph.values[value].weight == 1;
+      live[value] = true;
+    }
+    peak = std::max(peak, halves);
+  }
+  return peak;
 }
 
 Estimate ir3::estimate(const Graph &graph, const Order &order) {

@@ -12,11 +12,19 @@
 
 namespace ir3 {
 
+struct Estimate {
+  unsigned nops = 0, stalls = 0;
+
+  /// Other waves can run during a stall, but a nop is issued.
+  unsigned get() const { return 4 * nops + stalls; }
+};
+
 struct Order {
   /// Every node, from the top down.
   std::vector<uint32_t> nodes;
   /// The most units that are live at once.
   unsigned peak = 0;
+  Estimate cost;
 };
 
 /// The present order, in which each op that frees as much as it takes has sunk
@@ -38,12 +46,8 @@ struct LatencyPolicy {
 Order orderForLatency(const DependenceGraph &graph, const Order &base,
                       const LatencyPolicy &policy);
 
-struct Estimate {
-  unsigned nops = 0, stalls = 0;
-
-  /// Other waves can run during a stall, but a nop is issued.
-  unsigned cost() const { return 4 * nops + stalls; }
-};
+/// The most half registers that are live at once.
+unsigned getHalfPeak(const DependenceGraph &graph, const Order &order);
 
 Estimate estimate(const DependenceGraph &graph, const Order &order);
 

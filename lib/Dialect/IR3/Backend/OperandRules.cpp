@@ -18,6 +18,15 @@ static bool isIn(Value value, RegFile file) {
   return getRegister(value).file == file && !isFree(value);
 }
 
+/// Tells apart the immediates and consts, and the files that they are moved to.
+static uint64_t getKey(Value free, RegFile file) {
+  auto constant = free.getDefiningOp<ConstOp>();
+  uint64_t bits =
+      constant ? constant.getIndex() : getImmediate(free).value_or(0);
+  return bits << 8 | unsigned(file) << 2 | bool(constant) << 1 |
+         getRegister(free).half;
+}
+
 OperandLegalizer::OperandLegalizer(mlir::MLIRContext *context,
                                    const adreno::GPU &gpu)
     : gpu(gpu), builder(context), b(builder, builder.getUnknownLoc()) {}
@@ -121,6 +130,32 @@ void OperandLegalizer::legalizeRun(Run run, RegFile file) {
   }
 }
 
+/// A run that needs no register of the shader's own, such as a base address, is
+/// shared with nearby users.
+void OperandLegalizer::legalizeSourceRun(Run run, RegFile file) {
+  llvm::SmallVector<uint64_t, 4> key;
+  for (OpOperand &operand : run) {
+    if (!isFree(operand.get()) || isUndef(operand.get()))
+      return legalizeRun(run, file);
+    key.push_back(getKey(operand.get(), file));
+  }
+  llvm::erase_if(runs, [&](const FreeRun &known) {
+    return time - known.time > reuseDistance;
+  });
+  auto *known = llvm::find_if(
+      runs, [&](const FreeRun &candidate) { return candidate.key == key; });
+  if (known == runs.end()) {
+    legalizeRun(run, file);
+    runs.push_back({key, llvm::map_to_vector<4>(run, [](OpOperand &operand) {
+                      return operand.get();
+                    }), time});
+    return;
+  }
+  known->time = time;
+  for (auto [operand, value] : llvm::zip(run, known->values))
+    operand.set(value);
+}
+
 bool OperandLegalizer::accepts(InstOp inst, unsigned slot, bool scalar) {
   const adreno::SourceInfo &info = inst.getInfo().srcs[slot];
   Value value = inst.getSource(slot);
@@ -195,7 +230,7 @@ void OperandLegalizer::legalizeInstruction(InstOp inst) {
                     llvm::none_of(run, [](OpOperand &operand) {
                       return isIn(operand.get(), RegFile::General);
                     });
-      legalizeRun(run, shared && gpu.hasScalarAlu ? RegFile::Shared
+      legalizeSourceRun(run, shared && gpu.hasScalarAlu ? RegFile::Shared
                                                   : RegFile::General);
     } else if (!accepts(inst, slot, scalar)) {
       bool shared = scalar || (info.writes & adreno::ConstMemory &&
@@ -240,8 +275,10 @@ void OperandLegalizer::legalizeEdges(mlir::Operation *terminator) {
 }
 
 void OperandLegalizer::legalize(mlir::Operation *op) {
-  if (std::exchange(block, op->getBlock()) != op->getBlock())
+  if (std::exchange(block, op->getBlock()) != op->getBlock()) {
     moves.clear();
+    runs.clear();
+  }
   ++time;
   builder.setInsertionPoint(op);
   b.loc = op->getLoc();

@@ -25,6 +25,7 @@ private:
   bool accepts(InstOp inst, unsigned slot, bool scalar);
   void limitUniformSources(InstOp inst, bool scalar);
   void legalizeRun(Run run, RegFile file);
+  void legalizeSourceRun(Run run, RegFile file);
   void legalizeExit(ExitOp exit);
   void legalizeEdges(mlir::Operation *terminator);
 
@@ -43,6 +44,12 @@ private:
     unsigned time = 0;
   };
   llvm::SmallDenseMap<uint64_t, Move, 16> moves;
+  struct FreeRun {
+    llvm::SmallVector<uint64_t, 4> key;
+    llvm::SmallVector<mlir::Value, 4> values;
+    unsigned time;
+  };
+  llvm::SmallVector<FreeRun, 2> runs;
   mlir::Block *block = nullptr;
   unsigned time = 0;
 

@@ -14,6 +14,7 @@
 #include "Dialect/IR3/Backend/Passes.h"
 #include "Dialect/IR3/Backend/ShaderPass.h"
 #include "ListScheduler.h"
+#include "Knob.h"
 
 #include <numeric>
 
@@ -40,15 +41,20 @@ static Order search(const DependenceGraph &graph, const Order &base,
                     unsigned budget, int optLevel) {
   static constexpr unsigned reserves[] = {8, 1024, 0, 24};
   unsigned tries = optLevel >= 3 ? 32 : optLevel == 2 && budget != ~0U ? 2 : 1;
+  // Only the lower half of the file has half names.
+  constexpr unsigned mostHalves = adreno::reg::numGeneral - 4 * slack;
+  if (budget != ~0U && budget > mostHalves)
+    if (unsigned halves = getHalfPeak(graph, base); halves > mostHalves / 2)
+      budget = std::min(budget, base.peak + mostHalves - std::min(mostHalves, halves));
+
   Order best = base;
-  unsigned bestCost = estimate(graph, base).cost();
-  for (unsigned attempt = 0; attempt < tries && bestCost; ++attempt) {
+  best.cost = estimate(graph, base);
+  for (unsigned attempt = 0; attempt < tries && best.cost.get(); ++attempt) {
     Order order = orderForLatency(
         graph, base, {budget, reserves[attempt % 4], attempt / 4 * 7919});
-    if (unsigned cost = estimate(graph, order).cost(); cost < bestCost) {
+    order.cost = estimate(graph, order);
+    if (order.cost.get() < best.cost.get())
       best = std::move(order);
-      bestCost = cost;
-    }
   }
   return best;
 }
@@ -92,8 +98,41 @@ static void scheduleBeforeAllocation(ShaderOp shader, Region &region,
     }
     bases.push_back(std::move(base));
   }
+  int level = target.options.optLevel;
+  std::vector<Order> orders;
   for (auto [graph, base] : llvm::zip(graphs, bases))
-    apply(graph, search(graph, base, budget, target.options.optLevel));
+    orders.push_back(search(graph, base, budget, level));
+
+  // Fewer waves are worth it where they remove a larger share of the slots.
+  while (!isPreamble) {
+    unsigned wider = getBudget(budget + slack + 1);
+    unsigned lanes = occupancy.getLanes((budget + slack) / Occupancy::vec4Units);
+    unsigned fewer = occupancy.getLanes((wider + slack) / Occupancy::vec4Units);
+    uint64_t total = 0, hope = 0;
+    auto isCramped = [&](const Order &order) { return order.peak + 2 >= budget; };
+    for (auto [graph, order] : llvm::zip(graphs, orders)) {
+      total += graph.nodes.size() + order.cost.nops;
+      hope += isCramped(order) ? order.cost.nops : 0;
+    }
+    auto pays = [&](uint64_t saved) {
+      return saved * lanes * KNOB(TRADE, 10) > 4 * total * (lanes - fewer);
+    };
+    if (wider == budget || !pays(hope))
+      break;
+    std::vector<Order> others = orders;
+    uint64_t saved = 0;
+    for (auto [graph, base, order] : llvm::zip(graphs, bases, others))
+      if (unsigned nops = order.cost.nops; nops && isCramped(order)) {
+        order = search(graph, base, wider, level);
+        saved += nops - std::min(nops, order.cost.nops);
+      }
+    if (!pays(saved))
+      break;
+    orders = std::move(others);
+    budget = wider;
+  }
+  for (auto [graph, order] : llvm::zip(graphs, orders))
+    apply(graph, order);
 }
 
 static void scheduleAfterAllocation(ShaderOp shader, Region &region,

@@ -40,8 +40,9 @@ public:
   SpillArea(Region &region, adreno::ProgramInfo &info)
       : info(info), builder(region.getContext()), b(builder, region.getLoc()),
         start(llvm::alignTo(info.privateBytes, 4)) {
-    builder.setInsertionPoint(
-        &*llvm::find_if_not(region.front(), llvm::IsaPred<InputOp>));
+    builder.setInsertionPointToStart(&region.front());
+    for (InputOp input : region.front().getOps<InputOp>())
+      builder.setInsertionPointAfter(input);
     base = b.mov(b.imm(start));
   }
 
