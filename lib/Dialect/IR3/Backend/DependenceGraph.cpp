@@ -41,7 +41,6 @@ private:
     graph.edges.push_back({from, uint8_t(delay), waits});
     Graph::Node &before = graph.nodes[from], &node = graph.nodes[current];
     ++before.numSuccessors;
-    node.slotDepth = std::max(node.slotDepth, before.slotDepth + before.filledSlots + delay);
     node.depth = std::max(node.depth, before.depth + before.issueSlots +
                                           (waits ? before.latency : delay));
   }
@@ -92,7 +91,8 @@ private:
     uint32_t id = 0;
   };
   std::vector<Local> locals;
-  llvm::SmallDenseMap<mlir::Value, llvm::SmallVector<uint32_t, 2>> argumentUsers;
+  llvm::SmallDenseMap<mlir::Value, llvm::SmallVector<uint32_t, 2>>
+      argumentUsers;
 };
 
 } // namespace

@@ -36,8 +36,6 @@ struct DependenceGraph {
     uint32_t numSuccessors = 0;
     /// Modelled cycles of the longest path from the top of the block.
     uint32_t depth = 0;
-    /// The same for delay slots alone.
-    uint32_t slotDepth = 0;
     /// Cycles until a value from another block is expected.
     uint8_t earliest = 0;
     uint8_t filledSlots = 0;

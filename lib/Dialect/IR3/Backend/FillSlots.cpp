@@ -18,7 +18,6 @@
 #include "Dialect/IR3/Backend/Passes.h"
 #include "Dialect/IR3/Backend/ShaderPass.h"
 #include "ISA/Stats.h"
-#include "Knob.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_FILLSLOTSPASS
@@ -32,6 +31,12 @@ namespace {
 
 constexpr uint32_t none = FlatRegion::none;
 constexpr int longestDelay = 6;
+/// How many instructions ahead work is sought.
+constexpr unsigned window = 96;
+/// Units that are kept back for what allocation loses between runs.
+constexpr unsigned slack = 2;
+/// Cycles by which a filler may come before the result that it waits for.
+constexpr int toleratedStall = 2;
 
 class SlotFiller {
 public:
@@ -44,7 +49,7 @@ public:
     unsigned peak = 0;
     for (const OpState &op : ops)
       peak = std::max<unsigned>(peak, op.pressure);
-    budget = Occupancy(target, shader.getInfo()).getBudget(peak) - KNOB(FSLACK, 2);
+    budget = Occupancy(target, shader.getInfo()).getBudget(peak) - slack;
     // Only the lower half of the file has half names.
     if (llvm::count_if(flat.values, [](const FlatRegion::Value &value) {
           return value.reg.half;
@@ -77,7 +82,8 @@ private:
   struct ValueState {
     /// The slot after its write, if that was the vector ALU's.
     int written = -longestDelay;
-    /// The flag that its reader needs, until that flag has been seen more often.
+    /// The flag that its reader needs, until that flag has been seen more
+    /// often.
     Pipe pipe = Pipe::Vector;
     uint32_t waits = 0;
     /// The last op at which it is live, in layout order.
@@ -121,7 +127,8 @@ private:
     auto weigh = [&](auto range) {
       int units = 0;
       for (uint32_t value : range)
-        units += flat.values[value].isUsed * flat.weight(value, RegFile::General);
+        units +=
+            flat.values[value].isUsed * flat.weight(value, RegFile::General);
       return units;
     };
     for (auto [id, block] : llvm::enumerate(flat.blocks)) {
@@ -175,7 +182,8 @@ private:
       const FlatRegion::Op &edge = flat.ops[flat.blocks[from].ops.last - 1];
       for (auto [value, age] : blocks[from].recent) {
         inherit(value, age);
-        for (auto [argument, use] : llvm::zip(block.arguments, flat.usesOf(edge)))
+        for (auto [argument, use] :
+             llvm::zip(block.arguments, flat.usesOf(edge)))
           if (use.value == value)
             inherit(argument, age);
       }
@@ -253,7 +261,7 @@ private:
       const ValueState &value = values[use.value];
       if (!value.isDefined ||
           (needsWait(value) &&
-           getQueue(value.pipe).arrival > cycles + KNOB(STALL, 2)))
+           getQueue(value.pipe).arrival > cycles + toleratedStall))
         return false;
     }
     return !getNops(op);
@@ -266,8 +274,9 @@ private:
     return llvm::any_of(flat.ops[op].op->getUsers(), [&](Operation *user) {
       auto edge = dyn_cast<GotoOp>(user);
       uint32_t next = ops[op].block + 1;
-      return edge && !(next < blocks.size() && blocks[next].loop == next &&
-                       next != loop && flat.blocks[next].block == edge.getTarget());
+      return edge &&
+             !(next < blocks.size() && blocks[next].loop == next &&
+               next != loop && flat.blocks[next].block == edge.getTarget());
     });
   }
 
@@ -292,7 +301,7 @@ private:
     unsigned takenPredicates = 0;
     uint32_t current = block;
     bool isOpen = true;
-    uint32_t end = std::min<size_t>(ops.size(), gap + KNOB(WINDOW, 64));
+    uint32_t end = std::min<size_t>(ops.size(), gap + window);
     for (uint32_t index = gap; index < end; ++index) {
       const OpState &op = ops[index];
       if (op.isIssued)
@@ -301,14 +310,16 @@ private:
         isOpen = blocks[current].loop == blocks[block].loop &&
                  dominates(block, current);
       const FlatRegion::Range &results = flat.ops[index].results;
-      Register reg = results.size() ? flat.values[results.first].reg : Register();
+      Register reg =
+          results.size() ? flat.values[results.first].reg : Register();
       unsigned predicate = reg.id - adreno::reg::p0;
 
       if (isOpen && op.isMovable && index != gap && isReady(index) &&
           (!reg.isPredicate() || (predicateEnds[predicate] < gap &&
                                   !(takenPredicates >> predicate & 1)))) {
         int growth = getGrowth(index);
-        if ((growth <= 0 || highest + growth <= budget) && !feedsArgument(index)) {
+        if ((growth <= 0 || highest + growth <= budget) &&
+            !feedsArgument(index)) {
           hoist(index, gap, growth);
           return true;
         }

@@ -13,7 +13,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "ListScheduler.h"
-#include "Knob.h"
 
 using namespace ir3;
 using Graph = DependenceGraph;
@@ -54,7 +53,8 @@ public:
     return added - freedBy(node);
   }
 
-  template <typename OnReady> void pick(uint32_t id, OnReady onReady) {
+  template <typename OnReady>
+  void pick(uint32_t id, OnReady onReady) {
     const Graph::Node &node = graph.nodes[id];
     unsigned unused = 0;
     for (uint32_t value : node.results)
@@ -136,15 +136,16 @@ public:
         states(graph.nodes.size()), lastReader(graph.values.size(), ~0U) {
     for (auto [rank, node] : llvm::enumerate(base.nodes)) {
       states[node].rank = rank;
-      states[node].depth = (KNOB(DW,4) * graph.nodes[node].depth + (4 - KNOB(DW,4)) * graph.nodes[node].slotDepth) / 4;
+      states[node].depth = graph.nodes[node].depth;
       if (policy.seed)
-        states[node].depth += (node * 0x9E3779B1 ^ policy.seed) * 0x85EBCA6B >> 29;
+        states[node].depth +=
+            (node * 0x9E3779B1 ^ policy.seed) * 0x85EBCA6B >> 29;
       if (frontier.isReady(node))
         ready.push_back(rank);
       // A result for a later block is best started early too.
       for (uint32_t value : graph.nodes[node].results)
-        states[node].isAwaited |=
-            graph.values[value].liveOut && graph.nodes[node].sync != Graph::NoSync;
+        states[node].isAwaited |= graph.values[value].liveOut &&
+                                  graph.nodes[node].sync != Graph::NoSync;
     }
     if (policy.budget != ~0U)
       measureBase();
@@ -202,10 +203,9 @@ private:
          llvm::reverse(llvm::ArrayRef(ready).take_back(window))) {
       uint32_t node = base.nodes[rank], depth = states[node].depth;
       bool urgent = roomy || depth + depth / 4 + 6 >= frontier.remaining();
-      // An op that fills no slot goes as low as it can, where others fill its own.
-      unsigned stall = stallFor(node);
-      if (graph.nodes[node].slotDepth * KNOB(CRIT,0) >= 4 * frontier.remaining()) stall = 0;
-      uint64_t cost = uint64_t(std::max(KNOB(NW,1) * nopsFor(node), stall)) << 33 |
+      // An op that fills no slot goes as low as it can, where others fill its
+      // own.
+      uint64_t cost = uint64_t(std::max(nopsFor(node), stallFor(node))) << 33 |
                       uint64_t(graph.nodes[node].filledSlots != 0) << 32 |
                       ~(urgent ? depth : 0);
       if (cost < bestCost && (rank == ready.back() || !profile ||
@@ -291,7 +291,8 @@ Order ir3::orderForPressure(const Graph &graph, bool depthFirst) {
       --latest;
     uint32_t best = latest;
     int bestGrowth = depthFirst ? INT_MAX : 1;
-    for (uint32_t node : llvm::reverse(llvm::ArrayRef(open).take_back(window))) {
+    for (uint32_t node :
+         llvm::reverse(llvm::ArrayRef(open).take_back(window))) {
       int growth = frontier.growth(node);
       if (growth < bestGrowth && !frontier.isPicked(node)) {
         best = node;

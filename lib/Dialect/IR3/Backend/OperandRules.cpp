@@ -70,10 +70,7 @@ void OperandLegalizer::moveToFile(OpOperand &operand, RegFile file) {
                       adreno::Type::F16));
     return setRegister(operand.get(), {file, true});
   }
-  uint64_t bits =
-      constant ? constant.getIndex() : getImmediate(source).value_or(0);
-  Move &move = moves[bits << 8 | unsigned(file) << 2 | bool(constant) << 1 |
-                     getRegister(source).half];
+  Move &move = moves[getKey(source, file)];
   if (move.value && time - move.time <= reuseDistance)
     operand.set(move.value);
   else
@@ -146,9 +143,10 @@ void OperandLegalizer::legalizeSourceRun(Run run, RegFile file) {
       runs, [&](const FreeRun &candidate) { return candidate.key == key; });
   if (known == runs.end()) {
     legalizeRun(run, file);
-    runs.push_back({key, llvm::map_to_vector<4>(run, [](OpOperand &operand) {
-                      return operand.get();
-                    }), time});
+    runs.push_back({key,
+                    llvm::map_to_vector<4>(
+                        run, [](OpOperand &operand) { return operand.get(); }),
+                    time});
     return;
   }
   known->time = time;
@@ -231,7 +229,7 @@ void OperandLegalizer::legalizeInstruction(InstOp inst) {
                       return isIn(operand.get(), RegFile::General);
                     });
       legalizeSourceRun(run, shared && gpu.hasScalarAlu ? RegFile::Shared
-                                                  : RegFile::General);
+                                                        : RegFile::General);
     } else if (!accepts(inst, slot, scalar)) {
       bool shared = scalar || (info.writes & adreno::ConstMemory &&
                                source.shared && gpu.hasScalarAlu);

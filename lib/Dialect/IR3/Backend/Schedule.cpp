@@ -14,7 +14,6 @@
 #include "Dialect/IR3/Backend/Passes.h"
 #include "Dialect/IR3/Backend/ShaderPass.h"
 #include "ListScheduler.h"
-#include "Knob.h"
 
 #include <numeric>
 
@@ -45,7 +44,8 @@ static Order search(const DependenceGraph &graph, const Order &base,
   constexpr unsigned mostHalves = adreno::reg::numGeneral - 4 * slack;
   if (budget != ~0U && budget > mostHalves)
     if (unsigned halves = getHalfPeak(graph, base); halves > mostHalves / 2)
-      budget = std::min(budget, base.peak + mostHalves - std::min(mostHalves, halves));
+      budget = std::min(budget,
+                        base.peak + mostHalves - std::min(mostHalves, halves));
 
   Order best = base;
   best.cost = estimate(graph, base);
@@ -106,16 +106,19 @@ static void scheduleBeforeAllocation(ShaderOp shader, Region &region,
   // Fewer waves are worth it where they remove a larger share of the slots.
   while (!isPreamble) {
     unsigned wider = getBudget(budget + slack + 1);
-    unsigned lanes = occupancy.getLanes((budget + slack) / Occupancy::vec4Units);
+    unsigned lanes =
+        occupancy.getLanes((budget + slack) / Occupancy::vec4Units);
     unsigned fewer = occupancy.getLanes((wider + slack) / Occupancy::vec4Units);
     uint64_t total = 0, hope = 0;
-    auto isCramped = [&](const Order &order) { return order.peak + 2 >= budget; };
+    auto isCramped = [&](const Order &order) {
+      return order.peak + 2 >= budget;
+    };
     for (auto [graph, order] : llvm::zip(graphs, orders)) {
       total += graph.nodes.size() + order.cost.nops;
       hope += isCramped(order) ? order.cost.nops : 0;
     }
     auto pays = [&](uint64_t saved) {
-      return saved * lanes * KNOB(TRADE, 10) > 4 * total * (lanes - fewer);
+      return 2 * saved * lanes > total * (lanes - fewer);
     };
     if (wider == budget || !pays(hope))
       break;

@@ -4,9 +4,10 @@
 // It is stored once, where it is defined, and loaded before a use that misses.
 //
 // A value that gives up its register and is wanted in another block is demoted:
-// it enters every block in memory. So no edge needs mending, and no reload needs
-// a block argument. A demoted argument is stored by each predecessor. Demotion
-// changes blocks that were already planned, so planning repeats until it settles.
+// it enters every block in memory. So no edge needs mending, and no reload
+// needs a block argument. A demoted argument is stored by each predecessor.
+// Demotion changes blocks that were already planned, so planning repeats until
+// it settles.
 //
 // Requires: phase `pinned`.
 // Cost:     the live sets, for each of a few rounds.
@@ -15,7 +16,7 @@
 
 #include "Spill.h"
 
-#include "Dialect/IR3/Analysis/FlatRegion.h"
+#include "Coalescing.h"
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/Backend/Passes.h"
 #include "Dialect/IR3/Backend/ShaderPass.h"
@@ -100,14 +101,18 @@ public:
   void run() {
     while (true) {
       FlatRegion flat(region);
-      size_t numDemoted = demoted.size();
       plan(flat);
-      if (demoted.size() == numDemoted) {
+      if (evicted.empty()) {
         apply(flat);
         return area.finish();
       }
-      for (Block &block : region)
-        demoteArguments(block);
+      // Arguments go first, since they take along what is passed to them.
+      if (llvm::any_of(evicted, llvm::IsaPred<BlockArgument>))
+        llvm::erase_if(evicted, llvm::IsaPred<OpResult>);
+      demoted.insert_range(evicted);
+      if (webs.empty())
+        findWebs(flat);
+      demoteArguments();
     }
   }
 
@@ -117,6 +122,9 @@ private:
   /// Halves may also not crowd the part of the file that has half names.
   static constexpr unsigned halfBudget = adreno::reg::numGeneral - 16;
   static constexpr uint32_t far = 1U << 31;
+
+  /// A group of Coalescing, and an offset in it.
+  using Web = std::pair<uint32_t, int>;
 
   struct State {
     /// The op that next reads it in this block, or `far` and more.
@@ -155,10 +163,9 @@ private:
       if (victim == none)
         return;
       release(flat, victim);
-      if (flat.values[victim].isGlobal) {
-        states[victim].isDemoted = true;
-        demoted.insert(flat.values[victim].value);
-      }
+      if (flat.values[victim].isGlobal &&
+          !std::exchange(states[victim].isDemoted, true))
+        evicted.push_back(flat.values[victim].value);
     }
   }
 
@@ -167,7 +174,8 @@ private:
     for (uint32_t value : block.liveOut)
       if (!states[value].isDemoted)
         states[value].nextUse = far + (far - 2 - states[value].heat);
-    for (uint32_t op : llvm::reverse(llvm::seq(block.ops.first, block.ops.last))) {
+    for (uint32_t op :
+         llvm::reverse(llvm::seq(block.ops.first, block.ops.last))) {
       for (uint32_t use : flat.ops[op].uses)
         if (uint32_t value = flat.uses[use].value; value != none)
           nextUses[use] = states[value].nextUse;
@@ -219,44 +227,90 @@ private:
   void plan(const FlatRegion &flat) {
     states.assign(flat.values.size(), {});
     reloads.clear();
+    evicted.clear();
     for (auto [state, value] : llvm::zip(states, flat.values))
       state.isDemoted = value.isGlobal && demoted.contains(value.value);
     for (const FlatRegion::Block &block : flat.blocks)
       for (uint32_t op : block.ops)
         for (FlatRegion::Use use : flat.usesOf(flat.ops[op]))
           if (use.value != none)
-            states[use.value].heat =
-                std::min(far / 2, states[use.value].heat +
-                                      (1U << 3 * std::min(block.loopDepth, 6U)));
+            states[use.value].heat = std::min(
+                far / 2, states[use.value].heat +
+                             (1U << 3 * std::min(block.loopDepth, 6U)));
     std::vector<uint32_t> nextUses(flat.uses.size());
     for (const FlatRegion::Block &block : flat.blocks)
       planBlock(flat, block, nextUses);
   }
 
-  void demoteArguments(Block &block) {
-    for (unsigned index = block.getNumArguments(); index--;) {
-      BlockArgument argument = block.getArgument(index);
-      if (!demoted.erase(argument))
-        continue;
-      // The slot is as good as a spill, unless the value is read on an edge that
-      // overwrites it.
-      bool outlivesSlot = llvm::any_of(argument.getUsers(), [&](Operation *user) {
-        return isa<GotoOp>(user) || edgeStores.contains(user);
-      });
-      uint32_t slot = area.addSlot();
-      Value loaded = area.load(getRegister(argument), slot, &block.front());
-      argument.replaceAllUsesWith(loaded);
-      for (Block *predecessor : block.getPredecessors()) {
-        Operation *edge = predecessor->getTerminator();
-        if (Value passed = edge->getOperand(index); !isFree(passed))
-          edgeStores.insert(area.store(passed, slot, edge));
-        edge->eraseOperand(index);
+  /// Values that could share a register can share a slot.
+  void findWebs(const FlatRegion &flat) {
+    Coalescing coalescing(flat, RegFile::General, 2 * adreno::reg::numGeneral);
+    for (auto [piece, value] : llvm::zip(coalescing.pieces, flat.values))
+      if (piece.width)
+        webs[value.value] = {piece.group, piece.offset};
+  }
+
+  /// Has the value that `edge` passes as operand `index` put in `web`'s slot.
+  void storePassed(Operation *edge, unsigned index, Web web, uint32_t slot) {
+    Value passed = edge->getOperand(index);
+    auto own = webs.find(passed);
+    bool isMember = own != webs.end() && own->second == web;
+    if (isFree(passed) || (isMember && isa<BlockArgument>(passed)))
+      return;
+    // The slot is free from a member's definition on.
+    auto inst = passed.getDefiningOp<InstOp>();
+    Block *block = edge->getBlock();
+    if (!isMember || !inst ||
+        (inst->getBlock() != block &&
+         inst->getBlock() != block->getSinglePredecessor()))
+      edgeStores.insert(area.store(passed, slot, edge));
+    else if (stored.insert({passed, slot}).second)
+      area.store(passed, slot, inst->getNextNode());
+  }
+
+  /// Moves to memory each web that has a demoted argument.
+  void demoteArguments() {
+    DenseMap<Web, uint32_t> slots;
+    for (Block &block : region)
+      for (Value argument : block.getArguments())
+        if (demoted.erase(argument) && !slots.contains(webs.at(argument)))
+          slots[webs.at(argument)] = area.addSlot();
+
+    SmallVector<BlockArgument> arguments;
+    for (Block &block : region)
+      for (BlockArgument argument : llvm::reverse(block.getArguments())) {
+        auto web = webs.find(argument);
+        if (web == webs.end() || !slots.contains(web->second))
+          continue;
+        arguments.push_back(argument);
+        for (Block *predecessor : block.getPredecessors()) {
+          Operation *edge = predecessor->getTerminator();
+          storePassed(edge, argument.getArgNumber(), web->second,
+                      slots[web->second]);
+          edge->eraseOperand(argument.getArgNumber());
+        }
       }
-      block.eraseArgument(index);
-      demoted.insert(loaded);
-      if (!outlivesSlot)
-        homes[loaded] = slot;
+
+    for (BlockArgument argument : arguments) {
+      uint32_t slot = slots[webs.at(argument)];
+      Block *block = argument.getOwner();
+      if (!argument.use_empty()) {
+        Value loaded = area.load(getRegister(argument), slot, &block->front());
+        argument.replaceAllUsesWith(loaded);
+        stored.insert({loaded, slot});
+      }
+      webs.erase(argument);
+      block->eraseArgument(argument.getArgNumber());
     }
+
+    // The slot is as good as a spill, unless the value is read on an edge that
+    // may overwrite it.
+    for (auto [value, slot] : stored)
+      if (llvm::none_of(value.getUsers(), [&](Operation *user) {
+            return isa<GotoOp>(user) || edgeStores.contains(user);
+          }))
+        homes[value] = slot;
+    demoted.insert_range(llvm::make_first_range(stored));
   }
 
   static bool isRematerializable(Value value) {
@@ -302,7 +356,8 @@ private:
                             : freeSlots.pop_back_val();
         homes[value.value] = slot;
         ownsSlot.insert(id);
-        Operation *after = isa<InputOp>(op.op) ? area.base.getDefiningOp() : op.op;
+        Operation *after =
+            isa<InputOp>(op.op) ? area.base.getDefiningOp() : op.op;
         area.store(value.value, slot, after->getNextNode());
       }
       if (op.op->hasTrait<OpTrait::IsTerminator>())
@@ -317,12 +372,17 @@ private:
   SpillArea area;
   unsigned budget;
 
+  DenseMap<Value, Web> webs;
+  /// The values that are in their web's slot for all their lives.
+  DenseMap<Value, uint32_t> stored;
   DenseSet<Value> demoted;
   DenseSet<Operation *> edgeStores;
   DenseMap<Value, uint32_t> homes;
   DenseSet<uint32_t> ownsSlot;
 
   std::vector<State> states;
+  /// The values of other blocks that this round would demote.
+  SmallVector<Value> evicted;
   SmallVector<uint32_t> resident;
   /// The units that full and half values take.
   std::array<unsigned, 2> used = {};
