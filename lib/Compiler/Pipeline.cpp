@@ -23,7 +23,7 @@ void PipelineBuilder::addDefaultSteps() {
   require("nir-propagate-invariant");
   optimize("nir-optimize");
   optimize("nir-unroll", 2);
-  optimize("nir-constant-tables").unless(&TargetOptions::computerator);
+  optimize("nir-constant-tables");
   optimize("nir-vars-to-ssa{max-indexed=64}");
   optimize("nir-divide-by-constants");
 

@@ -27,7 +27,8 @@ static StringRef findLack(const Instruction &instruction) {
       instruction.fields.typed)
     return "textures and images";
   if (info.reads & UniformMemory)
-    return "a uniform buffer that does not fit in the const file";
+    return "a uniform buffer or constant table that does not fit in the const "
+           "file";
   if (info.category == 6 && (info.reads | info.writes) & GlobalMemory &&
       !info.slotOf(Role::Descriptor))
     return "buffer device addresses";
@@ -109,8 +110,8 @@ Error ir3::adaptToComputerator(Program &program, const GPU &gpu,
     return refuse("a workgroup size that is given at dispatch");
   if (!info.compute.linearDispatch)
     return refuse("a shader that needs its lanes launched in 2x2 tiles");
-  if (info.consts.numDriverUbos || !info.consts.inlineUniforms.empty())
-    return refuse("constants that are kept in a buffer");
+  if (!info.consts.inlineUniforms.empty())
+    return refuse("inline uniform blocks");
 
   Expected<SmallVector<Rebinding>> rebindings = numberBuffers(info);
   if (!rebindings)

@@ -4,6 +4,7 @@
 
 #include "ISA/Assembly.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <map>
@@ -37,13 +38,22 @@ static std::map<unsigned, ConstVec4> gatherConsts(const ProgramInfo &info) {
   const PushConstantRange &push = layout.pushConstants;
   leaveToUser(push.constOffset, push.dwords, 4 * push.firstDword,
               "push constants");
-  for (const UboRange &range : layout.uboRanges)
+  for (const UboRange &range : layout.uboRanges) {
+    if (!range.bindless) {
+      std::vector<uint8_t> data = layout.constantData;
+      data.resize(range.firstByte + range.bytes);
+      for (unsigned dword = 0; dword < range.bytes / 4; ++dword)
+        set(range.constOffset + dword,
+            support::endian::read32le(&data[range.firstByte + 4 * dword]));
+      continue;
+    }
     for (const DescriptorBinding &binding : info.descriptors)
       if (binding.bindless && binding.base == range.base &&
           range.slot - binding.slot < binding.count)
         leaveToUser(range.constOffset, range.bytes / 4, range.firstByte,
                     formatv("set {0}, binding {1}[{2}]", binding.set,
                             binding.binding, range.slot - binding.slot));
+  }
 
   if (std::optional<uint32_t> params = layout.driverParams.constOffset) {
     set(*params + driver_param::computeSubgroupSize, info.waveSize);

@@ -85,6 +85,9 @@ void TextPrinter::printTime() {
   os << "  Limited by: " << getName(cost.getLimitingUnit()) << "\n"
      << formatv("  Shortest path {0} slots, longest {1}\n",
                 analysis.shortestPath, analysis.longestPath);
+  if (size_t samples = report.program.info.prefetches.size())
+    os << formatv("  Samples prefetched, and not counted above: {0}\n",
+                  samples);
   if (analysis.floatSlots)
     os << formatv("  {0} of {1} float slots are 16-bit\n",
                   analysis.halfFloatSlots, analysis.floatSlots);
@@ -177,8 +180,17 @@ void TextPrinter::printPreamble() {
   unsigned copied = 0;
   for (const UboRange &range : info.consts.uboRanges)
     copied += range.bytes;
-  os << formatv("  {0} vec4s of results, and {1} bytes of constants copied\n",
-                info.consts.preambleVec4, copied);
+  unsigned descriptors = count_if(
+      ArrayRef(analysis.code)
+          .take_front(analysis.preambleEnd)
+          .drop_front(analysis.preambleBegin),
+      [](const Instruction &each) { return each.dsts[0].isDiscard(); });
+  for (auto [what, amount] :
+       {std::pair("Vec4s of results", info.consts.preambleVec4),
+        std::pair("Bytes of constants copied", copied),
+        std::pair("Descriptors prefetched", descriptors)})
+    if (amount)
+      os << formatv("  {0}: {1}\n", what, amount);
 }
 
 void TextPrinter::printRemarks() {

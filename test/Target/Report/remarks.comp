@@ -1,0 +1,35 @@
+#version 450
+#extension GL_EXT_control_flow_attributes : require
+// RUN: ir3-translate %s --emit=report | sed -n '/^Remarks/,$p' | FileCheck %s --implicit-check-not=remarks.comp
+
+layout(local_size_x = 64) in;
+layout(binding = 0) readonly buffer Cached { uint cached[]; };
+layout(binding = 1) buffer Aliased { uint aliased[]; };
+layout(binding = 2) coherent buffer Flags { uint flags[]; };
+layout(binding = 3) writeonly buffer Result { uint result[]; };
+layout(push_constant) uniform Size { uint n; };
+
+void main() {
+  uint i = gl_LocalInvocationID.x, large[200], small[4];
+  // CHECK: remarks.comp:[[@LINE+1]]: the loop is not unrolled, because the source asks so
+  [[dont_unroll]] for (uint k = 0; k < 200; ++k)
+    large[k] = cached[k];
+  for (uint k = 0; k < 4; ++k)
+    small[k] = cached[i + k];
+  // CHECK: remarks.comp:[[@LINE+1]]: 'large' (800 bytes) is kept in private memory, because it is indexed here
+  result[i] = large[i] + small[i & 3];
+
+  // CHECK: remarks.comp:[[@LINE+1]]: the buffer at set 0, binding 1 is read uncached, because line [[@LINE-2]] writes a buffer that may be the same
+  uint value = aliased[i];
+  // CHECK: remarks.comp:[[@LINE+1]]: the buffer at set 0, binding 2 is read uncached, because it is coherent or volatile
+  value += flags[i];
+
+  // CHECK: remarks.comp:[[@LINE+1]]: the branch is divergent, because it depends on the built-in local_invocation_id
+  if (i > 7)
+    result[64] = value;
+  if (n > 7)
+    result[65] = value;
+  // CHECK: remarks.comp:[[@LINE+1]]: the loop is not unrolled, because constants do not limit it
+  for (uint k = 0; k < n; ++k)
+    result[66 + k] = value;
+}
