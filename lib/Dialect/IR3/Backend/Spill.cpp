@@ -260,7 +260,7 @@ private:
     // The slot is free from a member's definition on.
     auto inst = passed.getDefiningOp<InstOp>();
     Block *block = edge->getBlock();
-    if (!isMember || !inst ||
+    if (!isMember || !inst || inst->getNumResults() > 1 ||
         (inst->getBlock() != block &&
          inst->getBlock() != block->getSinglePredecessor()))
       edgeStores.insert(area.store(passed, slot, edge));
