@@ -20,6 +20,9 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(IR3Dependencies)
+include(CMakeDependentOption)
+cmake_dependent_option(IR3_ENABLE_LLVM "Build the AMD target and --level=llvm" ON
+                       "TARGET LLVM;TARGET LLVMAMDGPUCodeGen" OFF)
 find_path(IR3_SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp11 REQUIRED)
 include(AddIR3)
 include(IR3Functions)

@@ -7,6 +7,7 @@
 #ifndef IR3_SUPPORT_TOOL_H
 #define IR3_SUPPORT_TOOL_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -18,6 +19,11 @@ void setVersionPrinter();
 /// Prints "TOOL: error: MESSAGE" and returns the exit status for it.
 int reportError(llvm::StringRef tool, llvm::Error error);
 void reportWarning(llvm::StringRef tool, const llvm::Twine &message);
+
+/// Runs `name`, one of the programs beside this one that link all of LLVM, and
+/// returns its exit status.
+int runLLVMTool(const char *argv0, llvm::StringRef name,
+                llvm::ArrayRef<llvm::StringRef> arguments);
 
 } // namespace ir3
 

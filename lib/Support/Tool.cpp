@@ -4,6 +4,9 @@
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -21,4 +24,26 @@ int ir3::reportError(StringRef tool, Error error) {
 
 void ir3::reportWarning(StringRef tool, const Twine &message) {
   WithColor::warning(errs(), tool) << message << "\n";
+}
+
+int ir3::runLLVMTool(const char *argv0, StringRef name,
+                     ArrayRef<StringRef> arguments) {
+  static char inThisProgram;
+  SmallString<128> path(sys::fs::getMainExecutable(argv0, &inThisProgram));
+  sys::path::remove_filename(path);
+  sys::path::append(path, name);
+  StringRef tool = sys::path::filename(argv0);
+  if (!sys::fs::can_execute(path))
+    return reportError(
+        tool, createStringError("this needs " + path +
+                                ", which is built with IR3_ENABLE_LLVM"));
+
+  SmallVector<StringRef> command = {path};
+  command.append(arguments.begin(), arguments.end());
+  std::string problem;
+  int status =
+      sys::ExecuteAndWait(path, command, std::nullopt, {}, 0, 0, &problem);
+  return status < 0
+             ? reportError(tool, createStringError(name + ": " + problem))
+             : status;
 }

@@ -7,6 +7,8 @@
 
 #include "Compiler/Options.h"
 #include "Compiler/Registration.h"
+#include "Conversion/NIRToAMDGPU/Passes.h"
+#include "Conversion/NIRToLLVM/Passes.h"
 #include "Conversion/SPIRVToNIR/Passes.h"
 #include "Support/Files.h"
 #include "Support/Tool.h"
@@ -54,6 +56,8 @@ int main(int argc, char **argv) {
   ir3::registerDialects(registry);
   ir3::registerSPIRVDialect(registry);
   ir3::registerSPIRVToNIRPasses();
+  nir::registerNIRToLLVMPasses();
+  ir3::amd::registerNIRToAMDGPUPasses();
   mlir::registerCanonicalizerPass();
   mlir::registerCSEPass();
   mlir::registerStripDebugInfoPass();

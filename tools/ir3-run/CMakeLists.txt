@@ -1,4 +1,4 @@
-ir3_add_tool(ir3-run
+ir3_add_library(IR3Run
   Bisect.cpp
   Engine.cpp
   ExecutionModes.cpp
@@ -6,18 +6,29 @@ ir3_add_tool(ir3-run
   Interpreted.cpp
   MachineCode.cpp
   Stages.cpp
-  ir3-run.cpp
+  Tool.cpp
 
   PCH LLVM
   LINK IR3Amber IR3Compiler IR3Flags IR3Interpreter IR3Simulator
 )
-target_include_directories(ir3-run SYSTEM PRIVATE ${IR3_SPIRV_INCLUDE_DIR})
+target_include_directories(IR3Run SYSTEM PRIVATE ${IR3_SPIRV_INCLUDE_DIR})
 
 find_package(Vulkan 1.3 QUIET)
 option(IR3_ENABLE_VULKAN "Build ir3-run --level=vulkan" ${Vulkan_FOUND})
 if(IR3_ENABLE_VULKAN)
-  target_sources(ir3-run PRIVATE Vulkan.cpp VulkanDevice.cpp)
-  target_link_libraries(ir3-run PRIVATE Vulkan::Vulkan)
+  target_sources(IR3Run PRIVATE Vulkan.cpp VulkanDevice.cpp)
+  target_link_libraries(IR3Run PRIVATE Vulkan::Vulkan)
+  # A driver may load an LLVM of its own. Giving our exported symbols a version
+  # keeps its versioned references from binding to them.
+  file(CONFIGURE OUTPUT exports.map CONTENT "IR3 { global: *; };")
+  target_link_options(IR3Run INTERFACE
+    LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 else()
-  target_sources(ir3-run PRIVATE NoVulkan.cpp)
+  target_sources(IR3Run PRIVATE NoVulkan.cpp)
+endif()
+
+ir3_add_tool(ir3-run ir3-run.cpp PCH LLVM LINK IR3Run)
+if(IR3_ENABLE_LLVM)
+  # The shared LLVM comes first, so that nothing is taken from the static one.
+  ir3_add_tool(ir3-run-llvm ir3-run-llvm.cpp PCH MLIR LINK LLVM IR3Host IR3Run)
 endif()

@@ -47,6 +47,11 @@ EngineOrError createMachineCodeEngine(const Job &job);
 /// Runs compute shaders on the installed Vulkan driver.
 EngineOrError createVulkanEngine(const Job &job);
 
+using EngineFactory = EngineOrError (*)(const Job &);
+
+/// The whole program. Without the factory, `--level=llvm` starts ir3-run-llvm.
+int runTool(int argc, char **argv, EngineFactory createHostEngine = nullptr);
+
 /// Runs the whole script, making each pipeline's executor when it is first
 /// needed.
 llvm::Error runScript(exec::amber::Runner &runner, Engine &engine);

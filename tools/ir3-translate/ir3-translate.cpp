@@ -60,6 +60,10 @@ static cl::opt<Mode> mode(
         clEnumValN(Mode::ListCapabilities, "list-capabilities",
                    "Print the SPIR-V capabilities of each GPU")));
 
+static cl::opt<bool> toAMDGPU(
+    "spirv-to-amdgpu", cl::cat(category), cl::ValueDisallowed,
+    cl::desc("Compile for an AMD GPU; with --help, list the flags for that"));
+
 static cl::opt<Format> emit(
     "emit", cl::desc("The form of the output"), cl::cat(category),
     cl::values(clEnumValN(Format::Assembly, "asm",
@@ -185,6 +189,17 @@ static Error run(const CompilerFlags &flags) {
 
 int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
+  // That mode has flags of its own, so these must not be parsed.
+  SmallVector<StringRef> arguments(argv + 1, argv + argc);
+  auto *amd = find_if(arguments, [](StringRef argument) {
+    return argument.consume_front("-") &&
+           argument.ltrim('-') == toAMDGPU.ArgStr;
+  });
+  if (amd != arguments.end()) {
+    arguments.erase(amd);
+    return runLLVMTool(argv[0], "ir3-amdgpu", arguments);
+  }
+
   CompilerFlags flags;
   flags.parse(argc, argv, "Compiles shaders to Adreno machine code\n",
               category);

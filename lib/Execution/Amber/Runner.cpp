@@ -159,6 +159,9 @@ Resources Runner::Execution::bindResources(const Pipeline &pipeline) {
   }
   if (pipeline.pushConstants)
     resources.pushConstants = getBytes(pipeline.pushConstants).vec();
+  // Vulkan pushes whole words.
+  resources.pushConstants.resize(
+      llvm::alignTo(resources.pushConstants.size(), 4));
   return resources;
 }
 

@@ -53,6 +53,15 @@ mlir::Value buildLoop(
     llvm::function_ref<llvm::SmallVector<mlir::Value>(mlir::ValueRange)> body);
 void breakIf(Builder &b, mlir::Value condition, mlir::ValueRange results);
 
+/// The lane that each lane of a shuffle reads.
+mlir::Value buildSourceLane(Builder &b, ShuffleOp op);
+
+/// An `idiv`, `irem` or `imod`, from the quotient or remainder of magnitudes.
+mlir::Value buildSignedDivision(
+    Builder &b, AluOp op,
+    llvm::function_ref<mlir::Value(mlir::Value, mlir::Value, bool isRemainder)>
+        divide);
+
 } // namespace nir
 
 #endif // IR3_DIALECT_NIR_LOWERING_EXPANSION_H

@@ -72,11 +72,13 @@ static Value expandUnsigned(Builder &b, AluOp op) {
                 op.getOpcode() == Opcode::UMod);
 }
 
-static Value expandSigned(Builder &b, AluOp op) {
+Value nir::buildSignedDivision(
+    Builder &b, AluOp op,
+    function_ref<Value(Value, Value, bool)> divideMagnitudes) {
   Value n = op.getOperand(0), d = op.getOperand(1);
   bool isQuotient = op.getOpcode() == Opcode::IDiv;
   Value absN = b.iabs(n), absD = b.iabs(d);
-  Value magnitude = divide(b, absN, absD, !isQuotient);
+  Value magnitude = divideMagnitudes(absN, absD, !isQuotient);
   Value negative = b.ilt(isQuotient ? b.ixor(n, d) : n, 0);
   Value result = b.select(negative, b.ineg(magnitude), magnitude);
   if (op.getOpcode() != Opcode::IMod)
@@ -84,6 +86,12 @@ static Value expandSigned(Builder &b, AluOp op) {
   Value signsDiffer = b.ilt(b.ixor(n, d), 0);
   Value wraps = b.iand(signsDiffer, b.ine(magnitude, 0));
   return b.select(wraps, b.iadd(result, d), result);
+}
+
+static Value expandSigned(Builder &b, AluOp op) {
+  return buildSignedDivision(b, op, [&](Value n, Value d, bool wantsRemainder) {
+    return divide(b, n, d, wantsRemainder);
+  });
 }
 
 ArrayRef<AluRule> nir::getDivisionRules() {

@@ -91,7 +91,7 @@ static bool isRelative(ShuffleOp op) {
          (op.getKind() == ShuffleKind::Rotate && !op.getClusterSize());
 }
 
-static Value getSourceLane(Builder &b, ShuffleOp op) {
+Value nir::buildSourceLane(Builder &b, ShuffleOp op) {
   Value lane = getLane(b), amount = op.getLane();
   switch (op.getKind()) {
   case ShuffleKind::Index:
@@ -145,13 +145,13 @@ static Value expandShuffle(Builder &b, ShuffleOp op, bool hasRelative) {
   if (isIndexed && hasUniformAmount(op))
     return broadcast(op.getLane());
   if (!hasRelative)
-    return forEachKey(b, x.getType(), getSourceLane(b, op), broadcast);
+    return forEachKey(b, x.getType(), buildSourceLane(b, op), broadcast);
   if (isRelative(op))
     return forEachKey(b, x.getType(), op.getLane(), [&](Value amount) {
       return shuffleBy(op.getKind(), amount);
     });
   // Lanes tend to read at a few distances, though from many places.
-  Value source = getSourceLane(b, op);
+  Value source = buildSourceLane(b, op);
   Value distance = b.isub(source, getLane(b));
   distance = b.iand(distance, b.isub(getSubgroupSize(b), 1));
   return forEachKey(b, x.getType(), distance, [&](Value amount) {

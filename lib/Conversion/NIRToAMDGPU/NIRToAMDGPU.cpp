@@ -1,0 +1,257 @@
+//===- NIRToAMDGPU.cpp - Buffers, barriers, and the conversion as a whole -===//
+//
+// Storage buffers are reached through LLVM's fat pointers, which hold a
+// descriptor and an offset, so their loads, stores and atomics need no patterns
+// here.
+//
+// Requires: inlined functions and lowered memory.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Shader.h"
+#include "llvm/TargetParser/TargetParser.h"
+
+namespace ir3::amd {
+#define GEN_PASS_DEF_CONVERTNIRTOAMDGPU
+#include "Conversion/NIRToAMDGPU/Passes.h.inc"
+} // namespace ir3::amd
+
+using namespace ir3::amd;
+using llvm::LogicalResult;
+using nir::Scope;
+using nir::Space;
+
+static constexpr unsigned fatPointerSpace = 7, resourceSpace = 8;
+static constexpr uint32_t maxWorkgroupMemory = 64 << 10,
+                          maxWorkgroupSize = 1024;
+
+llvm::Expected<Target> ir3::amd::lookupTarget(StringRef gpu,
+                                              unsigned waveSize) {
+  auto [major, minor, stepping] = llvm::AMDGPU::getIsaVersion(gpu);
+  // gfx908, gfx90a and gfx94x only compute, and have other arguments.
+  bool hasGraphics = major != 9 || (!minor && stepping != 8 && stepping != 10);
+  if (major < 9 || major > 11 || !hasGraphics || gpu.contains("generic"))
+    return llvm::createStringError(
+        "unknown AMD GPU '" + gpu +
+        "': expected one with graphics from gfx900 to gfx1153");
+  if (waveSize != 64 && (waveSize != 32 || major == 9))
+    return llvm::createStringError(gpu + " has no waves of " + Twine(waveSize));
+  bool hasDots =
+      major == 11 || (major == 10 && minor == 3) ||
+      llvm::is_contained<StringRef>({"gfx906", "gfx1011", "gfx1012"}, gpu);
+  return Target{gpu.str(), major, hasDots, waveSize};
+}
+
+Value ir3::amd::widen(Builder &b, Value value, bool isSigned) {
+  if (nir::isFloatLike(value.getType()))
+    return b.f2f(value, 32);
+  return b.asFloat(isSigned ? b.sext(value, 32) : b.zext(value, 32));
+}
+
+Value ir3::amd::narrow(Builder &b, Value word, Type type) {
+  unsigned width = nir::getBitWidth(type);
+  return nir::isFloatLike(type) ? b.f2f(b.asFloat(word), width)
+                                : b.zext(b.asInt(word), width);
+}
+
+static Value getBufferPointer(Builder &b, Shader &shader,
+                              nir::AccessOpInterface access) {
+  Value bits = LLVM::BitcastOp::create(
+      b, b.getIntegerType(128), shader.loadDescriptor(b, access.getHandle()));
+  Value resource = LLVM::IntToPtrOp::create(
+      b, b.getType<LLVM::LLVMPointerType>(resourceSpace), bits, nullptr);
+  Value start = LLVM::AddrSpaceCastOp::create(
+      b, b.getType<LLVM::LLVMPointerType>(fatPointerSpace), resource);
+  return nir::addBytes(b, start, nir::buildByteOffset(b, access));
+}
+
+static Value loadPushConstants(Builder &b, Shader &shader, nir::LoadOp op) {
+  Value offset = nir::buildByteOffset(b, op);
+  std::optional<uint64_t> known = nir::getConstantBits(offset);
+  SmallVector<Value, 4> words;
+  for (unsigned i = 0; i != nir::getNumElements(op.getType()); ++i) {
+    Value word = known ? shader.getInlinePushWord(*known / 4 + i) : Value();
+    words.push_back(word ? word
+                         : loadConstant(b, b.getI32Type(),
+                                        shader.get(Argument::PushPointer),
+                                        b.iadd(offset, 4 * i)));
+  }
+  return b.bitcast(b.vec(words), op.getType());
+}
+
+static Value convertBarrier(Builder &b, nir::BarrierOp op) {
+  StringRef scope = op.getMemoryScope() == Scope::Subgroup    ? "wavefront"
+                    : op.getMemoryScope() == Scope::Workgroup ? "workgroup"
+                                                              : "agent";
+  auto fence = [&](nir::Semantics half, LLVM::AtomicOrdering ordering) {
+    if (op.getMemoryScope() == Scope::None ||
+        !nir::has(op.getSemantics(), half))
+      return;
+    Operation *built = LLVM::FenceOp::create(b, ordering, scope);
+    if (!nir::has(op.getSemantics(),
+                  nir::Semantics::Buffer | nir::Semantics::Image))
+      built->setAttr(
+          LLVM::LLVMDialect::getMmraAttrName(),
+          b.getAttr<LLVM::MMRATagAttr>("amdgpu-synchronize-as", "local"));
+  };
+  fence(nir::Semantics::Release, LLVM::AtomicOrdering::release);
+  if (op.getExecutionScope() != Scope::None)
+    amdgcn(b,
+           op.getExecutionScope() == Scope::Subgroup ? "wave.barrier"
+                                                     : "s.barrier",
+           {});
+  fence(nir::Semantics::Acquire, LLVM::AtomicOrdering::acquire);
+  return {};
+}
+
+static void populateMemoryPatterns(RewritePatternSet &patterns,
+                                   Shader &shader) {
+  auto reads = [](Space space) {
+    return [=](nir::LoadOp op) { return op.getSpace() == space; };
+  };
+  nir::addExpansion<nir::LoadOp>(patterns, reads(Space::PushConstant),
+                                 [&](Builder &b, nir::LoadOp op) {
+                                   return loadPushConstants(b, shader, op);
+                                 });
+  // LLVM makes a vector load of this if the offset differs between lanes.
+  nir::addExpansion<nir::LoadOp>(
+      patterns,
+      [](nir::LoadOp op) {
+        return op.getSpace() == Space::Uniform &&
+               !op.getHandle().getDefiningOp<nir::ResourceOp>().getNonUniform();
+      },
+      [&](Builder &b, nir::LoadOp op) {
+        return amdgcn(b, "s.buffer.load", op.getType(),
+                      {shader.loadDescriptor(b, op.getHandle()),
+                       nir::buildByteOffset(b, op),
+                       /*cachePolicy=*/b.i32(0)});
+      });
+  nir::addExpansion<nir::BufferSizeOp>(
+      patterns, nir::always, [&](Builder &b, nir::BufferSizeOp op) {
+        return b.extract(shader.loadDescriptor(b, op.getBuffer()), 2);
+      });
+  nir::addExpansion<nir::BarrierOp>(patterns, nir::always, convertBarrier);
+}
+
+static void populateDotPatterns(RewritePatternSet &patterns) {
+  using enum nir::Opcode;
+  static constexpr std::pair<nir::Opcode, llvm::StringLiteral> products[] = {
+      {SDot4x8, "sdot4"}, {UDot4x8, "udot4"}};
+  for (auto [opcode, name] : products)
+    nir::addExpansion(patterns, opcode, nir::always,
+                      [name = name](Builder &b, Operation *op) {
+                        SmallVector<Value, 4> operands = op->getOperands();
+                        operands.push_back(b.boolean(nir::has(
+                            nir::AluOp(op).getFlags(), nir::AluFlags::Sat)));
+                        return amdgcn(b, name, b.getI32Type(), operands);
+                      });
+}
+
+static nir::LoweringOptions chooseLowerings(const Target &target) {
+  nir::LoweringOptions options{.ballotSize = target.waveSize,
+                               .subgroupSize = target.waveSize};
+  using enum nir::SystemValue;
+  for (nir::SystemValue kind :
+       {WorkgroupSize, LocalInvocationIndex, GlobalInvocationId, SubgroupId,
+        NumSubgroups, VertexIndex, InstanceIndex, DeviceIndex, SubgroupEqMask,
+        SubgroupGeMask, SubgroupGtMask, SubgroupLeMask, SubgroupLtMask})
+    options.derive(kind);
+  return options;
+}
+
+static LogicalResult checkSupport(mlir::ModuleOp module, const Target &target) {
+  using nir::Stage;
+  const nir::ShaderInfo &info = nir::getShaderInfo(module);
+  auto refuse = [&](const Twine &what) -> LogicalResult {
+    return emitError(module.getLoc())
+           << "unsupported " << what << " on " << target.gpu;
+  };
+  if (!llvm::is_contained({Stage::Vertex, Stage::Fragment, Stage::Compute},
+                          info.stage))
+    return refuse("stage '" + stringifyStage(info.stage) + "'");
+  auto [x, y, z] = info.workgroupSize;
+  if (!x || std::max({x, y, z}) > maxWorkgroupSize ||
+      x * y * z > maxWorkgroupSize)
+    return refuse("workgroup size " + Twine(x) + "x" + Twine(y) + "x" +
+                  Twine(z));
+  if (info.workgroupMemorySize > maxWorkgroupMemory)
+    return refuse(Twine(info.workgroupMemorySize) +
+                  " bytes of workgroup memory");
+  if (info.subgroupSize && info.subgroupSize != target.waveSize)
+    return refuse("subgroup size " + Twine(info.subgroupSize) +
+                  " with waves of " + Twine(target.waveSize));
+  if (!info.capturedOutputs.empty())
+    return refuse("transform feedback");
+
+  mlir::func::FuncOp entry = nir::getEntryPoint(module);
+  if (!entry || !entry.getBody().hasOneBlock() || entry.getNumArguments() ||
+      entry.getNumResults() || !llvm::hasSingleElement(module.getOps()))
+    return emitError(module.getLoc(),
+                     "converting for AMD GPUs requires one function, without "
+                     "arguments or results; run nir-inline first");
+  return llvm::failure(
+      entry
+          .walk([&](Operation *op) -> mlir::WalkResult {
+            auto resource = llvm::dyn_cast<nir::ResourceOp>(op);
+            if (resource &&
+                !info.findBinding(resource.getSet(), resource.getBinding()))
+              return op->emitOpError(
+                  "names a binding that the shader does not declare");
+            if (!resource && llvm::any_of(op->getResultTypes(),
+                                          llvm::IsaPred<nir::HandleType>))
+              return op->emitError(
+                  "converting for AMD GPUs requires nir-lower-memory");
+            return mlir::WalkResult::advance();
+          })
+          .wasInterrupted());
+}
+
+mlir::FailureOr<json::Object> ir3::amd::convertToAMDGPU(mlir::ModuleOp module,
+                                                        const Target &target) {
+  if (failed(checkSupport(module, target)))
+    return llvm::failure();
+  Shader shader(nir::getEntryPoint(module), target);
+  if (failed(exportOutputs(shader)))
+    return llvm::failure();
+
+  nir::PointerBuilder buildPlainPointer = nir::getPlainMemory(addressSpaces);
+  nir::LLVMTarget description{
+      .populatePatterns =
+          [&](RewritePatternSet &patterns) {
+            populateMemoryPatterns(patterns, shader);
+            populateImagePatterns(patterns, shader);
+            populateStagePatterns(patterns, shader);
+            populateSubgroupPatterns(patterns, target);
+            if (target.hasDotProducts)
+              populateDotPatterns(patterns);
+          },
+      .buildPointer =
+          [&](Builder &b, nir::AccessOpInterface access) {
+            return access.getHandle() ? getBufferPointer(b, shader, access)
+                                      : buildPlainPointer(b, access);
+          },
+      .lowering = chooseLowerings(target),
+      .deviceScope = "agent",
+      .joinIntrinsic = "amdgcn.wave.barrier"};
+  if (failed(nir::convertToLLVM(module, description)))
+    return llvm::failure();
+  shader.finish(module.lookupSymbol<LLVM::LLVMFuncOp>(shader.info.entry));
+  return std::move(shader.record);
+}
+
+namespace {
+struct ConvertNIRToAMDGPUPass
+    : ir3::amd::impl::ConvertNIRToAMDGPUBase<ConvertNIRToAMDGPUPass> {
+  using ConvertNIRToAMDGPUBase::ConvertNIRToAMDGPUBase;
+
+  void runOnOperation() override {
+    llvm::Expected<Target> target = lookupTarget(gpu, waveSize);
+    if (!target) {
+      emitError(getOperation().getLoc(), toString(target.takeError()));
+      return signalPassFailure();
+    }
+    if (failed(convertToAMDGPU(getOperation(), *target)))
+      signalPassFailure();
+  }
+};
+} // namespace

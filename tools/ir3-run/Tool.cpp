@@ -1,0 +1,228 @@
+//===- Tool.cpp - The command line of ir3-run -----------------------------===//
+
+#include "HeatMap.h"
+#include "Interpreted.h"
+
+#include "Compiler/Flags.h"
+#include "Support/Files.h"
+#include "Support/Tool.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+using namespace ir3;
+using namespace ir3::run;
+using namespace ir3::exec::amber;
+
+static constexpr StringLiteral toolName = "ir3-run";
+static constexpr int exitUnsupported = 77;
+
+namespace {
+enum class Level : uint8_t { MachineCode, NIR, LLVM, Vulkan };
+
+struct Dump {
+  const Buffer *buffer;
+  StringRef path;
+};
+} // namespace
+
+static cl::OptionCategory category("ir3-run options");
+
+static cl::opt<std::string> input(cl::Positional, cl::desc("SCRIPT"),
+                                  cl::Required, cl::cat(category));
+static cl::opt<Level> level(
+    "level", cl::desc("What executes"), cl::cat(category),
+    cl::values(clEnumValN(Level::MachineCode, "ir3",
+                          "Machine code, in the simulator (default)"),
+               clEnumValN(Level::NIR, "nir", "nir, in the interpreter"),
+               clEnumValN(Level::LLVM, "llvm",
+                          "Compute shaders, through LLVM on this machine"),
+               clEnumValN(Level::Vulkan, "vulkan",
+                          "Compute shaders, on the installed Vulkan driver")));
+static cl::opt<std::string>
+    through("through", cl::value_desc("STEP"), cl::cat(category),
+            cl::init("lower"),
+            cl::desc("With --level=nir, the last step to run, or 'import' "
+                     "(default: all on nir)"));
+static cl::opt<bool>
+    bisectPasses("bisect", cl::cat(category),
+                 cl::desc("Run after each pass, and name the first at fault"));
+static cl::opt<std::string>
+    programs("programs", cl::value_desc("FILE"), cl::cat(category),
+             cl::desc("Simulate these programs instead of compiling"));
+static cl::opt<bool>
+    printCounts("counts", cl::cat(category),
+                cl::desc("Print executed slots and modelled cycles as JSON"));
+static cl::opt<std::string>
+    trace("trace", cl::ValueOptional, cl::value_desc("LANE"), cl::cat(category),
+          cl::desc("Print what one invocation of each stage executes "
+                   "(default: the first)"));
+static cl::opt<std::string>
+    heatMap("heat-map", cl::value_desc("DIR"), cl::cat(category),
+            cl::desc("Write each shader's HTML report, with executed counts"));
+static cl::opt<bool>
+    noLink("no-link", cl::cat(category),
+           cl::desc("Compile each stage alone, as heat maps and overrides do"));
+static cl::opt<uint64_t>
+    stepLimit("step-limit", cl::value_desc("N"), cl::cat(category),
+              cl::init(exec::SimulatorOptions().stepLimit),
+              cl::desc("The most instructions that a workgroup may run"));
+static cl::list<std::string>
+    dumps("dump", cl::value_desc("BUFFER=FILE"), cl::cat(category),
+          cl::desc("Write a buffer's bytes, or an image to a .png file"));
+
+static cl::opt<std::string>
+    targetEnv("target-env", cl::value_desc("ENV"), cl::cat(category),
+              cl::desc("For shaders without a TARGET_ENV, such as spv1.3"));
+static cl::opt<bool> debugInfo("g", cl::cat(category),
+                               cl::desc("Compile with debug information"));
+static cl::list<std::string>
+    optimizerFlags("spirv-opt", cl::value_desc("FLAG"), cl::cat(category),
+                   cl::desc("Run spirv-opt on each shader, such as with -O"));
+static cl::opt<std::string>
+    spirvCache("spirv-cache", cl::value_desc("DIR"), cl::cat(category),
+               cl::desc("Keep the SPIR-V of GLSL and assembly here"));
+
+static Expected<std::vector<Dump>> getDumps(const Script &script) {
+  std::vector<Dump> result;
+  for (StringRef text : dumps) {
+    auto [name, path] = text.split('=');
+    if (path.empty())
+      return createStringError("--dump takes BUFFER=FILE, not '" + text + "'");
+    result.push_back({script.findBuffer(name), path});
+    if (!result.back().buffer)
+      return createStringError("--dump: " + script.fileName +
+                               " has no buffer named '" + name + "'");
+  }
+  return result;
+}
+
+static Error write(const Runner &runner, const Dump &dump) {
+  if (!dump.path.ends_with_insensitive(".png"))
+    return writeFile(dump.path, toStringRef(runner.getContents(*dump.buffer)));
+  Expected<std::string> image = runner.getPNG(*dump.buffer);
+  return image ? writeFile(dump.path, *image) : image.takeError();
+}
+
+static Error readFlags(Job &job, const CompilerFlags &flags) {
+  job.frontEnd.targetEnv =
+      targetEnv.empty() ? job.script.getDefaultTargetEnv() : targetEnv;
+  job.frontEnd.lineInfo = debugInfo || !heatMap.empty();
+  job.frontEnd.optimizerFlags = optimizerFlags;
+  job.frontEnd.cacheDirectory = spirvCache;
+
+  job.simulator.stepLimit = stepLimit;
+  if (trace.getNumOccurrences())
+    job.simulator.trace.stream = &outs();
+  if (!trace.empty() &&
+      StringRef(trace).getAsInteger(10, job.simulator.trace.lane))
+    return createStringError(
+        "--trace takes the number of an invocation, not '" + trace + "'");
+
+  if (level != Level::MachineCode &&
+      (printCounts || trace.getNumOccurrences() || !programs.empty()))
+    return createStringError(
+        "--counts, --trace and --programs apply only to --level=ir3");
+  if (level != Level::NIR && through.getNumOccurrences())
+    return createStringError("--through applies only to --level=nir");
+  if (bisectPasses &&
+      (level.getNumOccurrences() || printCounts || trace.getNumOccurrences() ||
+       !programs.empty() || !dumps.empty() || !heatMap.empty()))
+    return createStringError("--bisect goes with none of --level, --counts, "
+                             "--trace, --programs, --dump and --heat-map");
+  if (Error error = flags.getOptions().moveInto(job.compiler))
+    return error;
+  job.links =
+      !noLink && heatMap.empty() && job.compiler.overrideDirectory.empty();
+  if (!heatMap.empty() && (level != Level::MachineCode || !programs.empty() ||
+                           !job.compiler.overrideDirectory.empty()))
+    return createStringError("--heat-map needs code that is compiled from the "
+                             "script, at --level=ir3");
+  return Error::success();
+}
+
+static EngineOrError createEngine(const Job &job, const CompilerFlags &flags,
+                                  EngineFactory createHostEngine) {
+  const TargetOptions &target = job.compiler.target;
+  if (!programs.empty())
+    return createReadyMadeEngine(
+        job, programs,
+        flags.namesGPU() ? std::optional<StringRef>(target.gpu) : std::nullopt);
+  if (Error error = checkRequirements(job.script, cantFail(lookupGPU(target))))
+    return error;
+  if (level == Level::Vulkan)
+    return createVulkanEngine(job);
+  if (level == Level::LLVM)
+    return createHostEngine(job);
+  if (level == Level::NIR)
+    return InterpretedEngine::create(job, through);
+  return createMachineCodeEngine(job);
+}
+
+static Error runAsAsked(const CompilerFlags &flags,
+                        EngineFactory createHostEngine) {
+  Expected<std::string> text = readText(input);
+  if (!text)
+    return text.takeError();
+  std::unique_ptr<Script> script;
+  if (Error error = parseScript(*text, getDisplayName(input)).moveInto(script))
+    return error;
+
+  Job job{*script};
+  exec::Counts counts;
+  job.simulator.counts = &counts;
+  HeatMaps heatMaps;
+  if (!heatMap.empty())
+    job.heatMaps = &heatMaps;
+  if (Error error = readFlags(job, flags))
+    return error;
+  Expected<std::vector<Dump>> wanted = getDumps(*script);
+  if (!wanted)
+    return wanted.takeError();
+  EngineOrError engine = createEngine(job, flags, createHostEngine);
+  if (!engine)
+    return engine.takeError();
+  if (bisectPasses)
+    return bisect(job, outs());
+
+  // What a failed script leaves behind is the most worth seeing.
+  Runner runner(*script);
+  Error outcome = runScript(runner, **engine);
+  for (const Dump &dump : *wanted)
+    outcome = joinErrors(std::move(outcome), write(runner, dump));
+  if (job.heatMaps)
+    outcome = joinErrors(std::move(outcome), heatMaps.write(heatMap));
+  if (printCounts)
+    outs() << formatv("{0:2}\n", toJSON(counts));
+  return outcome;
+}
+
+int run::runTool(int argc, char **argv, EngineFactory createHostEngine) {
+  InitLLVM init(argc, argv);
+  CompilerFlags flags;
+  flags.parse(
+      argc, argv,
+      "Runs an AmberScript or VkScript file on a simulated Adreno GPU.\n"
+      "Exits with 0 if it passes, 1 if it fails, and 77 if it needs "
+      "something unsupported.\n",
+      category);
+  if (level == Level::LLVM && !createHostEngine)
+    return runLLVMTool(argv[0], "ir3-run-llvm",
+                       SmallVector<StringRef>(argv + 1, argv + argc));
+
+  bool failed = false, unsupported = false;
+  handleAllErrors(
+      runAsAsked(flags, createHostEngine),
+      [&](const exec::UnsupportedError &error) {
+        errs() << toolName << ": unsupported: " << error.getMessage() << "\n";
+        unsupported = true;
+      },
+      [&](std::unique_ptr<ErrorInfoBase> error) {
+        outs().flush();
+        failed = reportError(toolName, Error(std::move(error)));
+      });
+  return failed ? 1 : unsupported ? exitUnsupported : 0;
+}
