@@ -70,7 +70,8 @@ static std::optional<Opcode> getConvertingOpcode(InstOp producer,
   bool givesFloat = opcode == Opcode::BaryF ||
                     (producer.getInfo().sourceKind == SourceKind::Float &&
                      !isComparison(producer));
-  if (!producer.getInfo().allowsConvertingDst ||
+  // The size of a move's result is part of its type.
+  if (opcode == Opcode::Mov || !producer.getInfo().allowsConvertingDst ||
       givesFloat != adreno::isFloat(cov.type))
     return std::nullopt;
   if (isComparison(producer))
