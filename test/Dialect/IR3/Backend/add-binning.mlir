@@ -1,0 +1,38 @@
+// RUN: ir3-opt %s --split-input-file --ir3-add-binning | FileCheck %s
+// RUN: ir3-opt %s --split-input-file --ir3-add-binning --ir3-add-binning | FileCheck %s
+
+// The variant loses the varying and the loop value behind it, and keeps all inputs.
+// CHECK:      ir3.shader
+// CHECK:      ir3.mul.f
+// CHECK:      ir3.shader selected info {binning = true, outputs = [{{[^]]*}}semantic = "position"}]
+// CHECK-NEXT: %[[X:.+]] = ir3.input attribute 0
+// CHECK-NEXT: ir3.input attribute 1
+// CHECK-NEXT: ir3.goto ^[[LOOP:.+]](%[[X]])
+// CHECK-NOT:  ir3.mul.f
+// CHECK:      %[[NEXT:.+]] = ir3.add.f
+// CHECK-NOT:  ir3.mul.f
+// CHECK:      ir3.exit [%[[NEXT]]]{{$}}
+// CHECK-NOT:  binning
+ir3.shader selected info {stage = "vertex", outputs = [
+    {semantic = "position", mask = 1, reg = "r0.x"},
+    {semantic = "generic", mask = 1, reg = "r0.x"}]} {
+  %x = ir3.input attribute 0 -> full
+  %y = ir3.input attribute 1 -> full
+  ir3.goto ^loop(%x, %y)
+^loop(%a: !ir3.full, %b: !ir3.full):
+  %next = ir3.add.f(%a, %x) -> full
+  %product = ir3.mul.f(%b, %y) -> full
+  %p = ir3.cmps.f(%next, %x) -> pred
+  ir3.branch if(%p:pred) ^loop(%next, %product), ^done
+^done:
+  ir3.exit [%next], [%product]
+}
+
+// -----
+
+// A shader that feeds another stage has no position of its own.
+// CHECK:      chainsTo = "geometry"
+// CHECK-NOT:  ir3.shader
+ir3.shader selected info {stage = "vertex", chainsTo = "geometry"} {
+  ir3.exit
+}

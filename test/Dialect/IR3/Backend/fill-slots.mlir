@@ -1,0 +1,51 @@
+// RUN: ir3-opt %s --split-input-file --ir3-fill-slots | FileCheck %s
+
+// The branch waits for its predicate, so arithmetic and the next condition come up.
+// The load stays behind its guard.
+// CHECK-LABEL: ir3.shader pinned
+// CHECK:      ir3.cmps.u
+// CHECK-NEXT: ir3.not.b
+// CHECK-NEXT: ir3.cmps.s
+// CHECK-NEXT: ir3.branch
+// CHECK:      ir3.ldp
+ir3.shader pinned {
+  %x = ir3.input attribute 0 -> full
+  %p = ir3.cmps.u(%x, %x) -> p0.x
+  ir3.branch if(%p:p0.x) ^then, ^else
+^then:
+  %a = ir3.not.b(%x) -> full
+  %b = ir3.ldp(%x) -> full
+  ir3.stp(%a, _, %b)
+  ir3.goto ^join
+^else:
+  ir3.goto ^join
+^join:
+  %q = ir3.cmps.s(%x, %x) -> p0.y
+  ir3.kill(%q:p0.y)
+  ir3.exit
+}
+
+// -----
+
+// Nothing overwrites a live predicate, or enters a loop.
+// CHECK-LABEL: ir3.shader pinned
+// CHECK:      ir3.cmps.u
+// CHECK-NEXT: ir3.kill
+// CHECK-NEXT: ir3.cmps.s
+// CHECK-NEXT: ir3.branch
+// CHECK:      ir3.not.b
+ir3.shader pinned {
+  %x = ir3.input attribute 0 -> full
+  ir3.goto ^loop
+^loop:
+  %p = ir3.cmps.u(%x, %x) -> p0.x
+  ir3.kill(%p:p0.x)
+  %q = ir3.cmps.s(%x, %x) -> p0.x
+  ir3.branch if(%q:p0.x) ^latch, ^done
+^latch:
+  ir3.goto ^loop
+^done:
+  %a = ir3.not.b(%x) -> full
+  ir3.stp(%a, _, %a)
+  ir3.exit
+}

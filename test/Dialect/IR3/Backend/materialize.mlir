@@ -1,0 +1,81 @@
+// RUN: ir3-opt %s --split-input-file --ir3-materialize | FileCheck %s
+
+// CHECK-LABEL: ir3.shader materialized
+// CHECK:      %[[X:.+]] = ir3.input
+// CHECK:      %[[C:.+]] = ir3.const
+// CHECK:      %[[BIG:.+]] = ir3.imm
+// CHECK-NEXT: %[[SUM:.+]] = ir3.add.u(%[[X]], %[[C]])
+// CHECK-NEXT: %[[MOVED:.+]] = ir3.mov(%[[BIG]])
+// CHECK-NEXT: %[[A:.+]] = ir3.add.u(%[[SUM]], %[[MOVED]])
+// CHECK-NEXT: ir3.xor.b(%[[A]], %[[MOVED]])
+ir3.shader selected {
+  %x = ir3.input attribute 0 -> full
+  %c = ir3.const c0.x -> full
+  %big = ir3.imm 0x12345 -> full
+  %sum = ir3.add.u(%x, %c) -> full
+  %a = ir3.add.u(%sum, %big) -> full
+  %b = ir3.xor.b(%a, %big) -> full
+  ir3.exit
+}
+
+// -----
+
+// Two loads share one copy of their base. A value cannot be twice in a run.
+// CHECK-LABEL: ir3.shader materialized
+// CHECK:      %[[X:.+]] = ir3.input
+// CHECK:      %[[LO:.+]] = ir3.mov
+// CHECK-NEXT: %[[HI:.+]] = ir3.mov
+// CHECK-NEXT: ir3.ldg([%[[LO]], %[[HI]]]
+// CHECK-NEXT: ir3.ldg([%[[LO]], %[[HI]]]
+// CHECK-NEXT: %[[COPY:.+]] = ir3.mov(%[[X]])
+// CHECK-NEXT: ir3.ldg([%[[X]], %[[COPY]]]
+ir3.shader selected {
+  %x = ir3.input attribute 0 -> full
+  %lo = ir3.const c0.x -> full
+  %hi = ir3.const c0.y -> full
+  %a = ir3.ldg([%lo, %hi]) -> full
+  %b = ir3.ldg([%lo, %hi]) -> full
+  %c = ir3.ldg([%x, %x]) -> full
+  ir3.exit
+}
+
+// -----
+
+// The critical edge gets a block.
+// CHECK-LABEL: ir3.shader materialized
+// CHECK:      ir3.branch if(%{{.+}}:pred) ^[[THEN:bb.]], ^[[SPLIT:bb.]]{{$}}
+// CHECK-NEXT: ^[[SPLIT]]:
+// CHECK-NEXT: ir3.goto ^[[JOIN:bb.]](
+// CHECK-NEXT: ^[[THEN]]:
+// CHECK:      ir3.goto ^[[JOIN]](
+ir3.shader selected {
+  %x = ir3.input attribute 0 -> full
+  %p = ir3.cmps.s(%x, %x) -> pred
+  ir3.branch if(%p:pred) ^then, ^join(%x)
+^then:
+  %y = ir3.not.b(%x) -> full
+  ir3.goto ^join(%y)
+^join(%z: !ir3.full):
+  ir3.stp(%z, _, %z)
+  ir3.exit
+}
+
+// -----
+
+// A lane that is killed before a loop leaves; one killed after the last need not.
+// CHECK-LABEL: ir3.shader materialized
+// CHECK:      ir3.kill(%[[P:.+]]:pred)
+// CHECK-NEXT: ir3.branch if(%[[P]]:pred)
+// CHECK:      ir3.kill(%[[P]]:pred) <terminates>
+// CHECK-NEXT: ir3.goto
+ir3.shader selected info {stage = "fragment"} {
+  %x = ir3.input attribute 0 -> full
+  %p = ir3.cmps.s(%x, %x) -> pred
+  ir3.kill(%p:pred) <terminates>
+  ir3.goto ^loop
+^loop:
+  ir3.branch if(%p:pred) ^loop, ^done
+^done:
+  ir3.kill(%p:pred) <terminates>
+  ir3.exit
+}

@@ -1,0 +1,62 @@
+// RUN: ir3-opt %s --split-input-file --ir3-schedule | FileCheck %s
+
+// Two chains fill each other's delay slots.
+// CHECK-LABEL: ir3.shader pinned
+// CHECK:      ir3.add.{{[fu]}}
+// CHECK-NEXT: ir3.add.{{[fu]}}
+// CHECK-NEXT: ir3.mul.
+// CHECK-NEXT: ir3.mul.
+ir3.shader pinned info {outputs = [{semantic = "color", mask = 3, reg = "r0.x"}]} {
+  %x = ir3.input attribute 0 -> full
+  %a = ir3.add.f(%x, %x) -> full
+  %b = ir3.mul.f(%a, %a) -> full
+  %c = ir3.add.u(%x, %x) -> full
+  %d = ir3.mul.u24(%c, %c) -> full
+  ir3.exit [%b, %d]
+}
+
+// -----
+
+// Loads go out together, so that one wait serves both.
+// CHECK-LABEL: ir3.shader pinned
+// CHECK:      ir3.ldp
+// CHECK-NEXT: ir3.ldp
+// CHECK-NEXT: ir3.not.b
+ir3.shader pinned info {outputs = [{semantic = "color", mask = 3, reg = "r0.x"}]} {
+  %x:2 = ir3.input attribute 0 -> full, full
+  %a = ir3.ldp(%x#0) -> full
+  %b = ir3.not.b(%a) -> full
+  %c = ir3.ldp(%x#1) -> full
+  %d = ir3.not.b(%c) -> full
+  ir3.exit [%b, %d]
+}
+
+// -----
+
+// Not past a store that it may see.
+// CHECK-LABEL: ir3.shader pinned
+// CHECK:      ir3.ldp
+// CHECK-NEXT: ir3.stp
+// CHECK-NEXT: ir3.ldp
+ir3.shader pinned info {outputs = [{semantic = "color", mask = 1, reg = "r0.x"}]} {
+  %x:2 = ir3.input attribute 0 -> full, full
+  %a = ir3.ldp(%x#0) -> full
+  ir3.stp(%x#0, _, %a)
+  %c = ir3.ldp(%x#1) -> full
+  ir3.exit [%c]
+}
+
+// -----
+
+// Nor, after allocation, past a reader of the register that it overwrites.
+// CHECK-LABEL: ir3.shader allocated
+// CHECK:      ir3.add.f
+// CHECK-NEXT: ir3.mul.f
+// CHECK-NEXT: ir3.add.u
+ir3.shader allocated {
+  %x = ir3.input attribute 0 -> r0.x
+  %a = ir3.add.f(%x:r0.x, %x:r0.x) -> r0.y
+  %b = ir3.mul.f(%a:r0.y, %a:r0.y) -> r0.z
+  %c = ir3.add.u(%x:r0.x, %x:r0.x) -> r0.y
+  ir3.exit
+}
