@@ -47,6 +47,7 @@ OF_STAGE = {
         "pixel": "layout(location = 0) in vec2 pixel;",
         "corner": "layout(location = 1) flat in uvec4 corner;",
         "uv": "layout(location = 2) in vec2 uv;",
+        "sampled": "uvec4 sampled = texture(picture, uv);",
         "finish": "layout(location = 0) out uvec4 color;\n"
                   "void finish() { color = uvec4(hash, 1u, ~hash, 7u); }"},
 }

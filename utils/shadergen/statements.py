@@ -319,19 +319,13 @@ class Generator:
             sizes += [] if "subgroups" in self.features else [96, 160]
             size, groups = rng.choice(sizes), rng.randint(1, 2)
         main = Node("void main() {\n$0\nfinish();\n}", [Block([
-            *self.prologue(), *body, Node("hash = (hash * 31u + x) ^ y;")])])
+            Node("uint x = inputs[ID & 63u];", declares="x"),
+            Node("uint y = ID;", declares="y"),
+            *body, Node("hash = (hash * 31u + x) ^ y;")])])
         source = Block([*declare_environment(self.stage), *functions, main])
         data = [self.expressions.number() % (1 << 32)
                 for _ in range(DATA_WORDS)]
         return Program(self.stage, source, size, groups, data)
-
-    def prologue(self) -> list[Node]:
-        nodes = [Node("uint x = inputs[ID & 63u];", declares="x"),
-                 Node("uint y = ID;", declares="y")]
-        if self.stage == "fragment":
-            nodes.append(Node("uvec4 sampled = texture(picture, uv);",
-                              declares="sampled"))
-        return nodes
 
 
 def generate(seed: int) -> Program:
