@@ -41,8 +41,9 @@ void PipelineBuilder::addDefaultSteps() {
       .unless(&TargetOptions::robustBufferAccess2);
   optimize("nir-reassociate", 2);
   optimize("nir-rotate-loops", 2);
-  optimize("nir-optimize{late}");
   optimize("nir-hoist", 2);
+  optimize("nir-optimize{late}");
+  optimize("nir-fuse-floats");
   optimize("nir-sink", 2);
 
   begin(Part::Select);

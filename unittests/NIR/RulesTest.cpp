@@ -113,14 +113,14 @@ bool Instance::agree(uint64_t expected, uint64_t actual) const {
   if (expected == actual || !isFloat(type))
     return expected == actual;
   double x = decodeFloat(expected, type), y = decodeFloat(actual, type);
-  if (rule.exactness != Exactness::Inexact)
+  if (rule.exactness < Exactness::Inexact)
     return std::isnan(x) && std::isnan(y);
   return std::abs(x - y) <=
          (type == ScalarType::F16 ? 1e-2 : 1e-5) * (1 + std::abs(x));
 }
 
 Instance::Outcome Instance::check(Samples &samples, std::string &failure) {
-  bool isInexact = rule.exactness == Exactness::Inexact;
+  bool isInexact = rule.exactness >= Exactness::Inexact;
   FloatControls controls = FloatControls::None;
   if (!samples.below(4))
     controls = FloatControls::Flush16 | FloatControls::Flush32;

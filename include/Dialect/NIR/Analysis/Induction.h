@@ -50,7 +50,7 @@ bool isDefinedInside(mlir::Value value, mlir::Operation *op);
 struct TripCount {
   /// How often the loop at most reaches its only continue.
   unsigned trips;
-  /// Is passed that many times, and then taken.
+  /// Is taken at the latest after that many times.
   Exit exit;
 };
 

@@ -193,15 +193,15 @@ def OptimizePass : Nir_Pass<"nir-optimize"> {
   }];
   let options = [
     Option<"isLate", "late", "bool", "false",
-           "Form fused multiply-adds and 24-bit products, and no op that a "
-           "lowering may have removed">];
+           "Form 24-bit products, and keep the grouping of nir-reassociate">];
 }
 
 def UnrollPass : Nir_Pass<"nir-unroll"> {
   let summary = "Unroll loops whose trip count is a constant";
   let description = [{
-    Unrolls a loop completely if the result is small, if that makes the index
-    of a variable constant, or if the loop has the hint `flatten`. Variables are
+    Unrolls a loop completely if the result is small, or if that makes the index
+    of a variable constant. The hint `flatten` allows a larger result, unless
+    the body keeps branches or barriers and little of it folds. Variables are
     then promoted and the code is optimized, which may expose further loops.
     Requires `nir-optimize`.
 
@@ -227,8 +227,10 @@ def UnrollPass : Nir_Pass<"nir-unroll"> {
   let options = [
     Option<"maxTrips", "max-trips", "unsigned", "32",
            "The most iterations to unroll without a hint">,
-    Option<"maxSize", "max-size", "unsigned", "640",
-           "The most ops that unrolling may give without another reason">];
+    Option<"maxSize", "max-size", "unsigned", "832",
+           "The most ops that unrolling may give without another reason">,
+    Option<"maxSplitSize", "max-split-size", "unsigned", "200",
+           "The same if branches or barriers would keep the copies apart">];
 }
 
 def IfConvertPass : Nir_Pass<"nir-if-convert"> {
@@ -336,6 +338,24 @@ def ReassociatePass : Nir_Pass<"nir-reassociate"> {
     ```mlir
     %t = nir.fmul %u, %v : f32
     %r = nir.fmul %t, %x : f32
+    ```
+  }];
+}
+
+def FuseFloatsPass : Nir_Pass<"nir-fuse-floats"> {
+  let summary = "Form multiply-adds, and absorb the negations that cost an op";
+  let description = [{
+    Leaves exact sums alone, and products that are uniform over the draw.
+
+    ```mlir
+    %product = nir.fmul %a, %b : f32
+    %sum = nir.fadd %c, %product : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %sum = nir.ffma %a, %b, %c : f32
     ```
   }];
 }

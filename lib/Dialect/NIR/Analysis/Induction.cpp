@@ -58,6 +58,11 @@ bool nir::isDefinedInside(Value value, Operation *op) {
   return op->isAncestor(value.getParentBlock()->getParentOp());
 }
 
+static bool isLogic(Value value) {
+  return value.getType().isInteger(1) &&
+         isa_and_present<IAndOp, IOrOp>(value.getDefiningOp());
+}
+
 namespace {
 
 /// The values of one loop that follow from constants, iteration by iteration.
@@ -71,8 +76,9 @@ public:
   /// Starts the iteration whose arguments are the present values of `inputs`.
   void advance(Block *body, ValueRange inputs) {
     llvm::SmallDenseMap<Value, std::optional<uint64_t>, 16> next;
+    bool isFirst = known.empty();
     for (auto [argument, input] : llvm::zip(body->getArguments(), inputs))
-      if (known.empty() || known.lookup(argument))
+      if (isFirst || known.lookup(argument))
         next[argument] = get(input);
     known = std::move(next);
   }
@@ -86,12 +92,14 @@ public:
     if (!op || depth > maxDepth || !isScalar(value.getType()))
       return std::nullopt;
     SmallVector<uint64_t, 4> operands;
-    for (Value operand : op->getOperands()) {
-      std::optional<uint64_t> bits = get(operand, depth + 1);
-      if (!bits)
-        return known[value] = std::nullopt;
-      operands.push_back(*bits);
-    }
+    for (Value operand : op->getOperands())
+      if (std::optional<uint64_t> bits = get(operand, depth + 1))
+        operands.push_back(*bits);
+    // One operand can decide a condition.
+    if (isLogic(value) && llvm::is_contained(operands, isa<IOrOp>(op)))
+      return known[value] = isa<IOrOp>(op);
+    if (operands.size() < op->getNumOperands())
+      return known[value] = std::nullopt;
     return known[value] = evaluate(getSignature(op, controls), operands);
   }
 
@@ -117,8 +125,10 @@ std::optional<TripCount> nir::getTripCount(LoopOp loop, unsigned limit) {
     for (Exit exit : exits)
       if (run.get(exit.op.getCondition()) == exit.leavesOn)
         return TripCount{trips, exit};
-    llvm::erase_if(exits,
-                   [&](Exit exit) { return !run.get(exit.op.getCondition()); });
+    llvm::erase_if(exits, [&](Exit exit) {
+      Value condition = exit.op.getCondition();
+      return !isLogic(condition) && !run.get(condition);
+    });
     run.advance(loop.getBody(), next.getValues());
   }
   return std::nullopt;

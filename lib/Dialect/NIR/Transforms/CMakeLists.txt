@@ -4,6 +4,7 @@ ir3_add_library(IR3NIRTransforms
   DeadCode.cpp
   DivideByConstants.cpp
   FoldOffsets.cpp
+  FuseFloats.cpp
   IfConvert.cpp
   InferReadonly.cpp
   Inline.cpp

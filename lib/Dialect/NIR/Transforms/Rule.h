@@ -18,18 +18,17 @@ namespace nir::rules {
 
 struct Node {
   enum Kind : uint8_t { Op, Variable, Constant, Literal, Width };
-  /// What may use an op that a pattern matches.
-  enum Users : uint8_t { Any, One, Sums };
 
   Kind kind = Op;
   Opcode opcode = Opcode::Foreign;
-  Users users : 4 = Any;
-  uint8_t arity : 4 = 0;
+  /// Nothing else may use the op that this matches.
+  bool isUsedOnce : 1 = false;
+  uint8_t arity : 7 = 0;
   uint8_t variable = 0;
   float literal = 0;
 };
 
-constexpr unsigned maxVariables = 12;
+constexpr unsigned maxVariables = 8;
 
 /// An expression, in prefix order.
 struct Term {
@@ -66,7 +65,12 @@ enum class Exactness : uint8_t {
   /// The same real number. Not for `exact` ops, nor where the shader needs
   /// signed zeros, infinities and NaNs.
   Inexact,
+  /// Inexact, and by way of values that may be far larger. Not for `relaxed`
+  /// ops either, whose range may be that of 16 bits.
+  Rescaled,
 };
+
+bool isAllowed(Exactness exactness, AluFlags flags, FloatControls controls);
 
 struct Rule {
   Exactness exactness;

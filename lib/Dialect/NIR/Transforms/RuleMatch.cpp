@@ -83,16 +83,11 @@ bool Match::matchOp(const Node *&node, AluFlags opFlags, auto getOperand) {
   return true;
 }
 
-static bool allows(Node::Users users, Value value) {
-  if (users == Node::Sums)
-    return llvm::all_of(value.getUsers(), llvm::IsaPred<FAddOp, FNegOp>);
-  return users == Node::Any || !value.hasNUsesOrMore(2);
-}
-
 bool Match::match(const Node *&node, Value value) {
   if (node->kind == Node::Op) {
     Operation *op = value.getDefiningOp();
-    return op && getOpcode(op) == node->opcode && allows(node->users, value) &&
+    return op && getOpcode(op) == node->opcode &&
+           !(node->isUsedOnce && value.hasNUsesOrMore(2)) &&
            matchOp(node, AluOp(op).getFlags(),
                    [op](unsigned i) { return op->getOperand(i); });
   }
@@ -184,12 +179,13 @@ Value Match::build(const Node *node, ScalarType expected, Factory &factory,
   return factory.get(std::move(op));
 }
 
-static bool isAllowed(Exactness exactness, AluFlags flags,
+bool rules::isAllowed(Exactness exactness, AluFlags flags,
                       FloatControls controls) {
   using enum FloatControls;
   if (exactness == Exactness::Exact)
     return true;
-  if (has(controls, Flush16 | Flush32 | Flush64))
+  if (has(controls, Flush16 | Flush32 | Flush64) ||
+      (exactness == Exactness::Rescaled && has(flags, AluFlags::Relaxed)))
     return false;
   return exactness == Exactness::Unflushed ||
          !(has(flags, AluFlags::Exact) ||

@@ -4,7 +4,7 @@
 // any guard. Rule.h explains the terms, and a unit test checks every line
 // against the evaluators.
 //
-// `a` to `i` match any value, and `k`, `l` and `m` a constant. Constants are
+// `a` to `e` match any value, and `k`, `l` and `m` a constant. Constants are
 // gathered on the right and moved outward, where they meet each other or become
 // the offset of an access. Ops on constants, and ops whose range has one
 // member, are folded before any rule is tried.
@@ -39,21 +39,14 @@ constexpr Term leaf(Node::Kind kind, uint8_t variable) {
 }
 constexpr Term a = leaf(Node::Variable, 0), b = leaf(Node::Variable, 1),
                c = leaf(Node::Variable, 2), d = leaf(Node::Variable, 3),
-               e = leaf(Node::Variable, 4), f = leaf(Node::Variable, 5),
-               g = leaf(Node::Variable, 6), h = leaf(Node::Variable, 7),
-               i = leaf(Node::Variable, 8), k = leaf(Node::Constant, 9),
-               l = leaf(Node::Constant, 10), m = leaf(Node::Constant, 11);
+               e = leaf(Node::Variable, 4), k = leaf(Node::Constant, 5),
+               l = leaf(Node::Constant, 6), m = leaf(Node::Constant, 7);
 
 /// The number of bits in a variable.
 constexpr Term width(Term x) { return leaf(Node::Width, x.nodes[0].variable); }
 /// An op that nothing else uses, and so dies with the pattern.
 constexpr Term once(Term op) {
-  op.nodes[0].users = Node::One;
-  return op;
-}
-/// A product that is only added to things, and so dies if each sum takes it in.
-constexpr Term summed(Term op) {
-  op.nodes[0].users = Node::Sums;
+  op.nodes[0].isUsedOnce = true;
   return op;
 }
 
@@ -76,6 +69,9 @@ constexpr Rule unflushed(Term pattern, Term replacement) {
 }
 constexpr Rule inexact(Term pattern, Term replacement) {
   return {Exactness::Inexact, pattern, replacement};
+}
+constexpr Rule rescaled(Term pattern, Term replacement) {
+  return {Exactness::Rescaled, pattern, replacement};
 }
 
 // clang-format off
@@ -294,7 +290,7 @@ constexpr Rule table[] = {
   exact(f2u(ffloor(a)), f2u(a)),
   unflushed(f2f(f2f(a)), f2f(a)).when(isWidth(a, 16)),
 
-  // Signs. These are modifiers on most GPUs, so they move to the operands.
+  // Signs. They move outward, so that opposite values share their work.
   exact(fneg(fneg(a)), a),
   exact(fabs(fneg(a)), fabs(a)),
   exact(fabs(fabs(a)), fabs(a)),
@@ -304,8 +300,10 @@ constexpr Rule table[] = {
   exact(fmul(fneg(a), fneg(b)), fmul(a, b)),
   exact(fmul(fabs(a), fabs(a)), fmul(a, a)),
   exact(fmul(fneg(a), k), fmul(a, fneg(k))),
-  exact(fneg(once(fmul(a, b))), fmul(a, fneg(b))),
-  inexact(fneg(once(fadd(a, b))), fadd(fneg(a), fneg(b))),
+  exact(fneg(once(fmul(a, k))), fmul(a, fneg(k))),
+  exact(fmul(fneg(a), b), fneg(fmul(a, b))),
+  exact(frcp(fneg(a)), fneg(frcp(a))),
+  inexact(fadd(fneg(a), fneg(b)), fneg(fadd(a, b))),
 
   // Float sums and products.
   unflushed(fadd(a, -0.0), a),
@@ -313,6 +311,12 @@ constexpr Rule table[] = {
   inexact(fadd(a, fneg(a)), 0),
   inexact(fadd(fadd(a, k), l), fadd(a, fadd(k, l))),
   inexact(fadd(once(fmul(a, b)), once(fmul(a, c))), fmul(a, fadd(b, c))),
+  inexact(fadd(once(fmul(a, b)), once(fneg(once(fmul(a, c))))),
+          fmul(a, fadd(b, fneg(c)))),
+  rescaled(fadd(once(fmul(once(fmul(a, b)), c)), once(fmul(once(fmul(a, d)), e))),
+           fmul(a, fadd(fmul(b, c), fmul(d, e)))).when(isWidth(a, 32)),
+  rescaled(fadd(once(fmul(a, b)), once(fmul(once(fmul(a, c)), d))),
+           fmul(a, fadd(b, fmul(c, d)))).when(isWidth(a, 32)),
   unflushed(fmul(a, 1), a),
   unflushed(fmul(a, -1), fneg(a)),
   inexact(fmul(a, 0), 0),
@@ -343,6 +347,8 @@ constexpr Rule table[] = {
   inexact(fpow(a, 2), fmul(a, a)),
   inexact(fpow(a, 3), fmul(fmul(a, a), a)),
   inexact(fpow(a, 4), fmul(fmul(a, a), fmul(a, a))),
+  inexact(fpow(a, 5), fmul(fmul(fmul(a, a), fmul(a, a)), a)),
+  inexact(fpow(a, 8), fpow(fmul(a, a), 4)),
   inexact(fpow(a, 0.5), fsqrt(a)),
   inexact(fpow(a, -1), frcp(a)),
   inexact(fpow(2, a), fexp2(a)),
@@ -390,18 +396,6 @@ constexpr Rule table[] = {
   exact(flt(m, select(a, k, l)), select(a, flt(m, k), flt(m, l))),
   inexact(flt(once(fadd(a, b)), 0), flt(a, fneg(b))),
   inexact(flt(0, once(fadd(a, b))), flt(fneg(b), a)),
-
-  // Fused multiply-adds. A sum added to a dot product goes to its start.
-  inexact(fadd(summed(fmul(a, b)), c), ffma(a, b, c)).late(),
-  inexact(fadd(summed(fneg(summed(fmul(a, b)))), c), ffma(fneg(a), b, c))
-      .late(),
-  inexact(fadd(once(ffma(a, b, once(fmul(c, d)))), e),
-          ffma(a, b, ffma(c, d, e))).late(),
-  inexact(fadd(once(ffma(a, b, once(ffma(c, d, once(fmul(e, f)))))), g),
-          ffma(a, b, ffma(c, d, ffma(e, f, g)))).late(),
-  inexact(fadd(once(ffma(a, b, once(ffma(c, d, once(ffma(e, f,
-                                                  once(fmul(g, h)))))))), i),
-          ffma(a, b, ffma(c, d, ffma(e, f, ffma(g, h, i))))).late(),
 };
 // clang-format on
 

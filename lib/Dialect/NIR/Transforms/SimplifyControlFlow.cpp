@@ -248,6 +248,39 @@ static bool dissolve(LoopOp loop, unsigned depth) {
   return true;
 }
 
+/// r = loop { A; if c { break true }; B }; if r { jump }
+///   ->  A; if c { jump }; r = loop { B }; if r { jump }
+///
+/// This frees the test of a loop from the one around its `continue` statements.
+static bool liftGuard(LoopOp loop) {
+  Block *body = loop.getBody();
+  auto outer = dyn_cast<IfOp>(loop->getNextNode());
+  if (!outer || outer.getCondition().getDefiningOp() != loop ||
+      !getFallthrough(outer) || body->getNumArguments() ||
+      !Jumps(body).continues.empty())
+    return false;
+  auto first = llvm::find_if(*body, holdsJump);
+  if (first == body->end() || !getFallthrough(cast<IfOp>(*first)))
+    return false;
+  auto inner = cast<IfOp>(*first);
+  Block *leaving =
+      getBranch(inner, getFallthrough(inner) != inner.getThenBlock());
+  Operation *jump = &leaving->back();
+  std::optional<uint64_t> flag = getConstantBits(
+      jump->getOperand(cast<OpResult>(outer.getCondition()).getResultNumber()));
+  Block *taken = flag ? getBranch(outer, *flag) : nullptr;
+  if (!taken || !isBare(taken) || !isa<BreakOp>(taken->back()) ||
+      Jumps(leaving).breaks.size() > 1)
+    return false;
+
+  IRMapping mapping;
+  mapping.map(loop.getResults(), jump->getOperands());
+  leaving->push_back(taken->back().clone(mapping));
+  jump->erase();
+  moveOps(&body->front(), std::next(first), loop);
+  return true;
+}
+
 /// if c { A; continue }; B; break  ->  if !c { B; break }; A; continue
 static bool endWithContinue(LoopOp loop) {
   Block *body = loop.getBody();
@@ -279,6 +312,8 @@ static bool simplify(Block *block, unsigned depth) {
     if (auto loop = dyn_cast<LoopOp>(op)) {
       changed |= simplify(loop.getBody(), depth + 1);
       changed |= endWithContinue(loop);
+      while (liftGuard(loop))
+        changed = true;
       Operation *previous = op->getPrevNode();
       if (dissolve(loop, depth)) {
         // What was the body may now thread with what follows.

@@ -1,7 +1,7 @@
 //===- Unroll.cpp - Unroll loops with a constant count --------------------===//
 //
 // The body stays as the first iteration, and copies are appended to it. The
-// test that counts is dropped. Other breaks remain, in a loop that runs once.
+// breaks that do not fold remain, in a loop that runs once.
 //
 // Inner loops go first. An outer loop waits for the next round, when its size
 // after optimizing is known, unless it is sure to be unrolled anyway.
@@ -11,6 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/NIR/Analysis/Effects.h"
 #include "Dialect/NIR/Analysis/Induction.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "Utils.h"
@@ -46,10 +47,9 @@ static void unroll(LoopOp loop, TripCount count) {
     mapping.clear();
     mapping.map(body->getArguments(), carried);
     for (Operation *op : ops) {
-      if (op != test)
-        builder.clone(*op, mapping);
-      else if (trip == count.trips)
+      if (op == test && trip == count.trips)
         break;
+      builder.clone(*op, mapping);
     }
   }
   next->erase();
@@ -57,24 +57,86 @@ static void unroll(LoopOp loop, TripCount count) {
     body->back().erase();
   for (Operation &op : *count.exit.getLeavingBlock())
     builder.clone(op, mapping);
-  test.erase();
+  if (!count.trips)
+    test.erase();
 
   for (auto [argument, init] : llvm::zip(body->getArguments(), loop.getInits()))
     argument.replaceAllUsesWith(init);
   eraseArguments(loop, llvm::BitVector(body->getNumArguments(), true));
 }
 
-/// Whether `index` follows from constants and the arguments of `loop`.
-static bool isCounted(Value index, LoopOp loop, unsigned depth = 0) {
-  if (auto argument = dyn_cast<BlockArgument>(index))
-    return argument.getOwner() == loop.getBody();
-  auto op = index.getDefiningOp<AluOp>();
-  return op && depth < 4 &&
-         llvm::any_of(
-             op->getOperands(),
-             [&](Value operand) {
-               return isCounted(operand, loop, depth + 1);
-             });
+namespace {
+/// What one copy of a loop's body would be like, with its counters constant.
+class Iteration {
+public:
+  explicit Iteration(LoopOp loop);
+
+  uint64_t numOps = 0;
+  /// The cost of the ops that would remain, and of those that would fold.
+  uint64_t size = 0, saved = 0;
+  /// A variable's index would become constant.
+  bool indexesVariable = false;
+  /// An op that remains would get a constant operand.
+  bool usesCounter = false;
+  /// A barrier or a branch that no select can replace would remain, so that
+  /// copies could not overlap.
+  bool isSplit = false;
+  bool holdsLoop = false;
+
+private:
+  bool isCounted(Value value) const {
+    return counted.contains(value) || getConstantBits(value);
+  }
+  void visit(Block &block, bool isGuarded);
+
+  DenseSet<Value> counted;
+};
+} // namespace
+
+Iteration::Iteration(LoopOp loop) {
+  Block *body = loop.getBody();
+  for (auto [argument, init] :
+       llvm::zip(body->getArguments(), loop.getInits())) {
+    auto next =
+        body->back().getOperand(argument.getArgNumber()).getDefiningOp<AluOp>();
+    if (getConstantBits(init) && next &&
+        llvm::all_of(next->getOperands(), [&](Value operand) {
+          return operand == argument || isCounted(operand);
+        }))
+      counted.insert(argument);
+  }
+  visit(*body, /*isGuarded=*/false);
+}
+
+void Iteration::visit(Block &block, bool isGuarded) {
+  for (Operation &op : block) {
+    ++numOps;
+    bool isKnown = llvm::all_of(op.getOperands(),
+                                [&](Value value) { return isCounted(value); });
+    if (isa<AluOp>(op) && isKnown) {
+      counted.insert(op.getResult(0));
+      saved += getCost(&op);
+      continue;
+    }
+    if (auto deref = dyn_cast<DerefOp>(op);
+        deref && counted.contains(deref.getIndex())) {
+      indexesVariable |= getState(getSpace(deref)) == State::Private;
+      continue;
+    }
+    bool isDecided = isa<IfOp>(op) && isKnown;
+    (isDecided || isJump(&op) ? saved : size) += getCost(&op);
+    usesCounter |= !isDecided && !isJump(&op) &&
+                   llvm::any_of(op.getOperands(), [&](Value value) {
+                     return counted.contains(value);
+                   });
+    if (auto inner = dyn_cast<LoopOp>(op))
+      holdsLoop |= isa<ContinueOp>(inner.getBody()->back());
+    isSplit |= isa<BarrierOp>(op) || (isGuarded && !isa<YieldOp, IfOp>(op) &&
+                                      !nir::isSpeculatable(&op));
+    if (isa<IfOp, LoopOp>(op))
+      for (Region &region : op.getRegions())
+        visit(region.front(), isGuarded || !isDecided);
+  }
 }
 
 namespace {
@@ -92,33 +154,22 @@ struct UnrollPass : nir::impl::UnrollPassBase<UnrollPass> {
 bool UnrollPass::isWorthwhile(LoopOp loop, unsigned trips, bool isFresh) {
   if (trips <= 1)
     return true;
-  uint64_t size = 0, numOps = 0;
-  bool indexesVariable = false, holdsLoop = false;
-  forEachOp(*loop.getBody(), [&](Operation *op) {
-    size += getCost(op);
-    ++numOps;
-    if (auto inner = dyn_cast<LoopOp>(op))
-      holdsLoop |= isa<ContinueOp>(inner.getBody()->back());
-    auto deref = dyn_cast<DerefOp>(op);
-    if (deref && deref.getIndex() &&
-        (getSpace(deref) == Space::Function ||
-         getSpace(deref) == Space::Private))
-      indexesVariable |= isCounted(deref.getIndex(), loop);
-  });
-
-  // Copying a loop saves one branch in many, unless its count then shrinks.
-  uint64_t limit = holdsLoop ? maxSize / 4 : maxSize.getValue();
-  if (loop.getHint() == Hint::Flatten)
-    limit = maxHintedSize;
-  else if (isFresh || loop.getHint() == Hint::Keep)
+  bool isAsked = loop.getHint() == Hint::Flatten;
+  if (loop.getHint() == Hint::Keep || (isFresh && !isAsked))
     return false;
-  else if (indexesVariable)
-    limit = 4 * maxSize;
-  else if (trips > maxTrips)
+  Iteration copy(loop);
+  uint64_t limit = isAsked ? maxHintedSize : maxSize.getValue();
+  if (copy.indexesVariable)
+    limit = std::max<uint64_t>(limit, 4 * maxSize);
+  else if (trips > maxTrips && !isAsked)
     return false;
-  if (size * trips > limit || growth + numOps * trips > maxGrowth)
+  else if (copy.holdsLoop || (copy.isSplit && !copy.usesCounter))
+    limit = maxSplitSize / 8;
+  else if (copy.isSplit)
+    limit = copy.saved >= copy.size ? maxSize : maxSplitSize;
+  if (copy.size * trips > limit || growth + copy.numOps * trips > maxGrowth)
     return false;
-  growth += numOps * trips;
+  growth += copy.numOps * trips;
   return true;
 }
 

@@ -26,24 +26,15 @@ func.func @only_inexact_ops_lose_zeros(%x: f32) -> (f32, f32) {
   return %a, %b : f32, f32
 }
 
-// CHECK-LABEL: @fused_late
-// EARLY-NEXT:    nir.fmul
-// EARLY-NEXT:    nir.fadd
-// LATE-NEXT:     nir.ffma
-// CHECK-NEXT:    return
-func.func @fused_late(%a: f32, %b: f32, %c: f32) -> f32 {
-  %product = nir.fmul %a, %b : f32
-  %sum = nir.fadd %c, %product : f32
-  return %sum : f32
-}
-
-// CHECK-LABEL: @exact_sum_rounds_twice
-// CHECK-NEXT:    nir.fmul
-// CHECK-NEXT:    nir.fadd exact
-func.func @exact_sum_rounds_twice(%a: f32, %b: f32, %c: f32) -> f32 {
-  %product = nir.fmul %a, %b : f32
-  %sum = nir.fadd exact %product, %c : f32
-  return %sum : f32
+// CHECK-LABEL: @opposite_products_are_one
+// CHECK-NEXT:    %[[PRODUCT:.+]] = nir.fmul
+// CHECK-NEXT:    %[[OPPOSITE:.+]] = nir.fneg %[[PRODUCT]]
+// CHECK-NEXT:    return %[[PRODUCT]], %[[OPPOSITE]]
+func.func @opposite_products_are_one(%a: f32, %b: f32) -> (f32, f32) {
+  %negated = nir.fneg %b : f32
+  %x = nir.fmul %a, %b : f32
+  %y = nir.fmul %a, %negated : f32
+  return %x, %y : f32, f32
 }
 
 // CHECK-LABEL: @condition_is_known_in_its_branch

@@ -75,3 +75,35 @@ func.func @effect_is_not_copied(%c: i1, %d: i1) {
   }
   return
 }
+
+// CHECK-LABEL: @test_leaves_the_inner_loop
+// CHECK-SAME:    (%[[DONE:.+]]: i1, %[[SKIP:.+]]: i1)
+// CHECK:         nir.loop {
+// CHECK-NEXT:      nir.if %[[DONE]] {
+// CHECK-NEXT:        nir.break{{$}}
+// CHECK-NEXT:      }
+// CHECK-NEXT:      nir.loop -> i1 {
+func.func @test_leaves_the_inner_loop(%done: i1, %skip: i1) {
+  %true = nir.constant true
+  %false = nir.constant false
+  nir.loop {
+    %leaves = nir.loop -> i1 {
+      nir.if %done {
+        nir.break %true : i1
+      }
+      nir.if %skip {
+        nir.emit_vertex
+        nir.if %done {
+          nir.break %false : i1
+        }
+      }
+      nir.end_primitive
+      nir.break %false : i1
+    }
+    nir.if %leaves {
+      nir.break
+    }
+    nir.continue
+  }
+  return
+}
