@@ -41,6 +41,7 @@ config.environment.update(CC=config.c_compiler, CXX=config.cxx_compiler,
 for feature, present in [
     ("plugins", config.ir3_plugins),
     ("install", config.ir3_install),
+    ("llvm", config.ir3_llvm),
     ("chromium", shutil.which("chromium")),
     ("lavapipe", config.ir3_vulkan
      and glob.glob("/usr/share/vulkan/icd.d/lvp_icd*")),

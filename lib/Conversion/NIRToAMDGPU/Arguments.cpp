@@ -138,6 +138,12 @@ void Shader::layOutDescriptors() {
 
 Value ir3::amd::loadConstant(Builder &b, Type type, Value pointer,
                              Value bytes) {
+  // LLVM takes a short pointer to be the same in all lanes, without checking.
+  if (!nir::getConstantBits(bytes)) {
+    pointer = LLVM::AddrSpaceCastOp::create(
+        b, b.getType<LLVM::LLVMPointerType>(addressSpaces.constant), pointer);
+    bytes = b.zext(bytes, 64);
+  }
   // The hardware adds offsets in 64 bits, so LLVM must know of no wrapping.
   Value address =
       nir::addBytes(b, pointer, bytes,

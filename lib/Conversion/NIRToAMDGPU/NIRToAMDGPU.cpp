@@ -133,6 +133,38 @@ static void populateMemoryPatterns(RewritePatternSet &patterns,
   nir::addExpansion<nir::BarrierOp>(patterns, nir::always, convertBarrier);
 }
 
+/// LLVM indexes up to 32 registers, and would put a longer vector in scratch.
+static void populateLongVectorPatterns(RewritePatternSet &patterns) {
+  auto isLong = [](auto op) {
+    return nir::getNumElements(op.getVector().getType()) > 32;
+  };
+  auto split = [](Builder &b, auto op) {
+    SmallVector<Value, 4> elements = b.elements(op.getVector());
+    size_t half = elements.size() / 2;
+    return std::tuple(b.vec(ArrayRef(elements).take_front(half)),
+                      b.vec(ArrayRef(elements).drop_front(half)),
+                      b.ult(op.getIndex(), half), b.isub(op.getIndex(), half));
+  };
+  nir::addExpansion<nir::ExtractDynamicOp>(
+      patterns, isLong, [=](Builder &b, nir::ExtractDynamicOp op) {
+        auto [low, high, isLow, highIndex] = split(b, op);
+        Value fromLow = b.extractDynamic(low, op.getIndex());
+        return b.select(isLow, fromLow, b.extractDynamic(high, highIndex));
+      });
+  nir::addExpansion<nir::InsertDynamicOp>(
+      patterns, isLong, [=](Builder &b, nir::InsertDynamicOp op) {
+        auto [low, high, isLow, highIndex] = split(b, op);
+        auto update = [&](Value half, Value index, Value isHit) {
+          Value element =
+              b.select(isHit, op.getElement(), b.extractDynamic(half, index));
+          return b.elements(b.insertDynamic(half, element, index));
+        };
+        SmallVector<Value, 4> elements = update(low, op.getIndex(), isLow);
+        elements.append(update(high, highIndex, b.inot(isLow)));
+        return b.vec(elements);
+      });
+}
+
 static void populateDotPatterns(RewritePatternSet &patterns) {
   using enum nir::Opcode;
   static constexpr std::pair<nir::Opcode, llvm::StringLiteral> products[] = {
@@ -219,6 +251,7 @@ mlir::FailureOr<json::Object> ir3::amd::convertToAMDGPU(mlir::ModuleOp module,
       .populatePatterns =
           [&](RewritePatternSet &patterns) {
             populateMemoryPatterns(patterns, shader);
+            populateLongVectorPatterns(patterns);
             populateImagePatterns(patterns, shader);
             populateStagePatterns(patterns, shader);
             populateSubgroupPatterns(patterns, target);

@@ -70,19 +70,13 @@ static Type getBytesType(Builder &b, uint64_t size) {
   return LLVM::LLVMArrayType::get(b.getI8Type(), size);
 }
 
-static Value getPrivateMemory(Operation *user, unsigned addressSpace) {
-  Block &entry = user->getParentOfType<func::FuncOp>().front();
-  constexpr llvm::StringLiteral mark = "nir.private";
-  if (Operation *found = entry.front().getNextNode();
-      found && found->hasAttr(mark))
-    return found->getResult(0);
-  Builder b(&entry.front());
+static Value allocatePrivateMemory(func::FuncOp function,
+                                   unsigned addressSpace) {
+  Builder b(&function.front().front());
   Value one = LLVM::ConstantOp::create(b, b.getI32IntegerAttr(1));
-  auto memory = LLVM::AllocaOp::create(
+  return LLVM::AllocaOp::create(
       b, b.getType<LLVM::LLVMPointerType>(addressSpace),
-      getBytesType(b, getShaderInfo(user).privateSize), one, objectAlign);
-  memory->setAttr(mark, b.getUnitAttr());
-  return memory;
+      getBytesType(b, getShaderInfo(function).privateSize), one, objectAlign);
 }
 
 static Value getGlobalMemory(Builder &b, AccessOpInterface access,
@@ -108,12 +102,18 @@ static Value getGlobalMemory(Builder &b, AccessOpInterface access,
 }
 
 PointerBuilder nir::getPlainMemory(AddressSpaces spaces) {
+  auto allocas = std::make_shared<llvm::DenseMap<Operation *, Value>>();
   return [=](Builder &b, AccessOpInterface access) -> Value {
     Value start;
     switch (access.getSpace()) {
-    case Space::Private:
-      start = getPrivateMemory(access, spaces.privateMemory);
+    case Space::Private: {
+      auto function = access->getParentOfType<func::FuncOp>();
+      Value &memory = (*allocas)[function];
+      if (!memory)
+        memory = allocatePrivateMemory(function, spaces.privateMemory);
+      start = memory;
       break;
+    }
     case Space::Workgroup:
       start = getGlobalMemory(b, access, spaces.workgroup);
       break;
