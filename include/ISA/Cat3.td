@@ -77,8 +77,9 @@ class ShiftAndMask<string m, int number, string s>
     : Cat3<m, number, "Bitwise", s,
            [Fix<"13", 1>, PutInverted<"42", "halfSources">,
             Put<"46", "converts">, ThreeNegations], true, true> {
+  // The field has 12 bits, but Mesa decodes no word with the top one set.
   defvar outer = Source<"Value", [General, Shared, Immediate, RelativeRegister,
-                                  RelativeConst], 0, 4095>;
+                                  RelativeConst], 0, 2047>;
   let minGeneration = 6;
   let properties = [Repeats];
   let sources = [outer, GeneralValue, outer];

@@ -112,6 +112,10 @@ static LogicalResult selectStorage(Operation *op, Selector &s) {
   }
   SplitOffset offset = splitOffset(s, access, llvm::Log2_32(width / 8),
                                    s.gpu.hasSsboImmOffsets ? bufferLimit : 1);
+  // These offsets lie where stsc has its opcode. Mesa cannot tell the two words
+  // apart, and nothing shows that the hardware can.
+  if (!data.empty() && offset.immediate % 32 == 29)
+    offset = {s.add(offset.index, 1), offset.immediate - 1};
   s.info.writesMemory |= !data.empty();
   InstOp inst = s.emit(data.empty() ? Opcode::LdibB : Opcode::StibB,
                        getElementRegister(access.getDataType()), numResults,
