@@ -32,6 +32,7 @@ private:
   void addNode(const FlatRegion::Op &op);
   void addOperand(const FlatRegion::Op &op, unsigned operand, unsigned slot);
   void orderEffects(InstOp inst);
+  void noteStoredConsts(InstOp stc);
   void keepArgumentsApart(const FlatRegion::Op &op);
   uint32_t getLocal(uint32_t value);
 
@@ -78,8 +79,8 @@ private:
   Graph graph;
   const FlatRegion::Block *block = nullptr;
   uint32_t firstOp = 0, current = 0;
-  /// No `stc` in the block writes a const below this one.
-  uint32_t firstStored = none;
+  /// The consts that the block's `stc`s may write.
+  FlatRegion::Range stored;
   std::vector<Pipe> pipes;
   std::array<Resource, lanes + 1> resources;
   llvm::SmallVector<uint16_t, 64> touched;
@@ -113,7 +114,7 @@ void GraphBuilder::addOperand(const FlatRegion::Op &op, unsigned operand,
     if (auto constant = op.op->getOperand(operand).getDefiningOp<ConstOp>()) {
       read(firstSpace + llvm::countr_zero(unsigned(adreno::ConstMemory)));
       if (auto inst = dyn_cast<InstOp>(op.op);
-          constant.getIndex() >= firstStored || (inst && inst.getIndex()))
+          (constant.getIndex() >= stored.first && constant.getIndex() < stored.last) || (inst && inst.getIndex()))
         read(storedConsts);
     }
     return;
@@ -159,7 +160,7 @@ void GraphBuilder::orderEffects(InstOp inst) {
   bool kills = inst.getOpcode() == Opcode::Kill;
   unsigned reads = inst.desc().reorderable ? 0 : info.reads;
   unsigned writes = info.writes;
-  // `stc` need not wait for the reads of consts that lie below all it writes.
+  // `stc` need not wait for the reads of consts that it does not write.
   if (inst.getOpcode() == Opcode::Stc) {
     write(storedConsts);
     reads = std::exchange(writes, 0);
@@ -241,22 +242,26 @@ void GraphBuilder::addNode(const FlatRegion::Op &op) {
   node.reads.last = graph.reads.size();
 }
 
-/// The lowest dword that `stc` may write.
-static uint32_t getStoredDword(InstOp stc) {
-  uint32_t offset =
+void GraphBuilder::noteStoredConsts(InstOp stc) {
+  std::optional<uint32_t> origin = 0;
+  if (mlir::Value a1 = stc.getSource(adreno::Role::A1)) {
+    InstOp mov = getDefiningInst(a1, Opcode::Mov);
+    origin = mov ? getImmediate(mov.getSource(0U)) : std::nullopt;
+  }
+  uint32_t first =
+      origin.value_or(0) +
       getImmediate(stc.getSource(adreno::Role::ConstOffset)).value_or(0);
-  mlir::Value a1 = stc.getSource(adreno::Role::A1);
-  InstOp mov = a1 ? getDefiningInst(a1, Opcode::Mov) : nullptr;
-  return offset + (mov ? getImmediate(mov.getSource(0U)).value_or(0) : 0);
+  stored = {std::min(stored.first, first),
+            origin ? std::max(stored.last, first + stc.fields().count) : none};
 }
 
 Graph GraphBuilder::build(const FlatRegion::Block &source) {
   block = &source;
-  firstStored = none;
+  stored = {none, 0};
   for (uint32_t index : source.ops)
     if (auto inst = dyn_cast<InstOp>(region.ops[index].op);
         inst && inst.getOpcode() == Opcode::Stc)
-      firstStored = std::min(firstStored, getStoredDword(inst));
+      noteStoredConsts(inst);
   graph = {};
   graph.nodes.reserve(source.ops.size());
   graph.edges.reserve(3 * source.ops.size());
