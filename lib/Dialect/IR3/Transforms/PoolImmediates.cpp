@@ -88,7 +88,7 @@ static uint32_t copyFromData(const Pool &pool, ShaderOp shader,
 
 static void poolImmediates(ShaderOp shader, const Target &target) {
   // The moves that a copy must save, with a preamble to join and without.
-  constexpr size_t worthACopy = 2, worthAPreamble = 3;
+  constexpr size_t worthACopy = 1, worthAPreamble = 3;
   adreno::ConstLayout &consts = shader.getMutableInfo().consts;
   uint64_t limit =
       llvm::alignDown(getConstLimit(shader.getInfo(), target), constCopyVec4s);

@@ -3,6 +3,7 @@ ir3_add_library(IR3Uniform
   Descriptors.cpp
   FormPreamble.cpp
   Instructions.cpp
+  PreambleOperands.cpp
   PreamblePlan.cpp
   PrefetchDescriptors.cpp
   PrefetchTextures.cpp

@@ -16,6 +16,7 @@
 #include "Dialect/IR3/Uniform/Passes.h"
 #include "Dialect/IR3/Utils/ConstFile.h"
 #include "Instructions.h"
+#include "PreambleOperands.h"
 #include "PreamblePlan.h"
 
 namespace ir3 {
@@ -34,18 +35,6 @@ using mlir::Value;
 static bool readsFloats(Operation *op) {
   auto inst = llvm::dyn_cast<InstOp>(op);
   return inst && inst.getInfo().sourceKind == adreno::SourceKind::Float;
-}
-
-/// One of two consts needs a `mov`: the first in cat2 and the second in cat3.
-/// Making that the higher one lets a product of matrices load only one of them.
-static void orderConstFactors(InstOp inst) {
-  if (!inst.getInfo().commutative || inst.getIndex())
-    return;
-  auto first = inst.getSource(0U).getDefiningOp<ConstOp>();
-  auto second = inst.getSource(1).getDefiningOp<ConstOp>();
-  if (first && second &&
-      (first.getIndex() < second.getIndex()) == (inst.getInfo().category == 2))
-    swapFirstSources(inst);
 }
 
 namespace {
@@ -87,7 +76,6 @@ void PreambleBuilder::copyToPreamble(Operation *op) {
     operands.push_back(copy);
   }
   Operation *clone = cloneWith(preamble.builder, op, operands);
-  orderConstFactors(llvm::cast<InstOp>(clone));
   for (auto [result, copy] : llvm::zip(op->getResults(), clone->getResults()))
     copies[result] = copy;
 }
@@ -242,6 +230,7 @@ struct FormPreamble
       PreambleBuilder(b, layout, target.gpu)
           .build(work, shader.getMutableInfo().consts);
     });
+    loadPreambleOperands(shader, target.gpu);
     return mlir::success();
   }
 };

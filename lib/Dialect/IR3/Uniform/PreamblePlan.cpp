@@ -34,6 +34,8 @@ public:
   void drawBorder();
   void fitInto(unsigned dwords);
   void markMoved();
+  /// The slots that leave the body, weighted by how often they run.
+  float getTotalSaving() const;
 
   llvm::SmallVector<UniformInst> work;
 
@@ -43,6 +45,9 @@ private:
   bool hasUniformProduct(InstOp inst) const;
   void unfoldIndexedConst(InstOp inst);
   unsigned getCost(InstOp inst) const;
+  float getWeightedCost(InstOp inst) const {
+    return getCost(inst) * layout[inst->getBlock()].getFrequency();
+  }
   llvm::SmallVector<float> getSavings() const;
 
   bool isUniform(Value value) const {
@@ -186,7 +191,7 @@ llvm::SmallVector<float> Planner::getSavings() const {
   llvm::SmallVector<float> shares;
   for (const UniformInst &each : work) {
     InstOp inst = each.inst;
-    float total = getCost(inst) * layout[inst->getBlock()].getFrequency();
+    float total = getWeightedCost(inst);
     for (Value operand : inst->getOperands())
       if (auto source = indices.find(operand.getDefiningOp());
           source != indices.end())
@@ -244,6 +249,13 @@ void Planner::markMoved() {
   }
 }
 
+float Planner::getTotalSaving() const {
+  float total = 0;
+  for (const UniformInst &each : work)
+    total += each.isMoved ? getWeightedCost(each.inst) : 0;
+  return total;
+}
+
 llvm::SmallVector<UniformInst> ir3::planPreamble(ShaderOp shader,
                                                  const BlockLayout &layout,
                                                  const Target &target,
@@ -253,5 +265,10 @@ llvm::SmallVector<UniformInst> ir3::planPreamble(ShaderOp shader,
   planner.drawBorder();
   planner.fitInto(dwords);
   planner.markMoved();
+  // Every wave branches past a preamble, so a new one must save more than that.
+  constexpr float priceOfPreamble = 2;
+  if (shader.getPreamble().empty() &&
+      planner.getTotalSaving() <= priceOfPreamble)
+    return {};
   return std::move(planner.work);
 }

@@ -148,3 +148,58 @@ ir3.shader selected info {stage = "compute", consts = {allocatedVec4 = 255}} {
   ir3.exit
 }
 }
+
+// -----
+
+// A uniform index is applied once, and the body needs no a0.x.
+// CHECK-LABEL: ir3.shader
+// CHECK-NEXT:  %[[X:.+]] = ir3.input
+// CHECK-NEXT:  %[[ELEMENT:.+]] = ir3.const c4.x
+// CHECK-NEXT:  ir3.mul.f(%[[ELEMENT]], %[[X]]) -> full
+// CHECK:       } preamble {
+// CHECK:       ir3.mov(indexed %{{.+}}) index(
+ir3.shader selected info {stage = "vertex", consts = {allocatedVec4 = 4}} {
+  %x = ir3.input attribute 0 -> full
+  %i = ir3.const c0.x -> full
+  %array = ir3.const c1.x -> full
+  %short = ir3.mov(%i) <type = u16> -> half
+  %a0 = ir3.mov(%short:half) <from = s16, type = s16> -> a0.x
+  %y = ir3.mul.f(indexed %array, %x) index(%a0:a0.x) -> full
+  ir3.stp(%x, _, %y)
+  ir3.exit
+}
+
+// -----
+
+// c1.y and c1.z would each need a `mov`. They mirror vec4 5 of a buffer.
+// CHECK-LABEL: ir3.shader
+// CHECK:       } preamble {
+// CHECK:       %[[V:.+]]:2 = ir3.ldc(
+// CHECK:       %[[FIRST:.+]] = ir3.mul.f(%[[V]]#0,
+// CHECK:       ir3.mad.f32(%{{.+}}, %[[V]]#1, %[[FIRST]])
+ir3.shader selected info {stage = "vertex", consts = {allocatedVec4 = 4,
+    uboRanges = [{firstByte = 64, bytes = 64}]}} {
+  %x = ir3.input attribute 0 -> full
+  %a = ir3.const c0.x -> full
+  %b = ir3.const c1.y -> full
+  %c = ir3.const c1.z -> full
+  %first = ir3.mul.f(%a, %b) -> full
+  %dot = ir3.mad.f32(%c, %a, %first) -> full
+  %y = ir3.mul.f(%x, %dot) -> full
+  ir3.stp(%x, _, %y)
+  ir3.exit
+}
+
+// -----
+
+// One slot does not pay for the branch around a new preamble.
+// CHECK-LABEL: ir3.shader
+// CHECK-NOT:   preamble {
+ir3.shader selected info {stage = "vertex", consts = {allocatedVec4 = 1}} {
+  %x = ir3.input attribute 0 -> full
+  %a = ir3.const c0.x -> full
+  %whole = ir3.floor.f(%a) -> full
+  %y = ir3.mul.f(%x, %whole) -> full
+  ir3.stp(%x, _, %y)
+  ir3.exit
+}
