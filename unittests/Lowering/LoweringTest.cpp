@@ -1,12 +1,13 @@
 //===- LoweringTest.cpp - A lowering keeps a shader's results -------------===//
 //
 // Each test interprets a small shader before and after lowering, on edge and
-// seeded random values.
+// seeded random values. The conversion to LLVM is run on the host instead.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/NIR/IR/Evaluate.h"
 #include "Dialect/NIR/Lowering/Passes.h"
+#include "Execution/Host/Host.h"
 #include "Execution/Interpreter/Interpreter.h"
 
 #include "mlir/Parser/Parser.h"
@@ -26,6 +27,9 @@ using Record = std::array<uint64_t, 4>;
 using Records = std::vector<Record>;
 constexpr unsigned numRecords = 2048;
 
+/// In place of passes.
+constexpr StringRef throughLLVM = "llvm";
+
 class Lowering : public testing::Test {
 protected:
   static void SetUpTestSuite() { nir::registerLoweringPasses(); }
@@ -41,12 +45,14 @@ protected:
 
   void expectSame(StringRef body, const Records &records, StringRef passes,
                   StringRef removed);
+  void checkIntegerOps(StringRef passes, StringRef removed);
 
-  /// Small numbers, powers of two and their neighbours, and numbers of any size.
+  /// Small numbers, powers of two and their neighbours, and numbers of any
+  /// size.
   uint64_t pick(unsigned width) {
-    uint64_t choices[] = {random() % 4, (uint64_t(1) << random() % width) +
-                                            random() % 3 - 1,
-                          random() >> (64 - width) >> random() % width, random()};
+    uint64_t choices[] = {
+        random() % 4, (uint64_t(1) << random() % width) + random() % 3 - 1,
+        random() >> (64 - width) >> random() % width, random()};
     uint64_t value = choices[random() % 4];
     return (random() % 4 ? value : -value) & llvm::maxUIntN(width);
   }
@@ -77,25 +83,37 @@ Records Lowering::run(StringRef body, Records records, StringRef passes,
         %zero = nir.constant 0 : i32
         %h = nir.resource storage_buffer set 0 binding 0 [%zero]
         %at = nir.system_value global_invocation_id : i32
-      )" + body + "\nreturn\n}}").str();
+      )" + body + "\nreturn\n}}")
+                         .str();
   std::vector<mlir::OwningOpRef<mlir::ModuleOp>> modules;
   modules.push_back(mlir::parseSourceString<mlir::ModuleOp>(text, &context));
   mlir::PassManager manager(&context);
-  if (!modules[0] || failed(parsePassPipeline(passes, manager)) ||
+  if (!modules[0] ||
+      failed(parsePassPipeline(passes == throughLLVM ? "" : passes, manager)) ||
       failed(manager.run(*modules[0]))) {
     ADD_FAILURE() << text;
     return {};
   }
   std::string lowered;
   llvm::raw_string_ostream(lowered) << *modules[0];
-  EXPECT_TRUE(removed.empty() || !StringRef(lowered).contains(removed)) << lowered;
+  EXPECT_TRUE(removed.empty() || !StringRef(lowered).contains(removed))
+      << lowered;
 
   Memory memory;
   BufferRange buffer = memory.allocate(records.size() * sizeof(Record));
   std::memcpy(buffer.bytes.data(), records.data(), buffer.bytes.size());
   Resources resources{&memory, {{.elements = {{buffer}}}}};
-  auto executor = cantFail(createInterpreter(std::move(modules)));
-  EXPECT_EQ(toString(executor->dispatch(resources, {numRecords / 128, 1, 1})), "");
+  std::unique_ptr<Executor> executor;
+  if (passes != throughLLVM)
+    executor = cantFail(createInterpreter(std::move(modules)));
+#if IR3_ENABLE_LLVM
+  else
+    executor = cantFail(createHostExecutor(*modules[0], numRecords));
+#endif
+  if (!executor)
+    return {};
+  EXPECT_EQ(toString(executor->dispatch(resources, {numRecords / 128, 1, 1})),
+            "");
   std::memcpy(records.data(), buffer.bytes.data(), buffer.bytes.size());
   return records;
 }
@@ -132,20 +150,21 @@ static constexpr StringRef everything =
 
 static std::string spell(StringRef name, unsigned numOperands, StringRef type) {
   return formatv("%r = nir.{0} {1} : {2}", name,
-                 StringRef("%a, %b, %c, %d").take_front(4 * numOperands - 2), type);
+                 StringRef("%a, %b, %c, %d").take_front(4 * numOperands - 2),
+                 type);
 }
 
-TEST_F(Lowering, IntegerOps) {
+void Lowering::checkIntegerOps(StringRef passes, StringRef removed) {
   auto check = [&](StringRef names, unsigned numOperands, bool compares,
                    llvm::function_ref<void(Record &, unsigned)> adjust) {
     for (StringRef name : llvm::split(names, ' ')) {
       for (unsigned width : {8, 16, 32, 64}) {
         std::string type = "i" + std::to_string(width);
         std::vector<StringRef> types(numOperands, type);
-        expectSame(wrap(spell(name, numOperands, type), types,
-                        compares ? "i1" : type),
-                   makeRecords(width, [&](Record &r) { adjust(r, width); }),
-                   everything, ": i64\n");
+        expectSame(
+            wrap(spell(name, numOperands, type), types, compares ? "i1" : type),
+            makeRecords(width, [&](Record &r) { adjust(r, width); }), passes,
+            removed);
       }
     }
   };
@@ -173,6 +192,42 @@ TEST_F(Lowering, IntegerOps) {
         [&](Record &r, unsigned width) { pickField(r[2], r[3], width); });
 }
 
+TEST_F(Lowering, IntegerOps) { checkIntegerOps(everything, ": i64\n"); }
+
+#if IR3_ENABLE_LLVM
+TEST_F(Lowering, IntegerOpsThroughLLVM) { checkIntegerOps(throughLLVM, ""); }
+
+TEST_F(Lowering, FloatOpsThroughLLVM) {
+  Records records = makeRecords(32, [&](Record &r) {
+    const double edges[] = {0.0, 0.5, 1, 2.5, 65519, 65520, INFINITY};
+    for (uint64_t &bits : r) {
+      double x = random() % 2 ? edges[random() % std::size(edges)]
+                              : std::ldexp(bits, int(random() % 40) - 44);
+      bits = nir::encodeFloat(random() % 2 ? x : -x, nir::ScalarType::F32);
+    }
+  });
+  auto check = [&](StringRef names, unsigned numOperands, StringRef spelled,
+                   StringRef result) {
+    for (StringRef name : llvm::split(names, ','))
+      expectSame(
+          wrap(spell(name, numOperands, spelled), {"f32", "f32"}, result),
+          records, throughLLVM, "");
+  };
+  check("fsat exact,fsign exact,ffloor exact,fceil exact,ftrunc "
+        "exact,fround_even exact",
+        1, "f32", "f32");
+  check("fmin exact,fmax exact", 2, "f32", "f32");
+  check("f2f rte,f2f rtz,f2f rtp,f2f rtn", 1, "f32 to f16", "f16");
+  for (Record &record : llvm::drop_end(records, numRecords / 2))
+    record[1] = nir::encodeFloat(NAN, nir::ScalarType::F32);
+  check("feq,fne,flt,fge", 2, "f32", "i1");
+  check("fmin exact,fmax exact", 2, "f32", "f32");
+  for (StringRef name : {"i2f rtz", "i2f rtn", "u2f rtp", "u2f"})
+    expectSame(wrap(spell(name, 1, "i32 to f32"), {"i32"}, "f32"),
+               makeRecords(32), throughLLVM, "");
+}
+#endif
+
 TEST_F(Lowering, ShiftsByConstants) {
   for (StringRef name : {"ishl", "ishr", "ushr"})
     for (unsigned count : {0, 1, 31, 32, 33, 63, 64})
@@ -184,9 +239,9 @@ TEST_F(Lowering, ShiftsByConstants) {
 }
 
 TEST_F(Lowering, DotProducts) {
-  for (StringRef name : {"sdot_4x8", "udot_4x8", "sudot_4x8", "sdot_2x16",
-                         "udot_2x16", "sdot_4x8 sat", "udot_4x8 sat",
-                         "sudot_4x8 sat", "udot_2x16 sat"})
+  for (StringRef name :
+       {"sdot_4x8", "udot_4x8", "sudot_4x8", "sdot_2x16", "udot_2x16",
+        "sdot_4x8 sat", "udot_4x8 sat", "sudot_4x8 sat", "udot_2x16 sat"})
     expectSame(wrap(spell(name, 3, "i32"), {"i32", "i32", "i32"}, "i32"),
                makeRecords(32), everything, "dot");
 }
@@ -221,9 +276,11 @@ TEST_F(Lowering, Exponents) {
     int limit = scalar == nir::ScalarType::F16 ? 14 : 126;
     // Normal numbers, and exponents that lead to other normal numbers.
     Records records = makeRecords(32, [&](Record &r) {
-      int from = random() % (2 * limit) - limit, to = random() % (2 * limit) - limit;
+      int from = random() % (2 * limit) - limit,
+          to = random() % (2 * limit) - limit;
       double fraction = r[2] % 16 ? 1 + r[0] % 1024 / 1024.0 : 0;
-      r[0] = nir::encodeFloat(std::ldexp(r[3] % 2 ? fraction : -fraction, from), scalar);
+      r[0] = nir::encodeFloat(std::ldexp(r[3] % 2 ? fraction : -fraction, from),
+                              scalar);
       r[1] = to - from;
     });
     expectSame(wrap(spell("ldexp", 2, type), {type, "i32"}, type), records,
@@ -238,11 +295,14 @@ TEST_F(Lowering, Exponents) {
 TEST_F(Lowering, NarrowUniformLoads) {
   // The second form hides the alignment.
   for (StringRef place : {"[%at] shift 5", "[%byte]"})
-    for (StringRef load : {"base 9 align 1 : vector<3xi8>", "base 10 align 2 : vector<3xi16>",
-                           "base 8 : vector<2xf16>"})
+    for (StringRef load :
+         {"base 9 align 1 : vector<3xi8>", "base 10 align 2 : vector<3xi16>",
+          "base 8 : vector<2xf16>"})
       expectSame(wrap(formatv(R"(%five = nir.constant 5 : i32
                                  %byte = nir.ishl %at, %five : i32
-                                 %r = nir.load uniform %h{0} {1})", place, load).str(),
+                                 %r = nir.load uniform %h{0} {1})",
+                              place, load)
+                          .str(),
                       {}, load.split(": ").second),
                  makeRecords(64), everything, load);
 }
@@ -254,12 +314,14 @@ TEST_F(Lowering, FloatAtomics) {
   for (StringRef kind : {"fadd", "fmin", "fmax"})
     expectSame(formatv(R"(%a = nir.load storage %h[%at] shift 5 : f32
                           %old = nir.atomic {0} %a to storage %h[%zero] base 8 : f32)",
-                       kind).str(),
+                       kind)
+                   .str(),
                records, everything, "atomic f");
 }
 
 static constexpr StringRef subgroupLowerings[] = {
-    "nir-lower{int64 min-int-width=16 accesses ballot-size=64 subgroup-size=64}",
+    "nir-lower{int64 min-int-width=16 accesses ballot-size=64 "
+    "subgroup-size=64}",
     "nir-lower{int64 min-int-width=16 accesses ballot-size=128 has-scans "
     "has-relative-shuffles has-quad-shuffles}"};
 
@@ -269,18 +331,22 @@ static std::string inSomeLanes(StringRef op) {
              %one = nir.constant 1 : i32
              %bit = nir.iand %choice, %one : i32
              %odd = nir.ine %bit, %zero : i32
-             nir.if %odd {)" + op + "\nnir.yield\n}").str();
+             nir.if %odd {)" +
+          op + "\nnir.yield\n}")
+      .str();
 }
 
 TEST_F(Lowering, Scans) {
   for (StringRef passes : subgroupLowerings)
     for (StringRef type : {"i8", "i32", "i64"})
-      for (StringRef op : {"reduce add %a", "inclusive mul %a", "exclusive smin %a",
-                           "exclusive smax %a", "exclusive umin %a", "exclusive and %a",
-                           "reduce xor %a cluster 4", "reduce umax %a cluster 64"})
-        expectSame(inSomeLanes(wrap(formatv("%r = nir.scan {0} : {1}", op, type).str(),
-                                    {type}, type)),
-                   makeRecords(64), passes, "cluster");
+      for (StringRef op :
+           {"reduce add %a", "inclusive mul %a", "exclusive smin %a",
+            "exclusive smax %a", "exclusive umin %a", "exclusive and %a",
+            "reduce xor %a cluster 4", "reduce umax %a cluster 64"})
+        expectSame(
+            inSomeLanes(wrap(formatv("%r = nir.scan {0} : {1}", op, type).str(),
+                             {type}, type)),
+            makeRecords(64), passes, "cluster");
 }
 
 TEST_F(Lowering, Shuffles) {
@@ -294,8 +360,10 @@ TEST_F(Lowering, Shuffles) {
                    records, passes, "shuffle index");
       };
       for (auto [op, bound] : shuffles)
-        check(op, makeRecords(64, [&, bound = bound](Record &r) { r[1] %= bound; }));
-      for (StringRef op : {"broadcast %a, %b", "rotate %a, %b", "rotate %a, %b cluster 8"})
+        check(op, makeRecords(
+                      64, [&, bound = bound](Record &r) { r[1] %= bound; }));
+      for (StringRef op :
+           {"broadcast %a, %b", "rotate %a, %b", "rotate %a, %b cluster 8"})
         check(op, makeRecords(64, [](Record &r) { r[1] = 37; }));
     }
   }
@@ -304,9 +372,13 @@ TEST_F(Lowering, Shuffles) {
 TEST_F(Lowering, LaneMasks) {
   for (StringRef relation : {"eq", "ge", "gt", "le", "lt"})
     for (StringRef type : {"i64", "vector<4xi32>"})
-      expectSame(wrap(formatv("%r = nir.system_value subgroup_{0}_mask : {1}",
-                              relation, type).str(), {}, type),
-                 makeRecords(8),
-                 formatv("nir-lower{{system-values=subgroup_{0}_mask}", relation).str(),
-                 "mask");
+      expectSame(
+          wrap(formatv("%r = nir.system_value subgroup_{0}_mask : {1}",
+                       relation, type)
+                   .str(),
+               {}, type),
+          makeRecords(8),
+          formatv("nir-lower{{system-values=subgroup_{0}_mask}", relation)
+              .str(),
+          "mask");
 }
