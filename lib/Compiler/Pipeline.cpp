@@ -63,6 +63,7 @@ void PipelineBuilder::addDefaultSteps() {
   require("ir3-materialize").reaches("materialized");
   optimize("ir3-predicate-branches");
   require("ir3-allocate-predicates").reaches("pinned");
+  optimize("ir3-search", 3);
   optimize("ir3-schedule");
   optimize("ir3-fill-slots");
   require("ir3-allocate").reaches("allocated");

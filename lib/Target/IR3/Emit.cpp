@@ -63,10 +63,7 @@ static std::vector<Operation *> layOut(ShaderOp shader, ProgramInfo &info,
   for (Block &block : shader.getBody()) {
     addresses[&block] = instructions.size();
     for (Operation &op : block) {
-      for (Value result : op.getResults())
-        if (Register reg = getRegister(result);
-            reg.isGeneral() && reg.isAllocated())
-          units = std::max(units, reg.firstUnit() + reg.width());
+      units = std::max(units, getUnitsWritten(&op));
       if (auto inst = dyn_cast<InstOp>(op)) {
         if (inst.getIndex())
           recordArray(inst, instructions.size(), info);

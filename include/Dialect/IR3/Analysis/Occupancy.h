@@ -36,6 +36,9 @@ private:
   unsigned requiredWaveSize;
 };
 
+/// The end, in units, of the general registers that `op` defines.
+unsigned getUnitsWritten(mlir::Operation *op);
+
 } // namespace ir3
 
 #endif // IR3_DIALECT_IR3_ANALYSIS_OCCUPANCY_H

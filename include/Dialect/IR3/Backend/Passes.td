@@ -68,12 +68,26 @@ def AllocatePredicatesPass : BackendPass<"ir3-allocate-predicates"> {
   }];
 }
 
+def SearchPass : BackendPass<"ir3-search"> {
+  let summary = "Choose how to schedule by trying several ways";
+  let description = [{
+    Takes a copy of the shader through the rest of the back end for each
+    strategy, with more or fewer waves, and records the one with the fewest
+    modelled cycles. A count of ops bounds the work, so the choice is the same on
+    every machine.
+
+    ```mlir
+    ir3.shader pinned attributes {ir3.strategy = 5} { ... }
+    ```
+  }];
+}
+
 def SchedulePass : BackendPass<"ir3-schedule"> {
   let summary = "Order each block to hide delays and latencies";
   let description = [{
     Before allocation, finds the best occupancy that the shader can reach and
     then hides as much as that allows. After allocation, does so again around
-    the copies and spills. At `-O3` it tries several orders for each block.
+    the copies and spills. At `-O3` a remark gives each block's lower bound.
 
     ```mlir
     %a = ir3.add.f(%x, %y) -> full

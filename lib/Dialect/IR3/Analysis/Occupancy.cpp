@@ -2,6 +2,7 @@
 
 #include "Dialect/IR3/Analysis/Occupancy.h"
 
+#include "Dialect/IR3/IR/Ops.h"
 #include "ISA/Program.h"
 
 using namespace ir3;
@@ -46,4 +47,12 @@ unsigned Occupancy::getBudget(unsigned units) const {
   while (footprint < limit && getLanes(footprint + 1) >= lanes)
     ++footprint;
   return footprint * vec4Units;
+}
+
+unsigned ir3::getUnitsWritten(mlir::Operation *op) {
+  unsigned units = 0;
+  for (mlir::Value result : op->getResults())
+    if (Register reg = getRegister(result); reg.isGeneral() && reg.isAllocated())
+      units = std::max(units, reg.firstUnit() + reg.width());
+  return units;
 }

@@ -18,6 +18,7 @@ ir3_add_library(IR3Backend
   ParallelCopy.cpp
   PredicateBranches.cpp
   Schedule.cpp
+  Search.cpp
   Spill.cpp
   SpillRemarks.cpp
 

@@ -18,6 +18,7 @@
 #include "Dialect/IR3/Backend/Passes.h"
 #include "Dialect/IR3/Backend/ShaderPass.h"
 #include "ISA/Stats.h"
+#include "Strategy.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_FILLSLOTSPASS
@@ -41,7 +42,7 @@ constexpr int toleratedStall = 2;
 class SlotFiller {
 public:
   SlotFiller(ShaderOp shader, const Target &target)
-      : flat(shader.getBody()), gpu(target.gpu), stage(shader.getInfo().stage),
+      : flat(shader.getBody()), gpu(target.gpu), stage(shader.getInfo().stage), fillsStalls(Strategy(shader).fillsStalls),
         ops(flat.ops.size()), values(flat.values.size()),
         blocks(flat.blocks.size()), delays(flat.uses.size()) {
     surveyBlocks();
@@ -63,7 +64,7 @@ public:
       for (uint32_t op : flat.blocks[block].ops) {
         if (ops[op].isIssued)
           continue;
-        while (getNops(op) && fill(block, op))
+        while ((getNops(op) || (fillsStalls && getStall(op))) && fill(block, op))
           ;
         issue(op);
       }
@@ -88,7 +89,10 @@ private:
     uint32_t waits = 0;
     /// The last op at which it is live, in layout order.
     uint32_t end = 0;
+    uint32_t usesLeft = 0;
     bool isDefined = false;
+    /// The block arguments that it is passed to.
+    SmallVector<uint32_t, 2> arguments;
   };
   struct BlockState {
     uint32_t dominator = 0;
@@ -136,8 +140,10 @@ private:
       for (uint32_t index : block.ops) {
         const FlatRegion::Op &op = flat.ops[index];
         for (FlatRegion::Use use : flat.usesOf(op)) {
-          if (use.value != none)
+          if (use.value != none) {
             values[use.value].end = index;
+            ++values[use.value].usesLeft;
+          }
           pressure -= use.kills * flat.weight(use.value, RegFile::General);
         }
         pressure += weigh(op.results);
@@ -146,6 +152,10 @@ private:
       }
       for (uint32_t value : block.liveOut)
         values[value].end = block.ops.last;
+      for (uint32_t from : block.predecessors)
+        for (auto [argument, use] : llvm::zip(block.arguments, flat.usesOf(flat.ops[flat.blocks[from].ops.last - 1])))
+          if (use.value != none)
+            values[use.value].arguments.push_back(argument);
     }
   }
 
@@ -163,7 +173,7 @@ private:
         delay.consume_front() = getDelay({}, inst, slot, {});
     ops[index].pipe = getPipe(inst, gpu);
     ops[index].isMovable =
-        ops[index].pipe == Pipe::Vector && op.results.size() == 1 &&
+        op.results.size() == 1 && inst.getInfo().category <= 4 && !flat.values[op.results.first].reg.isShared() &&
         !flat.values[op.results.first].reg.isAddress() && !inst.getIndex() &&
         !inst.desc().numTied && ir3::isMovable(inst);
   }
@@ -218,12 +228,16 @@ private:
     slots += nops;
     cycles += nops;
     auto inst = dyn_cast<InstOp>(op.op);
-    for (FlatRegion::Use use : flat.usesOf(op))
-      if (inst && use.value != none && needsWait(values[use.value])) {
+    for (FlatRegion::Use use : flat.usesOf(op)) {
+      if (use.value == none)
+        continue;
+      --values[use.value].usesLeft;
+      if (inst && needsWait(values[use.value])) {
         Queue &queue = getQueue(values[use.value].pipe);
         ++queue.waits;
         cycles = std::max(cycles, queue.arrival);
       }
+    }
     ops[index].isIssued = true;
     slots += inst ? getFilledSlots(inst, pipe) : 0;
     cycles += bool(inst);
@@ -254,6 +268,14 @@ private:
     }
   }
 
+  int getStall(uint32_t op) {
+    int arrival = cycles;
+    for (FlatRegion::Use use : flat.usesOf(flat.ops[op]))
+      if (use.value != none && needsWait(values[use.value]) && isa<InstOp>(flat.ops[op].op))
+        arrival = std::max(arrival, getQueue(values[use.value].pipe).arrival);
+    return arrival - cycles;
+  }
+
   bool isReady(uint32_t op) {
     for (FlatRegion::Use use : flat.usesOf(flat.ops[op])) {
       if (use.value == none)
@@ -267,17 +289,31 @@ private:
     return !getNops(op);
   }
 
-  /// An early value for a block argument would overlap the others for it, and
-  /// need a copy. The first value of a loop has none to overlap.
-  bool feedsArgument(uint32_t op) const {
-    uint32_t loop = blocks[ops[op].block].loop;
-    return llvm::any_of(flat.ops[op].op->getUsers(), [&](Operation *user) {
-      auto edge = dyn_cast<GotoOp>(user);
-      uint32_t next = ops[op].block + 1;
-      return edge &&
-             !(next < blocks.size() && blocks[next].loop == next &&
-               next != loop && flat.blocks[next].block == edge.getTarget());
+  /// Whether `value` would still be live if op `index` went before `gap`.
+  bool wouldOverlap(uint32_t value, uint32_t index, uint32_t gap) const {
+    if (value == none || !values[value].isDefined || values[value].end < gap)
+      return false;
+    auto own = llvm::count_if(flat.usesOf(flat.ops[index]), [&](auto use) {
+      return use.value == value;
     });
+    return values[value].end > index || values[value].usesLeft > own;
+  }
+
+  /// A block argument shares its register with all that is passed to it, unless
+  /// two of them are live at once.
+  bool needsCopy(uint32_t index, uint32_t gap) const {
+    for (uint32_t id : values[flat.ops[index].results.first].arguments) {
+      const FlatRegion::Block &target = flat.blocks[flat.values[id].block];
+      if (wouldOverlap(id, index, gap))
+        return true;
+      for (uint32_t from : target.predecessors) {
+        const FlatRegion::Op &edge = flat.ops[flat.blocks[from].ops.last - 1];
+        if (wouldOverlap(flat.usesOf(edge)[id - target.arguments.first].value,
+                         index, gap))
+          return true;
+      }
+    }
+    return false;
   }
 
   int getGrowth(uint32_t index) const {
@@ -314,12 +350,13 @@ private:
           results.size() ? flat.values[results.first].reg : Register();
       unsigned predicate = reg.id - adreno::reg::p0;
 
-      if (isOpen && op.isMovable && index != gap && isReady(index) &&
+      // Only the vector ALU's work is free, and so may be done on speculation.
+      if (isOpen && op.isMovable && (op.pipe == Pipe::Vector || op.block == block) && index != gap && isReady(index) &&
           (!reg.isPredicate() || (predicateEnds[predicate] < gap &&
                                   !(takenPredicates >> predicate & 1)))) {
         int growth = getGrowth(index);
         if ((growth <= 0 || highest + growth <= budget) &&
-            !feedsArgument(index)) {
+            !needsCopy(index, gap)) {
           hoist(index, gap, growth);
           return true;
         }
@@ -345,6 +382,7 @@ private:
   FlatRegion flat;
   const adreno::GPU &gpu;
   adreno::Stage stage;
+  bool fillsStalls;
   int budget = 0;
   std::vector<OpState> ops;
   std::vector<ValueState> values;

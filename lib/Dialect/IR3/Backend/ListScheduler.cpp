@@ -365,3 +365,16 @@ Estimate ir3::estimate(const Graph &graph, const Order &order) {
   }
   return total;
 }
+
+unsigned ir3::getFewestNops(const Graph &graph) {
+  std::vector<unsigned> ends;
+  unsigned longest = 0, filled = 0;
+  for (const Graph::Node &node : graph.nodes) {
+    unsigned start = 0;
+    for (Graph::Edge edge : graph.predecessorsOf(node))
+      start = std::max(start, ends[edge.from] + edge.delay);
+    longest = std::max(longest, ends.emplace_back(start + node.filledSlots));
+    filled += node.filledSlots;
+  }
+  return longest - std::min(longest, filled);
+}

@@ -15,8 +15,7 @@ namespace ir3 {
 struct Estimate {
   unsigned nops = 0, stalls = 0;
 
-  /// Other waves can run during a stall, but a nop is issued.
-  unsigned get() const { return 4 * nops + stalls; }
+  unsigned get(unsigned nopWeight) const { return nopWeight * nops + stalls; }
 };
 
 struct Order {
@@ -50,6 +49,9 @@ Order orderForLatency(const DependenceGraph &graph, const Order &base,
 unsigned getHalfPeak(const DependenceGraph &graph, const Order &order);
 
 Estimate estimate(const DependenceGraph &graph, const Order &order);
+
+/// No order has fewer nops than this.
+unsigned getFewestNops(const DependenceGraph &graph);
 
 } // namespace ir3
 

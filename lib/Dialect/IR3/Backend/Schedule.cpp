@@ -14,6 +14,8 @@
 #include "Dialect/IR3/Backend/Passes.h"
 #include "Dialect/IR3/Backend/ShaderPass.h"
 #include "ListScheduler.h"
+#include "Strategy.h"
+#include "Support/Remarks.h"
 
 #include <numeric>
 
@@ -35,11 +37,10 @@ static void apply(const DependenceGraph &graph, const Order &order) {
     ops.splice(terminator->getIterator(), ops, graph.nodes[node].op);
 }
 
-/// The best of `base` and of the orders that `optLevel` pays for.
+/// The best of `base` and of the orders that `strategy` pays for.
 static Order search(const DependenceGraph &graph, const Order &base,
-                    unsigned budget, int optLevel) {
+                    unsigned budget, const Strategy &strategy) {
   static constexpr unsigned reserves[] = {8, 1024, 0, 24};
-  unsigned tries = optLevel >= 3 ? 32 : optLevel == 2 && budget != ~0U ? 2 : 1;
   // Only the lower half of the file has half names.
   constexpr unsigned mostHalves = adreno::reg::numGeneral - 4 * slack;
   if (budget != ~0U && budget > mostHalves)
@@ -49,11 +50,15 @@ static Order search(const DependenceGraph &graph, const Order &base,
 
   Order best = base;
   best.cost = estimate(graph, base);
-  for (unsigned attempt = 0; attempt < tries && best.cost.get(); ++attempt) {
+  auto costOf = [&](const Order &order) {
+    return order.cost.get(strategy.nopWeight);
+  };
+  unsigned tries = budget == ~0U ? 1 : strategy.tries;
+  for (unsigned attempt = 0; attempt < tries && costOf(best); ++attempt) {
     Order order = orderForLatency(
         graph, base, {budget, reserves[attempt % 4], attempt / 4 * 7919});
     order.cost = estimate(graph, order);
-    if (order.cost.get() < best.cost.get())
+    if (costOf(order) < costOf(best))
       best = std::move(order);
   }
   return best;
@@ -65,87 +70,131 @@ static bool usesSharedRegisters(const FlatRegion &region) {
   });
 }
 
-static void scheduleBeforeAllocation(ShaderOp shader, Region &region,
-                                     const Target &target) {
-  FlatRegion flat(region);
-  bool isPreamble = &region == &shader.getPreamble();
-  RegFile file = isPreamble && usesSharedRegisters(flat) ? RegFile::Shared
-                                                         : RegFile::General;
-  std::vector<DependenceGraph> graphs =
-      buildDependenceGraphs(flat, target.gpu, shader.getInfo().stage, file);
+namespace {
+/// Schedules a region before allocation.
+class RegionScheduler {
+public:
+  RegionScheduler(ShaderOp shader, Region &region, const Target &target)
+      : occupancy(target, shader.getInfo()), strategy(shader),
+        isPreamble(&region == &shader.getPreamble()) {
+    FlatRegion flat(region);
+    if (isPreamble && usesSharedRegisters(flat))
+      file = RegFile::Shared;
+    graphs =
+        buildDependenceGraphs(flat, target.gpu, shader.getInfo().stage, file);
+    // The inputs stay in their registers while the preamble runs.
+    if (isPreamble)
+      for (InputOp input : shader.getBody().front().getOps<InputOp>())
+        taken += 2 * input->getNumResults();
+  }
 
-  // The inputs stay in their registers while the preamble runs.
-  unsigned taken = 0;
-  if (isPreamble && file == RegFile::General)
-    for (InputOp input : shader.getBody().front().getOps<InputOp>())
-      taken += 2 * input->getNumResults();
-  Occupancy occupancy(target, shader.getInfo());
-  auto getBudget = [&](unsigned peak) {
+  void run() {
+    findLeanOrders();
+    for (unsigned step = 0; step < strategy.extraSteps && !isPreamble; ++step)
+      budget = getWiderBudget();
+    for (auto [graph, base] : llvm::zip(graphs, bases))
+      orders.push_back(search(graph, base, budget, strategy));
+    while (!isPreamble && tradeWaves())
+      ;
+    for (auto [graph, order] : llvm::zip(graphs, orders))
+      apply(graph, order);
+  }
+
+private:
+  unsigned getBudget(unsigned peak) const {
     if (file == RegFile::Shared)
       return 2 * adreno::reg::numShared - 4 * slack;
     unsigned units = occupancy.getBudget(peak + taken);
     return units - std::min(units, taken + slack);
-  };
-
-  unsigned budget = getBudget(0);
-  std::vector<Order> bases;
-  for (const DependenceGraph &graph : graphs) {
-    Order base = orderForPressure(graph, false);
-    if (base.peak > budget) {
-      if (Order other = orderForPressure(graph, true); other.peak < base.peak)
-        base = std::move(other);
-      budget = std::max(budget, getBudget(base.peak));
-    }
-    bases.push_back(std::move(base));
   }
-  int level = target.options.optLevel;
-  std::vector<Order> orders;
-  for (auto [graph, base] : llvm::zip(graphs, bases))
-    orders.push_back(search(graph, base, budget, level));
+  unsigned getWiderBudget() const { return getBudget(budget + slack + 1); }
+  unsigned getLanes(unsigned units) const {
+    return occupancy.getLanes((units + slack) / Occupancy::vec4Units);
+  }
 
-  // Fewer waves are worth it where they remove a larger share of the slots.
-  while (!isPreamble) {
-    unsigned wider = getBudget(budget + slack + 1);
-    unsigned lanes =
-        occupancy.getLanes((budget + slack) / Occupancy::vec4Units);
-    unsigned fewer = occupancy.getLanes((wider + slack) / Occupancy::vec4Units);
-    uint64_t total = 0, hope = 0;
+  void findLeanOrders() {
+    budget = getBudget(0);
+    for (const DependenceGraph &graph : graphs) {
+      Order base = orderForPressure(graph, false);
+      if (base.peak > budget) {
+        if (Order other = orderForPressure(graph, true); other.peak < base.peak)
+          base = std::move(other);
+        budget = std::max(budget, getBudget(base.peak));
+      }
+      bases.push_back(std::move(base));
+    }
+  }
+
+  /// Gives up a step of occupancy if that removes half as large a share of the
+  /// slots.
+  bool tradeWaves() {
     auto isCramped = [&](const Order &order) {
-      return order.peak + 2 >= budget;
+      return order.cost.nops && order.peak + 2 >= budget;
     };
+    uint64_t total = 0, hope = 0;
     for (auto [graph, order] : llvm::zip(graphs, orders)) {
       total += graph.nodes.size() + order.cost.nops;
       hope += isCramped(order) ? order.cost.nops : 0;
     }
+    if (!hope)
+      return false;
+    unsigned wider = getWiderBudget(), lanes = getLanes(budget);
     auto pays = [&](uint64_t saved) {
-      return 2 * saved * lanes > total * (lanes - fewer);
+      return 2 * saved * lanes > total * (lanes - getLanes(wider));
     };
     if (wider == budget || !pays(hope))
-      break;
+      return false;
+
     std::vector<Order> others = orders;
     uint64_t saved = 0;
     for (auto [graph, base, order] : llvm::zip(graphs, bases, others))
-      if (unsigned nops = order.cost.nops; nops && isCramped(order)) {
-        order = search(graph, base, wider, level);
+      if (unsigned nops = order.cost.nops; isCramped(order)) {
+        order = search(graph, base, wider, strategy);
         saved += nops - std::min(nops, order.cost.nops);
       }
     if (!pays(saved))
-      break;
+      return false;
     orders = std::move(others);
     budget = wider;
+    return true;
   }
-  for (auto [graph, order] : llvm::zip(graphs, orders))
-    apply(graph, order);
+
+  Occupancy occupancy;
+  Strategy strategy;
+  bool isPreamble;
+  RegFile file = RegFile::General;
+  unsigned taken = 0, budget = 0;
+  std::vector<DependenceGraph> graphs;
+  std::vector<Order> bases, orders;
+};
+} // namespace
+
+static void remarkOnBound(const DependenceGraph &graph, const Order &order) {
+  if (graph.nodes.size() < 2)
+    return;
+  unsigned issued = 0;
+  for (const DependenceGraph::Node &node : graph.nodes)
+    issued += node.issueSlots;
+  emitRemark(graph.nodes[order.nodes.front()].op->getLoc())
+      << "the block that starts here takes " << issued + order.cost.nops
+      << " slots, and no order of it takes fewer than "
+      << issued + getFewestNops(graph);
 }
 
 static void scheduleAfterAllocation(ShaderOp shader, Region &region,
                                     const Target &target) {
+  bool reports = target.options.optLevel >= 3 && &region == &shader.getBody() &&
+                 !shader.getInfo().binning && wantsRemarks(shader);
   for (const DependenceGraph &graph :
        buildDependenceGraphs(FlatRegion(region), target.gpu,
                              shader.getInfo().stage, std::nullopt)) {
     Order present{std::vector<uint32_t>(graph.nodes.size())};
     std::iota(present.nodes.begin(), present.nodes.end(), 0);
-    apply(graph, search(graph, present, ~0U, target.options.optLevel));
+    Order order = search(graph, present, ~0U, Strategy(shader));
+    if (order.nodes != present.nodes)
+      apply(graph, order);
+    if (reports)
+      remarkOnBound(graph, order);
   }
 }
 
@@ -155,7 +204,7 @@ struct Schedule : ShaderPass<ir3::impl::SchedulePassBase<Schedule>,
   LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
     for (Region *region : getCodeRegions(shader)) {
       if (shader.getPhase() == Phase::Pinned)
-        scheduleBeforeAllocation(shader, *region, target);
+        RegionScheduler(shader, *region, target).run();
       else
         scheduleAfterAllocation(shader, *region, target);
       for (Block &block : *region)
