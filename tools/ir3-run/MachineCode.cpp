@@ -93,6 +93,7 @@ MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
                    : Expected<exec::SimulatorOptions>(job.simulator);
   if (!options)
     return options.takeError();
+  options->storage16Bit = job.compiler.target.storage16Bit;
   return exec::createSimulator(programs, *options);
 }
 

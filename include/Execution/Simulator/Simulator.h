@@ -46,6 +46,9 @@ struct TraceOptions {
 struct SimulatorOptions {
   /// The most instructions that one workgroup, or one wave of a draw, may run.
   uint64_t stepLimit = 10'000'000;
+  /// Whether the driver has storage descriptors count 16-bit elements, on a GPU
+  /// that can.
+  bool storage16Bit = true;
   TraceOptions trace;
   /// Added to, if not null.
   Counts *counts = nullptr;

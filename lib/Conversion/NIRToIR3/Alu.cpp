@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Common.h"
+#include "Dialect/NIR/Analysis/Ranges.h"
 
 using namespace ir3;
 using Pattern = SelectionPatterns::Pattern;
@@ -68,6 +69,39 @@ static Pattern comparison(Opcode opcode, Condition condition) {
 
 static Value multiply(Selector &s, ArrayRef<Value> x) {
   return s.multiply(x[0], x[1]);
+}
+
+static nir::Ranges &getRanges(Selector &s) {
+  constexpr uint32_t mostWorkgroups = 65535;
+  auto &ranges = s.getState<std::optional<nir::Ranges>>();
+  if (ranges)
+    return *ranges;
+  ranges.emplace(s.function);
+  s.function.walk([&](nir::SystemValueOp op) {
+    if (op.getKind() == nir::SystemValue::WorkgroupId ||
+        op.getKind() == nir::SystemValue::NumWorkgroups)
+      for (Operation *user : op->getUsers())
+        if (auto element = llvm::dyn_cast<nir::ExtractOp>(user))
+          ranges->assume(element, nir::Range::between(0, mostWorkgroups));
+  });
+  return *ranges;
+}
+
+/// A factor that fits 16 bits has no cross term of its own.
+static LogicalResult selectShortProduct(nir::IMulOp op, Selector &s) {
+  if (!op.getType().isInteger(32) || s.target.options.optLevel == 0)
+    return failure();
+  Value small = op.getLhs(), other = op.getRhs();
+  nir::Ranges &ranges = getRanges(s);
+  if (ranges.get(small).fitsIn(24) && ranges.get(other).fitsIn(24))
+    return s.define(op, s.alu(Opcode::MulU24, {s.get(small), s.get(other)}));
+  if (!ranges.get(small).fitsIn(16))
+    std::swap(small, other);
+  if (!ranges.get(small).fitsIn(16) || nir::getConstantBits(small))
+    return failure();
+  Value low = s.alu(Opcode::MullU, {s.get(small), s.get(other)});
+  return s.define(op,
+                  s.alu(Opcode::MadshM16, {s.get(small), s.get(other), low}));
 }
 
 static Value negateBoolean(Selector &s, ArrayRef<Value> x) {
@@ -154,6 +188,7 @@ static void populateIntegerPatterns(SelectionPatterns &p) {
   p.addFor<nir::IAddOp>(direct(Opcode::AddU, Wrapping));
   p.addFor<nir::ISubOp>(direct(Opcode::SubU, Wrapping));
   p.addFor<nir::IMulOp>(expandAt(Wrapping, multiply));
+  p.add(selectShortProduct);
   p.addFor<nir::IMul24Op>(direct(Opcode::MulS24, Bits32));
   p.addFor<nir::UMul24Op>(direct(Opcode::MulU24, Bits32));
   p.addFor<nir::IMinOp>(direct(Opcode::MinS));
@@ -194,8 +229,53 @@ static Pattern trigonometric(Opcode opcode) {
   };
 }
 
+/// Whether the instruction for `op` negates a source for free.
+static bool absorbsNegation(Operation *op) {
+  return llvm::isa<nir::FAddOp, nir::FMulOp, nir::FFmaOp, nir::FMinOp,
+                   nir::FMaxOp, nir::FAbsOp, nir::FLtOp, nir::FGeOp,
+                   nir::FRcpOp, nir::FRsqOp, nir::FSqrtOp>(op);
+}
+
+/// If a register must hold the negation of a result, and none the result
+/// itself, negate the sources instead. A sum of zero then has the other sign.
+static LogicalResult selectNegatedSum(Operation *op, Selector &s) {
+  bool isWanted = false;
+  for (Operation *user : op->getUsers()) {
+    if (llvm::isa<nir::FNegOp>(user))
+      isWanted |= !llvm::all_of(user->getUsers(), absorbsNegation);
+    else if (!absorbsNegation(user))
+      return failure();
+  }
+  mlir::Type type = op->getResult(0).getType();
+  if (!isWanted || !(type.isF32() || type.isF16()) ||
+      s.target.options.optLevel == 0 ||
+      (!llvm::isa<nir::FMulOp>(op) &&
+       (nir::AluOp(op).isExact() ||
+        nir::has(s.shader.floatControls,
+                 type.isF32() ? nir::FloatControls::Specials32
+                              : nir::FloatControls::Specials16))))
+    return failure();
+
+  // The negations fold into the instructions on both sides.
+  auto negate = [&](Value x) { return s.alu(Opcode::AbsnegF, {neg(x)}); };
+  Value a = negate(s.get(op->getOperand(0))), b = s.get(op->getOperand(1));
+  Value negated = llvm::isa<nir::FMulOp>(op) ? s.alu(Opcode::MulF, {a, b})
+                  : llvm::isa<nir::FAddOp>(op)
+                      ? s.alu(Opcode::AddF, {a, negate(b)})
+                      : s.alu(type.isF32() ? Opcode::MadF32 : Opcode::MadF16,
+                              {a, b, negate(s.get(op->getOperand(2)))});
+  return s.define(op, negate(negated));
+}
+
+static Value negateFloat(Selector &s, ArrayRef<Value> x) {
+  InstOp inner = getDefiningInst(x[0], Opcode::AbsnegF);
+  if (inner && inner.modifiers(0) == Modifiers{.neg = true})
+    return inner.getSource(0u);
+  return s.alu(Opcode::AbsnegF, {neg(x[0])});
+}
+
 static void populateFloatPatterns(SelectionPatterns &p) {
-  p.addFor<nir::FNegOp>(modified(Opcode::AbsnegF, {.neg = true}));
+  p.addFor<nir::FNegOp>(expandAt(Native, negateFloat));
   p.addFor<nir::FAbsOp>(modified(Opcode::AbsnegF, {.abs = true}));
   p.addFor<nir::FSatOp>(expandAt(Native, saturate));
   p.addFor<nir::FSignOp>(direct(Opcode::SignF));
@@ -208,6 +288,7 @@ static void populateFloatPatterns(SelectionPatterns &p) {
   p.addFor<nir::FMinOp>(direct(Opcode::MinF));
   p.addFor<nir::FMaxOp>(direct(Opcode::MaxF));
   p.addFor<nir::FFmaOp>(direct(Opcode::MadF32, Opcode::MadF16));
+  p.addFor<nir::FAddOp, nir::FMulOp, nir::FFmaOp>(selectNegatedSum);
   p.addFor<nir::FRcpOp>(direct(Opcode::Rcp));
   p.addFor<nir::FSqrtOp>(direct(Opcode::Sqrt));
   p.addFor<nir::FRsqOp>(direct(Opcode::Rsq, Opcode::Hrsq));

@@ -55,6 +55,10 @@ std::optional<IOSlot> getIOSlot(const nir::ShaderInfo &shader,
 Value widenIO(Selector &s, Value value, mlir::Type type, bool isSigned);
 Value narrowIO(Selector &s, Value value, mlir::Type type);
 
+/// An address in general registers. All accesses then share one pair, where
+/// each would get a copy of a const.
+Values loadAddress(Selector &s, ArrayRef<Value> address);
+
 /// The whole pixel that a fragment lies in, and the layer that it is drawn to.
 Values getPixelAndLayer(Selector &s);
 

@@ -210,6 +210,20 @@ static Values getFragCoord(Selector &s) {
   return coord;
 }
 
+/// f2i(FragCoord.x) -> the sixteenths, shifted
+static LogicalResult selectPixel(Operation *op, Selector &s) {
+  auto element = op->getOperand(0).getDefiningOp<nir::ExtractOp>();
+  auto vector = element
+                    ? element.getVector().getDefiningOp<nir::SystemValueOp>()
+                    : nullptr;
+  if (!vector || vector.getKind() != Kind::FragCoord ||
+      element.getIndex() >= 2 || !op->getResult(0).getType().isInteger(32))
+    return failure();
+  return s.define(
+      op,
+      s.shift(s.systemValue(SystemValue::FragCoordXY)[element.getIndex()], -4));
+}
+
 static Value getSampleId(Selector &s) {
   return s.resize(s.systemValue(SystemValue::SampleId)[0], false);
 }
@@ -282,5 +296,6 @@ void ir3::populateFragmentPatterns(SelectionPatterns &patterns) {
   patterns.add(selectVarying);
   patterns.add(selectDerivative);
   patterns.add(selectFragmentValue);
+  patterns.addFor<nir::F2IOp, nir::F2UOp>(selectPixel);
   patterns.addFor<nir::DemoteOp, nir::TerminateOp>(selectKill);
 }

@@ -54,6 +54,10 @@ Value Selector::multiply(Value a, Value b) {
   if (isHalf(a))
     return alu(Opcode::MulS24, {a, b});
 
+  // The top byte of `a` is shifted out of such a product.
+  if (factor && *factor % 256 == 0 && llvm::isUInt<24>(*factor))
+    return alu(Opcode::MulU24, {a, b});
+
   Value product = alu(Opcode::MullU, {a, b});
   product = alu(Opcode::MadshM16, {b, a, product});
   if (factor && llvm::isUInt<16>(*factor))
@@ -68,6 +72,11 @@ Value Selector::shift(Value a, int amount) {
   if (std::optional<uint32_t> bits = getImmediate(a)) {
     int32_t number = llvm::SignExtend32(*bits, half ? 16 : 32);
     return imm(amount > 0 ? *bits << amount : number >> -amount, half);
+  }
+  if (InstOp inner = getDefiningInst(a, Opcode::ShlB); inner && amount > 0) {
+    std::optional<uint32_t> first = getImmediate(inner.getSource(1));
+    if (first && !half && !isHalf(inner.getSource(1)) && *first < 32u - amount)
+      return shift(inner.getSource(0u), *first + amount);
   }
   return alu(amount > 0 ? Opcode::ShlB : Opcode::AshrB,
              {a, imm(std::abs(amount), half)});

@@ -32,6 +32,11 @@ SplitOffset ir3::splitOffset(Selector &s, nir::AccessOpInterface access,
   return {s.add(index, units - immediate), int32_t(immediate)};
 }
 
+Values ir3::loadAddress(Selector &s, ArrayRef<Value> address) {
+  return llvm::map_to_vector<4>(
+      address, [&](Value word) { return isFree(word) ? s.mov(word) : word; });
+}
+
 static Values addBase(Selector &s, ArrayRef<Value> address, int64_t base) {
   Values sum = s.addToAddress(address, s.imm(base));
   sum[1] = s.add(sum[1], uint32_t(base >> 32));
@@ -77,7 +82,7 @@ InstOp ir3::emitGlobalAccess(Selector &s, nir::AccessOpInterface access,
                                : (index ? Opcode::StgA : Opcode::Stg);
   return s.emit(opcode, getElementRegister(access.getDataType()),
                 data.empty() ? desc.fields.count : 0,
-                {{Role::Address, sum},
+                {{Role::Address, loadAddress(s, sum)},
                  {Role::Offset, immediate ? s.imm(immediate) : Value()},
                  {Role::Index, index},
                  {Role::Data, data}},

@@ -218,7 +218,11 @@ static std::optional<Location> locateControlOutput(Selector &s, Op op,
   } else {
     at.index = s.add(at.index, readMap(s, slot->index, offset));
   }
-  at.index = multiplyAdd(s, getOptional(s, op.getVertex()), s.imm(4), at.index);
+  Value vertex = getOptional(s, op.getVertex());
+  if (std::optional<uint32_t> known = getImmediate(vertex))
+    at.immediate += 4 * *known;
+  else
+    at.index = multiplyAdd(s, vertex, s.imm(4), at.index);
   return at;
 }
 
@@ -273,7 +277,7 @@ static Values transfer(Selector &s, Location at, unsigned count,
   }
   return s
       .emit(isLoad ? Opcode::LdgA : Opcode::StgA, fullReg, numResults,
-            {{Role::Address, at.base},
+            {{Role::Address, loadAddress(s, at.base)},
              {Role::Offset, getOffset()},
              {Role::Index, at.index},
              {Role::Data, data}},

@@ -101,6 +101,7 @@ Error Simulator::load(ArrayRef<Program> programs) {
     Expected<Shader> shader = Shader::load(program);
     if (!shader)
       return shader.takeError();
+    shader->gpu.storage16Bit &= options.storage16Bit;
     if (program.gpu != programs.front().gpu)
       return shader->makeError(std::nullopt,
                                "it is for another GPU than the other stages");

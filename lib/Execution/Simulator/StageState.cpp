@@ -35,18 +35,21 @@ bool StaleBytes::overlap(const uint8_t *data, unsigned size) const {
   return false;
 }
 
-/// The element size of each of a storage buffer's slots.
-static SmallVector<uint8_t, 2> getStorageViews(const GPU &gpu) {
-  if (!gpu.storage16Bit)
-    return {4};
+/// The element size of each of a storage buffer's slots. With a slot to spare,
+/// the driver adds a view of words.
+static SmallVector<uint8_t, 3> getStorageViews(const GPU &gpu, unsigned slots) {
+  SmallVector<uint8_t, 3> views;
+  if (gpu.storage16Bit)
+    views.push_back(2);
+  if (!gpu.storage16Bit || slots > 1u + gpu.storage8Bit)
+    views.push_back(4);
   if (gpu.storage8Bit)
-    return {2, 1};
-  if (gpu.hasIsamV)
-    return {2};
-  return {2, 4};
+    views.push_back(1);
+  return views;
 }
 
-static SmallVector<Slot, 2> makeSlots(const GPU &gpu, DescriptorKind kind,
+static SmallVector<Slot, 2> makeSlots(const GPU &gpu,
+                                      const DescriptorBinding &layout,
                                       const Descriptor &descriptor) {
   Slot image, sampler;
   if (descriptor.image)
@@ -54,7 +57,7 @@ static SmallVector<Slot, 2> makeSlots(const GPU &gpu, DescriptorKind kind,
   if (descriptor.sampler)
     sampler = {.kind = Slot::Sampler, .sampler = &*descriptor.sampler};
 
-  switch (kind) {
+  switch (layout.kind) {
   case DescriptorKind::UniformBuffer:
   case DescriptorKind::DynamicUniformBuffer:
   case DescriptorKind::InlineUniformBlock:
@@ -62,7 +65,7 @@ static SmallVector<Slot, 2> makeSlots(const GPU &gpu, DescriptorKind kind,
   case DescriptorKind::StorageBuffer:
   case DescriptorKind::DynamicStorageBuffer: {
     SmallVector<Slot, 2> views;
-    for (uint8_t elementBytes : getStorageViews(gpu))
+    for (uint8_t elementBytes : getStorageViews(gpu, layout.slotsPerElement))
       views.push_back({Slot::StorageBuffer, elementBytes, descriptor.buffer});
     return views;
   }
@@ -104,8 +107,7 @@ void StageState::bindDescriptors() {
                                                   descriptor.buffer};
         continue;
       }
-      SmallVector<Slot, 2> slots =
-          makeSlots(shader.gpu, layout.kind, descriptor);
+      SmallVector<Slot, 2> slots = makeSlots(shader.gpu, layout, descriptor);
       if (layout.bindfulTexture)
         bindfulTextures[*layout.bindfulTexture + 2 * element] = slots.front();
       uint32_t first = layout.slot + element * layout.slotsPerElement;

@@ -6,7 +6,7 @@
 // CHECK-DAG: %[[BASE:.+]] = ir3.const c1.x
 // CHECK:     ir3.add.u(%[[ID]]#0:shared, %[[BASE]])
 // CHECK:     } preamble {
-// CHECK:     ir3.ldc.k({{.*}}) <count = 4>
+// CHECK:     ir3.ldc.k({{.*}}) <count = 4{{.*}}>
 module @compute_params_by_preamble attributes {nir.shader = #nir.shader<>} {
   func.func @main() {
     %id = nir.system_value workgroup_id : vector<3xi32>

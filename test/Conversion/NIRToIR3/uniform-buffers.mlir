@@ -12,8 +12,8 @@
 // An array of unknown length stays in its buffer.
 // CHECK:     ir3.ldc(%[[I]], _, %{{.+}}) <bindless, reorderable, speculatable>
 // CHECK:     } preamble {
-// CHECK:     ir3.ldc.k({{.*}}:a1.x) <count = 4, bindless>
-// CHECK:     ir3.ldc.k({{.*}}:a1.x) <count = 8, bindless>
+// CHECK:     ir3.ldc.k({{.*}}:a1.x) <count = 4, bindless{{.*}}>
+// CHECK:     ir3.ldc.k({{.*}}:a1.x) <count = 8, bindless{{.*}}>
 
 // A load that crosses into the next vec4 is two.
 // LDC-NOT:   uboRanges

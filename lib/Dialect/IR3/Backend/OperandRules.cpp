@@ -183,12 +183,11 @@ void OperandLegalizer::limitUniformSources(InstOp inst, bool scalar) {
   Value first = inst.getSource(0), second = inst.getSource(1);
   bool collide = second && ((usesPort(first) && usesPort(second)) ||
                             (getImmediate(first) && getImmediate(second)));
-  // The scalar ALU would take an instruction with no general source, and it
-  // cannot write a predicate.
+  // The scalar ALU would take an instruction with only consts and shared
+  // sources, and it cannot write a predicate.
   bool needsLanes = gpu.hasScalarAlu && inst->getNumResults() &&
                     getRegister(inst->getResult(0)).isPredicate() &&
-                    !isIn(first, RegFile::General) &&
-                    !(second && isIn(second, RegFile::General));
+                    usesPort(first) && (!second || usesPort(second));
   if (!collide && !needsLanes)
     return;
 

@@ -94,6 +94,8 @@ static void apply(llvm::ArrayRef<Rule> rules, mlir::Region &region,
   for (mlir::Block &block : region) {
     for (mlir::Operation &op : llvm::make_early_inc_range(block)) {
       auto inst = llvm::dyn_cast<InstOp>(op);
+      if (inst && inst.desc().isRelative())
+        folder.latestIndex = inst.getIndex();
       while (inst && isPlainAlu(inst) && !inst->use_empty()) {
         InstOp changed;
         for (Rule rule : rules)

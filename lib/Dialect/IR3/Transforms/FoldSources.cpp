@@ -81,22 +81,30 @@ InstOp ir3::foldSelectCondition(InstOp inst, Folder &folder) {
   return inst;
 }
 
-/// The `mov` from `c<a0.x + k>` that defines `value` for `user` alone, or null.
-static InstOp getRelativeRead(Value value, InstOp user) {
+/// The `mov` from `c<a0.x + k>` that defines `value`, if `user` may read the
+/// const instead. One that has other uses may stay, and is not worth loading
+/// a0.x again.
+static InstOp getRelativeRead(Value value, InstOp user, const Folder &folder) {
   InstOp mov = getDefiningInst(value, Opcode::Mov);
   if (mov && mov.modifiers(0).relative && !mov.desc().relativeDst &&
       mov.fields().type == mov.fields().srcType &&
+<<<<<<< HEAD
       mov.getSource(0u).getDefiningOp<ConstOp>() && value.hasOneUse() &&
       mov->getBlock() == user->getBlock())
+=======
+      mov.getSource(0u).getDefiningOp<ConstOp>() &&
+      mov->getBlock() == user->getBlock() &&
+      (value.hasOneUse() || mov.getIndex() == folder.latestIndex))
+>>>>>>> 4a2f5bf (Shorten products, negations, pixel coordinates and tessellation addresses)
     return mov;
   return nullptr;
 }
 
 /// mad(x, c, y) -> mad(c, x, y). The middle source can only be a register.
-InstOp ir3::commuteMiddleSource(InstOp inst, Folder &) {
+InstOp ir3::commuteMiddleSource(InstOp inst, Folder &folder) {
   auto needsNoRegister = [&](unsigned slot) {
     return !isInRegister(inst.getSource(slot)) ||
-           getRelativeRead(inst.getSource(slot), inst);
+           getRelativeRead(inst.getSource(slot), inst, folder);
   };
   if (inst.getInfo().category != 3 || !inst.getInfo().commutative ||
       needsNoRegister(0) || !needsNoRegister(1))
@@ -112,7 +120,7 @@ InstOp ir3::foldRelativeConst(InstOp inst, Folder &folder) {
       !getRegister(inst->getResult(0)).isGeneral())
     return nullptr;
   for (unsigned slot = 0; slot < info.numSrcs; ++slot) {
-    InstOp mov = getRelativeRead(inst.getSource(slot), inst);
+    InstOp mov = getRelativeRead(inst.getSource(slot), inst, folder);
     if (!mov || !info.srcs[slot].relativeConst)
       continue;
     if (info.category == 2 && info.numSrcs == 2 &&

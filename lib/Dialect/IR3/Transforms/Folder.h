@@ -38,6 +38,8 @@ public:
   void eraseIfDead(Value value);
 
   const adreno::GPU &gpu;
+  /// The a0.x of the last indexed instruction that the walk has passed.
+  Value latestIndex;
 
 private:
   mlir::OpBuilder builder;
