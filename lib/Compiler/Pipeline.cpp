@@ -23,6 +23,7 @@ void PipelineBuilder::addDefaultSteps() {
   require("nir-propagate-invariant");
   optimize("nir-optimize");
   optimize("nir-unroll", 2);
+  optimize("nir-unroll{max-trips=64 max-size=4096 max-split-size=2048}", 3);
   optimize("nir-constant-tables");
   optimize("nir-vars-to-ssa{max-indexed=64}");
   optimize("nir-divide-by-constants");
@@ -33,7 +34,6 @@ void PipelineBuilder::addDefaultSteps() {
   require("ir3-lower-memory");
   optimize("nir-infer-readonly");
   require("ir3-lower-nir");
-  optimize("nir-optimize");
   optimize("nir-fold-offsets");
   optimize("nir-if-convert");
   optimize("nir-optimize");
@@ -42,6 +42,7 @@ void PipelineBuilder::addDefaultSteps() {
   optimize("nir-reassociate", 2);
   optimize("nir-rotate-loops", 2);
   optimize("nir-hoist", 2);
+  optimize("nir-reduce-strength", 2);
   optimize("nir-optimize{late}");
   optimize("nir-fuse-floats");
   optimize("nir-sink", 2);

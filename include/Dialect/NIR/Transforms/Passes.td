@@ -385,6 +385,35 @@ def HoistPass : Nir_Pass<"nir-hoist"> {
            "The most values that a loop may gain from outside">];
 }
 
+def ReduceStrengthPass : Nir_Pass<"nir-reduce-strength"> {
+  let summary = "Carry a linear function of a loop's counter as another counter";
+  let description = [{
+    ```mlir
+    nir.loop (%i = %start : i32) {
+      %row = nir.imul %i, %pitch : i32
+      %at = nir.iadd %row, %column : i32
+      ...
+      %next = nir.iadd %i, %step : i32
+      nir.continue %next : i32
+    ```
+
+    becomes, with `%first` and `%stride` computed before the loop,
+
+    ```mlir
+    nir.loop (%i = %start : i32, %at = %first : i32) {
+      ...
+      %next = nir.iadd %i, %step : i32
+      %further = nir.iadd %at, %stride : i32
+      nir.continue %next, %further : i32, i32
+    ```
+  }];
+  let options = [
+    Option<"minSaved", "min-saved", "unsigned", "3",
+           "The least work that a new counter must replace">,
+    Option<"maxValues", "max-values", "unsigned", "4",
+           "The most counters that a loop may gain">];
+}
+
 def SinkPass : Nir_Pass<"nir-sink"> {
   let summary = "Compute in a branch what only that branch uses";
   let description = [{

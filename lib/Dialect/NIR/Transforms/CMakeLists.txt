@@ -13,6 +13,7 @@ ir3_add_library(IR3NIRTransforms
   Optimize.cpp
   PropagateInvariant.cpp
   Reassociate.cpp
+  ReduceStrength.cpp
   RotateLoops.cpp
   RuleMatch.cpp
   Rules.cpp

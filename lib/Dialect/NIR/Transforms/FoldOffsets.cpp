@@ -7,7 +7,7 @@
 // Offsets wrap at 32 bits, so this is always right, except in the global space:
 // there the offset is widened first, and must be known not to wrap.
 //
-// Requires: nir-lower-memory, and nir-optimize both before and after.
+// Requires: nir-lower-memory. nir-optimize then merges equal offsets.
 // Cost:     one walk; each value is split once.
 //
 //===----------------------------------------------------------------------===//

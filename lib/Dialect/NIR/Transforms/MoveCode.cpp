@@ -29,6 +29,9 @@ using namespace nir;
 // Hoisting
 //===----------------------------------------------------------------------===//
 
+/// A loop that carries this many is short of registers already.
+constexpr unsigned manyCarriedValues = 48;
+
 static void hoistFrom(LoopOp loop, const DenseSet<Operation *> &uniform,
                       unsigned maxValues) {
   // The invariant ops, each with the work that hoisting it would save.
@@ -84,7 +87,8 @@ static void hoist(Block &body, unsigned maxValues) {
     return;
   DenseSet<Operation *> uniform = findDrawUniformOps(body);
   for (LoopOp loop : llvm::reverse(loops))
-    hoistFrom(loop, uniform, maxValues);
+    if (loop.getInits().size() < manyCarriedValues)
+      hoistFrom(loop, uniform, maxValues);
 }
 
 //===----------------------------------------------------------------------===//

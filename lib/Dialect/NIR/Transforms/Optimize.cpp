@@ -28,6 +28,16 @@ constexpr unsigned maxRounds = 4;
 
 namespace {
 
+/// A condition as a question that it shares with its opposite, and the answer
+/// that makes it true.
+struct Question {
+  using Key = std::tuple<unsigned, Value, Value>;
+  explicit Question(Value condition);
+
+  Key key;
+  bool answer = true;
+};
+
 class Optimizer {
 public:
   Optimizer(Block &body, bool isLate) : simplifier(body, isLate) {}
@@ -52,7 +62,7 @@ private:
   void erase(Operation *op);
 
   Simplifier simplifier;
-  llvm::SmallMapVector<Value, bool, 8> conditions;
+  llvm::SmallMapVector<Question::Key, bool, 8> conditions;
 };
 
 struct OptimizePass : nir::impl::OptimizePassBase<OptimizePass> {
@@ -82,8 +92,23 @@ void Optimizer::erase(Operation *op) {
   op->erase();
 }
 
+Question::Question(Value condition) : key(0, condition, {}) {
+  using enum Opcode;
+  constexpr std::pair<Opcode, Opcode> opposites[] = {
+      {IEq, INe}, {ILt, IGe}, {ULt, UGe}, {FEq, FNe}};
+  Opcode opcode = getOpcode(condition);
+  for (auto [positive, negative] : opposites) {
+    if (opcode != positive && opcode != negative)
+      continue;
+    Operation *op = condition.getDefiningOp();
+    key = {unsigned(positive), op->getOperand(0), op->getOperand(1)};
+    answer = opcode == positive;
+  }
+}
+
 void Optimizer::learn(Value condition, bool holds, unsigned depth) {
-  if (!conditions.try_emplace(condition, holds).second || depth == 3)
+  Question question(condition);
+  if (!conditions.try_emplace(question.key, holds == question.answer).second || depth == 3)
     return;
   Opcode opcode = getOpcode(condition);
   if (opcode == Opcode::INot || opcode == (holds ? Opcode::IAnd : Opcode::IOr))
@@ -96,9 +121,10 @@ void Optimizer::useKnownConditions(Operation *op) {
     Type type = use.get().getType();
     if (!isa<IntegerType>(type) || cast<IntegerType>(type).getWidth() != 1)
       continue;
-    if (auto known = conditions.find(use.get()); known != conditions.end()) {
+    Question question(use.get());
+    if (auto known = conditions.find(question.key); known != conditions.end()) {
       simplifier.moveBefore(op);
-      use.set(simplifier.getConstant(type, known->second));
+      use.set(simplifier.getConstant(type, known->second == question.answer));
     }
   }
 }

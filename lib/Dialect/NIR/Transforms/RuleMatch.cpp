@@ -1,7 +1,7 @@
 //===- RuleMatch.cpp - Apply the algebraic rules --------------------------===//
 //
-// Rules are indexed by their root's opcode, and most are then ruled out by one
-// test of a mask of the opcodes that they need as operands. Commutative ops are
+// Rules are indexed by their root's opcode, and most are then ruled out by masks
+// of the opcodes that they need one and two levels down. Commutative ops are
 // tried both ways round.
 //
 //===----------------------------------------------------------------------===//
@@ -217,10 +217,26 @@ Value Rewriter::apply(const Rule &rule, const Expression &root) {
 }
 
 namespace {
+/// Sets of opcodes, which are hashed to bits: those of an op's operands, and
+/// those of their operands in turn.
+struct Outline {
+  uint64_t first = 0, second = 0, others = 0, deeper = 0;
+  /// The first two operands are one value.
+  bool isRepeated = false;
+
+  uint64_t &getOperand(unsigned index) {
+    return index == 0 ? first : index == 1 ? second : others;
+  }
+  bool isWithin(const Outline &whole, bool isSwapped) const {
+    return !((first & ~(isSwapped ? whole.second : whole.first)) |
+             (second & ~(isSwapped ? whole.first : whole.second)) |
+             (others & ~whole.others)) && (whole.isRepeated || !isRepeated);
+  }
+};
+
 struct Candidate {
   const Rule *rule;
-  /// A bit for the opcode of each operand that the pattern fixes.
-  uint64_t needs;
+  Outline needs;
 };
 } // namespace
 
@@ -228,31 +244,63 @@ static uint64_t getBit(Opcode opcode) {
   return opcode == Opcode::Constant ? 1 : uint64_t(2) << unsigned(opcode) % 63;
 }
 
+static uint64_t getBit(const Node *node) {
+  if (node->kind == Node::Variable)
+    return 0;
+  return getBit(node->kind == Node::Op ? node->opcode : Opcode::Constant);
+}
+
+static Outline getOutline(const Node *root) {
+  Outline outline;
+  const Node *operand = root + 1;
+  outline.isRepeated = root->arity > 1 && root[1].kind == Node::Variable &&
+                       root[2].kind == Node::Variable && root[1].variable == root[2].variable;
+  for (unsigned i = 0; i < root->arity; ++i, operand = skip(operand)) {
+    outline.getOperand(i) |= getBit(operand);
+    const Node *inner = operand + 1;
+    for (unsigned j = 0; j < operand->arity; ++j, inner = skip(inner))
+      outline.deeper |= getBit(inner);
+  }
+  return outline;
+}
+
 static ArrayRef<Candidate> getCandidates(Opcode opcode) {
   static const auto index = [] {
     std::array<std::vector<Candidate>, numAluOpcodes> byRoot;
-    for (const Rule &rule : getRules()) {
-      const Node *root = rule.pattern.nodes, *operand = root + 1;
-      uint64_t needs = 0;
-      for (unsigned i = 0; i < root->arity; ++i, operand = skip(operand))
-        if (operand->kind != Node::Variable)
-          needs |= getBit(operand->kind == Node::Op ? operand->opcode
-                                                    : Opcode::Constant);
-      byRoot[unsigned(root->opcode)].push_back({&rule, needs});
-    }
+    for (const Rule &rule : getRules())
+      byRoot[unsigned(rule.pattern.nodes[0].opcode)].push_back(
+          {&rule, getOutline(rule.pattern.nodes)});
     return byRoot;
   }();
   return index[unsigned(opcode)];
 }
 
-Value Rewriter::rewrite(const Expression &root, bool isLate) {
-  uint64_t present = 0;
+static uint64_t getDeeperOpcodes(const Expression &root) {
+  uint64_t bits = 0;
   for (Value operand : root.operands)
-    present |= getBit(getOpcode(operand));
-  for (auto [rule, needs] : getCandidates(root.opcode))
-    if (!(needs & ~present) &&
-        rule->time != (isLate ? Rule::Early : Rule::Late))
-      if (Value replacement = apply(*rule, root))
-        return replacement;
+    if (auto op = operand.getDefiningOp<AluOp>())
+      for (Value inner : op->getOperands())
+        bits |= getBit(getOpcode(inner));
+  return bits;
+}
+
+Value Rewriter::rewrite(const Expression &root, bool isLate) {
+  Outline present;
+  for (auto [index, operand] : llvm::enumerate(root.operands))
+    present.getOperand(index) |= getBit(getOpcode(operand));
+  bool commutes = isCommutative(root.opcode);
+  present.isRepeated = root.operands.size() > 1 && root.operands[0] == root.operands[1];
+  for (const auto &[rule, needs] : getCandidates(root.opcode)) {
+    if (!(needs.isWithin(present, false) ||
+          (commutes && needs.isWithin(present, true))) ||
+        rule->time == (isLate ? Rule::Early : Rule::Late))
+      continue;
+    if (needs.deeper && !present.deeper)
+      present.deeper = getDeeperOpcodes(root);
+    if (needs.deeper & ~present.deeper)
+      continue;
+    if (Value replacement = apply(*rule, root))
+      return replacement;
+  }
   return {};
 }

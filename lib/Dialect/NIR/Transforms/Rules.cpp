@@ -309,6 +309,7 @@ constexpr Rule table[] = {
   unflushed(fadd(a, -0.0), a),
   inexact(fadd(a, 0), a),
   inexact(fadd(a, fneg(a)), 0),
+  inexact(fadd(fadd(a, b), fneg(a)), b),
   inexact(fadd(fadd(a, k), l), fadd(a, fadd(k, l))),
   inexact(fadd(once(fmul(a, b)), once(fmul(a, c))), fmul(a, fadd(b, c))),
   inexact(fadd(once(fmul(a, b)), once(fneg(once(fmul(a, c))))),
@@ -394,6 +395,8 @@ constexpr Rule table[] = {
   exact(fne(select(a, k, l), m), select(a, fne(k, m), fne(l, m))),
   exact(flt(select(a, k, l), m), select(a, flt(k, m), flt(l, m))),
   exact(flt(m, select(a, k, l)), select(a, flt(m, k), flt(m, l))),
+  unflushed(ior(once(flt(a, c)), once(flt(b, c))), flt(fmin(a, b), c)),
+  unflushed(ior(once(flt(c, a)), once(flt(c, b))), flt(c, fmax(a, b))),
   inexact(flt(once(fadd(a, b)), 0), flt(a, fneg(b))),
   inexact(flt(0, once(fadd(a, b))), flt(fneg(b), a)),
 };

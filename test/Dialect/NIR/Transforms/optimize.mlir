@@ -53,6 +53,22 @@ func.func @condition_is_known_in_its_branch(%c: i1) {
   return
 }
 
+// CHECK-LABEL: @opposite_comparison_is_known_too
+// CHECK:         nir.if
+// CHECK-NEXT:      nir.end_primitive
+// CHECK-NEXT:    }
+func.func @opposite_comparison_is_known_too(%a: i32, %b: i32) {
+  %less = nir.ult %a, %b : i32
+  nir.if %less {
+    %more = nir.uge %a, %b : i32
+    nir.if %more {
+      nir.emit_vertex
+    }
+    nir.end_primitive
+  }
+  return
+}
+
 // CHECK-LABEL: @loads_merge_until_a_store
 // CHECK-NEXT:    %[[A:.+]] = nir.load workgroup
 // CHECK-NEXT:    nir.store %{{.+}} to private
