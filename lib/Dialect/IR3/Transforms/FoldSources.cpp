@@ -83,19 +83,15 @@ InstOp ir3::foldSelectCondition(InstOp inst, Folder &folder) {
 
 /// The `mov` from `c<a0.x + k>` that defines `value`, if `user` may read the
 /// const instead. One that has other uses may stay, and is not worth loading
-/// a0.x again.
+/// a0.x again. A run is an array in registers, even if its elements are consts.
 static InstOp getRelativeRead(Value value, InstOp user, const Folder &folder) {
   InstOp mov = getDefiningInst(value, Opcode::Mov);
   if (mov && mov.modifiers(0).relative && !mov.desc().relativeDst &&
+      mov.desc().sources[0].size == 1 &&
       mov.fields().type == mov.fields().srcType &&
-<<<<<<< HEAD
-      mov.getSource(0u).getDefiningOp<ConstOp>() && value.hasOneUse() &&
-      mov->getBlock() == user->getBlock())
-=======
       mov.getSource(0u).getDefiningOp<ConstOp>() &&
       mov->getBlock() == user->getBlock() &&
       (value.hasOneUse() || mov.getIndex() == folder.latestIndex))
->>>>>>> 4a2f5bf (Shorten products, negations, pixel coordinates and tessellation addresses)
     return mov;
   return nullptr;
 }
