@@ -13,8 +13,9 @@
 
 namespace ir3 {
 
-/// Makes `--version` name this project.
-void setVersionPrinter();
+/// Makes `--version` and a crash name this project. To be called after
+/// `InitLLVM`.
+void prepareTool();
 
 /// Prints "TOOL: error: MESSAGE" and returns the exit status for it.
 int reportError(llvm::StringRef tool, llvm::Error error);

@@ -84,6 +84,21 @@ static std::optional<std::string> findFault(Operation *op) {
   return std::nullopt;
 }
 
+/// PDLL takes an op that is written as an operand for all of its results, and
+/// PDL cannot tell where one such range ends. Among several operands, an op
+/// therefore stands for its first result.
+static void takeFirstResults(pdl::OperationOp op) {
+  if (op.getOperandValues().size() < 2)
+    return;
+  OpBuilder builder(op);
+  for (OpOperand &operand : op.getOperandValuesMutable())
+    if (auto all = operand.get().getDefiningOp<pdl::ResultsOp>();
+        all && !all.getIndex())
+      operand.set(pdl::ResultOp::create(builder, all.getLoc(),
+                                        builder.getType<pdl::ValueType>(),
+                                        all.getParent(), 0));
+}
+
 namespace {
 
 struct ApplyPDLLPass : ir3::impl::ApplyPDLLBase<ApplyPDLLPass> {
@@ -123,6 +138,11 @@ LogicalResult ApplyPDLLPass::initialize(MLIRContext *context) {
   if (fault)
     return fail(file + ": " + *fault);
 
+  module->walk(takeFirstResults);
+  module->walk([](pdl::ResultsOp all) {
+    if (all.use_empty())
+      all.erase();
+  });
   PDLPatternModule rules(std::move(module));
   rules.registerConstraintFunction("IsConstant", isConstant);
   rules.registerConstraintFunction("IsInexact", isInexact);

@@ -107,7 +107,7 @@ void CompilerFlags::parse(int argc, char **argv, StringRef overview,
 
   cl::HideUnrelatedOptions({&category, &impl->target, &impl->pipeline,
                             &impl->stored, &impl->instrumentation});
-  setVersionPrinter();
+  prepareTool();
   cl::ParseCommandLineOptions(argc, argv, overview);
   impl->instruments = any_of(instruments, [](cl::Option *option) {
     return option->getNumOccurrences();

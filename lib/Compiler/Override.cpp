@@ -46,14 +46,14 @@ static Diagnostic replaceCode(Program &program, const std::string &path,
   Expected<std::string> text = ir3::readText(path);
   if (!text)
     return fail(toString(text.takeError()));
-  Expected<AssembledCode> assembled = assemble(*text, gpu.generation, "");
+  Expected<AssembledCode> assembled = assemble(*text, gpu.generation, "file");
   if (!assembled) {
-    // ":LINE:COLUMN: error: CAUSE"
+    // "file:LINE:COLUMN: error: CAUSE", and then the line itself.
     std::string message = toString(assembled.takeError());
     auto [place, cause] = StringRef(message).split(": error: ");
     unsigned line = 0;
-    place.ltrim(':').consumeInteger(10, line);
-    return fail(cause, line);
+    place.split(':').second.consumeInteger(10, line);
+    return fail(cause.split('\n').first, line);
   }
   Expected<std::vector<Instruction>> code =
       decodeAll(assembled->words, gpu.generation);

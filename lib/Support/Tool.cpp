@@ -6,12 +6,18 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/WithColor.h"
 
+#include <csignal>
+
 using namespace llvm;
 
-void ir3::setVersionPrinter() {
+void ir3::prepareTool() {
+  // A write past the limit on file sizes then fails like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
+  setBugReportMsg("This is a fault in IR3. Please report it with the input.\n");
   cl::SetVersionPrinter([](raw_ostream &os) {
     os << "IR3 " IR3_VERSION " (MLIR " LLVM_VERSION_STRING ")\n";
   });

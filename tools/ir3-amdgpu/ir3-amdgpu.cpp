@@ -178,7 +178,7 @@ static Error run() {
 
 int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
-  setVersionPrinter();
+  prepareTool();
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(argc, argv,
                               "Compiles shaders for AMD GPUs, through LLVM\n");

@@ -12,6 +12,6 @@ int main(int argc, char **argv) {
   ir3::registerDialects(registry);
   llvm::cl::HideUnrelatedOptions(
       llvm::ArrayRef<const llvm::cl::OptionCategory *>());
-  ir3::setVersionPrinter();
+  ir3::prepareTool();
   return failed(mlir::MlirLspServerMain(argc, argv, registry));
 }

@@ -14,6 +14,7 @@
 #include "Support/Tool.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
@@ -54,6 +55,7 @@ int main(int argc, char **argv) {
     return ir3::reportError(toolName, std::move(error));
   mlir::DialectRegistry registry;
   ir3::registerDialects(registry);
+  registry.insert<mlir::LLVM::LLVMDialect>();
   ir3::registerSPIRVDialect(registry);
   ir3::registerSPIRVToNIRPasses();
   nir::registerNIRToLLVMPasses();
@@ -64,7 +66,7 @@ int main(int argc, char **argv) {
 
   // LLVM's options exist by now, and MLIR's do not yet.
   cl::HideUnrelatedOptions(ArrayRef<const cl::OptionCategory *>());
-  ir3::setVersionPrinter();
+  ir3::prepareTool();
   auto [inputPath, outputPath] = mlir::registerAndParseCLIOptions(
       argc, argv, "Runs passes on nir and ir3", registry);
   auto config = mlir::MlirOptMainConfig::createFromCLOptions();

@@ -4,6 +4,7 @@ Runs COMMAND, with {} standing for FILE, and again for each way of saving FILE.
 COMMENT starts a comment in the file's language, or is empty.
 """
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -17,7 +18,7 @@ variants = {
     "tabs": text.replace("  ", "\t").replace(", ", ",\t").encode(),
     "trailing spaces": text.replace("\n", " \t\n").encode(),
     "no final newline": text.rstrip().encode(),
-    "blank lines": text.replace("\n", "\n\n").encode(),
+    "blank lines": re.sub(r"(?<!\\)\n", "\n\n", text).encode(),
 }
 if comment:
     variants["a comment"] = f"{text}{comment} größe → 着色器".encode()

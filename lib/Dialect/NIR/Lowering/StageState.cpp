@@ -133,6 +133,8 @@ void GeometryLowering::emit(EmitVertexOp op) {
 void GeometryLowering::run(ArrayRef<Operation *> ops) {
   ownVertex = b.systemValue(SystemValue::OutputVertex, b.getI32Type());
   count.store(b, b.i32(0));
+  // The flags are an output even of a shader that emits nothing.
+  flags.store(b, b.i32(0));
   startsStrip.store(b, b.i32(startsStripFlag));
   for (Operation *op : ops)
     if (auto store = dyn_cast<StoreOutputOp>(op))
