@@ -167,7 +167,7 @@ static void remarkOnLoop(LoopOp loop) {
   if (loop.getHint() == Hint::Keep)
     diagnostic << "the source asks so";
   else if (std::optional<TripCount> count = getTripCount(loop, longestCounted))
-    diagnostic << count->trips << " copies of its body would be too large"
+    diagnostic << "its copies would be too large"
                << (loop.getHint() == Hint::Flatten
                        ? ""
                        : "; [[unroll]] raises the limit");

@@ -37,7 +37,8 @@ struct MisbehavePass : PassWrapper<MisbehavePass, OperationPass<ModuleOp>> {
   }
 
   Option<std::string> how{
-      *this, "how", llvm::cl::desc("crash, warn, fail or miscompile, on a compute shader")};
+      *this, "how",
+      llvm::cl::desc("crash, warn, fail or miscompile, on a compute shader")};
 };
 
 struct TestDialect : Dialect {

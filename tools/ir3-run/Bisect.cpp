@@ -47,21 +47,24 @@ static Error report(raw_ostream &os, StringRef name, Error outcome,
 static std::vector<std::string> findSuspects(const Job &job,
                                              ArrayRef<Step> steps) {
   std::vector<std::string> suspects;
-  auto tryWithout = [&](StringRef name, function_ref<void(CompilerOptions &)> omit) {
+  auto tryWithout = [&](StringRef name,
+                        function_ref<void(CompilerOptions &)> omit) {
     Job trial = job;
     omit(trial.compiler);
     if (!errorToBool(runMachineCode(trial)))
       suspects.push_back("'" + name.str() + "'");
   };
   auto isOnIR3 = [&](const PassInsertion &insertion) {
-    return steps[cantFail(findStep(steps, insertion.anchor))].part > Part::Lower;
+    return steps[cantFail(findStep(steps, insertion.anchor))].part >
+           Part::Lower;
   };
 
   for (size_t i = 0; i != job.compiler.insertions.size(); ++i)
     if (isOnIR3(job.compiler.insertions[i]))
-      tryWithout(job.compiler.insertions[i].passes, [&](CompilerOptions &options) {
-        options.insertions.erase(options.insertions.begin() + i);
-      });
+      tryWithout(job.compiler.insertions[i].passes,
+                 [&](CompilerOptions &options) {
+                   options.insertions.erase(options.insertions.begin() + i);
+                 });
   for (const Step &step : steps)
     if (step.part > Part::Lower && step.level > 0 &&
         step.runsFor(job.compiler.target))
@@ -79,10 +82,12 @@ Error run::bisect(const Job &original, raw_ostream &os) {
   if (!steps)
     return steps.takeError();
   std::unique_ptr<InterpretedEngine> engine;
-  if (Error error = InterpretedEngine::create(job, importStepName).moveInto(engine))
+  if (Error error =
+          InterpretedEngine::create(job, importStepName).moveInto(engine))
     return error;
 
-  if (Error error = report(os, importStepName, runAfresh(job, *engine), "passes"))
+  if (Error error =
+          report(os, importStepName, runAfresh(job, *engine), "passes"))
     return blame(std::move(error), "the script fails before any pass has run: "
                                    "the fault is in it or in the importer");
   StringRef lastChange = importStepName;
@@ -92,10 +97,10 @@ Error run::bisect(const Job &original, raw_ostream &os) {
     if (!step.isCheck)
       lastChange = step.name;
     engine->stopAfter = step.name;
-    Error error =
-        step.part <= Part::Lower
-            ? report(os, step.name, runAfresh(job, *engine), "passes")
-            : report(os, step.name, engine->compileThrough(step.name), "verifies");
+    Error error = step.part <= Part::Lower
+                      ? report(os, step.name, runAfresh(job, *engine), "passes")
+                      : report(os, step.name, engine->compileThrough(step.name),
+                               "verifies");
     if (error)
       return blame(std::move(error),
                    "the first pass at fault is '" + lastChange + "'");
@@ -106,8 +111,10 @@ Error run::bisect(const Job &original, raw_ostream &os) {
     return error;
   std::vector<std::string> suspects = findSuspects(job, *steps);
   if (suspects.empty())
-    return blame(std::move(error), "the nir is right and no optional pass is at "
-                                   "fault, so a required pass on ir3 is");
+    return blame(std::move(error),
+                 "the nir is right and no optional pass is at "
+                 "fault, so a required pass on ir3 is");
   return blame(std::move(error), "the nir is right, and the machine code is "
-                                 "right without " + join(suspects, " or "));
+                                 "right without " +
+                                     join(suspects, " or "));
 }

@@ -23,7 +23,8 @@ static Error checkLeavesNIR(const Job &job, StringRef name) {
   if (!index)
     return index.takeError();
   if ((*steps)[*index].part > Part::Lower)
-    return createStringError("there is no nir to interpret after '" + name + "'");
+    return createStringError("there is no nir to interpret after '" + name +
+                             "'");
   return Error::success();
 }
 
@@ -71,7 +72,8 @@ InterpretedEngine::createExecutor(const exec::amber::Pipeline &pipeline,
   exec::InterpreterOptions options{.stepLimit = job.simulator.stepLimit};
   std::vector<Module> modules;
   for (const StageInput &input : stages) {
-    if (Error error = compile(input, stopAfter).moveInto(modules.emplace_back()))
+    if (Error error =
+            compile(input, stopAfter).moveInto(modules.emplace_back()))
       return error;
     if (unsigned required = input.options.target->subgroupSize)
       options.subgroupSize = required;

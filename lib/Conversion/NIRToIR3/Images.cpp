@@ -105,6 +105,16 @@ static Opcode getSampleOpcode(nir::TexOp op) {
   }
 }
 
+/// The sampler truncates a layer that Vulkan rounds.
+static Value roundLayer(Selector &s, Value layer) {
+  bool half = getRegister(layer).half;
+  if (!s.gpu.arrayIndexAddHalf)
+    return layer;
+  if (std::optional<uint32_t> bits = getImmediate(layer); bits && !half)
+    return s.floatImm(llvm::bit_cast<float>(*bits) + 0.5F);
+  return s.alu(Opcode::AddF, {layer, s.floatImm(0.5, half)});
+}
+
 static TextureSources getSources(nir::TexOp op, Selector &s, Opcode opcode,
                                  bool hasLayer) {
   SourceLayout layout(op, s);
@@ -118,12 +128,8 @@ static TextureSources getSources(nir::TexOp op, Selector &s, Opcode opcode,
   if (rank == 1)
     address.push_back(s.floatImm(isFetch ? 0 : 0.5, layout.half));
   address.append(layout.get(op.getComparator()));
-  // The sampler truncates a layer that Vulkan rounds.
   if (hasLayer)
-    address.push_back(
-        isFetch || !s.gpu.arrayIndexAddHalf
-            ? coord[rank]
-            : s.alu(Opcode::AddF, {coord[rank], s.floatImm(0.5, layout.half)}));
+    address.push_back(isFetch ? coord[rank] : roundLayer(s, coord[rank]));
   address.append(layout.get(op.getSample()));
   if (opcode == Opcode::Samgq) {
     address.resize(std::max<size_t>(address.size(), 4),

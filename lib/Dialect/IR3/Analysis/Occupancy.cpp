@@ -52,7 +52,8 @@ unsigned Occupancy::getBudget(unsigned units) const {
 unsigned ir3::getUnitsWritten(mlir::Operation *op) {
   unsigned units = 0;
   for (mlir::Value result : op->getResults())
-    if (Register reg = getRegister(result); reg.isGeneral() && reg.isAllocated())
+    if (Register reg = getRegister(result);
+        reg.isGeneral() && reg.isAllocated())
       units = std::max(units, reg.firstUnit() + reg.width());
   return units;
 }

@@ -41,8 +41,11 @@ void Assignment::findShadows() {
       shadow = {2 * index + 2, std::min(2 * last, numPoints)};
     }
     auto cast = [&](uint32_t piece) {
-      if (shadow.end > shadows[piece].end)
-        shadows[piece] = shadow;
+      if (shadow.start < shadow.end)
+        shadows[piece] = {shadow.end > shadows[piece].start
+                              ? shadow.start
+                              : shadows[piece].start,
+                          std::max(shadow.end, shadows[piece].end)};
     };
     for (uint32_t result : op.results)
       if (!region.values[result].isUsed)

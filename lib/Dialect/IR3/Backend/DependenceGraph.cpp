@@ -114,7 +114,9 @@ void GraphBuilder::addOperand(const FlatRegion::Op &op, unsigned operand,
     if (auto constant = op.op->getOperand(operand).getDefiningOp<ConstOp>()) {
       read(firstSpace + llvm::countr_zero(unsigned(adreno::ConstMemory)));
       if (auto inst = dyn_cast<InstOp>(op.op);
-          (constant.getIndex() >= stored.first && constant.getIndex() < stored.last) || (inst && inst.getIndex()))
+          (constant.getIndex() >= stored.first &&
+           constant.getIndex() < stored.last) ||
+          (inst && inst.getIndex()))
         read(storedConsts);
     }
     return;

@@ -42,9 +42,10 @@ constexpr int toleratedStall = 2;
 class SlotFiller {
 public:
   SlotFiller(ShaderOp shader, const Target &target)
-      : flat(shader.getBody()), gpu(target.gpu), stage(shader.getInfo().stage), fillsStalls(Strategy(shader).fillsStalls),
-        ops(flat.ops.size()), values(flat.values.size()),
-        blocks(flat.blocks.size()), delays(flat.uses.size()) {
+      : flat(shader.getBody()), gpu(target.gpu), stage(shader.getInfo().stage),
+        fillsStalls(Strategy(shader).fillsStalls), ops(flat.ops.size()),
+        values(flat.values.size()), blocks(flat.blocks.size()),
+        delays(flat.uses.size()) {
     surveyBlocks();
     surveyOps();
     unsigned peak = 0;
@@ -64,7 +65,8 @@ public:
       for (uint32_t op : flat.blocks[block].ops) {
         if (ops[op].isIssued)
           continue;
-        while ((getNops(op) || (fillsStalls && getStall(op))) && fill(block, op))
+        while ((getNops(op) || (fillsStalls && getStall(op))) &&
+               fill(block, op))
           ;
         issue(op);
       }
@@ -153,7 +155,9 @@ private:
       for (uint32_t value : block.liveOut)
         values[value].end = block.ops.last;
       for (uint32_t from : block.predecessors)
-        for (auto [argument, use] : llvm::zip(block.arguments, flat.usesOf(flat.ops[flat.blocks[from].ops.last - 1])))
+        for (auto [argument, use] :
+             llvm::zip(block.arguments,
+                       flat.usesOf(flat.ops[flat.blocks[from].ops.last - 1])))
           if (use.value != none)
             values[use.value].arguments.push_back(argument);
     }
@@ -173,7 +177,8 @@ private:
         delay.consume_front() = getDelay({}, inst, slot, {});
     ops[index].pipe = getPipe(inst, gpu);
     ops[index].isMovable =
-        op.results.size() == 1 && inst.getInfo().category <= 4 && !flat.values[op.results.first].reg.isShared() &&
+        op.results.size() == 1 && inst.getInfo().category <= 4 &&
+        !flat.values[op.results.first].reg.isShared() &&
         !flat.values[op.results.first].reg.isAddress() && !inst.getIndex() &&
         !inst.desc().numTied && ir3::isMovable(inst);
   }
@@ -271,7 +276,8 @@ private:
   int getStall(uint32_t op) {
     int arrival = cycles;
     for (FlatRegion::Use use : flat.usesOf(flat.ops[op]))
-      if (use.value != none && needsWait(values[use.value]) && isa<InstOp>(flat.ops[op].op))
+      if (use.value != none && needsWait(values[use.value]) &&
+          isa<InstOp>(flat.ops[op].op))
         arrival = std::max(arrival, getQueue(values[use.value].pipe).arrival);
     return arrival - cycles;
   }
@@ -293,9 +299,8 @@ private:
   bool wouldOverlap(uint32_t value, uint32_t index, uint32_t gap) const {
     if (value == none || !values[value].isDefined || values[value].end < gap)
       return false;
-    auto own = llvm::count_if(flat.usesOf(flat.ops[index]), [&](auto use) {
-      return use.value == value;
-    });
+    auto own = llvm::count_if(flat.usesOf(flat.ops[index]),
+                              [&](auto use) { return use.value == value; });
     return values[value].end > index || values[value].usesLeft > own;
   }
 
@@ -351,7 +356,9 @@ private:
       unsigned predicate = reg.id - adreno::reg::p0;
 
       // Only the vector ALU's work is free, and so may be done on speculation.
-      if (isOpen && op.isMovable && (op.pipe == Pipe::Vector || op.block == block) && index != gap && isReady(index) &&
+      if (isOpen && op.isMovable &&
+          (op.pipe == Pipe::Vector || op.block == block) && index != gap &&
+          isReady(index) &&
           (!reg.isPredicate() || (predicateEnds[predicate] < gap &&
                                   !(takenPredicates >> predicate & 1)))) {
         int growth = getGrowth(index);

@@ -3,6 +3,7 @@
 #include "OperandRules.h"
 
 #include "Dialect/IR3/Analysis/Timing.h"
+#include "llvm/ADT/SmallBitVector.h"
 
 using namespace ir3;
 using adreno::Opcode;
@@ -105,6 +106,16 @@ bool OperandLegalizer::canFollow(Value left, Value right) {
 /// user, where the copy's delay is hard to hide. This makes the copies that are
 /// foreseeable, so that they are scheduled.
 void OperandLegalizer::legalizeRun(Run run, RegFile file) {
+  // Where another run follows a value with something else, or this one would
+  // follow it with a copy.
+  llvm::SmallBitVector isTaken(run.size());
+  for (size_t index = run.size(); index-- > 1;) {
+    Value value = run[index - 1].get();
+    Value wanted = rightOf.lookup_or(value, getSibling(value, 1));
+    isTaken[index - 1] =
+        wanted && (wanted != run[index].get() || isTaken[index]);
+  }
+
   llvm::SmallPtrSet<Value, 8> seen;
   Value left;
   for (auto [index, operand] : llvm::enumerate(run)) {
@@ -114,10 +125,8 @@ void OperandLegalizer::legalizeRun(Run run, RegFile file) {
       continue;
     }
     Value value = operand.get();
-    Value next = index + 1 < run.size() ? run[index + 1].get() : Value();
-    Value wanted = rightOf.lookup_or(value, getSibling(value, 1));
-    if (!isIn(value, file) || !seen.insert(value).second ||
-        (left && !canFollow(left, value)) || (next && wanted && wanted != next))
+    if (!isIn(value, file) || !seen.insert(value).second || isTaken[index] ||
+        (left && !canFollow(left, value)))
       copy(operand, file);
     if (left) {
       rightOf.try_emplace(left, operand.get());

@@ -126,15 +126,18 @@ private:
   }
 
   /// Gives up a step of occupancy if that removes half as large a share of the
-  /// slots.
+  /// cost.
   bool tradeWaves() {
+    auto costOf = [&](const Order &order) {
+      return order.cost.get(strategy.nopWeight);
+    };
     auto isCramped = [&](const Order &order) {
-      return order.cost.nops && order.peak + 2 >= budget;
+      return costOf(order) && order.peak + 2 >= budget;
     };
     uint64_t total = 0, hope = 0;
     for (auto [graph, order] : llvm::zip(graphs, orders)) {
-      total += graph.nodes.size() + order.cost.nops;
-      hope += isCramped(order) ? order.cost.nops : 0;
+      total += graph.nodes.size() * strategy.nopWeight + costOf(order);
+      hope += isCramped(order) ? costOf(order) : 0;
     }
     if (!hope)
       return false;
@@ -148,9 +151,9 @@ private:
     std::vector<Order> others = orders;
     uint64_t saved = 0;
     for (auto [graph, base, order] : llvm::zip(graphs, bases, others))
-      if (unsigned nops = order.cost.nops; isCramped(order)) {
+      if (unsigned cost = costOf(order); isCramped(order)) {
         order = search(graph, base, wider, strategy);
-        saved += nops - std::min(nops, order.cost.nops);
+        saved += cost - std::min(cost, costOf(order));
       }
     if (!pays(saved))
       return false;

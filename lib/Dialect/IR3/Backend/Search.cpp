@@ -1,11 +1,13 @@
 //===- Search.cpp - Try strategies and keep the best ----------------------===//
 //
 // What a schedule is worth shows only once it has been allocated and legalized.
-// So each strategy takes a copy of the shader all the way, and the finished code
-// is priced. The first is that of -O2, and another replaces it only if cheaper.
+// So each strategy takes a copy of the shader all the way, and the finished
+// code is priced. The first is that of -O2, and another replaces it only if
+// cheaper.
 //
 // Requires: phase `pinned`.
-// Cost:     the rest of the back end for each strategy, and fewer strategies for
+// Cost:     the rest of the back end for each strategy, and fewer strategies
+// for
 //           a larger shader.
 //
 //===----------------------------------------------------------------------===//
@@ -94,9 +96,9 @@ struct Search : ShaderPass<ir3::impl::SearchPassBase<Search>, Phase::Pinned> {
   LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
     PassManager rest(&getContext());
     rest.enableVerifier(false);
-    for (auto create : {createSchedulePass, createFillSlotsPass,
-                        createAllocatePass, createSchedulePass,
-                        createLinearizePass, createLegalizePass})
+    for (auto create :
+         {createSchedulePass, createFillSlotsPass, createAllocatePass,
+          createSchedulePass, createLinearizePass, createLegalizePass})
       rest.addPass(create());
 
     size_t size = llvm::range_size(shader.getBody().getOps());

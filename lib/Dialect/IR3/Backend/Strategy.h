@@ -1,7 +1,7 @@
 //===- Strategy.h - The choices that scheduling leaves open -----*- C++ -*-===//
 //
-// `ir3-search` tries numbered strategies and leaves the best one's number on the
-// shader, where the scheduling passes find it. Number 0 is that of -O2.
+// `ir3-search` tries numbered strategies and leaves the best one's number on
+// the shader, where the scheduling passes find it. Number 0 is that of -O2.
 //
 //===----------------------------------------------------------------------===//
 

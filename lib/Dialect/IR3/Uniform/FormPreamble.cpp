@@ -222,8 +222,7 @@ struct FormPreamble
     if (!target.gpu.hasPreamble || target.options.noPreamble || !room)
       return mlir::success();
     BlockLayout layout(shader.getBody());
-    SmallVector<UniformInst> work =
-        planPreamble(shader, layout, target, room);
+    SmallVector<UniformInst> work = planPreamble(shader, layout, target, room);
     if (llvm::none_of(work, [](const auto &each) { return each.isMoved; }))
       return mlir::success();
     extendPreamble(shader, [&](Builder &b) {

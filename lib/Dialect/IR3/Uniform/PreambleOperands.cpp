@@ -52,11 +52,12 @@ static void loadVec4(llvm::ArrayRef<OpOperand *> uses,
 
   mlir::OpBuilder builder(uses.front()->getOwner());
   Builder b(builder, uses.front()->getOwner()->getLoc());
-  InstOp ldc = b.inst(adreno::Opcode::Ldc, Register::general(), last - first + 1,
-                      {b.imm(vec4), b.imm(first % 4), b.imm(range->slot)},
-                      {.count = uint16_t(last - first + 1),
-                       .bindless = range->bindless,
-                       .base = uint8_t(range->base)});
+  InstOp ldc =
+      b.inst(adreno::Opcode::Ldc, Register::general(), last - first + 1,
+             {b.imm(vec4), b.imm(first % 4), b.imm(range->slot)},
+             {.count = uint16_t(last - first + 1),
+              .bindless = range->bindless,
+              .base = uint8_t(range->base)});
   ldc.desc().reorderable = ldc.desc().speculatable = true;
   for (OpOperand *use : uses)
     use->set(ldc->getResult(getDword(use) - first));

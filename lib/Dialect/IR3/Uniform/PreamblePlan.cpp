@@ -94,10 +94,10 @@ void Planner::unfoldIndexedConst(InstOp inst) {
     return;
 
   mlir::OpBuilder builder(inst);
-  InstOp mov = Builder(builder, inst.getLoc())
-                   .create(Opcode::Mov, Register::general(),
-                           Source(source.get(), {.relative = true}), {}, {},
-                           index);
+  InstOp mov =
+      Builder(builder, inst.getLoc())
+          .create(Opcode::Mov, Register::general(),
+                  Source(source.get(), {.relative = true}), {}, {}, index);
   source.set(mov->getResult(0));
   shape->modifiers.relative = false;
   inst->eraseOperand(inst->getNumOperands() - 1);

@@ -61,8 +61,9 @@ static void narrowWrites(ArrayRef<OpOperand *> writes) {
     return;
   for (OpOperand *write : writes) {
     Builder b(write->getOwner());
-    write->set(b.vec(llvm::map_to_vector(
-        getKnownElements(write->get()), [&](Value x) { return toHalf(b, x); })));
+    write->set(
+        b.vec(llvm::map_to_vector(getKnownElements(write->get()),
+                                  [&](Value x) { return toHalf(b, x); })));
   }
 }
 

@@ -5,8 +5,8 @@
 //
 // Every relaxed op is a node, and so is every op or carried value that only
 // passes a float on. The latter lose nothing at 16 bits as long as all their
-// inputs are halves, which is assumed and then refuted by a worklist. Nodes that
-// feed each other form a group, which is narrowed whole or not at all.
+// inputs are halves, which is assumed and then refuted by a worklist. Nodes
+// that feed each other form a group, which is narrowed whole or not at all.
 //
 // Cost: one walk; if it finds a relaxed op, near-linear work on the nodes.
 //
@@ -37,7 +37,9 @@ private:
   void addInput(Value value, OpOperand &input);
   void addCarried(ValueRange values, Operation *from);
   Node *findNarrow(Value value);
-  Node *findNarrowUser(OpOperand &use) { return findNarrow(users.lookup(&use)); }
+  Node *findNarrowUser(OpOperand &use) {
+    return findNarrow(users.lookup(&use));
+  }
   unsigned getNumber(Value value) { return nodes.find(value) - nodes.begin(); }
   bool isFreeToNarrow(Value input);
   bool isFreeToWiden(Value value);
@@ -98,7 +100,8 @@ void Narrowing::collect(Operation *op) {
 
 Node *Narrowing::findNarrow(Value value) {
   auto *found = nodes.find(value);
-  return found != nodes.end() && found->second.isNarrow ? &found->second : nullptr;
+  return found != nodes.end() && found->second.isNarrow ? &found->second
+                                                        : nullptr;
 }
 
 void Narrowing::refute() {
@@ -124,8 +127,8 @@ bool Narrowing::isFreeToNarrow(Value input) {
   if (getOpcode(input) == Opcode::Constant || holdsHalf(input))
     return true;
   auto element = input.getDefiningOp<ExtractOp>();
-  Operation *source = element ? element.getVector().getDefiningOp()
-                              : input.getDefiningOp();
+  Operation *source =
+      element ? element.getVector().getDefiningOp() : input.getDefiningOp();
   if (auto load = llvm::dyn_cast_if_present<PtrLoadOp>(source))
     return isReadOnly(getSpace(load.getPointer()));
   if (auto load = llvm::dyn_cast_if_present<LoadOp>(source))

@@ -147,7 +147,8 @@ void nir::populateSystemValuePatterns(RewritePatternSet &patterns,
       },
       [=](Builder &b, SystemValueOp op) {
         // A vector may be read without its last elements.
-        SmallVector<Value, 4> all = b.elements(derive(b, op, options.ballotSize));
+        SmallVector<Value, 4> all =
+            b.elements(derive(b, op, options.ballotSize));
         return b.vec(ArrayRef(all).take_front(getNumElements(op.getType())));
       });
 }

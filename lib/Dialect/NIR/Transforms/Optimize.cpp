@@ -108,7 +108,8 @@ Question::Question(Value condition) : key(0, condition, {}) {
 
 void Optimizer::learn(Value condition, bool holds, unsigned depth) {
   Question question(condition);
-  if (!conditions.try_emplace(question.key, holds == question.answer).second || depth == 3)
+  if (!conditions.try_emplace(question.key, holds == question.answer).second ||
+      depth == 3)
     return;
   Opcode opcode = getOpcode(condition);
   if (opcode == Opcode::INot || opcode == (holds ? Opcode::IAnd : Opcode::IOr))

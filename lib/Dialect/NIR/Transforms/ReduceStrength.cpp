@@ -32,9 +32,11 @@ static bool isInvariant(Value value, LoopOp loop, unsigned depth = 0) {
     return true;
   Operation *op = value.getDefiningOp();
   return op && depth < maxDepth / 2 && nir::isSpeculatable(op) &&
-         llvm::all_of(op->getOperands(), [&](Value operand) {
-           return isInvariant(operand, loop, depth + 1);
-         });
+         llvm::all_of(
+             op->getOperands(),
+             [&](Value operand) {
+               return isInvariant(operand, loop, depth + 1);
+             });
 }
 
 static Value moveOut(Value invariant, LoopOp loop) {
@@ -57,7 +59,8 @@ struct Chain {
   unsigned saved = 0;
 
   Value getEnd() const {
-    return links.empty() ? Value(counter) : links.back()->getOwner()->getResult(0);
+    return links.empty() ? Value(counter)
+                         : links.back()->getOwner()->getResult(0);
   }
 };
 
@@ -99,7 +102,8 @@ static void extend(const Chain &chain, LoopOp loop, unsigned minSaved,
       continue;
     Chain longer = chain;
     longer.links.push_back(&use);
-    longer.saved = (end.hasOneUse() ? chain.saved : 0) + getCost(use.getOwner());
+    longer.saved =
+        (end.hasOneUse() ? chain.saved : 0) + getCost(use.getOwner());
     extend(longer, loop, minSaved, found);
   }
 }
@@ -132,7 +136,8 @@ void ReduceStrengthPass::reduce(LoopOp loop, ContinueOp next) {
   llvm::sort(chains, [](const Chain &x, const Chain &y) {
     if (x.saved != y.saved)
       return x.saved > y.saved;
-    return x.links.back()->getOwner()->isBeforeInBlock(y.links.back()->getOwner());
+    return x.links.back()->getOwner()->isBeforeInBlock(
+        y.links.back()->getOwner());
   });
   for (const Chain &chain : ArrayRef(chains).take_front(maxValues))
     carry(chain, loop, next);

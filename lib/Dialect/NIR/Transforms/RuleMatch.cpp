@@ -1,8 +1,8 @@
 //===- RuleMatch.cpp - Apply the algebraic rules --------------------------===//
 //
-// Rules are indexed by their root's opcode, and most are then ruled out by masks
-// of the opcodes that they need one and two levels down. Commutative ops are
-// tried both ways round.
+// Rules are indexed by their root's opcode, and most are then ruled out by
+// masks of the opcodes that they need one and two levels down. Commutative ops
+// are tried both ways round.
 //
 //===----------------------------------------------------------------------===//
 
@@ -230,7 +230,8 @@ struct Outline {
   bool isWithin(const Outline &whole, bool isSwapped) const {
     return !((first & ~(isSwapped ? whole.second : whole.first)) |
              (second & ~(isSwapped ? whole.first : whole.second)) |
-             (others & ~whole.others)) && (whole.isRepeated || !isRepeated);
+             (others & ~whole.others)) &&
+           (whole.isRepeated || !isRepeated);
   }
 };
 
@@ -254,7 +255,8 @@ static Outline getOutline(const Node *root) {
   Outline outline;
   const Node *operand = root + 1;
   outline.isRepeated = root->arity > 1 && root[1].kind == Node::Variable &&
-                       root[2].kind == Node::Variable && root[1].variable == root[2].variable;
+                       root[2].kind == Node::Variable &&
+                       root[1].variable == root[2].variable;
   for (unsigned i = 0; i < root->arity; ++i, operand = skip(operand)) {
     outline.getOperand(i) |= getBit(operand);
     const Node *inner = operand + 1;
@@ -289,7 +291,8 @@ Value Rewriter::rewrite(const Expression &root, bool isLate) {
   for (auto [index, operand] : llvm::enumerate(root.operands))
     present.getOperand(index) |= getBit(getOpcode(operand));
   bool commutes = isCommutative(root.opcode);
-  present.isRepeated = root.operands.size() > 1 && root.operands[0] == root.operands[1];
+  present.isRepeated =
+      root.operands.size() > 1 && root.operands[0] == root.operands[1];
   for (const auto &[rule, needs] : getCandidates(root.opcode)) {
     if (!(needs.isWithin(present, false) ||
           (commutes && needs.isWithin(present, true))) ||

@@ -65,6 +65,36 @@ static void unroll(LoopOp loop, TripCount count) {
   eraseArguments(loop, llvm::BitVector(body->getNumArguments(), true));
 }
 
+/// Whether `value` is carried by a loop, with a constant start and step.
+static bool isCounter(Value value) {
+  auto argument = dyn_cast<BlockArgument>(value);
+  auto loop = argument ? dyn_cast<LoopOp>(argument.getOwner()->getParentOp())
+                       : LoopOp();
+  auto next = loop ? dyn_cast<ContinueOp>(loop.getBody()->back()) : nullptr;
+  Value step = next ? getStep(argument, next) : Value();
+  return step && getConstantBits(step) &&
+         getConstantBits(loop.getInits()[argument.getArgNumber()]);
+}
+
+/// Whether `index` would be constant if a nest of loops were unrolled. Adds the
+/// bodies of those loops to `nest`.
+static bool followsCounters(Value index, SmallPtrSetImpl<Block *> &nest,
+                            unsigned depth = 0) {
+  constexpr unsigned maxDepth = 8;
+  if (isCounter(index)) {
+    nest.insert(index.getParentBlock());
+    return true;
+  }
+  auto op = index.getDefiningOp<AluOp>();
+  return getConstantBits(index) ||
+         (op && depth < maxDepth &&
+          llvm::all_of(
+              op->getOperands(),
+              [&](Value operand) {
+                return followsCounters(operand, nest, depth + 1);
+              }));
+}
+
 namespace {
 /// What one copy of a loop's body would be like, with its counters constant.
 class Iteration {
@@ -74,7 +104,8 @@ public:
   uint64_t numOps = 0;
   /// The cost of the ops that would remain, and of those that would fold.
   uint64_t size = 0, saved = 0;
-  /// A variable's index would become constant.
+  /// A variable's index would become constant, at the latest when the loops
+  /// around this one are unrolled too.
   bool indexesVariable = false;
   /// An op that remains would get a constant operand.
   bool usesCounter = false;
@@ -89,12 +120,12 @@ private:
   }
   void visit(Block &block, bool isGuarded);
 
+  Block *body;
   DenseSet<Value> counted;
 };
 } // namespace
 
-Iteration::Iteration(LoopOp loop) {
-  Block *body = loop.getBody();
+Iteration::Iteration(LoopOp loop) : body(loop.getBody()) {
   for (auto [argument, init] :
        llvm::zip(body->getArguments(), loop.getInits())) {
     auto next =
@@ -122,6 +153,13 @@ void Iteration::visit(Block &block, bool isGuarded) {
         deref && counted.contains(deref.getIndex())) {
       indexesVariable |= getState(getSpace(deref)) == State::Private;
       continue;
+    }
+    if (auto deref = dyn_cast<DerefOp>(op);
+        deref && deref.getIndex() &&
+        getState(getSpace(deref)) == State::Private) {
+      SmallPtrSet<Block *, 4> nest;
+      indexesVariable |=
+          followsCounters(deref.getIndex(), nest) && nest.contains(body);
     }
     bool isDecided = isa<IfOp>(op) && isKnown;
     (isDecided || isJump(&op) ? saved : size) += getCost(&op);
