@@ -45,6 +45,7 @@ install(DIRECTORY include/ir3-c TYPE INCLUDE)
 foreach(header Compiler Diagnostic Instance Listing Options)
   install(FILES include/Compiler/${header}.h DESTINATION ${include_dir}/Compiler)
 endforeach()
+install(FILES include/Support/ValueMap.h DESTINATION ${include_dir}/Support)
 foreach(folder ISA Dialect/NIR/IR Dialect/NIR/Analysis Dialect/IR3/IR
                Dialect/IR3/Target)
   foreach(root ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})

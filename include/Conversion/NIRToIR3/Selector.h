@@ -21,6 +21,7 @@
 #include "Dialect/IR3/Target/Attribute.h"
 #include "Dialect/NIR/IR/Ops.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
+#include "Support/ValueMap.h"
 #include "llvm/Support/Allocator.h"
 
 namespace ir3 {
@@ -207,7 +208,7 @@ private:
   bool failed = false;
 
   llvm::BumpPtrAllocator arena;
-  llvm::DenseMap<Value, llvm::ArrayRef<Value>> registers;
+  ValueMap<llvm::ArrayRef<Value>> registers;
   llvm::DenseMap<uint64_t, Value> freeValues;
   llvm::SmallVector<InputOp> inputs;
   llvm::SmallVector<Output, 8> outputs;

@@ -77,7 +77,7 @@ def SearchPass : BackendPass<"ir3-search"> {
     every machine.
 
     ```mlir
-    ir3.shader pinned attributes {ir3.strategy = 5} { ... }
+    ir3.shader pinned attributes {ir3.strategy = 5 : i64} { ... }
     ```
   }];
 }

@@ -10,6 +10,7 @@
 
 #include "Dialect/NIR/IR/Evaluate.h"
 #include "Dialect/NIR/IR/Ops.h"
+#include "Support/ValueMap.h"
 
 namespace nir {
 
@@ -66,7 +67,7 @@ private:
   std::optional<Range> getSystemValue(SystemValue kind, unsigned element) const;
 
   const ShaderInfo &info;
-  llvm::DenseMap<mlir::Value, Range> known;
+  ir3::ValueMap<Range> known;
 };
 
 } // namespace nir

@@ -2,6 +2,8 @@
 
 #include "Dialect/IR3/Analysis/FlatRegion.h"
 
+#include "Support/ValueMap.h"
+
 using namespace ir3;
 
 FlatRegion::FlatRegion(mlir::Region &region) {
@@ -21,7 +23,7 @@ void FlatRegion::number(mlir::Region &region) {
   ops.reserve(numOps);
   values.reserve(numOps);
   uses.reserve(3 * numOps);
-  llvm::DenseMap<mlir::Value, uint32_t> valueIds(numOps);
+  ValueMap<uint32_t> valueIds(numOps);
 
   for (uint32_t id = 0; id < blocks.size(); ++id) {
     Block &block = blocks[id];

@@ -12,6 +12,7 @@
 
 #include "Dialect/NIR/IR/Builder.h"
 #include "Dialect/NIR/Transforms/Passes.h"
+#include "Support/ValueMap.h"
 #include "Utils.h"
 
 namespace nir {
@@ -47,7 +48,7 @@ private:
   DenseSet<Operation *> uniform;
   /// 0 for what is uniform, 1 for what changes in no loop, and otherwise one
   /// more than the depth of the loop that changes it. Holds those above 1.
-  DenseMap<Value, unsigned> ranks;
+  ir3::ValueMap<unsigned> ranks;
 };
 
 struct ReassociatePass : nir::impl::ReassociatePassBase<ReassociatePass> {

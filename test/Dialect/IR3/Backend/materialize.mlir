@@ -79,3 +79,23 @@ ir3.shader selected info {stage = "fragment"} {
   ir3.kill(%p:pred) <terminates>
   ir3.exit
 }
+
+// -----
+
+// Runs that differ only in their last value share nothing. If they shared a
+// place, the second would have to wait until the first had been read.
+// CHECK-LABEL: ir3.shader materialized
+// CHECK:      %[[IN:.+]]:2 = ir3.input
+// CHECK:      ir3.sam([%[[IN]]#0, %[[IN]]#1, %{{.+}}]
+// CHECK-NEXT: %[[U:.+]] = ir3.mov(%[[IN]]#0)
+// CHECK-NEXT: %[[V:.+]] = ir3.mov(%[[IN]]#1)
+// CHECK-NEXT: %[[LAYER:.+]] = ir3.mov
+// CHECK-NEXT: ir3.sam([%[[U]], %[[V]], %[[LAYER]]]
+ir3.shader selected {
+  %in:2 = ir3.input attribute 0 -> full, full
+  %zero = ir3.imm 0 -> full
+  %one = ir3.imm 0x3F800000 -> full
+  %a = ir3.sam([%in#0, %in#1, %zero], _, %zero, %zero) <type = f32, mask = 1> -> full
+  %b = ir3.sam([%in#0, %in#1, %one], _, %zero, %zero) <type = f32, mask = 1> -> full
+  ir3.exit
+}
