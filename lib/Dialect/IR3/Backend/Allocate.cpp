@@ -73,11 +73,17 @@ static bool demote(SmallVector<Value> values) {
 
   bool changed = !worklist.empty();
   while (!worklist.empty())
-    for (Operation *user : worklist.pop_back_val().getUsers())
-      if (auto inst = dyn_cast<InstOp>(user);
+    for (OpOperand &use : worklist.pop_back_val().getUses()) {
+      if (auto inst = dyn_cast<InstOp>(use.getOwner());
           inst && inst->getNumResults() &&
           getRegister(inst->getResult(0)).isShared())
         retypeResults(inst);
+      if (auto edge = dyn_cast<GotoOp>(use.getOwner()))
+        if (Value argument =
+                edge.getTarget()->getArgument(use.getOperandNumber());
+            getRegister(argument).isShared())
+          retype(argument);
+    }
   return changed;
 }
 

@@ -106,7 +106,8 @@ void Outstanding::issue(InstOp inst, Pipe pipe) {
       recent.push_back({reg, -1 - step});
       continue;
     }
-    llvm::erase_if(recent, [&](Recent write) { return write.reg == reg; });
+    // An earlier write stays recent, since under predication it may be that of
+    // other lanes.
     if (pipe == Pipe::Scalar)
       add(reg.half ? ScalarHalfWrite : ScalarWrite, reg);
     if (pipe == Pipe::Long)
