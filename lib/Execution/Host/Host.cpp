@@ -338,7 +338,6 @@ Error Host::dispatch(const Resources &bound, Triple count) {
   resources = &bound;
   groupCount = count;
   pushConstants = bound.pushConstants;
-  info.constantData.resize(llvm::alignTo(info.constantData.size(), 4));
   workgroupMemory.resize(info.workgroupMemorySize);
   auto [width, height, depth] = info.workgroupSize;
   invocations.resize(size_t(width) * height * depth);

@@ -112,6 +112,8 @@ Value Local::findConstantTable() {
     if (isNew) {
       data.resize(table->second);
       llvm::append_range(data, bytes);
+      // A narrow load may be widened to a word.
+      data.resize(llvm::alignTo(data.size(), 4));
     }
     tableOffset = table->second;
   }

@@ -98,6 +98,8 @@ void ConstantTablesPass::runOnOperation() {
     if (isNew) {
       data.resize(entry->second);
       llvm::append_range(data, bytes);
+      // A narrow load may be widened to a word.
+      data.resize(llvm::alignTo(data.size(), 4));
     }
     return entry->second;
   };
