@@ -45,6 +45,7 @@ void PipelineBuilder::addDefaultSteps() {
   optimize("nir-reduce-strength", 2);
   optimize("nir-optimize{late}");
   optimize("nir-fuse-floats");
+  optimize("nir-shorten-sums", 2);
   optimize("nir-sink", 2);
 
   begin(Part::Select);

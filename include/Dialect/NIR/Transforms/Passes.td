@@ -342,6 +342,28 @@ def ReassociatePass : Nir_Pass<"nir-reassociate"> {
   }];
 }
 
+def ShortenSumsPass : Nir_Pass<"nir-shorten-sums"> {
+  let summary = "Add the terms of a long sum in pairs";
+  let description = [{
+    Each addition of a chain waits for the one before. Leaves exact and relaxed
+    sums alone.
+
+    ```mlir
+    %t = nir.fadd %sum, %a : f32
+    %r = nir.fadd %t, %b : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %t = nir.fadd %b, %a : f32
+    %r = nir.fadd %sum, %t : f32
+    ```
+  }];
+  let options = [Option<"minTerms", "min-terms", "unsigned", "8",
+                        "The fewest terms of a sum that is regrouped">];
+}
+
 def FuseFloatsPass : Nir_Pass<"nir-fuse-floats"> {
   let summary = "Form multiply-adds, and absorb the negations that cost an op";
   let description = [{

@@ -72,12 +72,21 @@ void nir::moveOps(Operation *first, Block::iterator end, Operation *place) {
                                             first->getIterator(), end);
 }
 
+static bool isDrawParameter(Operation *op) {
+  using enum SystemValue;
+  auto value = dyn_cast<SystemValueOp>(op);
+  return value && llvm::is_contained(
+                      {BaseVertex, BaseInstance, DrawIndex, NumWorkgroups},
+                      value.getKind());
+}
+
 DenseSet<Operation *> nir::findDrawUniformOps(Block &body) {
   DenseSet<Operation *> uniform;
   forEachOp(body, [&](Operation *op) {
     auto load = dyn_cast<LoadOp>(op);
     if (load ? !isReadOnly(load.getSpace())
-             : !isa<AluOp, ConstantOp, ExtractOp, ResourceOp>(op))
+             : !isa<AluOp, ConstantOp, ExtractOp, ResourceOp>(op) &&
+                   !isDrawParameter(op))
       return;
     if (llvm::all_of(op->getOperands(), [&](Value operand) {
           return uniform.contains(operand.getDefiningOp());
