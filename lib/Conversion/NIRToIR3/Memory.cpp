@@ -127,27 +127,36 @@ static LogicalResult selectStorage(Operation *op, Selector &s) {
   return s.define(op, inst.getDsts());
 }
 
-/// The texture cache is quicker, but does not see stores.
+/// The texture cache does not see stores, but is so much quicker that it pays
+/// even where each element takes an instruction.
 static LogicalResult selectReadOnlyStorage(nir::LoadOp op, Selector &s) {
   InstDesc desc;
   setLoadFlags(desc, op.getAccess());
   unsigned width = nir::getBitWidth(op.getType());
   unsigned count = nir::getNumElements(op.getType());
   if (!isNative(op, Space::Storage) || !desc.reorderable ||
-      !s.gpu.hasIsamSsbo || (count > 1 && !s.gpu.hasIsamV) ||
-      width < (has16BitStorage(s.target) ? 16 : 32))
+      !s.gpu.hasIsamSsbo || width < (has16BitStorage(s.target) ? 16 : 32))
     return failure();
 
   Descriptor buffer = getBuffer(s, op);
   SplitOffset offset = splitOffset(s, op, llvm::Log2_32(width / 8),
                                    s.gpu.hasIsamV ? isamLimit : 1);
-  TextureSources sources = {{offset.index}, {}, offset.getOffset(s)};
-  if (!s.gpu.hasIsamV)
-    sources.address.push_back(s.imm(0));
   desc.fields.type = getBitsType(op.getType());
-  desc.fields.writeMask = llvm::maskTrailingOnes<uint8_t>(count);
   desc.fields.vector = s.gpu.hasIsamV;
-  return s.define(op, emitTexture(s, Opcode::Isam, desc, sources, buffer));
+  desc.fields.writeMask =
+      llvm::maskTrailingOnes<uint8_t>(s.gpu.hasIsamV ? count : 1);
+  Values elements;
+  while (elements.size() < count) {
+    TextureSources sources = {{offset.index}, {}, offset.getOffset(s)};
+    if (!elements.empty())
+      sources.address[0] =
+          s.alu(Opcode::AddU, {offset.index, s.imm(elements.size())});
+    if (!s.gpu.hasIsamV)
+      sources.address.push_back(s.imm(0));
+    llvm::append_range(elements,
+                       emitTexture(s, Opcode::Isam, desc, sources, buffer));
+  }
+  return s.define(op, elements);
 }
 
 static LogicalResult selectBufferSize(nir::BufferSizeOp op, Selector &s) {

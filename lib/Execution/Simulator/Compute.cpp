@@ -18,6 +18,7 @@ using namespace llvm;
 using Extent = std::array<uint32_t, 3>;
 
 static constexpr uint64_t timeSlice = 4096;
+/// Mesa 24.3 relies on workgroup memory being given out in units of this size.
 static constexpr uint64_t workgroupMemoryUnit = 1024;
 
 static DriverValues getDriverValues(const ProgramInfo &info,
@@ -79,7 +80,9 @@ Error sim::runDispatch(const Shader &shader, const Resources &resources,
   uint64_t numGroups = uint64_t(groupCount[0]) * groupCount[1] * groupCount[2];
   for (uint64_t group = 0; group < numGroups; ++group) {
     workgroupMemory.reset(
-        alignTo(info.compute.sharedBytes, workgroupMemoryUnit));
+        state.shader.hazardProfile == HazardProfile::Mesa243
+            ? alignTo(info.compute.sharedBytes, workgroupMemoryUnit)
+            : info.compute.sharedBytes);
     for (auto [number, wave] : enumerate(waves)) {
       unsigned first = number * info.waveSize;
       wave->launch(state, firstLanes(std::min<uint64_t>(invocations - first,

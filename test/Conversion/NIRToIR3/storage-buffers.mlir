@@ -44,8 +44,16 @@ module attributes {
     // A750-NEXT: ir3.fence() <global, write>
     // A750-NEXT: ir3.ccinv()
     // A630:      ir3.fence() <global, local, read, write>
-    // A630-NEXT: ir3.exit
+    // A630-NOT:  ir3.ccinv
     nir.barrier execution none memory device acquire buffer
+
+    // Without isam.v, each element is fetched alone.
+    // A750:      ir3.isam({{.*}}mask = 3
+    // A630:      ir3.isam([%[[ID]]#0, %[[ZERO]]]
+    // A630-NEXT: %[[NEXT:.+]] = ir3.add.u(%[[ID]]#0, %[[SLOT]])
+    // A630-NEXT: ir3.isam([%[[NEXT]], %[[ZERO]]]
+    %pair = nir.load storage readonly %h[%i] shift 2 : vector<2xi32>
+    nir.store %pair to storage %h[%zero] shift 2 : vector<2xi32>
     return
   }
 }

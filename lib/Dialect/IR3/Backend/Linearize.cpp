@@ -93,13 +93,19 @@ static void predicate(BranchOp branch) {
     arm->erase();
 }
 
-static bool canSkip(Block &block, bool closesLoop) {
+/// `seen` holds the blocks up to this one.
+static bool canSkip(Block &block, const SmallPtrSetImpl<Block *> &seen) {
   if (block.isEntryBlock() || !isa<GotoOp>(block.back()) ||
       hasInstructions(block))
     return false;
-  // A loop keeps one back edge, at its end.
+  // A loop keeps one back edge, at its end. Lanes that leave an inner loop
+  // need a block to wait at before they take it.
   Block *previous = block.getPrevNode();
-  if (closesLoop && block.getSinglePredecessor() != previous)
+  bool closesLoop = seen.contains(block.getSuccessor(0));
+  if (closesLoop && (block.getSinglePredecessor() != previous ||
+                     llvm::any_of(previous->getSuccessors(), [&](Block *other) {
+                       return other != &block && seen.contains(other);
+                     })))
     return false;
   // The chosen lanes of getone and getlast fall through.
   auto branch = dyn_cast<BranchOp>(previous->back());
@@ -112,7 +118,7 @@ static void skipEmptyBlocks(Region &region) {
   for (Block &block : llvm::make_early_inc_range(region)) {
     seen.insert(&block);
     Block *target = block.getNumSuccessors() ? block.getSuccessor(0) : nullptr;
-    if (target == &block || !canSkip(block, seen.contains(target)))
+    if (target == &block || !canSkip(block, seen))
       continue;
     moveBody(block, &region.front().front());
     block.replaceAllUsesWith(target);
