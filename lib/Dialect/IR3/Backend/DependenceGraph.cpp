@@ -233,11 +233,10 @@ void GraphBuilder::addNode(const FlatRegion::Op &op) {
   for (uint32_t result : op.results)
     getLocal(result);
   node.results.last = graph.values.size();
-  if (inst)
-    for (mlir::Value written : getWritten(inst))
-      if (Register reg = getRegister(written); reg.isAllocated())
-        for (unsigned unit = 0; unit < reg.width(); ++unit)
-          write(reg.firstUnit() + unit);
+  for (mlir::Value written : inst ? getWritten(inst) : op.op->getResults())
+    if (Register reg = getRegister(written); reg.isAllocated())
+      for (unsigned unit = 0; unit < reg.width(); ++unit)
+        write(reg.firstUnit() + unit);
 
   node.depth = std::max<uint32_t>(node.depth, node.earliest);
   node.predecessors.last = graph.edges.size();

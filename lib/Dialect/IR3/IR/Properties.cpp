@@ -175,8 +175,10 @@ Attribute ir3::toAttribute(MLIRContext *context,
 
 LogicalResult ir3::fromAttribute(adreno::ProgramInfo &info, Attribute attribute,
                                  EmitError emitError) {
+  // The error's path points into the value.
+  json::Value value = toJSONValue(attribute);
   json::Path::Root root("info");
-  if (!fromJSON(toJSONValue(attribute), info, root))
+  if (!fromJSON(value, info, root))
     return emitError() << llvm::toString(root.getError());
   return success();
 }

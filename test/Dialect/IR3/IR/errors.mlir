@@ -216,3 +216,10 @@ ir3.shader allocated {
   %x = ir3.input attribute 0 -> full
   ir3.exit
 }
+
+// -----
+
+// expected-error @+1 {{at info.a_key_too_long_to_be_stored_in_place}}
+ir3.shader selected info {a_key_too_long_to_be_stored_in_place = 1} {
+  ir3.exit
+}
