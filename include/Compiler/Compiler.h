@@ -69,7 +69,7 @@ private:
 /// The override directory replaces this shader's code with NAME.asm, and that
 /// of its binning variant with NAME.binning.asm.
 std::string getOverrideName(llvm::StringRef spirv, const ShaderOptions &shader,
-                            adreno::Stage stage);
+                            const adreno::Program &program);
 
 } // namespace ir3
 

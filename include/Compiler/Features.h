@@ -15,7 +15,7 @@ inline spirv::TargetFeatures getSPIRVFeatures(const adreno::GPU &gpu) {
           .subgroupQuad = gpu.hasGetFiberId,
           .computeDerivatives = gpu.generation >= 7,
           .float64 = false,
-          .int64Atomics = false,
+          .int64Atomics = gpu.has64BitSsboAtomics,
           .preserveDenormals = false,
           .roundTowardZero = false};
 }

@@ -26,6 +26,22 @@ def RunPipeline : Pass<"ir3-pipeline", "::mlir::ModuleOp"> {
   ];
 }
 
+def VerifyAfter : Pass<"ir3-verify", "::mlir::ModuleOp"> {
+  let summary = "Verify the module, and blame a pass if it is invalid";
+  let description = [{
+    Follows each pass that a user inserts, since the built-in ones trust their
+    input.
+
+    ```
+    ir3-opt --my-pass --ir3-verify=after=my-pass --verify-each=false
+    ```
+  }];
+  let options = [
+    Option<"after", "after", "std::string", [{"the last pass"}],
+           "The pass to blame">
+  ];
+}
+
 def ApplyPDLL : Pass<"apply-pdll", "::mlir::ModuleOp"> {
   let summary = "Apply the rewrite patterns of a PDLL file";
   let description = [{

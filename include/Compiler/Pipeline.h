@@ -46,6 +46,8 @@ struct Step {
   /// The step only checks the IR, and runs if CompilerOptions::check is set.
   bool isCheck = false;
   bool isDisabled = false;
+  /// The step is a user's, so the IR is always verified after it.
+  bool isInserted = false;
 
   llvm::StringRef getPassName() const;
   bool runsFor(const TargetOptions &target) const;

@@ -156,6 +156,20 @@ struct MemoryOutput {
   bool operator==(const MemoryOutput &) const = default;
 };
 
+/// A component of an output that transform feedback writes to a buffer.
+struct CapturedComponent {
+  Semantic semantic = Semantic::Generic;
+  uint32_t location = 0;
+  uint32_t component = 0;
+  uint32_t stream = 0;
+  uint32_t buffer = 0;
+  /// In bytes: its place in a vertex, and the distance between vertices.
+  uint32_t offset = 0;
+  uint32_t stride = 0;
+
+  bool operator==(const CapturedComponent &) const = default;
+};
+
 /// The dword of the primitive map that locates a slot, if it can have one.
 std::optional<unsigned> getPrimitiveMapIndex(Semantic semantic,
                                              unsigned location);
@@ -452,6 +466,7 @@ struct ProgramInfo {
   std::vector<TexturePrefetch> prefetches;
 
   std::vector<RegisterOutput> outputs;
+  std::vector<CapturedComponent> captures;
   std::vector<MemoryOutput> memoryOutputs;
   /// The stride of `memoryOutputs`: of a patch in a control shader, and
   /// otherwise of a vertex.

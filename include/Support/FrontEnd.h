@@ -37,12 +37,17 @@ struct FrontEndOptions {
   std::string targetEnv = "vulkan1.3";
   /// Makes GLSL's lines reach the module.
   bool lineInfo = false;
+  /// For GLSL's preprocessor: "-DNAME=VALUE" and "-IFOLDER".
+  std::vector<std::string> preprocessorFlags;
   /// spirv-opt's flags, such as "-O". It does not run if there are none.
   std::vector<std::string> optimizerFlags;
   /// If set, the tools' results are kept here, and used again for the same
   /// tool, arguments and input.
   std::string cacheDirectory;
 };
+
+/// Whether `bytes` start with the magic number, in either byte order.
+bool isSPIRV(llvm::StringRef bytes);
 
 /// Reads a shader. A binary module is known by its magic number or `.spv`,
 /// assembly by `.spvasm`, and GLSL by `stage` or an extension such as `.comp`

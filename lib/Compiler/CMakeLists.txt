@@ -6,6 +6,7 @@ ir3_add_library(IR3Registration
   Progress.cpp
   Registration.cpp
   RunPipeline.cpp
+  Verify.cpp
 
   PCH MLIR
   DEPENDS IR3CompilerPassesGen

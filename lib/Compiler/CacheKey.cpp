@@ -13,6 +13,7 @@
 #include "Support/Hash.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
 
 using namespace llvm;
 using namespace ir3;
@@ -75,14 +76,30 @@ std::string ir3::getProgramKey(StringRef compilerKey, StringRef spirv,
   return hashParts(parts, spirv);
 }
 
+/// An OpString holds a path as it was typed, which says nothing of the shader.
+static std::string dropStrings(StringRef spirv) {
+  constexpr size_t headerBytes = 20;
+  constexpr uint16_t opString = 7;
+  std::string kept = spirv.take_front(headerBytes).str();
+  for (StringRef rest = spirv.substr(headerBytes); !rest.empty();) {
+    uint32_t word =
+        rest.size() < 4 ? 0 : support::endian::read32le(rest.data());
+    StringRef instruction = rest.take_front(4 * std::max(word >> 16, 1U));
+    if (uint16_t(word) != opString)
+      kept += instruction;
+    rest = rest.substr(instruction.size());
+  }
+  return kept;
+}
+
 std::string ir3::getOverrideName(StringRef spirv, const ShaderOptions &shader,
-                                 adreno::Stage stage) {
-  std::string name = getShaderHash(spirv);
+                                 const adreno::Program &program) {
+  std::string name = getShaderHash(dropStrings(spirv)) + "-" + program.gpu;
   if (!shader.specializations.empty() ||
       (!shader.entry.empty() && shader.entry != "main")) {
     Parts parts;
     addChoice(parts, shader);
     name += "-" + hashParts(parts).substr(0, 8);
   }
-  return name + "." + getExtension(stage).str();
+  return name + "." + getExtension(program.info.stage).str();
 }

@@ -173,6 +173,9 @@ Expected<std::unique_ptr<Compiler>> Compiler::create(CompilerOptions options) {
       !folder.empty() && !sys::fs::is_directory(folder))
     return createStringError("the override directory '" + folder +
                              "' does not exist");
+  if (StringRef folder = impl->options.cacheDirectory;
+      sys::fs::exists(folder) && !sys::fs::is_directory(folder))
+    return createStringError("the cache '" + folder + "' is not a directory");
   if (!impl->options.cacheDirectory.empty())
     if (Error error = getCompilerKey(impl->options).moveInto(impl->compilerKey))
       return error;
@@ -189,7 +192,7 @@ CompileResult Compiler::compile(StringRef spirv,
       std::move(impl->compileOrLoad(PipelineStage{spirv, shader}).front());
   if (result.program && !options.overrideDirectory.empty())
     applyOverrides(result, options.overrideDirectory,
-                   getOverrideName(spirv, shader, result.program->info.stage),
+                   getOverrideName(spirv, shader, *result.program),
                    cantFail(lookupGPU(target)));
   return result;
 }

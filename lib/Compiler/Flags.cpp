@@ -115,6 +115,9 @@ void CompilerFlags::parse(int argc, char **argv, StringRef overview,
 }
 
 Error CompilerFlags::Impl::readTarget(TargetOptions &options) const {
+  if (StringRef(gpu).starts_with("gfx"))
+    return createStringError(
+        gpu + " is an AMD GPU, which needs ir3-translate --spirv-to-amdgpu");
   if (gpu.getNumOccurrences())
     options.gpu = gpu;
   if (!features.empty())

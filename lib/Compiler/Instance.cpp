@@ -21,8 +21,10 @@
 #include "Target/IR3/Emit.h"
 #include "Target/SPIRV/Import.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 #include <map>
 
@@ -217,8 +219,11 @@ OwningOpRef<ModuleOp> CompilerInstance::import(StringRef bytes,
 OwningOpRef<ModuleOp> CompilerInstance::parse(StringRef text, StringRef name) {
   impl->begin();
   impl->fileName = name;
+  std::string bytes = isBytecode(llvm::MemoryBufferRef(text, name))
+                          ? text.str()
+                          : normalizeText(text);
   OwningOpRef<ModuleOp> module =
-      parseSourceString<ModuleOp>(normalizeText(text), &impl->context, name);
+      parseSourceString<ModuleOp>(bytes, &impl->context, name);
   if (failed(impl->conclude(success(bool(module)), "parsing")))
     return nullptr;
   if (!module->getOperation()->hasAttr(targetAttrName))

@@ -158,7 +158,7 @@ private:
 } // namespace
 
 static void remarkOnLoop(LoopOp loop) {
-  constexpr unsigned longestCounted = 4096;
+  constexpr unsigned longestCounted = 256;
   // A loop that never repeats stands for a switch or an early return.
   if (Jumps(loop.getBody()).continues.empty())
     return;

@@ -44,8 +44,14 @@ Expected<adreno::Stage> ir3::parseStage(StringRef extension) {
 
 Expected<adreno::GPU> ir3::lookupGPU(const TargetOptions &target) {
   Expected<adreno::GPU> gpu = adreno::lookupGPU(target.gpu, target.features);
-  if (gpu)
-    applyDriverLimits(target, *gpu);
+  if (!gpu)
+    return gpu;
+  applyDriverLimits(target, *gpu);
+  unsigned narrow = waveSize(*gpu, false),
+           wide = waveSize(*gpu, gpu->supportsDoubleThreadSize);
+  if (!is_contained({0U, narrow, wide}, unsigned(target.subgroupSize)))
+    return createStringError(gpu->name + " has no waves of " +
+                             Twine(target.subgroupSize) + " lanes");
   return gpu;
 }
 

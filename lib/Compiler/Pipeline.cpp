@@ -49,7 +49,7 @@ void PipelineBuilder::addDefaultSteps() {
   optimize("nir-sink", 2);
 
   begin(Part::Select);
-  require("convert-nir-to-ir3");
+  require("convert-nir-to-ir3").reaches("selected");
   require("ir3-dce");
   optimize("ir3-cse");
   optimize("ir3-fold");

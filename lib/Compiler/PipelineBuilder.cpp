@@ -2,6 +2,7 @@
 
 #include "PipelineBuilder.h"
 
+#include "Compiler/Passes.h"
 #include "Compiler/Registration.h"
 
 #include "mlir/Pass/PassManager.h"
@@ -54,8 +55,9 @@ Error ir3::addStep(mlir::OpPassManager &manager, const Step &step) {
   StringRef name = step.getPassName();
   const mlir::PassRegistryEntry *entry = mlir::PassInfo::lookup(name);
   if (!entry && !(entry = mlir::PassPipelineInfo::lookup(name)))
-    return createStringError("unknown pass '" + name +
-                             "'; is its plugin loaded?");
+    return createStringError(
+        "unknown pass '" + name +
+        "'; is its plugin loaded? Upstream's passes are only in ir3-opt");
 
   std::string log;
   raw_string_ostream os(log);
@@ -70,8 +72,11 @@ Error ir3::addStep(mlir::OpPassManager &manager, const Step &step) {
                 (options.empty() ||
                  (options.consume_front("{") && options.consume_back("}")));
   if (succeeded(isBare ? entry->addToPipeline(manager, options, complain)
-                       : mlir::parsePassPipeline(step.pass, manager, os)))
+                       : mlir::parsePassPipeline(step.pass, manager, os))) {
+    if (step.isInserted)
+      manager.addPass(createVerifyAfter({.after = step.name}));
     return Error::success();
+  }
   StringRef reason = StringRef(log).split('\n').first;
   if (reason.contains("error: "))
     reason = reason.split("error: ").second;
@@ -93,6 +98,7 @@ Error PipelineBuilder::insert(const PassInsertion &insertion) {
       return at.takeError();
     part = steps[*at].part;
     Step step = makeStep(pass);
+    step.isInserted = true;
     mlir::OpPassManager trial("builtin.module",
                               mlir::OpPassManager::Nesting::Implicit);
     if (Error error = addStep(trial, step))

@@ -115,6 +115,16 @@ FIELDS_OF(RegisterOutput) {
   FIELD(mask, componentMask);
 }
 
+FIELDS_OF(CapturedComponent) {
+  FIELD(semantic, identity);
+  FIELD(location, location);
+  FIELD(component, {3});
+  FIELD(stream, {3});
+  FIELD(buffer, {3});
+  FIELD(offset);
+  FIELD(stride);
+}
+
 FIELDS_OF(MemoryOutput) {
   FIELD(semantic, identity);
   FIELD(location, location);
@@ -245,6 +255,7 @@ FIELDS_OF(ProgramInfo) {
   FIELD(varyings);
   FIELD(prefetches);
   FIELD(outputs);
+  FIELD(captures);
   FIELD(memoryOutputs);
   FIELD(memoryOutputDwords, {UINT16_MAX});
   FIELD(clipMask);

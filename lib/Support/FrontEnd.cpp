@@ -74,7 +74,7 @@ static constexpr StringLiteral stages[] = {"vert", "tesc", "tese",
 static constexpr unsigned toolTimeLimitSeconds = 120;
 static constexpr size_t headerWords = 5;
 
-static bool hasMagicNumber(StringRef bytes) {
+bool ir3::isSPIRV(StringRef bytes) {
   return bytes.starts_with("\x03\x02\x23\x07") ||
          bytes.starts_with("\x07\x23\x02\x03");
 }
@@ -209,6 +209,7 @@ static Expected<std::string> compileGLSL(const ShaderSource &source,
                                   "--target-env", env.language};
   if (options.lineInfo)
     flags.push_back("-g");
+  append_range(flags, options.preprocessorFlags);
 
   // The cache's key would not cover an included file.
   StringRef cacheDirectory = options.cacheDirectory;
@@ -274,7 +275,7 @@ Expected<ShaderSource> ir3::readShaderSource(StringRef path, StringRef stage) {
 
   ShaderSource source{SourceLanguage::SPIRVBinary, stage.str(),
                       std::move(*contents), getDisplayName(path).str()};
-  if (hasMagicNumber(source.contents) || extension == "spv")
+  if (isSPIRV(source.contents) || extension == "spv")
     return source;
   if (!stage.empty())
     source.language = SourceLanguage::GLSL;

@@ -7,6 +7,7 @@
 #include "ISA/Encoding.h"
 #include "ISA/Hazards.h"
 #include "Support/Files.h"
+#include "Support/FrontEnd.h"
 
 using namespace llvm;
 using namespace ir3;
@@ -65,6 +66,9 @@ Output translate::disassemble(const Job &job) {
   Expected<std::string> bytes = readFile(job.input);
   if (!bytes)
     return bytes;
+  if (isSPIRV(*bytes))
+    return createStringError(job.shader.name +
+                             ": this is SPIR-V, and not machine code");
   Expected<std::vector<uint64_t>> words = adreno::readWords(*bytes);
   if (!words)
     return createStringError(job.shader.name + ": " +

@@ -24,6 +24,7 @@ struct Job {
   /// The other stages of the pipeline.
   std::vector<std::string> linked;
   std::string targetEnv;
+  std::vector<std::string> preprocessorFlags;
   Format format = Format::Assembly;
   /// If not empty, the output is the IR after this step.
   std::string stopAfter;

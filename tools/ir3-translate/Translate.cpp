@@ -12,6 +12,7 @@
 #include "Support/FrontEnd.h"
 #include "Target/Computerator/Computerator.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Support/ToolUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -32,6 +33,7 @@ static Expected<std::string> readSPIRV(const Job &job, StringRef path,
   return compileToSPIRV(*source,
                         {.targetEnv = job.targetEnv,
                          .lineInfo = true,
+                         .preprocessorFlags = job.preprocessorFlags,
                          .cacheDirectory = job.options.cacheDirectory});
 }
 
@@ -145,7 +147,7 @@ Output translate::compileShader(const Job &job) {
   if (output && job.format == Format::Assembly && job.linked.empty() &&
       !job.options.overrideDirectory.empty())
     *output += "; override with " +
-               getOverrideName(*spirv, job.shader, result.program->info.stage) +
+               getOverrideName(*spirv, job.shader, *result.program) +
                (job.binning ? ".binning.asm\n" : ".asm\n");
   return output;
 }
@@ -203,9 +205,11 @@ static Output compileAndVerifyText(const Job &job, CompilerInstance &instance,
 }
 
 Output translate::compileIR(const Job &job) {
-  Expected<std::string> text = readText(job.input);
+  Expected<std::string> text = readFile(job.input);
   if (!text)
     return text;
+  if (!mlir::isBytecode(MemoryBufferRef(*text, "")))
+    *text = normalizeText(*text);
   SmallVector<StringRef> chunks = {*text};
   if (job.splitInput)
     chunks = to_vector(split(*text, mlir::kDefaultSplitMarker));

@@ -98,6 +98,14 @@ static cl::opt<std::string>
     targetEnv("target-env", cl::value_desc("ENV"), cl::cat(category),
               cl::init(FrontEndOptions().targetEnv),
               cl::desc("For GLSL and SPIR-V assembly (default: vulkan1.3)"));
+static cl::list<std::string> defines("D", cl::Prefix,
+                                     cl::value_desc("NAME[=VALUE]"),
+                                     cl::desc("Define a macro for GLSL"),
+                                     cl::cat(category));
+static cl::list<std::string>
+    folders("I", cl::Prefix, cl::value_desc("DIR"),
+            cl::desc("Look here for the files that GLSL includes"),
+            cl::cat(category));
 static cl::opt<bool>
     binning("binning", cl::cat(category),
             cl::desc("Emit a vertex shader's position-only variant"));
@@ -118,6 +126,8 @@ static Error checkFlags() {
       {std::addressof(specs), {Mode::Compile, Mode::Import}},
       {std::addressof(linked), {Mode::Compile}},
       {&targetEnv, {Mode::Compile, Mode::Import}},
+      {std::addressof(defines), {Mode::Compile, Mode::Import}},
+      {std::addressof(folders), {Mode::Compile, Mode::Import}},
       {&stage, {Mode::Compile, Mode::Import, Mode::Assemble}},
       {&emit, {Mode::Compile, Mode::Resume, Mode::Assemble, Mode::Disassemble}},
       {&withSource, {Mode::Compile, Mode::Resume}},
@@ -160,7 +170,8 @@ static Error readShaderFlags(ShaderOptions &shader) {
 }
 
 static Error run(const CompilerFlags &flags) {
-  if (!mode.getNumOccurrences() && StringRef(input).ends_with(".mlir"))
+  if (!mode.getNumOccurrences() && (StringRef(input).ends_with(".mlir") ||
+                                    StringRef(input).ends_with(".mlirbc")))
     mode = Mode::Resume;
   if (Error error = checkFlags())
     return error;
@@ -179,6 +190,9 @@ static Error run(const CompilerFlags &flags) {
           .binning = binning,
           .splitInput = splitInput,
           .verifyDiagnostics = verifyDiagnostics};
+  for (const auto *list : {std::addressof(defines), std::addressof(folders)})
+    for (StringRef value : *list)
+      job.preprocessorFlags.push_back(("-" + list->ArgStr + value).str());
   if (Error error = flags.getOptions().moveInto(job.options))
     return error;
   if (Error error = readShaderFlags(job.shader))

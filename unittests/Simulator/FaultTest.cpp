@@ -134,8 +134,8 @@ TEST_F(FaultTest, DeclaredResources) {
   info.privateBytes = 8;
   expectNeeds("stp.u32 p[r0.y+@], r0.x, 1", "4", "8", "8 bytes of private");
   info.compute.sharedBytes = 4;
-  expectNeeds("stl.u32 l[r0.y+@], r0.x, 1", "1020", "1024",
-              "1024 bytes of workgroup memory");
+  expectNeeds("stl.u32 l[r0.y+@], r0.x, 1", "0", "4",
+              "4 bytes of workgroup memory");
 }
 
 TEST_F(FaultTest, LimitsOfTheGPU) {

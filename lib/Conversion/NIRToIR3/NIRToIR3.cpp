@@ -58,6 +58,13 @@ static adreno::ProgramInfo describe(const nir::ShaderInfo &shader,
   info.clipMask = llvm::maskTrailingOnes<unsigned>(shader.clipDistances);
   info.cullMask = llvm::maskTrailingOnes<unsigned>(shader.cullDistances)
                   << shader.clipDistances;
+  for (const nir::CapturedOutput &run : shader.capturedOutputs)
+    for (uint32_t index = 0; index < std::min(run.numComponents, 4U); ++index)
+      if (std::optional<IOSlot> slot = getIOSlot(
+              shader, run.builtin, run.location, run.component + index))
+        info.captures.push_back({slot->semantic, slot->location,
+                                 slot->component, run.stream, run.buffer,
+                                 run.offset + 4 * index, run.stride});
   return info;
 }
 
@@ -72,6 +79,10 @@ static LogicalResult checkLimits(mlir::Location loc,
   };
   auto [x, y, z] = shader.workgroupSize;
   uint64_t invocations = llvm::SaturatingMultiply<uint64_t>(uint64_t(x) * y, z);
+  for (const nir::CapturedOutput &run : shader.capturedOutputs)
+    if (!check(run.buffer + 1ULL, 4, "transform feedback buffers") ||
+        !check(run.stream + 1ULL, 4, "vertex streams"))
+      return failure();
   return success(check(shader.workgroupMemorySize, gpu.localMemSize,
                        "bytes of workgroup memory") &&
                  check(invocations, gpu.maxWaves * adreno::waveSize(gpu, true),

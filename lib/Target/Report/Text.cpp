@@ -155,15 +155,18 @@ void TextPrinter::printPressure() {
   os << formatv("\nPressure peaks at {0} scalar registers, before {1}\n",
                 divideCeil(analysis.pressure[analysis.peak], 2),
                 describe(analysis.peak));
+  // In halves.
   std::map<std::string, unsigned> byPlace;
   for (const LiveRegister &live : analysis.liveAtPeak)
-    ++byPlace[live.writer ? locate(*live.writer) : "the inputs"];
+    byPlace[live.writer ? locate(*live.writer) : "the inputs"] +=
+        live.reg.half ? 1 : 2;
   std::multimap<unsigned, StringRef, std::greater<>> byCount;
   for (const auto &[place, count] : byPlace)
     byCount.emplace(count, place);
   for (auto [rank, group] : enumerate(byCount))
     if (rank < mostLiveGroups)
-      os << formatv("  {0,4} from {1}\n", group.first, group.second);
+      os << formatv("  {0,4} from {1}\n", divideCeil(group.first, 2),
+                    group.second);
   if (byCount.size() > mostLiveGroups)
     os << formatv("  and others from {0} places\n",
                   byCount.size() - mostLiveGroups);

@@ -272,7 +272,8 @@ const Function *Binary::getFunction(Id id) {
   if (header && header.opcode() == Op::OpFunction &&
       !functions[ids[id].index].blocks.empty())
     return &functions[ids[id].index];
-  fail(describe(id) + " is not a function that the module defines");
+  fail(describe(id) + " is not a function that the module defines" +
+       (header ? "" : "; is it truncated?"));
   return nullptr;
 }
 

@@ -145,7 +145,7 @@ constexpr Row capabilities[] = {
      never},
     {5288, "ComputeDerivativeGroupQuadsKHR",
      "SPV_KHR_compute_shader_derivatives", &TargetFeatures::computeDerivatives},
-    {5291, "FragmentDensityEXT", "SPV_EXT_fragment_invocation_density", never},
+    {5291, "FragmentDensityEXT", "SPV_EXT_fragment_invocation_density", always},
     {5301, "ShaderNonUniform", "", always},
     {5302, "RuntimeDescriptorArray", "", always},
     {5303, "InputAttachmentArrayDynamicIndexing", "", always},

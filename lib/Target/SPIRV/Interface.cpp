@@ -73,6 +73,8 @@ constexpr SystemValueRow systemValues[] = {
     {BuiltIn::PatchVertices, SystemValue::PatchVertices},
     {BuiltIn::TessCoord, SystemValue::TessCoord, F32, 3},
     {BuiltIn::FragCoord, SystemValue::FragCoord, F32, 4},
+    {BuiltIn::FragSizeEXT, SystemValue::FragSize, I32, 2},
+    {BuiltIn::FragInvocationCountEXT, SystemValue::FragInvocationCount},
     {BuiltIn::FrontFacing, SystemValue::FrontFacing, I1},
     {BuiltIn::PointCoord, SystemValue::PointCoord, F32, 2},
     {BuiltIn::SampleId, SystemValue::SampleId},

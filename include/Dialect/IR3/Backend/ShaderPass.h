@@ -29,7 +29,14 @@ protected:
     mlir::FailureOr<Target> target = getTarget(module);
     if (failed(target))
       return this->signalPassFailure();
-    for (ShaderOp shader : llvm::to_vector(module.getOps<ShaderOp>()))
+    auto shaders = llvm::to_vector(module.getOps<ShaderOp>());
+    if (shaders.empty() && !module.getBody()->empty()) {
+      mlir::emitError(module.getLoc())
+          << this->getArgument()
+          << " requires an 'ir3.shader', which convert-nir-to-ir3 makes";
+      return this->signalPassFailure();
+    }
+    for (ShaderOp shader : shaders)
       if (failed(checkPhase(shader)) || failed(runOnShader(shader, *target)))
         return this->signalPassFailure();
   }

@@ -54,6 +54,7 @@ void populateLoweringPatterns(mlir::RewritePatternSet &patterns,
 
 void populateScalarizePatterns(mlir::RewritePatternSet &patterns);
 void populateAccessPatterns(mlir::RewritePatternSet &patterns);
+void populateAtomicPatterns(mlir::RewritePatternSet &patterns, bool splitInt64);
 void populateTexturePatterns(mlir::RewritePatternSet &patterns);
 void populateInt64Patterns(mlir::RewritePatternSet &patterns);
 void populateWidenPatterns(mlir::RewritePatternSet &patterns,

@@ -115,7 +115,9 @@ struct AddBinning
     builder.setInsertionPointAfter(shader);
     auto variant = cast<ShaderOp>(builder.clone(*shader));
     variant.getMutableInfo().binning = true;
-    dropOtherOutputs(variant);
+    // Transform feedback happens in the binning pass.
+    if (info.captures.empty())
+      dropOtherOutputs(variant);
     sweep(variant.getBody(), findNeeded(variant.getBody()));
     return success();
   }

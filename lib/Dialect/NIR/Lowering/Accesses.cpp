@@ -2,7 +2,7 @@
 //
 // Ensures: no load or store has a bound, more than four elements or elements of
 //          64 bits. Bytes are moved one at a time. Read-only spaces are read in
-//          whole words. Atomics work on integers.
+//          whole words.
 //
 //===----------------------------------------------------------------------===//
 
@@ -169,55 +169,6 @@ static Value expandBound(Builder &b, Operation *op) {
       [&] { return SmallVector<Value>{zero}; })[0];
 }
 
-//===----------------------------------------------------------------------===//
-// Float atomics
-//===----------------------------------------------------------------------===//
-
-/// Guesses that memory holds zero, and learns better from each failed exchange.
-template <typename OpT>
-static Value expandFloatAtomic(Builder &b, OpT op) {
-  Type bits = getIntLike(op.getType(), getBitWidth(op.getType()));
-  auto exchange = [&](Value value, Value expected) -> Value {
-    OpT copy = cloneAs(b, op, bits);
-    copy.getValueMutable().set(value);
-    if (expected) {
-      copy.setKind(AtomicKind::CompareExchange);
-      copy.getComparatorMutable().assign(expected);
-    }
-    return copy;
-  };
-  Opcode combiner;
-  switch (op.getKind()) {
-  case AtomicKind::Fadd:
-    combiner = Opcode::FAdd;
-    break;
-  case AtomicKind::Fmin:
-    combiner = Opcode::FMin;
-    break;
-  case AtomicKind::Fmax:
-    combiner = Opcode::FMax;
-    break;
-  default: {
-    Value value = b.asInt(op.getValue()), expected = op.getComparator();
-    return b.asFloat(exchange(value, expected ? b.asInt(expected) : Value()));
-  }
-  }
-
-  bool hasHelpers = getShaderInfo(op).stage == Stage::Fragment;
-  return b.asFloat(
-      buildLoop(b, bits, b.constant(bits, 0), [&](ValueRange carried) {
-        Value updated = b.alu(combiner, {b.asFloat(carried[0]), op.getValue()});
-        Value old = exchange(b.asInt(updated), carried[0]);
-        Value done = b.ieq(old, carried[0]);
-        // A helper's exchange never succeeds.
-        if (hasHelpers)
-          done = b.ior(done, b.systemValue(SystemValue::HelperInvocation,
-                                           b.getI1Type()));
-        breakIf(b, done, old);
-        return SmallVector<Value>{old};
-      }));
-}
-
 void nir::populateAccessPatterns(RewritePatternSet &patterns) {
   addExpansion<LoadOp>(patterns, isWide<LoadOp>, loadAsWords);
   addExpansion<StoreOp>(patterns, isWide<StoreOp>, storeAsWords);
@@ -229,9 +180,4 @@ void nir::populateAccessPatterns(RewritePatternSet &patterns) {
   addExpansion<LoadOp>(patterns, isBounded, expandBound);
   addExpansion<StoreOp>(patterns, isBounded, expandBound);
   addExpansion<AtomicOp>(patterns, isBounded, expandBound);
-
-  auto onFloats = [](auto op) { return isFloatLike(op.getType()); };
-  addExpansion<AtomicOp>(patterns, onFloats, expandFloatAtomic<AtomicOp>);
-  addExpansion<ImageAtomicOp>(patterns, onFloats,
-                              expandFloatAtomic<ImageAtomicOp>);
 }

@@ -1,6 +1,7 @@
 ir3_add_library(IR3NIRLowering
   Accesses.cpp
   Address.cpp
+  Atomics.cpp
   CarriedValues.cpp
   Division.cpp
   Expansion.cpp

@@ -55,8 +55,10 @@ void nir::populateLoweringPatterns(RewritePatternSet &patterns,
   if (options.ballotSize)
     populateSubgroupPatterns(patterns, options);
   populateSystemValuePatterns(patterns, options);
-  if (options.simplifyAccesses)
+  if (options.simplifyAccesses) {
     populateAccessPatterns(patterns);
+    populateAtomicPatterns(patterns, options.splitInt64);
+  }
   if (options.simplifyTextures)
     populateTexturePatterns(patterns);
   if (options.splitInt64)

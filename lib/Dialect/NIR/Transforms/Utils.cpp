@@ -15,6 +15,10 @@ using namespace nir;
 
 LogicalResult nir::forEachBody(ModuleOp module,
                                function_ref<void(Block &)> work) {
+  if (!module.getBody()->empty() && module.getOps<func::FuncOp>().empty())
+    return emitError(module.getLoc())
+           << "a pass on nir requires a 'func.func', not '"
+           << module.getBody()->front().getName() << "'";
   for (auto function : module.getOps<func::FuncOp>()) {
     if (function.isExternal())
       continue;
