@@ -1,5 +1,6 @@
 ir3_add_library(IR3ISA
   Assembler.cpp
+  Availability.cpp
   Decoder.cpp
   Disassembler.cpp
   Encoder.cpp

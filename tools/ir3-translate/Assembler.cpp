@@ -4,6 +4,7 @@
 
 #include "Compiler/Diagnostic.h"
 #include "ISA/Assembly.h"
+#include "ISA/Availability.h"
 #include "ISA/Encoding.h"
 #include "ISA/Hazards.h"
 #include "Support/Files.h"
@@ -40,6 +41,8 @@ static void warnOfHazards(const Job &job, const adreno::AssembledCode &code,
         adreno::decode(word, gpu.generation);
     if (!decoded)
       return warn(index, "not an instruction, so no hazards were looked for");
+    if (!adreno::isAvailable(gpu, *decoded))
+      warn(index, (gpu.name + " does not have this instruction").str());
     instructions.push_back(*decoded);
   }
   for (adreno::Hazard &hazard :

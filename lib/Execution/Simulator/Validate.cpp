@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ISA/Availability.h"
 #include "Lanes.h"
 #include "Shader.h"
 
@@ -68,30 +69,6 @@ static Problem checkRecordRegisters(const ProgramInfo &info) {
     return formatv("an output lies outside the footprint of {0}",
                    info.footprint);
   return std::nullopt;
-}
-
-static bool hasOpcode(const GPU &gpu, const Instruction &instruction) {
-  switch (instruction.opcode) {
-  case Opcode::Getfiberid:
-  case Opcode::Getlast:
-  case Opcode::BrcstActive:
-  case Opcode::QuadShuffleBrcst:
-  case Opcode::QuadShuffleHoriz:
-  case Opcode::QuadShuffleVert:
-  case Opcode::QuadShuffleDiag:
-    return gpu.hasGetFiberId;
-  case Opcode::Dp2acc:
-    return gpu.hasDp2Acc;
-  case Opcode::Dp4acc:
-    return gpu.hasDp4Acc;
-  case Opcode::Isam:
-    return gpu.hasIsamV || !instruction.fields.vector;
-  case Opcode::LdibB:
-  case Opcode::StibB:
-    return gpu.hasSsboImmOffsets || !instruction.source(Role::Offset).value;
-  default:
-    return instruction.fields.type != Type::U64 || gpu.has64BitSsboAtomics;
-  }
 }
 
 /// Whether registers `first` to `first + length - 1` exist, in one file.
@@ -193,7 +170,7 @@ static Problem checkInstruction(const Shader &shader, unsigned index) {
   const Instruction &instruction = step.instruction;
   if (!step.semantics)
     return "what this opcode does is not known";
-  if (!hasOpcode(shader.gpu, instruction))
+  if (!isAvailable(shader.gpu, instruction))
     return formatv("{0} does not have this instruction", shader.gpu.name);
   if (instruction.info().isBranch &&
       uint64_t(int64_t(index) + instruction.fields.target) >=

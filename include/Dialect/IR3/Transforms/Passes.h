@@ -9,6 +9,7 @@
 #define IR3_DIALECT_IR3_TRANSFORMS_PASSES_H
 
 #include "Dialect/IR3/IR/Ops.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
 namespace ir3 {

@@ -5,7 +5,7 @@
 
 include "mlir/Pass/PassBase.td"
 
-def Fold : Pass<"ir3-fold", "::ir3::ShaderOp"> {
+def Fold : Pass<"ir3-fold", "::mlir::ModuleOp"> {
   let summary = "Fold modifiers and conversions, and fuse instructions";
   let description = [{
     Takes negations, absolute values and relative const reads into the sources
@@ -28,7 +28,7 @@ def Fold : Pass<"ir3-fold", "::ir3::ShaderOp"> {
   }];
 }
 
-def CSE : Pass<"ir3-cse", "::ir3::ShaderOp"> {
+def CSE : Pass<"ir3-cse", "::mlir::ModuleOp"> {
   let summary = "Merge instructions that compute the same values";
   let description = [{
     An instruction is replaced by an equal one that dominates it. Only general
@@ -44,7 +44,7 @@ def CSE : Pass<"ir3-cse", "::ir3::ShaderOp"> {
   }];
 }
 
-def DCE : Pass<"ir3-dce", "::ir3::ShaderOp"> {
+def DCE : Pass<"ir3-dce", "::mlir::ModuleOp"> {
   let summary = "Remove unused instructions, results and block arguments";
   let description = [{
     Loads, texture reads and vertex attributes also lose the components that
@@ -62,7 +62,7 @@ def DCE : Pass<"ir3-dce", "::ir3::ShaderOp"> {
   }];
 }
 
-def PoolImmediates : Pass<"ir3-pool-immediates", "::ir3::ShaderOp"> {
+def PoolImmediates : Pass<"ir3-pool-immediates", "::mlir::ModuleOp"> {
   let summary = "Keep the immediates that fit no encoding in the const file";
   let description = [{
     An ALU instruction reads a const for free, but few immediates fit in it and

@@ -17,7 +17,7 @@
 #include "Assignment.h"
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/Backend/Passes.h"
-#include "Dialect/IR3/Backend/ShaderPass.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
 #include "OperandRules.h"
 #include "Spill.h"
 #include "SpillRemarks.h"
@@ -117,9 +117,9 @@ private:
       reserve(assignment);
       SmallVector<Value> homeless = assignment.place(limit, {});
       if (homeless.empty()) {
-        LogicalResult result = assignment.apply();
+        assignment.apply();
         flat = FlatRegion(region);
-        return result;
+        break;
       }
 
       // What failed may have had no choice, so then the others give way.
@@ -169,7 +169,8 @@ private:
         if (assignment.place(occupancy.getBudget(pressure + taken), widen)
                 .empty()) {
           remarks.emit(demand, room);
-          return assignment.apply();
+          assignment.apply();
+          return success();
         }
       }
       if (margin > 2 * room)

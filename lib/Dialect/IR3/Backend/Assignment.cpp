@@ -2,8 +2,6 @@
 
 #include "Assignment.h"
 
-#include "ParallelCopy.h"
-
 using namespace ir3;
 using Group = Coalescing::Group;
 using Piece = Coalescing::Piece;
@@ -245,7 +243,7 @@ Assignment::place(unsigned budget,
       break;
     }
   }
-  return homeless;
+  return homeless.empty() ? planEdges() : homeless;
 }
 
 Register Assignment::toRegister(unsigned unit, unsigned width) const {
@@ -258,28 +256,67 @@ Register Assignment::getRegisterOf(uint32_t id) const {
   return toRegister(origins[piece.group] + piece.offset, piece.width);
 }
 
-/// A register that is neither live at `edge`, which is op `op`, nor written
-/// there.
-std::optional<Register> Assignment::takeSpare(Register like, uint32_t op,
-                                              GotoOp edge) {
+/// The registers that are neither live at op `op`, an edge, nor written there.
+llvm::SmallVector<Register>
+Assignment::getSpares(bool half, uint32_t op,
+                      llvm::ArrayRef<Register> arguments) {
   Segment moment{2 * op, 2 * op + 2};
-  for (Register reg :
-       llvm::map_range(edge.getTarget()->getArguments(), getRegister))
-    if (reg.file == file)
-      take(reg.firstUnit() - getFirstUnit(file), reg.width(), moment);
-  unsigned width = like.width();
+  for (Register reg : arguments)
+    take(reg.firstUnit() - getFirstUnit(file), reg.width(), moment);
+  unsigned width = half ? 1 : 2;
   unsigned top = std::min(limit, width * (file == RegFile::Shared
                                               ? adreno::reg::numShared
                                               : adreno::reg::numGeneral));
+  llvm::SmallVector<Register> spares;
   for (unsigned unit = 0; unit + width <= top; unit += width)
-    if (freeUntil(unit, width, moment) == moment.end) {
-      take(unit, width, moment);
-      return toRegister(unit, width);
-    }
-  return std::nullopt;
+    if (freeUntil(unit, width, moment) == moment.end)
+      spares.push_back(toRegister(unit, width));
+  return spares;
 }
 
-mlir::LogicalResult Assignment::apply() {
+/// Returns the arguments of the first edge that cannot be planned.
+llvm::SmallVector<mlir::Value> Assignment::planEdges() {
+  // A value that is split lives in one block, so an edge sees its last part.
+  llvm::SmallDenseMap<uint32_t, uint32_t> lastUnits;
+  for (Split split : splits)
+    lastUnits[split.value] = split.unit;
+  auto locate = [&](uint32_t value) -> std::optional<Register> {
+    if (value == none || region.values[value].reg.file != file)
+      return std::nullopt;
+    if (auto last = lastUnits.find(value); last != lastUnits.end())
+      return toRegister(last->second, region.values[value].reg.width());
+    return getRegisterOf(value);
+  };
+
+  for (const FlatRegion::Block &block : region.blocks) {
+    if (block.block->args_empty())
+      continue;
+    for (uint32_t predecessor : block.predecessors) {
+      uint32_t index = region.blocks[predecessor].ops.last - 1;
+      const FlatRegion::Op &edge = region.ops[index];
+      llvm::SmallVector<Register> arguments;
+      llvm::SmallVector<ParallelCopy::Move> moves;
+      for (auto [operand, use, argument] : llvm::zip(
+               edge.op->getOpOperands(), region.usesOf(edge), block.arguments))
+        if (std::optional<Register> to = locate(argument)) {
+          arguments.push_back(*to);
+          if (!operand.get().getDefiningOp<UndefOp>())
+            moves.push_back(
+                {operand.getOperandNumber(), locate(use.value), *to});
+        }
+      std::optional<ParallelCopy> copy =
+          ParallelCopy::plan(std::move(moves), [&](bool half) {
+            return getSpares(half, index, arguments);
+          });
+      if (!copy)
+        return llvm::to_vector_of<mlir::Value>(block.block->getArguments());
+      edges[index] = std::move(*copy);
+    }
+  }
+  return {};
+}
+
+void Assignment::apply() {
   for (auto [id, value] : llvm::enumerate(region.values))
     if (value.reg.file == file)
       setRegister(value.value, getRegisterOf(id));
@@ -321,9 +358,7 @@ mlir::LogicalResult Assignment::apply() {
     }
 
     if (auto edge = dyn_cast<GotoOp>(op.op)) {
-      auto spare = [&](Register like) { return takeSpare(like, index, edge); };
-      if (failed(lowerParallelCopy(edge, file, b, spare)))
-        return edge.emitError("no register is free to pass this edge's values");
+      edges[index].emit(edge, b);
     } else if (auto inst = dyn_cast<InstOp>(op.op);
                inst && inst.isCopy() && !isFree(inst.getSource(0)) &&
                getRegister(inst.getSource(0)).file == file &&
@@ -336,5 +371,4 @@ mlir::LogicalResult Assignment::apply() {
     inst->getResult(0).replaceAllUsesWith(inst.getSource(0));
     inst->erase();
   }
-  return mlir::success();
 }

@@ -11,6 +11,7 @@
 #define IR3_LIB_DIALECT_IR3_BACKEND_ASSIGNMENT_H
 
 #include "Coalescing.h"
+#include "ParallelCopy.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace ir3 {
@@ -24,13 +25,13 @@ public:
   void reserve(Register reg);
 
   /// Places all in the first `budget` units, and asks `widen` for a larger
-  /// number whenever that fails. Returns the values that fit nowhere.
+  /// number whenever that fails. Returns the values that fit nowhere, or that
+  /// an edge has no room to pass.
   llvm::SmallVector<mlir::Value>
   place(unsigned budget, llvm::function_ref<unsigned(unsigned)> widen);
 
-  /// Writes the registers into the IR, with the copies that they need. Fails if
-  /// a cycle of copies needs a spare register where there is none.
-  mlir::LogicalResult apply();
+  /// Writes the registers into the IR, with the copies that they need.
+  void apply();
 
 private:
   struct Unit {
@@ -56,7 +57,9 @@ private:
   void take(unsigned unit, unsigned width, Segment segment);
   Register toRegister(unsigned unit, unsigned width) const;
   Register getRegisterOf(uint32_t piece) const;
-  std::optional<Register> takeSpare(Register like, uint32_t op, GotoOp edge);
+  llvm::SmallVector<Register> getSpares(bool half, uint32_t op,
+                                        llvm::ArrayRef<Register> arguments);
+  llvm::SmallVector<mlir::Value> planEdges();
 
   const FlatRegion &region;
   RegFile file;
@@ -68,6 +71,8 @@ private:
   /// The unit of each group's offset 0.
   std::vector<int> origins;
   std::vector<Split> splits;
+  /// By the index of the `ir3.goto`.
+  llvm::DenseMap<uint32_t, ParallelCopy> edges;
 };
 
 } // namespace ir3

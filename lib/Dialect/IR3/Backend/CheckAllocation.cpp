@@ -12,7 +12,7 @@
 
 #include "Dialect/IR3/Analysis/Reconvergence.h"
 #include "Dialect/IR3/Backend/Passes.h"
-#include "Dialect/IR3/Backend/ShaderPass.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_CHECKALLOCATIONPASS

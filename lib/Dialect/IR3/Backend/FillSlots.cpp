@@ -16,7 +16,7 @@
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/Analysis/Timing.h"
 #include "Dialect/IR3/Backend/Passes.h"
-#include "Dialect/IR3/Backend/ShaderPass.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
 #include "ISA/Stats.h"
 #include "Strategy.h"
 

@@ -13,8 +13,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/IR3/Backend/Passes.h"
-#include "Dialect/IR3/Backend/ShaderPass.h"
 #include "Dialect/IR3/IR/Builder.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Outstanding.h"
 
 namespace ir3 {

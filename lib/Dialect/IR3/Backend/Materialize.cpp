@@ -12,7 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/IR3/Backend/Passes.h"
-#include "Dialect/IR3/Backend/ShaderPass.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
 #include "OperandRules.h"
 
 namespace ir3 {

@@ -3,70 +3,99 @@
 #include "ParallelCopy.h"
 
 using namespace ir3;
-using mlir::OpOperand;
-using mlir::Value;
 
 static bool overlap(Register a, Register b) {
   return a.firstUnit() < b.firstUnit() + b.width() &&
          b.firstUnit() < a.firstUnit() + a.width();
 }
 
-mlir::LogicalResult ir3::lowerParallelCopy(
-    GotoOp edge, RegFile file, Builder &b,
-    llvm::function_ref<std::optional<Register>(Register)> takeSpare) {
-  auto to = [&](OpOperand *move) {
-    return getRegister(edge.getTarget()->getArgument(move->getOperandNumber()));
-  };
-  auto from = [](OpOperand *move) { return getRegister(move->get()); };
+ParallelCopy::Move *ParallelCopy::findReader(Register reg) {
+  auto *reader = llvm::find_if(pending, [&](const Move &move) {
+    return move.from && overlap(*move.from, reg);
+  });
+  return reader == pending.end() ? nullptr : reader;
+}
 
-  llvm::SmallVector<OpOperand *> pending;
-  for (OpOperand &operand : edge->getOpOperands())
-    if (to(&operand).file == file && !operand.get().getDefiningOp<UndefOp>())
-      pending.push_back(&operand);
-  auto redirect = [&](Value old, Value moved) {
-    for (OpOperand *move : pending)
-      if (move->get() == old)
-        move->set(moved);
-  };
+/// Notes that the source of `moved` has gone to `to`, for all that read it.
+void ParallelCopy::relocate(Move &moved, Register to) {
+  for (Move &move : pending)
+    if (&move != &moved && move.from == moved.from) {
+      steps.push_back({Step::Follow, move.operand, moved.operand});
+      move.from = to;
+    }
+  moved.from = to;
+}
 
+/// With one size, the moves that wait are a permutation, so no source has a
+/// second reader.
+void ParallelCopy::swap(Move &move, Move &displaced) {
+  steps.push_back({Step::Swap, move.operand, displaced.operand});
+  std::swap(move.from, displaced.from);
+}
+
+/// Moves a value that is in the way to a spare register.
+bool ParallelCopy::displace(GetSpares getSpares) {
+  for (const Move &move : pending) {
+    Move &displaced = *findReader(move.to);
+    for (Register spare : getSpares(displaced.to.half))
+      if (!findReader(spare)) {
+        steps.push_back({Step::Copy, displaced.operand, 0, spare});
+        relocate(displaced, spare);
+        return true;
+      }
+  }
+  return false;
+}
+
+std::optional<ParallelCopy> ParallelCopy::plan(llvm::SmallVector<Move> moves,
+                                               GetSpares getSpares) {
+  ParallelCopy copy;
+  auto &pending = copy.pending = std::move(moves);
   while (true) {
-    llvm::erase_if(pending,
-                   [&](OpOperand *move) { return from(move) == to(move); });
+    llvm::erase_if(pending, [](Move move) { return move.from == move.to; });
     if (pending.empty())
-      return mlir::success();
+      return copy;
 
-    auto findReader = [&](OpOperand *move) {
-      return llvm::find_if(pending, [&](OpOperand *other) {
-        return from(other).isAllocated() && overlap(from(other), to(move));
-      });
-    };
-    auto *free = llvm::find_if(pending, [&](OpOperand *move) {
-      return findReader(move) == pending.end();
-    });
+    auto *free = llvm::find_if(
+        pending, [&](Move move) { return !copy.findReader(move.to); });
     if (free != pending.end()) {
-      (*free)->set(b.mov((*free)->get(), to(*free)));
+      copy.steps.push_back({Step::Copy, free->operand, 0, free->to});
+      free->from = free->to;
       continue;
     }
 
     // Every destination is still to be read, so there is a cycle.
-    OpOperand *move = pending.front();
-    bool oneSize = llvm::all_of(pending, [&](OpOperand *other) {
-      return to(other).half == to(move).half;
-    });
-    Value displaced = (*findReader(move))->get();
-    if (!oneSize || file == RegFile::Shared) {
-      std::optional<Register> spare = takeSpare(getRegister(displaced));
-      if (!spare)
-        return mlir::failure();
-      redirect(displaced, b.mov(displaced, *spare));
-      continue;
+    Move &first = pending.front();
+    if (first.to.isGeneral() && llvm::all_of(pending, [&](Move move) {
+          return move.to.half == first.to.half;
+        }))
+      copy.swap(first, *copy.findReader(first.to));
+    else if (!copy.displace(getSpares))
+      return std::nullopt;
+  }
+}
+
+void ParallelCopy::emit(GotoOp edge, Builder &b) const {
+  for (const Step &step : steps) {
+    mlir::Value value = edge->getOperand(step.operand);
+    mlir::Value other = edge->getOperand(step.other);
+    switch (step.kind) {
+    case Step::Copy:
+      edge->setOperand(step.operand, b.mov(value, step.to));
+      break;
+    case Step::Follow:
+      edge->setOperand(step.operand, other);
+      break;
+    case Step::Swap: {
+      InstDesc desc;
+      desc.fields.srcType = desc.fields.type =
+          getRegister(value).half ? adreno::Type::U16 : adreno::Type::U32;
+      InstOp swap = b.create(adreno::Opcode::Swz,
+                             {getRegister(other), getRegister(value)},
+                             {value, other}, desc);
+      edge->setOperand(step.operand, swap->getResult(0));
+      edge->setOperand(step.other, swap->getResult(1));
     }
-    InstDesc desc;
-    desc.fields.srcType = desc.fields.type =
-        to(move).half ? adreno::Type::U16 : adreno::Type::U32;
-    InstOp swap = b.create(adreno::Opcode::Swz, {to(move), from(move)},
-                           {move->get(), displaced}, desc);
-    move->set(swap->getResult(0));
-    redirect(displaced, swap->getResult(1));
+    }
   }
 }

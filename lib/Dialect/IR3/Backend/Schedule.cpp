@@ -12,7 +12,7 @@
 
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/Backend/Passes.h"
-#include "Dialect/IR3/Backend/ShaderPass.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
 #include "ListScheduler.h"
 #include "Strategy.h"
 #include "Support/Remarks.h"

@@ -19,8 +19,8 @@
 #include "Coalescing.h"
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/Backend/Passes.h"
-#include "Dialect/IR3/Backend/ShaderPass.h"
 #include "Dialect/IR3/IR/Builder.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_SPILLPASS

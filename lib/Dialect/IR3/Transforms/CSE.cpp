@@ -12,6 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Folder.h"
 
 #include "mlir/IR/Dominance.h"
@@ -88,12 +89,11 @@ void ir3::mergeEqualInstructions(mlir::Region &region) {
 }
 
 namespace {
-struct CSEPass : impl::CSEBase<CSEPass> {
-  void runOnOperation() override {
-    if (failed(requireSelected(getOperation(), getArgument())))
-      return signalPassFailure();
-    for (mlir::Region &region : getOperation()->getRegions())
+struct CSEPass : ShaderPass<impl::CSEBase<CSEPass>, Phase::Selected> {
+  mlir::LogicalResult runOnShader(ShaderOp shader, const Target &) override {
+    for (mlir::Region &region : shader->getRegions())
       mergeEqualInstructions(region);
+    return mlir::success();
   }
 };
 } // namespace

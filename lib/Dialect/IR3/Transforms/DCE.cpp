@@ -8,6 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Folder.h"
 
 namespace ir3 {
@@ -110,12 +111,11 @@ void ir3::removeDeadCode(mlir::Region &region) {
 }
 
 namespace {
-struct DCEPass : impl::DCEBase<DCEPass> {
-  void runOnOperation() override {
-    if (failed(requireSelected(getOperation(), getArgument())))
-      return signalPassFailure();
-    for (mlir::Region &region : getOperation()->getRegions())
+struct DCEPass : ShaderPass<impl::DCEBase<DCEPass>, Phase::Selected> {
+  mlir::LogicalResult runOnShader(ShaderOp shader, const Target &) override {
+    for (mlir::Region &region : shader->getRegions())
       removeDeadCode(region);
+    return mlir::success();
   }
 };
 } // namespace

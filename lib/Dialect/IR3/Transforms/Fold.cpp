@@ -12,6 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Folder.h"
 
 namespace ir3 {
@@ -20,15 +21,6 @@ namespace ir3 {
 } // namespace ir3
 
 using namespace ir3;
-
-mlir::LogicalResult ir3::requireSelected(ShaderOp shader,
-                                         llvm::StringRef pass) {
-  if (shader.getPhase() == Phase::Selected)
-    return mlir::success();
-  return emitError(shader.getLoc())
-         << pass << " requires a shader in the phase 'selected', not '"
-         << stringifyPhase(shader.getPhase()) << "'";
-}
 
 bool ir3::isPlainAlu(InstOp inst) {
   unsigned category = inst.getInfo().category;
@@ -108,18 +100,16 @@ static void apply(llvm::ArrayRef<Rule> rules, mlir::Region &region,
 }
 
 namespace {
-struct FoldPass : impl::FoldBase<FoldPass> {
-  void runOnOperation() override {
-    ShaderOp shader = getOperation();
-    mlir::FailureOr<Target> target = getTarget(shader);
-    if (failed(target) || failed(requireSelected(shader, getArgument())))
-      return signalPassFailure();
-    Folder folder(&getContext(), target->gpu);
+struct FoldPass : ShaderPass<impl::FoldBase<FoldPass>, Phase::Selected> {
+  mlir::LogicalResult runOnShader(ShaderOp shader,
+                                  const Target &target) override {
+    Folder folder(&getContext(), target.gpu);
     narrowColors(shader, folder);
     for (mlir::Region &region : shader->getRegions()) {
       apply(combiningRules, region, folder);
       apply(operandRules, region, folder);
     }
+    return mlir::success();
   }
 };
 } // namespace

@@ -17,9 +17,6 @@ namespace ir3 {
 using adreno::Opcode;
 using mlir::Value;
 
-/// Reports it if the back end has already taken `shader` past selection.
-mlir::LogicalResult requireSelected(ShaderOp shader, llvm::StringRef pass);
-
 class Folder {
 public:
   Folder(mlir::MLIRContext *context, const adreno::GPU &gpu)

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/IR3/Utils/ConstFile.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Folder.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -120,13 +121,13 @@ static void poolImmediates(ShaderOp shader, const Target &target) {
 }
 
 namespace {
-struct PoolImmediatesPass : impl::PoolImmediatesBase<PoolImmediatesPass> {
-  void runOnOperation() override {
-    ShaderOp shader = getOperation();
-    mlir::FailureOr<Target> target = getTarget(shader);
-    if (failed(target) || failed(requireSelected(shader, getArgument())))
-      return signalPassFailure();
-    poolImmediates(shader, *target);
+struct PoolImmediatesPass
+    : ShaderPass<impl::PoolImmediatesBase<PoolImmediatesPass>,
+                 Phase::Selected> {
+  mlir::LogicalResult runOnShader(ShaderOp shader,
+                                  const Target &target) override {
+    poolImmediates(shader, target);
+    return mlir::success();
   }
 };
 } // namespace

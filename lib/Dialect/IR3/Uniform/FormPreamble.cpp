@@ -11,10 +11,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Dialect/IR3/Backend/ShaderPass.h"
 #include "Dialect/IR3/Transforms/Passes.h"
 #include "Dialect/IR3/Uniform/Passes.h"
 #include "Dialect/IR3/Utils/ConstFile.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Instructions.h"
 #include "PreambleOperands.h"
 #include "PreamblePlan.h"

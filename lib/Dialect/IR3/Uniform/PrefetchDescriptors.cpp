@@ -13,9 +13,9 @@
 
 #include "BlockLayout.h"
 #include "Descriptors.h"
-#include "Dialect/IR3/Backend/ShaderPass.h"
 #include "Dialect/IR3/Uniform/Passes.h"
 #include "Dialect/IR3/Utils/ConstFile.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_PREFETCHDESCRIPTORSPASS

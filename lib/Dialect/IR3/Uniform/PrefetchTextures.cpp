@@ -15,8 +15,8 @@
 
 #include "BlockLayout.h"
 #include "Descriptors.h"
-#include "Dialect/IR3/Backend/ShaderPass.h"
 #include "Dialect/IR3/Uniform/Passes.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Instructions.h"
 #include "Support/Remarks.h"
 

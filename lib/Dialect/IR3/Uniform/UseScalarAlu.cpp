@@ -19,8 +19,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Dialect/IR3/Backend/ShaderPass.h"
 #include "Dialect/IR3/Uniform/Passes.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Instructions.h"
 #include "Uniformity.h"
 

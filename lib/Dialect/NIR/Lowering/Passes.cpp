@@ -7,6 +7,7 @@
 
 #include "Dialect/NIR/Lowering/Passes.h"
 #include "AluRules.h"
+#include "Dialect/NIR/IR/RequireFunctions.h"
 
 namespace nir {
 #define GEN_PASS_DEF_LOWERGEOMETRYPASS
@@ -71,14 +72,16 @@ void nir::populateLoweringPatterns(RewritePatternSet &patterns,
 namespace {
 struct LowerGeometryPass : nir::impl::LowerGeometryPassBase<LowerGeometryPass> {
   void runOnOperation() override {
-    if (failed(lowerGeometry(getOperation())))
+    if (failed(requireFunctions(getOperation())) ||
+        failed(lowerGeometry(getOperation())))
       signalPassFailure();
   }
 };
 
 struct LowerIsHelperPass : nir::impl::LowerIsHelperPassBase<LowerIsHelperPass> {
   void runOnOperation() override {
-    if (failed(lowerIsHelper(getOperation())))
+    if (failed(requireFunctions(getOperation())) ||
+        failed(lowerIsHelper(getOperation())))
       signalPassFailure();
   }
 };
@@ -91,24 +94,37 @@ struct ScalarizePass : nir::impl::ScalarizePassBase<ScalarizePass> {
     return success();
   }
 
-  void runOnOperation() override { lowering->run(getOperation()); }
+  void runOnOperation() override {
+    if (failed(requireFunctions(getOperation())))
+      return signalPassFailure();
+    lowering->run(getOperation());
+  }
 
   std::shared_ptr<Lowering> lowering;
 };
 
 struct NarrowRelaxedPass : nir::impl::NarrowRelaxedPassBase<NarrowRelaxedPass> {
-  void runOnOperation() override { narrowRelaxed(getOperation()); }
+  void runOnOperation() override {
+    if (failed(requireFunctions(getOperation())))
+      return signalPassFailure();
+    narrowRelaxed(getOperation());
+  }
 };
 
 struct NarrowIOPass : nir::impl::NarrowIOPassBase<NarrowIOPass> {
-  void runOnOperation() override { narrowIO(getOperation()); }
+  void runOnOperation() override {
+    if (failed(requireFunctions(getOperation())))
+      return signalPassFailure();
+    narrowIO(getOperation());
+  }
 };
 
 struct LowerMemoryPass : nir::impl::LowerMemoryPassBase<LowerMemoryPass> {
   using LowerMemoryPassBase::LowerMemoryPassBase;
 
   void runOnOperation() override {
-    if (failed(lowerMemory(getOperation(), useMul24)))
+    if (failed(requireFunctions(getOperation())) ||
+        failed(lowerMemory(getOperation(), useMul24)))
       signalPassFailure();
   }
 };
@@ -128,7 +144,11 @@ struct LowerPass : nir::impl::LowerPassBase<LowerPass> {
     return success();
   }
 
-  void runOnOperation() override { lowering->run(getOperation()); }
+  void runOnOperation() override {
+    if (failed(requireFunctions(getOperation())))
+      return signalPassFailure();
+    lowering->run(getOperation());
+  }
 
   std::shared_ptr<Lowering> lowering;
 };

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Utils.h"
+#include "Dialect/NIR/IR/RequireFunctions.h"
 
 #include "Dialect/NIR/Analysis/Induction.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -15,10 +16,8 @@ using namespace nir;
 
 LogicalResult nir::forEachBody(ModuleOp module,
                                function_ref<void(Block &)> work) {
-  if (!module.getBody()->empty() && module.getOps<func::FuncOp>().empty())
-    return emitError(module.getLoc())
-           << "a pass on nir requires a 'func.func', not '"
-           << module.getBody()->front().getName() << "'";
+  if (failed(requireFunctions(module)))
+    return failure();
   for (auto function : module.getOps<func::FuncOp>()) {
     if (function.isExternal())
       continue;

@@ -77,3 +77,46 @@ ir3.shader pinned {
   ir3.stc(%a, %zero)
   ir3.exit
 }
+
+// -----
+
+// A cycle through every shared register has no spare, so its values leave that
+// file.
+// CHECK-LABEL: ir3.shader allocated
+// CHECK:      ir3.swz
+ir3.shader pinned {
+  %x = ir3.input attribute 0 -> full
+  %c = ir3.const c0.x -> full
+  %s = ir3.mov(%c) -> shared
+  ir3.goto ^loop(
+      %s:shared, %s:shared, %s:shared, %s:shared,
+      %s:shared, %s:shared, %s:shared, %s:shared,
+      %s:shared, %s:shared, %s:shared, %s:shared,
+      %s:shared, %s:shared, %s:shared, %s:shared,
+      %s:shared, %s:shared, %s:shared, %s:shared,
+      %s:shared, %s:shared, %s:shared, %s:shared,
+      %s:shared, %s:shared, %s:shared, %s:shared,
+      %s:shared, %s:shared, %s:shared, %s:shared)
+^loop(%v0: !ir3.shared, %v1: !ir3.shared, %v2: !ir3.shared, %v3: !ir3.shared,
+      %v4: !ir3.shared, %v5: !ir3.shared, %v6: !ir3.shared, %v7: !ir3.shared,
+      %v8: !ir3.shared, %v9: !ir3.shared, %v10: !ir3.shared, %v11: !ir3.shared,
+      %v12: !ir3.shared, %v13: !ir3.shared, %v14: !ir3.shared, %v15: !ir3.shared,
+      %v16: !ir3.shared, %v17: !ir3.shared, %v18: !ir3.shared, %v19: !ir3.shared,
+      %v20: !ir3.shared, %v21: !ir3.shared, %v22: !ir3.shared, %v23: !ir3.shared,
+      %v24: !ir3.shared, %v25: !ir3.shared, %v26: !ir3.shared, %v27: !ir3.shared,
+      %v28: !ir3.shared, %v29: !ir3.shared, %v30: !ir3.shared, %v31: !ir3.shared):
+  %p = ir3.cmps.u(%x, %c) -> p0.x
+  ir3.branch if(%p:p0.x) ^latch, ^done
+^latch:
+  ir3.goto ^loop(
+      %v1:shared, %v2:shared, %v3:shared, %v4:shared,
+      %v5:shared, %v6:shared, %v7:shared, %v8:shared,
+      %v9:shared, %v10:shared, %v11:shared, %v12:shared,
+      %v13:shared, %v14:shared, %v15:shared, %v16:shared,
+      %v17:shared, %v18:shared, %v19:shared, %v20:shared,
+      %v21:shared, %v22:shared, %v23:shared, %v24:shared,
+      %v25:shared, %v26:shared, %v27:shared, %v28:shared,
+      %v29:shared, %v30:shared, %v31:shared, %v0:shared)
+^done:
+  ir3.exit
+}

@@ -3,7 +3,7 @@
 // RUN: not ir3-opt %s --ir3-dce 2>&1 | FileCheck %s -DPASS=ir3-dce
 // RUN: not ir3-opt %s --ir3-pool-immediates 2>&1 | FileCheck %s -DPASS=ir3-pool-immediates
 
-// CHECK: error: [[PASS]] requires a shader in the phase 'selected', not 'allocated'
+// CHECK: error: [[PASS]] requires a shader in phase 'selected', not 'allocated'
 ir3.shader allocated {
   ir3.exit
 }

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef IR3_DIALECT_IR3_BACKEND_SHADERPASS_H
-#define IR3_DIALECT_IR3_BACKEND_SHADERPASS_H
+#ifndef IR3_DIALECT_IR3_UTILS_SHADERPASS_H
+#define IR3_DIALECT_IR3_UTILS_SHADERPASS_H
 
 #include "Dialect/IR3/IR/Ops.h"
 #include "Dialect/IR3/Target/Attribute.h"
@@ -62,4 +62,4 @@ inline llvm::SmallVector<mlir::Region *, 2> getCodeRegions(ShaderOp shader) {
 
 } // namespace ir3
 
-#endif // IR3_DIALECT_IR3_BACKEND_SHADERPASS_H
+#endif // IR3_DIALECT_IR3_UTILS_SHADERPASS_H
