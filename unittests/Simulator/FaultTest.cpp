@@ -73,6 +73,18 @@ TEST_F(FaultTest, HazardsArePerLane) {
             "");
 }
 
+TEST_F(FaultTest, OtherLanesLeaveADelayAsItIs) {
+  auto code = [](const std::string &writer, const std::string &otherLanes) {
+    return "and.b p0.x, r0.x, 1 / (rpt5)nop /" + writer + "/ predt /" +
+           otherLanes + "/ predf / @ / not.b hr4.x, hr2.x / prede";
+  };
+  const char *message = "1 more delay slot after instruction 2";
+  expectNeeds(code("add.u hr2.x, hr0.x, 1", "rcp r1.x, r0.x"), "nop", "",
+              message);
+  expectNeeds(code("add.u r1.x, r0.x, 1", "rcp hr2.x, hr0.x"), "(rpt3)nop",
+              "(rpt2)nop", message);
+}
+
 TEST_F(FaultTest, ScalarAlu) {
   std::string add = "add.u r49.x, r48.x, 1 /";
   EXPECT_EQ(runRaw(add + "add.u r49.y, r49.x, 1"), "");

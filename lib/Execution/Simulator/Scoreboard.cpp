@@ -105,11 +105,11 @@ std::optional<Conflict> Scoreboard::read(Register reg, LaneMask lanes,
         return conflict;
     if (unit.aluLanes & lanes) {
       bool forwarded =
-          isAlu && reg::isGeneral(reg.id) && unit.writtenAsHalf == reg.half;
+          isAlu && reg::isGeneral(reg.id) && unit.aluWroteHalf == reg.half;
       uint64_t ready =
           unit.aluSlot + 1 + (forwarded ? forwardedDelay : fullDelay);
       if (clock + slot < ready)
-        return Conflict{Conflict::DelaySlots, unit.writer,
+        return Conflict{Conflict::DelaySlots, unit.aluWriter,
                         unsigned(ready - clock - slot)};
     }
     if (current->hold != SourceHold::None)
@@ -134,6 +134,8 @@ std::optional<Conflict> Scoreboard::write(Register reg, LaneMask lanes,
     if (!current->resultNeedsSS && !current->resultNeedsSY) {
       unit.aluLanes = lanes;
       unit.aluSlot = clock + slot;
+      unit.aluWriter = currentIndex;
+      unit.aluWroteHalf = reg.half;
       continue;
     }
     markOutstanding(index);

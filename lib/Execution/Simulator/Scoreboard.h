@@ -72,9 +72,12 @@ public:
 
 private:
   struct Unit {
-    /// The lanes of the latest vector ALU write, and the slot that it took.
+    /// The latest vector ALU write. It outlasts another unit's write to other
+    /// lanes.
     LaneMask aluLanes = 0;
     uint64_t aluSlot = 0;
+    unsigned aluWriter = 0;
+    bool aluWroteHalf = false;
     /// Lanes with a result on its way.
     LaneMask resultSS = 0, resultSY = 0;
     /// Lanes that an earlier instruction may not have read yet.
