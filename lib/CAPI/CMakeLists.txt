@@ -9,7 +9,11 @@ set_source_files_properties(Compiler.cpp PROPERTIES
 target_link_libraries(IR3C PRIVATE IR3Compiler)
 target_link_options(IR3C PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map
-  LINKER:--gc-sections LINKER:--as-needed LINKER:--no-undefined)
+  LINKER:--gc-sections LINKER:--as-needed)
+# A sanitizer's run time is linked into the program.
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  target_link_options(IR3C PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(IR3C PROPERTIES
   DEFINE_SYMBOL ""
   EXPORT_NAME C

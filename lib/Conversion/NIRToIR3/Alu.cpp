@@ -104,6 +104,17 @@ static LogicalResult selectShortProduct(nir::IMulOp op, Selector &s) {
                   s.alu(Opcode::MadshM16, {s.get(small), s.get(other), low}));
 }
 
+/// The ALU would take the count modulo 16.
+static LogicalResult selectByteShift(nir::IShlOp op, Selector &s) {
+  if (!op.getType().isInteger(8))
+    return failure();
+  auto bits = nir::getConstantBits(op.getRhs());
+  Value count = bits
+                    ? s.imm(*bits & 7, true)
+                    : s.alu(Opcode::AndB, {s.get(op.getRhs()), s.imm(7, true)});
+  return s.define(op, s.alu(Opcode::ShlB, {s.get(op.getLhs()), count}));
+}
+
 static Value negateBoolean(Selector &s, ArrayRef<Value> x) {
   return s.compare(Opcode::CmpsS, Condition::EQ, x[0], s.imm(0, true));
 }
@@ -211,6 +222,7 @@ static void populateBitPatterns(SelectionPatterns &p) {
   p.addFor<nir::IOrOp>(direct(Opcode::OrB, Logic));
   p.addFor<nir::IXorOp>(direct(Opcode::XorB, Logic));
   p.addFor<nir::IShlOp>(direct(Opcode::ShlB));
+  p.add(selectByteShift);
   p.addFor<nir::IShrOp>(direct(Opcode::AshrB));
   p.addFor<nir::UShrOp>(direct(Opcode::ShrB));
   p.addFor<nir::BitCountOp>(expandAt(Native, countBits));

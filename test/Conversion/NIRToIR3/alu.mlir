@@ -116,6 +116,27 @@ module @casts attributes {nir.shader = #nir.shader<stage = vertex>} {
 
 // -----
 
+// The count wraps at 8, and the top of the register is left as it falls.
+// CHECK-LABEL: module @byte_shifts
+// CHECK-DAG:  %[[SEVEN:.+]] = ir3.imm 7 -> half
+// CHECK-DAG:  %[[THREE:.+]] = ir3.imm 3 -> half
+// CHECK:      %[[BYTE:.+]] = ir3.mov(%{{.+}}) <type = u16> -> half
+// CHECK-NEXT: ir3.shl.b(%[[BYTE]]:half, %[[THREE]]:half) -> half
+// CHECK-NEXT: %[[COUNT:.+]] = ir3.and.b(%[[BYTE]]:half, %[[SEVEN]]:half) -> half
+// CHECK-NEXT: ir3.shl.b(%[[BYTE]]:half, %[[COUNT]]:half) -> half
+module @byte_shifts attributes {nir.shader = #nir.shader<stage = vertex>} {
+  func.func @main() {
+    %eleven = nir.constant 11 : i8
+    %a = nir.load_input : i32
+    %byte = nir.trunc %a : i32 to i8
+    %fixed = nir.ishl %byte, %eleven : i8
+    %varying = nir.ishl %byte, %byte : i8
+    return
+  }
+}
+
+// -----
+
 // CHECK-LABEL: module @array
 // CHECK:      %[[IN:.+]]:4 = ir3.input attribute 0
 // CHECK:      %[[I:.+]] = ir3.min.u(%[[IN]]#0, %{{.+}}) -> half

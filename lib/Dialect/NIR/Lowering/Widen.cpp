@@ -36,7 +36,6 @@ static Value widen(Builder &b, AluOp op, unsigned wide) {
   case Opcode::I2F:
   case Opcode::U2F:
     return b.alu(opcode, op.getType(), x, op.getFlags());
-  case Opcode::IShl:
   case Opcode::IShr:
   case Opcode::UShr:
     return narrowed(b.alu(opcode, {x, b.iand(operand(1), narrow - 1)}));
@@ -95,10 +94,9 @@ void nir::populateWidenPatterns(RewritePatternSet &patterns,
   add(minIntWidth,
       {Opcode::IAbs,    Opcode::IMin,    Opcode::IMax,    Opcode::UMin,
        Opcode::UMax,    Opcode::IAddSat, Opcode::ISubSat, Opcode::UAddSat,
-       Opcode::USubSat, Opcode::IShl,    Opcode::IShr,    Opcode::UShr,
-       Opcode::IEq,     Opcode::INe,     Opcode::ILt,     Opcode::IGe,
-       Opcode::ULt,     Opcode::UGe,     Opcode::I2F,     Opcode::U2F,
-       Opcode::BitCount});
+       Opcode::USubSat, Opcode::IShr,    Opcode::UShr,    Opcode::IEq,
+       Opcode::INe,     Opcode::ILt,     Opcode::IGe,     Opcode::ULt,
+       Opcode::UGe,     Opcode::I2F,     Opcode::U2F,     Opcode::BitCount});
 
   auto givesNarrow = [=](Operation *op) {
     return isNarrowerThan(op->getResult(0), minIntWidth);
