@@ -52,7 +52,8 @@ OF_STAGE = {
                   "void finish() { color = uvec4(hash, 1u, ~hash, 7u); }"},
 }
 EXTENSIONS = {
-    r"\d_t\b|\dul\b|\dhf\b": ["GL_EXT_shader_explicit_arithmetic_types"],
+    r"\d_t\b|[\da-f]ul\b|\dhf\b": [
+        "GL_EXT_shader_explicit_arithmetic_types"],
     r"\bdemote\b": ["GL_EXT_demote_to_helper_invocation"],
     r"\bsubgroup": [f"GL_KHR_shader_subgroup_{name}" for name in (
         "arithmetic", "ballot", "clustered", "shuffle", "vote")],
@@ -60,7 +61,7 @@ EXTENSIONS = {
 DEVICE_FEATURES = {
     r"int8_t": "Float16Int8Features.shaderInt8",
     r"int16_t": "shaderInt16",
-    r"int64_t|\dul\b": "shaderInt64",
+    r"int64_t|[\da-f]ul\b": "shaderInt64",
     r"float16_t|\dhf\b": "Float16Int8Features.shaderFloat16",
 }
 VERTEX_SHADER = f"""\
