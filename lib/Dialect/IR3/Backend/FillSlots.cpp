@@ -268,8 +268,11 @@ private:
         value.pipe = pipe;
         value.waits = queue.waits;
       }
-      if (Register reg = flat.values[id].reg; reg.isPredicate())
-        predicateEnds[reg.id - adreno::reg::p0] = value.end;
+      // The value that it displaces may live on in a branch that comes later.
+      if (Register reg = flat.values[id].reg; reg.isPredicate()) {
+        uint32_t &end = predicateEnds[reg.id - adreno::reg::p0];
+        end = std::max(end, value.end);
+      }
     }
   }
 

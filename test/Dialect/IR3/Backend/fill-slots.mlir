@@ -49,3 +49,38 @@ ir3.shader pinned {
   ir3.stp(%a, _, %a)
   ir3.exit
 }
+
+// -----
+
+// The first value of p0.x is still wanted on the second side, although the first
+// side has reused the register.
+// CHECK-LABEL: ir3.shader
+// CHECK:      cond = gt> -> p0.y
+// CHECK-NEXT: ir3.branch
+// CHECK:      ir3.branch
+// CHECK:      cond = eq> -> p0.x
+ir3.shader pinned {
+  %x = ir3.input attribute 0 -> full
+  %c = ir3.const c0.x -> full
+  %kept = ir3.cmps.u(%x, %c) -> p0.x
+  ir3.branch if(%kept:p0.x) ^first, ^second
+^first:
+  %p = ir3.cmps.u(%x, %c) <cond = ne> -> p0.x
+  ir3.kill(%p:p0.x)
+  ir3.goto ^done
+^second:
+  %q = ir3.cmps.u(%x, %c) <cond = gt> -> p0.y
+  ir3.branch if(%q:p0.y) ^test, ^skip
+^test:
+  ir3.branch if(%kept:p0.x) ^last, ^other
+^last:
+  %r = ir3.cmps.u(%x, %c) <cond = eq> -> p0.x
+  ir3.kill(%r:p0.x)
+  ir3.goto ^done
+^other:
+  ir3.goto ^done
+^skip:
+  ir3.goto ^done
+^done:
+  ir3.exit
+}
