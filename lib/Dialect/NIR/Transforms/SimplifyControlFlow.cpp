@@ -344,7 +344,8 @@ namespace {
 struct SimplifyControlFlowPass
     : nir::impl::SimplifyControlFlowPassBase<SimplifyControlFlowPass> {
   void runOnOperation() override {
-    if (failed(forEachBody(getOperation(), simplifyControlFlow)))
+    if (failed(forEachBody(getOperation(),
+                           [](Block &body) { simplifyControlFlow(body); })))
       signalPassFailure();
   }
 };
