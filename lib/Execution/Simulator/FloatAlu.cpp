@@ -49,6 +49,12 @@ static void writeFloat(Wave &wave, const Instruction &instruction,
   wave.write(destination, repeat, value, repeat);
 }
 
+static float sum(float a, float b) { return a + b; }
+static float product(float a, float b) { return a * b; }
+static float same(float a) { return a; }
+static float reciprocal(float a) { return 1 / a; }
+static float reciprocalRoot(float a) { return float(1 / sqrt(double(a))); }
+
 template <float (*Fn)(float)>
 static void executeUnary(Wave &wave, const Instruction &instruction) {
   bool half = hasHalfSources(instruction);
@@ -127,9 +133,9 @@ static float signOf(float a) { return a > 0 ? 1.0f : a < 0 ? -1.0f : 0.0f; }
 Semantics sim::findFloatSemantics(Opcode opcode) {
   switch (opcode) {
   case Opcode::AddF:
-    return executeBinary<+[](float a, float b) { return a + b; }>;
+    return executeBinary<sum>;
   case Opcode::MulF:
-    return executeBinary<+[](float a, float b) { return a * b; }>;
+    return executeBinary<product>;
   case Opcode::MinF:
     return executeBinary<minimum>;
   case Opcode::MaxF:
@@ -140,7 +146,7 @@ Semantics sim::findFloatSemantics(Opcode opcode) {
   case Opcode::CmpsF:
     return executeCompare;
   case Opcode::AbsnegF:
-    return executeUnary<+[](float a) { return a; }>;
+    return executeUnary<same>;
   case Opcode::SignF:
     return executeUnary<signOf>;
   case Opcode::FloorF:
@@ -154,10 +160,10 @@ Semantics sim::findFloatSemantics(Opcode opcode) {
   case Opcode::RndazF:
     return executeUnary<roundf>;
   case Opcode::Rcp:
-    return executeUnary<+[](float a) { return 1 / a; }>;
+    return executeUnary<reciprocal>;
   case Opcode::Rsq:
   case Opcode::Hrsq:
-    return executeUnary<+[](float a) { return float(1 / sqrt(double(a))); }>;
+    return executeUnary<reciprocalRoot>;
   case Opcode::Sqrt:
     return executeUnary<sqrtf>;
   case Opcode::Log2:
