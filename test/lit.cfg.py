@@ -27,6 +27,9 @@ config.substitutions.extend([
      "--disable-background-networking --disable-component-update --disable-sync"
      + (" --no-sandbox" if os.geteuid() == 0 else "")),
     ("%{cxx}", config.cxx_compiler),
+    # Once lavapipe is unloaded, what its globals hold looks like a leak.
+    ("%{keep-driver}", "env LD_PRELOAD=libvulkan_lvp.so"
+     if "-fsanitize=address" in config.linker_flags else ""),
     ("%{inputs}", os.path.join(config.test_source_root, "Inputs")),
     ("%{mlir-include}", config.mlir_include_dir),
     ("%{plugin}", os.path.join(config.ir3_binary_dir, "test", "TestPlugin.so")),
