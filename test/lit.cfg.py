@@ -27,8 +27,9 @@ config.substitutions.extend([
      "--disable-background-networking --disable-component-update --disable-sync"
      + (" --no-sandbox" if os.geteuid() == 0 else "")),
     ("%{cxx}", config.cxx_compiler),
-    # Once lavapipe is unloaded, what its globals hold looks like a leak.
-    ("%{keep-driver}", "env LD_PRELOAD=libvulkan_lvp.so"
+    # lavapipe's own leaks can be told from ours only while it is loaded.
+    ("%{keep-driver}", "env LD_PRELOAD=libvulkan_lvp.so LSAN_OPTIONS="
+     "print_suppressions=0:suppressions=%{inputs}/lavapipe.supp"
      if "-fsanitize=address" in config.linker_flags else ""),
     ("%{inputs}", os.path.join(config.test_source_root, "Inputs")),
     ("%{mlir-include}", config.mlir_include_dir),
