@@ -31,12 +31,14 @@ function(ir3_compile_shaders target)
     if(output IN_LIST outputs)
       message(FATAL_ERROR "ir3_compile_shaders(${target}) has two ${name}")
     endif()
+    cmake_path(REPLACE_EXTENSION source LAST_ONLY spec OUTPUT_VARIABLE spec)
+    file(GLOB specs CONFIGURE_DEPENDS "${source}.spec" "${spec}")
     add_custom_command(
       OUTPUT "${output}"
       COMMAND "${CMAKE_COMMAND}" -E make_directory "${ARG_OUTPUT_DIRECTORY}"
       COMMAND IR3::ir3-translate ${ARG_OPTIONS} --emit=${ARG_EMIT}
               -o "${output}" "${source}"
-      DEPENDS IR3::ir3-translate "${source}" ${ARG_DEPENDS}
+      DEPENDS IR3::ir3-translate "${source}" ${specs} ${ARG_DEPENDS}
       COMMENT "Compiling shader ${name}"
       VERBATIM)
     list(APPEND outputs "${output}")

@@ -6,7 +6,8 @@
 //   llvm::Expected<std::unique_ptr<Compiler>> compiler = Compiler::create({});
 //   CompileResult result = (*compiler)->compile(bytes);
 //
-// It never prints and never exits, and its memory stays bounded. To see or
+// It never prints and never exits, and its memory stays bounded. It depends on
+// neither the caller's stack size nor its floating-point environment. To see or
 // change the IR on the way, use a CompilerInstance.
 //
 //===----------------------------------------------------------------------===//
@@ -27,6 +28,11 @@ struct CompileResult {
   std::optional<adreno::Program> program;
   std::vector<Diagnostic> diagnostics;
   bool fromCache = false;
+  /// Whether the override directory has replaced any of the code.
+  bool isOverridden = false;
+  /// What a stage of a pipeline was compiled for in the end, unless it came
+  /// from the cache.
+  std::optional<TargetOptions> linkedTarget;
 
   /// Whether the shader was refused for needing what the target lacks.
   bool isUnsupported() const;
@@ -36,6 +42,12 @@ struct CompileResult {
 struct PipelineStage {
   llvm::StringRef spirv;
   ShaderOptions options;
+};
+
+struct LinkOptions {
+  /// Whether varyings may be removed and moved. If not, each stage keeps the
+  /// interface that it declares.
+  bool optimizesVaryings = true;
 };
 
 class Compiler {
@@ -52,12 +64,11 @@ public:
   CompileResult compile(llvm::StringRef spirv,
                         const ShaderOptions &shader = {}) const;
 
-  /// Compiles all the stages of a pipeline, which lets their varyings be
-  /// removed and moved. There is a result for each, and the programs work only
-  /// with one another. If any fails they all do. The override directory does
-  /// not apply.
-  std::vector<CompileResult>
-  compileLinked(llvm::ArrayRef<PipelineStage> stages) const;
+  /// Compiles all the stages of a pipeline with one layout, and so that their
+  /// consts fit together. There is a result for each, and the programs work
+  /// only with one another. If any fails they all do.
+  std::vector<CompileResult> compileLinked(llvm::ArrayRef<PipelineStage> stages,
+                                           LinkOptions link = {}) const;
 
 private:
   class Impl;
@@ -67,9 +78,11 @@ private:
 };
 
 /// The override directory replaces this shader's code with NAME.asm, and that
-/// of its binning variant with NAME.binning.asm.
+/// of its binning variant with NAME.binning.asm. `linked` has the stages
+/// with which its varyings were optimized, itself among them.
 std::string getOverrideName(llvm::StringRef spirv, const ShaderOptions &shader,
-                            const adreno::Program &program);
+                            const adreno::Program &program,
+                            llvm::ArrayRef<PipelineStage> linked = {});
 
 } // namespace ir3
 

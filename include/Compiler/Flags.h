@@ -19,6 +19,8 @@
 
 #include "Compiler/Options.h"
 
+#include "llvm/ADT/ArrayRef.h"
+
 #include <memory>
 
 namespace llvm::cl {
@@ -26,6 +28,24 @@ class OptionCategory;
 } // namespace llvm::cl
 
 namespace ir3 {
+
+/// The shared flags, by what a tool must do in order to honour them.
+enum class FlagGroup : uint8_t {
+  /// --gpu.
+  GPU,
+  /// --gpu-feature and --abi.
+  Features,
+  /// What else a module records of its target: -O, --layout and so on.
+  Target,
+  /// --check.
+  Check,
+  /// Plugins, and steps inserted or disabled.
+  Steps,
+  /// MLIR's flags that watch passes run.
+  Instruments,
+  Cache,
+  Override,
+};
 
 class CompilerFlags {
 public:
@@ -39,6 +59,13 @@ public:
 
   /// What the flags make of `target`. The debug switches log to standard error.
   llvm::Expected<CompilerOptions> getOptions(TargetOptions target = {}) const;
+
+  /// A flag that would be ignored is a mistake. These fail with "FLAG does not
+  /// apply to MODE" if one was given that is in, or not in, one of `groups`.
+  llvm::Error refuse(llvm::ArrayRef<FlagGroup> groups,
+                     const llvm::Twine &mode) const;
+  llvm::Error allowOnly(llvm::ArrayRef<FlagGroup> groups,
+                        const llvm::Twine &mode) const;
 
   /// Whether --gpu was given.
   bool namesGPU() const;

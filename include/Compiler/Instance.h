@@ -9,7 +9,8 @@
 //     if (succeeded(instance.run(*module, step)))
 //       inspect(*module);
 //
-// Whatever fails leaves an error for `takeDiagnostics`.
+// Whatever fails leaves an error for `takeDiagnostics`. No function here
+// depends on the caller's stack size or floating-point environment.
 //
 //===----------------------------------------------------------------------===//
 
@@ -54,9 +55,15 @@ public:
   mlir::LogicalResult run(mlir::ModuleOp module,
                           llvm::StringRef stopAfter = "");
 
-  /// Takes all the stages of a graphics pipeline, in any order, through the
-  /// first part of the pipeline. Then tells each of its neighbours and, from
-  /// -O1 up, optimizes the varyings between them.
+  /// Tells all the stages of a graphics pipeline, given as nir in any order, of
+  /// their neighbours. They all get the layout that any has, or else one that
+  /// is reflected from them all.
+  mlir::LogicalResult connect(llvm::ArrayRef<mlir::ModuleOp> stages);
+
+  /// Connects the stages, takes them through the first part of the pipeline
+  /// and, from -O1 up, optimizes the varyings between them. Whether their
+  /// consts fit together shows only at the end: `Compiler::compileLinked` sees
+  /// to that.
   mlir::LogicalResult link(llvm::ArrayRef<mlir::ModuleOp> stages);
 
   /// Encodes a module that has no steps left. `origins` receives the op behind

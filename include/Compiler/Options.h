@@ -52,8 +52,8 @@ struct CompilerOptions {
   /// Holds assembly that replaces the code of shaders, see `getOverrideName`.
   std::string overrideDirectory;
 
-  /// Takes what the `disasm` and `optmsgs` switches print, on the thread that
-  /// compiles.
+  /// Takes what the `disasm` and `optmsgs` switches print, while the call that
+  /// compiles lasts.
   std::function<void(llvm::StringRef)> log;
   /// Sees each pass manager before its first run, to add instrumentation.
   std::function<void(mlir::PassManager &)> configurePassManager;
@@ -65,6 +65,8 @@ struct Specialization {
   /// Read according to the constant's type: "7", "-3", "1.5" or "true". A
   /// hexadecimal number gives the bits, whatever the type.
   std::string value;
+  /// The `.spec` file that gave it, if any.
+  std::string file;
 };
 
 struct ShaderOptions {
@@ -97,6 +99,11 @@ llvm::Expected<PipelineLayout> parsePipelineLayout(llvm::StringRef json,
 
 /// Reads "ID=VALUE".
 llvm::Expected<Specialization> parseSpecialization(llvm::StringRef text);
+
+/// Reads the `.spec` file beside the shader at `path`, if there is one:
+/// blur.comp.spec for blur.comp or blur.comp.spv, or else blur.spec for the
+/// former. It holds ID=VALUE pairs, apart by commas or white space.
+llvm::Expected<std::vector<Specialization>> readSpecFile(llvm::StringRef path);
 
 llvm::StringRef getName(adreno::TessDomain domain);
 

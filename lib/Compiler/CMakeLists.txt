@@ -35,10 +35,12 @@ ir3_add_library(IR3Compiler
   Diagnostic.cpp
   Explain.cpp
   Instance.cpp
+  Link.cpp
   Listing.cpp
   NIRRemarks.cpp
   Options.cpp
   Override.cpp
+  Specializations.cpp
 
   PCH MLIR
   LINK

@@ -72,6 +72,8 @@ std::string ir3::getProgramKey(StringRef compilerKey, StringRef spirv,
   Parts parts = {compilerKey.str(),
                  shader.stage ? getExtension(*shader.stage).str() : ""};
   addChoice(parts, shader);
+  for (const Specialization &constant : shader.specializations)
+    parts.push_back(utostr(constant.file.empty()));
   addTarget(parts, target);
   return hashParts(parts, spirv);
 }
@@ -93,13 +95,24 @@ static std::string dropStrings(StringRef spirv) {
 }
 
 std::string ir3::getOverrideName(StringRef spirv, const ShaderOptions &shader,
-                                 const adreno::Program &program) {
+                                 const adreno::Program &program,
+                                 ArrayRef<PipelineStage> linked) {
   std::string name = getShaderHash(dropStrings(spirv)) + "-" + program.gpu;
   if (!shader.specializations.empty() ||
       (!shader.entry.empty() && shader.entry != "main")) {
     Parts parts;
     addChoice(parts, shader);
     name += "-" + hashParts(parts).substr(0, 8);
+  }
+  if (linked.size() > 1) {
+    Parts stages;
+    for (const PipelineStage &stage : linked) {
+      Parts parts;
+      addChoice(parts, stage.options);
+      stages.push_back(hashParts(parts, dropStrings(stage.spirv)));
+    }
+    sort(stages);
+    name += "-linked-" + hashParts(stages).substr(0, 8);
   }
   return name + "." + getExtension(program.info.stage).str();
 }

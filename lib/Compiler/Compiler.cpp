@@ -9,11 +9,15 @@
 #include "Compiler/Compiler.h"
 
 #include "CacheKey.h"
+#include "Link.h"
 #include "Override.h"
+#include "Specializations.h"
 
 #include "Compiler/Instance.h"
+#include "Dialect/IR3/Target/Attribute.h"
 #include "Support/DiskCache.h"
 #include "Support/Hash.h"
+#include "Support/Isolation.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -29,6 +33,8 @@ using namespace ir3;
 static constexpr size_t workForOneInstance = size_t(8) << 20;
 static constexpr size_t workForAnyCompile = 1024;
 
+using Results = std::vector<CompileResult>;
+
 class Compiler::Impl {
 public:
   struct Worker {
@@ -36,9 +42,15 @@ public:
     size_t work = 0;
   };
 
-  /// Several stages are linked.
-  std::vector<CompileResult> compile(ArrayRef<PipelineStage> stages);
-  std::vector<CompileResult> compileOrLoad(ArrayRef<PipelineStage> stages);
+  // Each of these is the one before it and something more. Several stages are
+  // linked.
+  Results compileOnce(ArrayRef<PipelineStage> stages, LinkOptions link);
+  Results compileToFit(std::vector<PipelineStage> stages, LinkOptions link);
+  Results compileOrLoad(ArrayRef<PipelineStage> stages, LinkOptions link);
+  Results compile(ArrayRef<PipelineStage> stages, LinkOptions link);
+
+  void override(CompileResult &result, const PipelineStage &stage,
+                ArrayRef<PipelineStage> linked) const;
   const TargetOptions &getTarget(const ShaderOptions &shader) const {
     return shader.target ? *shader.target : options.target;
   }
@@ -82,8 +94,8 @@ static CompileResult makeFailure(Error error, const ShaderOptions &shader) {
 static bool hasFailed(const CompileResult &result) { return !result.program; }
 
 /// Stops at the first error, which each stage then gets.
-static std::vector<CompileResult> compileOn(CompilerInstance &instance,
-                                            ArrayRef<PipelineStage> stages) {
+static Results compileOn(CompilerInstance &instance,
+                         ArrayRef<PipelineStage> stages, LinkOptions link) {
   auto fail = [&] {
     return std::vector<CompileResult>(
         stages.size(), {.diagnostics = instance.takeDiagnostics()});
@@ -94,11 +106,15 @@ static std::vector<CompileResult> compileOn(CompilerInstance &instance,
     if (!modules.emplace_back(
             *owners.emplace_back(instance.import(spirv, shader))))
       return fail();
-  if (modules.size() > 1 && failed(instance.link(modules)))
+  if (modules.size() > 1 &&
+      failed(link.optimizesVaryings ? instance.link(modules)
+                                    : instance.connect(modules)))
     return fail();
 
   std::vector<CompileResult> results(stages.size());
   for (auto [module, result] : zip_equal(modules, results)) {
+    if (modules.size() > 1)
+      result.linkedTarget = getTarget(module)->options;
     if (!(result.program = instance.finish(module)))
       return fail();
     result.diagnostics = instance.takeDiagnostics();
@@ -106,14 +122,15 @@ static std::vector<CompileResult> compileOn(CompilerInstance &instance,
   return results;
 }
 
-std::vector<CompileResult>
-Compiler::Impl::compile(ArrayRef<PipelineStage> stages) {
+Results Compiler::Impl::compileOnce(ArrayRef<PipelineStage> stages,
+                                    LinkOptions link) {
   Expected<Worker> worker = borrow();
   if (!worker)
     return std::vector(stages.size(),
                        makeFailure(worker.takeError(), stages[0].options));
 
-  std::vector<CompileResult> results = compileOn(*worker->instance, stages);
+  std::vector<CompileResult> results =
+      compileOn(*worker->instance, stages, link);
   for (auto [stage, result] : zip_equal(stages, results))
     worker->work += workForAnyCompile + stage.spirv.size() +
                     stage.options.name.size() +
@@ -122,20 +139,44 @@ Compiler::Impl::compile(ArrayRef<PipelineStage> stages) {
   return results;
 }
 
-std::vector<CompileResult>
-Compiler::Impl::compileOrLoad(ArrayRef<PipelineStage> stages) {
+Results Compiler::Impl::compileToFit(std::vector<PipelineStage> stages,
+                                     LinkOptions link) {
+  // Few pipelines need a second round, so it simply starts again.
+  while (true) {
+    Results results = compileOnce(stages, link);
+    if (stages.size() == 1 || hasFailed(results.front()))
+      return results;
+    SmallVector<const adreno::Program *> programs;
+    SmallVector<TargetOptions *> targets;
+    for (auto [stage, result] : zip_equal(stages, results)) {
+      programs.push_back(&*result.program);
+      targets.push_back(&stage.options.target.emplace(*result.linkedTarget));
+    }
+    Expected<bool> shrinks = shrinkConsts(programs, targets);
+    if (!shrinks)
+      return Results(stages.size(),
+                     makeFailure(shrinks.takeError(), stages[0].options));
+    if (!*shrinks)
+      return results;
+  }
+}
+
+Results Compiler::Impl::compileOrLoad(ArrayRef<PipelineStage> stages,
+                                      LinkOptions link) {
   // A hit would not print what these switches ask for.
   if (compilerKey.empty() || any_of(stages, [&](const PipelineStage &stage) {
         const TargetOptions &target = getTarget(stage.options);
         return target.disasm || target.optMessages;
       }))
-    return compile(stages);
+    return compileToFit(stages, link);
 
   // Each program depends on every stage.
   std::string key = compilerKey;
   for (const auto &[spirv, shader] : stages)
     key = getProgramKey(key, spirv, shader, getTarget(shader));
-  auto getKey = [&](size_t index) { return getCacheKey({key, utostr(index)}); };
+  auto getKey = [&](size_t index) {
+    return getCacheKey({key, utostr(index), utostr(link.optimizesVaryings)});
+  };
 
   DiskCache cache(options.cacheDirectory, options.cacheMaxBytes);
   std::vector<CompileResult> results(stages.size(), {.fromCache = true});
@@ -145,7 +186,7 @@ Compiler::Impl::compileOrLoad(ArrayRef<PipelineStage> stages) {
   if (none_of(results, hasFailed))
     return results;
 
-  results = compile(stages);
+  results = compileToFit(stages, link);
   for (auto [index, result] : enumerate(results)) {
     // Nor would it repeat a warning.
     if (!result.program || !result.diagnostics.empty())
@@ -157,50 +198,90 @@ Compiler::Impl::compileOrLoad(ArrayRef<PipelineStage> stages) {
   return results;
 }
 
+void Compiler::Impl::override(CompileResult &result, const PipelineStage &stage,
+                              ArrayRef<PipelineStage> linked) const {
+  const auto &[spirv, shader] = stage;
+  std::string name = getOverrideName(spirv, shader, *result.program, linked);
+  refuseUnlinkedOverride(result, options.overrideDirectory,
+                         getOverrideName(spirv, shader, *result.program), name);
+  if (result.program)
+    applyOverrides(result, options.overrideDirectory, name,
+                   cantFail(lookupGPU(getTarget(shader))));
+}
+
+static Diagnostic &getError(CompileResult &failure) {
+  return *find_if(failure.diagnostics, [](const Diagnostic &diagnostic) {
+    return diagnostic.severity == Diagnostic::Severity::Error;
+  });
+}
+
+Results Compiler::Impl::compile(ArrayRef<PipelineStage> given,
+                                LinkOptions link) {
+  // Warning here lets a driver's usual surplus of values use the cache.
+  std::vector<PipelineStage> stages = given;
+  std::vector<std::vector<Diagnostic>> warnings =
+      dropUnknownSpecializations(stages);
+  Results results = compileOrLoad(stages, link);
+  if (hasFailed(results.front())) {
+    Diagnostic &error = getError(results.front());
+    blameSpecializations(error, stages, [&](ArrayRef<PipelineStage> trial) {
+      CompileResult result = std::move(compileToFit(trial, link).front());
+      return hasFailed(result) && getError(result).message == error.message;
+    });
+    return Results(results.size(), results.front());
+  }
+
+  for (auto [stage, result, more] : zip_equal(given, results, warnings)) {
+    append_range(result.diagnostics, more);
+    if (!options.overrideDirectory.empty())
+      override(result, stage,
+               link.optimizesVaryings ? given : ArrayRef<PipelineStage>());
+    if (hasFailed(result))
+      return Results(results.size(), result);
+  }
+  return results;
+}
+
 Compiler::Compiler(std::unique_ptr<Impl> impl) : impl(std::move(impl)) {}
 Compiler::~Compiler() = default;
 
 Expected<std::unique_ptr<Compiler>> Compiler::create(CompilerOptions options) {
-  auto impl = std::make_unique<Impl>();
-  impl->options = std::move(options);
-  // The first instance finds whatever is wrong with the options.
-  Expected<Impl::Worker> worker = impl->borrow();
-  if (!worker)
-    return worker.takeError();
-  impl->giveBack(std::move(*worker));
+  return isolate([&]() -> Expected<std::unique_ptr<Compiler>> {
+    auto impl = std::make_unique<Impl>();
+    impl->options = std::move(options);
+    // The first instance finds whatever is wrong with the options.
+    Expected<Impl::Worker> worker = impl->borrow();
+    if (!worker)
+      return worker.takeError();
+    impl->giveBack(std::move(*worker));
 
-  if (StringRef folder = impl->options.overrideDirectory;
-      !folder.empty() && !sys::fs::is_directory(folder))
-    return createStringError("the override directory '" + folder +
-                             "' does not exist");
-  if (StringRef folder = impl->options.cacheDirectory;
-      sys::fs::exists(folder) && !sys::fs::is_directory(folder))
-    return createStringError("the cache '" + folder + "' is not a directory");
-  if (!impl->options.cacheDirectory.empty())
-    if (Error error = getCompilerKey(impl->options).moveInto(impl->compilerKey))
-      return error;
-  return std::unique_ptr<Compiler>(new Compiler(std::move(impl)));
+    if (StringRef folder = impl->options.overrideDirectory;
+        !folder.empty() && !sys::fs::is_directory(folder))
+      return createStringError("the override directory '" + folder +
+                               "' does not exist");
+    if (StringRef folder = impl->options.cacheDirectory;
+        sys::fs::exists(folder) && !sys::fs::is_directory(folder))
+      return createStringError("the cache '" + folder + "' is not a directory");
+    if (!impl->options.cacheDirectory.empty())
+      if (Error error =
+              getCompilerKey(impl->options).moveInto(impl->compilerKey))
+        return error;
+    return std::unique_ptr<Compiler>(new Compiler(std::move(impl)));
+  });
 }
 
 const CompilerOptions &Compiler::getOptions() const { return impl->options; }
 
 CompileResult Compiler::compile(StringRef spirv,
                                 const ShaderOptions &shader) const {
-  const CompilerOptions &options = impl->options;
-  const TargetOptions &target = impl->getTarget(shader);
-  CompileResult result =
-      std::move(impl->compileOrLoad(PipelineStage{spirv, shader}).front());
-  if (result.program && !options.overrideDirectory.empty())
-    applyOverrides(result, options.overrideDirectory,
-                   getOverrideName(spirv, shader, *result.program),
-                   cantFail(lookupGPU(target)));
-  return result;
+  return std::move(compileLinked(PipelineStage{spirv, shader}).front());
 }
 
-std::vector<CompileResult>
-Compiler::compileLinked(ArrayRef<PipelineStage> stages) const {
-  return stages.empty() ? std::vector<CompileResult>()
-                        : impl->compileOrLoad(stages);
+Results Compiler::compileLinked(ArrayRef<PipelineStage> stages,
+                                LinkOptions link) const {
+  if (stages.empty())
+    return {};
+  return isolate([&] { return impl->compile(stages, link); });
 }
 
 bool CompileResult::isUnsupported() const {

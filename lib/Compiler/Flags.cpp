@@ -78,7 +78,9 @@ struct CompilerFlags::Impl {
       cl::cat(stored)};
 
   cl::OptionCategory instrumentation{"MLIR options"};
-  bool instruments = false;
+  SmallVector<const cl::Option *> instruments;
+
+  const cl::Option *findGiven(FlagGroup group) const;
 
   Error readTarget(TargetOptions &options) const;
 };
@@ -93,13 +95,13 @@ void CompilerFlags::parse(int argc, char **argv, StringRef overview,
   mlir::registerAsmPrinterCLOptions();
   mlir::registerPassManagerCLOptions();
   mlir::registerDefaultTimingManagerCLOptions();
-  SmallVector<cl::Option *> instruments;
   for (auto &[name, option] : cl::getRegisteredOptions())
     if (name.starts_with("mlir-print-ir") || name.starts_with("mlir-timing") ||
         name.starts_with("mlir-pass-pipeline") ||
         name == "mlir-print-debuginfo") {
       option->addCategory(impl->instrumentation);
-      instruments.push_back(option);
+      if (name != "mlir-print-debuginfo")
+        impl->instruments.push_back(option);
     }
   // These two list every pass as a possible value.
   for (StringRef name : {"mlir-print-ir-before", "mlir-print-ir-after"})
@@ -109,9 +111,54 @@ void CompilerFlags::parse(int argc, char **argv, StringRef overview,
                             &impl->stored, &impl->instrumentation});
   prepareTool();
   cl::ParseCommandLineOptions(argc, argv, overview);
-  impl->instruments = any_of(instruments, [](cl::Option *option) {
-    return option->getNumOccurrences();
-  });
+}
+
+const cl::Option *CompilerFlags::Impl::findGiven(FlagGroup group) const {
+  auto among = [](const auto &...flags) {
+    const cl::Option *given = nullptr;
+    ((given = flags.getNumOccurrences() ? std::addressof(flags) : given), ...);
+    return given;
+  };
+  switch (group) {
+  case FlagGroup::GPU:
+    return among(gpu);
+  case FlagGroup::Features:
+    return among(features, abi);
+  case FlagGroup::Target:
+    return among(level, settings, layout, debug);
+  case FlagGroup::Check:
+    return among(check);
+  case FlagGroup::Steps:
+    return among(passPlugins, dialectPlugins, before, after, disabled);
+  case FlagGroup::Instruments:
+    for (const cl::Option *flag : instruments)
+      if (flag->getNumOccurrences())
+        return flag;
+    return nullptr;
+  case FlagGroup::Cache:
+    return among(cache, cacheSize);
+  case FlagGroup::Override:
+    return among(overrides);
+  }
+  llvm_unreachable("unknown group");
+}
+
+Error CompilerFlags::refuse(ArrayRef<FlagGroup> groups,
+                            const Twine &mode) const {
+  for (FlagGroup group : groups)
+    if (const cl::Option *flag = impl->findGiven(group))
+      return createStringError((flag->ArgStr.size() == 1 ? "-" : "--") +
+                               flag->ArgStr + " does not apply to " + mode);
+  return Error::success();
+}
+
+Error CompilerFlags::allowOnly(ArrayRef<FlagGroup> groups,
+                               const Twine &mode) const {
+  SmallVector<FlagGroup> others;
+  for (unsigned group = 0; group <= unsigned(FlagGroup::Override); ++group)
+    if (!is_contained(groups, FlagGroup(group)))
+      others.push_back(FlagGroup(group));
+  return refuse(others, mode);
 }
 
 Error CompilerFlags::Impl::readTarget(TargetOptions &options) const {
@@ -161,6 +208,8 @@ static Error readInsertions(const cl::list<std::string> &flag,
 
 Expected<CompilerOptions>
 CompilerFlags::getOptions(TargetOptions target) const {
+  if (impl->cacheSize.getNumOccurrences() && !impl->cache.getNumOccurrences())
+    return createStringError("--cache-size needs --cache-dir");
   CompilerOptions options{.target = std::move(target)};
   options.passPlugins = impl->passPlugins;
   options.dialectPlugins = impl->dialectPlugins;
@@ -185,7 +234,7 @@ CompilerFlags::getOptions(TargetOptions target) const {
     std::lock_guard lock(mutex);
     errs() << text;
   };
-  if (impl->instruments)
+  if (impl->findGiven(FlagGroup::Instruments))
     options.configurePassManager = [](mlir::PassManager &manager) {
       // This fails only for a context with threads, and ours have none.
       (void)mlir::applyPassManagerCLOptions(manager);

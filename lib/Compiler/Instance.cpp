@@ -7,8 +7,10 @@
 
 #include "Compiler/Instance.h"
 
+#include "Link.h"
 #include "PipelineBuilder.h"
 #include "Progress.h"
+#include "Specializations.h"
 
 #include "Compiler/Features.h"
 #include "Compiler/Listing.h"
@@ -17,11 +19,13 @@
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "Support/Files.h"
+#include "Support/Isolation.h"
 #include "Target/Computerator/Computerator.h"
 #include "Target/IR3/Emit.h"
 #include "Target/SPIRV/Import.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/Support/MemoryBufferRef.h"
@@ -171,64 +175,78 @@ CompilerInstance::~CompilerInstance() = default;
 
 llvm::Expected<std::unique_ptr<CompilerInstance>>
 CompilerInstance::create(CompilerOptions options) {
-  if (llvm::Error error = lookupGPU(options.target).takeError())
-    return error;
-  DialectRegistry registry;
-  registerDialects(registry);
-  if (llvm::Error error = registerPluginDialects(options, registry))
-    return error;
-  llvm::Expected<std::vector<Step>> pipeline = getPipeline(options);
-  if (!pipeline)
-    return pipeline.takeError();
-  return std::unique_ptr<CompilerInstance>(
-      new CompilerInstance(std::make_unique<Impl>(
-          std::move(options), std::move(*pipeline), registry)));
+  return isolate([&]() -> llvm::Expected<std::unique_ptr<CompilerInstance>> {
+    if (llvm::Error error = lookupGPU(options.target).takeError())
+      return error;
+    DialectRegistry registry;
+    registerDialects(registry);
+    if (llvm::Error error = registerPluginDialects(options, registry))
+      return error;
+    llvm::Expected<std::vector<Step>> pipeline = getPipeline(options);
+    if (!pipeline)
+      return pipeline.takeError();
+    return std::unique_ptr<CompilerInstance>(
+        new CompilerInstance(std::make_unique<Impl>(
+            std::move(options), std::move(*pipeline), registry)));
+  });
 }
 
 MLIRContext &CompilerInstance::getContext() { return impl->context; }
 
 OwningOpRef<ModuleOp> CompilerInstance::import(StringRef bytes,
                                                const ShaderOptions &shader) {
-  impl->begin();
-  impl->fileName = shader.name;
-  const TargetOptions &target =
-      shader.target ? *shader.target : impl->options.target;
-  llvm::Expected<adreno::GPU> gpu = lookupGPU(target);
-  if (!gpu) {
-    emitError(UnknownLoc::get(&impl->context))
-        << llvm::toString(gpu.takeError());
-    return nullptr;
-  }
+  return isolate([&]() -> OwningOpRef<ModuleOp> {
+    impl->begin();
+    impl->fileName = shader.name;
+    const TargetOptions &target =
+        shader.target ? *shader.target : impl->options.target;
+    llvm::Expected<adreno::GPU> gpu = lookupGPU(target);
+    if (!gpu) {
+      emitError(UnknownLoc::get(&impl->context))
+          << llvm::toString(gpu.takeError());
+      return nullptr;
+    }
 
-  spirv::ImportOptions options{.fileName = shader.name,
-                               .entry = shader.entry,
-                               .target = getSPIRVFeatures(*gpu),
-                               .debugInfo = shader.debugInfo};
-  if (shader.stage)
-    options.stage = spirv::ExecutionModel(*shader.stage);
-  for (const Specialization &constant : shader.specializations)
-    options.specializations.push_back({constant.id, constant.value});
-  OwningOpRef<ModuleOp> module = spirv::importSPIRV(
-      llvm::arrayRefFromStringRef(bytes), &impl->context, options);
-  if (failed(impl->conclude(success(bool(module)), "importing")))
-    return nullptr;
-  setTarget(*module, target);
-  return module;
+    spirv::ImportOptions options{.fileName = shader.name,
+                                 .entry = shader.entry,
+                                 .target = getSPIRVFeatures(*gpu),
+                                 .debugInfo = shader.debugInfo};
+    if (shader.stage)
+      options.stage = spirv::ExecutionModel(*shader.stage);
+    for (const Specialization &constant : shader.specializations)
+      options.specializations.push_back(
+          {constant.id, constant.value, constant.file});
+    OwningOpRef<ModuleOp> module = spirv::importSPIRV(
+        llvm::arrayRefFromStringRef(bytes), &impl->context, options);
+    if (failed(impl->conclude(success(module && (!impl->options.check ||
+                                                 succeeded(verify(*module)))),
+                              "importing")))
+      return nullptr;
+    PipelineStage stage{
+        bytes,
+        {.name = shader.name, .specializations = shader.specializations}};
+    llvm::append_range(impl->diagnostics,
+                       dropUnknownSpecializations(stage).front());
+    setTarget(*module, target);
+    return module;
+  });
 }
 
 OwningOpRef<ModuleOp> CompilerInstance::parse(StringRef text, StringRef name) {
-  impl->begin();
-  impl->fileName = name;
-  std::string bytes = isBytecode(llvm::MemoryBufferRef(text, name))
-                          ? text.str()
-                          : normalizeText(text);
-  OwningOpRef<ModuleOp> module =
-      parseSourceString<ModuleOp>(bytes, &impl->context, name);
-  if (failed(impl->conclude(success(bool(module)), "parsing")))
-    return nullptr;
-  if (!module->getOperation()->hasAttr(targetAttrName))
-    setTarget(*module, impl->options.target);
-  return module;
+  return isolate([&]() -> OwningOpRef<ModuleOp> {
+    impl->begin();
+    impl->fileName = name;
+    std::string bytes = isBytecode(llvm::MemoryBufferRef(text, name))
+                            ? text.str()
+                            : normalizeText(text);
+    OwningOpRef<ModuleOp> module =
+        parseSourceString<ModuleOp>(bytes, &impl->context, name);
+    if (failed(impl->conclude(success(bool(module)), "parsing")))
+      return nullptr;
+    if (!module->getOperation()->hasAttr(targetAttrName))
+      setTarget(*module, impl->options.target);
+    return module;
+  });
 }
 
 std::vector<std::string> CompilerInstance::getRemainingSteps(ModuleOp module) {
@@ -244,78 +262,71 @@ std::vector<std::string> CompilerInstance::getRemainingSteps(ModuleOp module) {
 }
 
 LogicalResult CompilerInstance::run(ModuleOp module, StringRef stopAfter) {
-  impl->begin();
-  FailureOr<Target> target = getTarget(module);
-  FailureOr<ArrayRef<Step>> steps =
-      getStepsAhead(impl->pipeline, module, stopAfter);
-  if (failed(target) || failed(steps))
-    return failure();
-  if (steps->empty())
-    return success();
+  return isolate([&]() -> LogicalResult {
+    impl->begin();
+    FailureOr<Target> target = getTarget(module);
+    FailureOr<ArrayRef<Step>> steps =
+        getStepsAhead(impl->pipeline, module, stopAfter);
+    if (failed(target) || failed(steps))
+      return failure();
+    if (steps->empty())
+      return success();
 
-  LogicalResult result =
-      target->options.optMessages && impl->options.log
-          ? impl->runAndLogSteps(module, *steps, target->options)
-          : impl->runSteps(module, *steps, target->options);
-  if (succeeded(result))
-    recordProgress(module, steps->back());
-  return impl->conclude(result, "a pass");
+    LogicalResult result =
+        target->options.optMessages && impl->options.log
+            ? impl->runAndLogSteps(module, *steps, target->options)
+            : impl->runSteps(module, *steps, target->options);
+    if (succeeded(result))
+      recordProgress(module, steps->back());
+    return impl->conclude(result, "a pass");
+  });
 }
 
-/// Records in `target` that its pipeline has the stage `neighbour`.
-static void addNeighbour(ir3::TargetOptions &target,
-                         const nir::ShaderInfo &neighbour) {
-  using adreno::TessDomain;
-  using nir::Primitive;
-  target.feedsGeometry |= neighbour.stage == nir::Stage::Geometry;
-  if (neighbour.stage != nir::Stage::TessControl &&
-      neighbour.stage != nir::Stage::TessEval)
-    return;
-  target.feedsTessellation = true;
-  if (Primitive domain = neighbour.inputPrimitive; domain != Primitive::None)
-    target.tessDomain = domain == Primitive::Quads      ? TessDomain::Quads
-                        : domain == Primitive::Isolines ? TessDomain::Isolines
-                                                        : TessDomain::Triangles;
+LogicalResult CompilerInstance::connect(ArrayRef<ModuleOp> stages) {
+  impl->begin();
+  return isolate([&] { return connectStages(stages); });
 }
 
 LogicalResult CompilerInstance::link(ArrayRef<ModuleOp> stages) {
-  bool optimizes = true;
-  for (ModuleOp module : stages) {
-    if (failed(run(module, getName(Part::Optimize))))
+  return isolate([&]() -> LogicalResult {
+    if (failed(connect(stages)))
       return failure();
-    TargetOptions target = getTarget(module)->options;
-    for (ModuleOp other : stages)
-      addNeighbour(target, nir::getShaderInfo(other));
-    setTarget(module, target);
-    optimizes &= target.optLevel > 0;
-  }
-  SmallVector<ModuleOp> ordered(stages);
-  llvm::sort(ordered, [](ModuleOp a, ModuleOp b) {
-    return nir::getShaderInfo(a).stage < nir::getShaderInfo(b).stage;
+    bool optimizes = true;
+    for (ModuleOp module : stages) {
+      if (failed(run(module, getName(Part::Optimize))))
+        return failure();
+      optimizes &= getTarget(module)->options.optLevel > 0;
+    }
+    SmallVector<ModuleOp> ordered(stages);
+    llvm::sort(ordered, [](ModuleOp a, ModuleOp b) {
+      return nir::getShaderInfo(a).stage < nir::getShaderInfo(b).stage;
+    });
+    return impl->conclude(optimizes ? nir::linkStages(ordered) : success(),
+                          "linking");
   });
-  return impl->conclude(optimizes ? nir::linkStages(ordered) : success(),
-                        "linking");
 }
 
 std::optional<adreno::Program>
 CompilerInstance::emit(ModuleOp module, std::vector<Operation *> *origins) {
-  impl->begin();
-  FailureOr<Target> target = getTarget(module);
-  if (failed(target))
-    return std::nullopt;
-  FailureOr<adreno::Program> program = emitProgram(module, origins);
-  if (succeeded(program) && target->options.computerator)
-    if (llvm::Error error = adaptToComputerator(*program, target->gpu,
-                                                target->options.subgroupSize))
-      program = emitError(module.getLoc(), llvm::toString(std::move(error)));
-  if (failed(impl->conclude(program, "encoding")))
-    return std::nullopt;
-  if (target->options.disasm && impl->options.log)
-    impl->options.log(getListing(*program, impl->fileName));
-  if (impl->options.check &&
-      failed(impl->checkHazards(module, *program, target->gpu)))
-    return std::nullopt;
-  return std::move(*program);
+  return isolate([&]() -> std::optional<adreno::Program> {
+    impl->begin();
+    FailureOr<Target> target = getTarget(module);
+    if (failed(target))
+      return std::nullopt;
+    FailureOr<adreno::Program> program = emitProgram(module, origins);
+    if (succeeded(program) && target->options.computerator)
+      if (llvm::Error error = adaptToComputerator(*program, target->gpu,
+                                                  target->options.subgroupSize))
+        program = emitError(module.getLoc(), llvm::toString(std::move(error)));
+    if (failed(impl->conclude(program, "encoding")))
+      return std::nullopt;
+    if (target->options.disasm && impl->options.log)
+      impl->options.log(getListing(*program, impl->fileName));
+    if (impl->options.check &&
+        failed(impl->checkHazards(module, *program, target->gpu)))
+      return std::nullopt;
+    return std::move(*program);
+  });
 }
 
 std::optional<adreno::Program> CompilerInstance::finish(ModuleOp module) {

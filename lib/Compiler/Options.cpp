@@ -3,6 +3,7 @@
 #include "Compiler/Options.h"
 
 #include "Support/Files.h"
+#include "Support/Isolation.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -114,14 +115,6 @@ Error ir3::setDebugSwitches(CompilerOptions &options, StringRef names) {
   return Error::success();
 }
 
-Expected<Specialization> ir3::parseSpecialization(StringRef text) {
-  auto [id, value] = text.split('=');
-  Specialization specialization{.value = value.trim().str()};
-  if (id.trim().getAsInteger(10, specialization.id) || value.trim().empty())
-    return createStringError("expected ID=VALUE, not '" + text + "'");
-  return specialization;
-}
-
 namespace ir3 {
 
 /// Refuses anything but an object whose keys are among `keys`.
@@ -187,8 +180,9 @@ static bool fromJSON(const json::Value &json, PipelineLayout &layout,
 
 Expected<PipelineLayout> ir3::parsePipelineLayout(StringRef text,
                                                   StringRef name) {
-  Expected<PipelineLayout> layout =
-      json::parse<PipelineLayout>(normalizeText(text), "layout");
+  Expected<PipelineLayout> layout = isolate([&] {
+    return json::parse<PipelineLayout>(normalizeText(text), "layout");
+  });
   if (!layout)
     return createStringError(name + ": " + toString(layout.takeError()));
   std::set<std::pair<uint32_t, uint32_t>> seen;

@@ -88,6 +88,7 @@ void ir3::applyOverrides(CompileResult &result, StringRef directory,
     std::string path = (directory + "/" + name + suffix).str();
     if (!sys::fs::exists(path))
       return true;
+    result.isOverridden = true;
     result.diagnostics.push_back(replaceCode(program, path, gpu));
     return result.diagnostics.back().severity != Severity::Error;
   };
@@ -99,4 +100,22 @@ void ir3::applyOverrides(CompileResult &result, StringRef directory,
   }
   if (!succeeded)
     result.program.reset();
+}
+
+void ir3::refuseUnlinkedOverride(CompileResult &result, StringRef directory,
+                                 StringRef alone, StringRef linked) {
+  for (StringRef suffix : {".asm", ".binning.asm"}) {
+    std::string path = (directory + "/" + alone + suffix).str();
+    if (!sys::fs::exists(path) ||
+        sys::fs::exists(directory + "/" + linked + suffix))
+      continue;
+    result.diagnostics.push_back(
+        {Severity::Error,
+         ("this file replaces the code of the shader alone, whose interface "
+          "linking changes; the linked code is replaced by " +
+          linked + suffix)
+             .str(),
+         path});
+    result.program.reset();
+  }
 }

@@ -14,6 +14,11 @@ namespace ir3 {
 void applyOverrides(CompileResult &result, llvm::StringRef directory,
                     llvm::StringRef name, const adreno::GPU &gpu);
 
+/// Turns the result into a failure if `directory` has code for the shader
+/// `alone`, and none for its `linked` form.
+void refuseUnlinkedOverride(CompileResult &result, llvm::StringRef directory,
+                            llvm::StringRef alone, llvm::StringRef linked);
+
 } // namespace ir3
 
 #endif // IR3_LIB_COMPILER_OVERRIDE_H

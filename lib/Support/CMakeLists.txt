@@ -3,6 +3,7 @@ ir3_add_library(IR3Support
   Files.cpp
   FrontEnd.cpp
   Hash.cpp
+  Isolation.cpp
   Tool.cpp
 
   PCH LLVM

@@ -12,6 +12,7 @@
 #include "Support/Tool.h"
 #include "Target/AMDGPU/Emit.h"
 #include "Target/SPIRV/Import.h"
+#include "Target/SPIRV/Summary.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -93,12 +94,15 @@ static Expected<spirv::ImportOptions> readImportOptions() {
       return parsed.takeError();
     options.stage = spirv::ExecutionModel(*parsed);
   }
-  for (StringRef text : specs) {
-    Expected<Specialization> parsed = parseSpecialization(text);
-    if (!parsed)
-      return parsed.takeError();
-    options.specializations.push_back({parsed->id, parsed->value});
-  }
+  std::vector<Specialization> constants;
+  if (Error error = readSpecFile(input).moveInto(constants))
+    return error;
+  for (StringRef text : specs)
+    if (Error error =
+            parseSpecialization(text).moveInto(constants.emplace_back()))
+      return error;
+  for (const auto &[id, value, file] : constants)
+    options.specializations.push_back({id, value, file});
   return options;
 }
 
@@ -172,6 +176,11 @@ static Error run() {
       compileToSPIRV(*source, {.targetEnv = targetEnv, .lineInfo = true});
   if (!binary)
     return binary.takeError();
+  spirv::Summary summary = spirv::summarize(*binary);
+  for (const spirv::Specialization &constant : options->specializations)
+    if (!is_contained(summary.specIds, constant.id))
+      reportWarning("ir3-amdgpu", "the module has no specialization constant " +
+                                      Twine(constant.id));
   Expected<std::string> text = compile(*binary, *options, *target);
   return text ? writeFile(outputPath, *text) : text.takeError();
 }

@@ -3,8 +3,7 @@
 #ifndef IR3_TOOLS_IR3_RUN_ENGINE_H
 #define IR3_TOOLS_IR3_RUN_ENGINE_H
 
-#include "Compiler/Diagnostic.h"
-#include "Compiler/Options.h"
+#include "Compiler/Compiler.h"
 #include "Execution/Amber/Runner.h"
 #include "Execution/Simulator/Simulator.h"
 
@@ -20,8 +19,8 @@ struct Job {
   exec::SimulatorOptions simulator;
   /// Null unless they are wanted.
   HeatMaps *heatMaps = nullptr;
-  /// Whether machine code is compiled for the stages together.
-  bool links = false;
+  /// How machine code is compiled for the stages together.
+  LinkOptions link;
 };
 
 using ExecutorOrError = llvm::Expected<std::unique_ptr<exec::Executor>>;
@@ -59,9 +58,13 @@ llvm::Error runScript(exec::amber::Runner &runner, Engine &engine);
 /// A shader as the compiler takes it.
 struct StageInput {
   std::string spirv;
-  /// The target is set, with the pipeline's layout and neighbouring stages.
+  /// The target is set, with the pipeline's layout.
   ShaderOptions options;
 };
+
+/// The values in the `.spec` file of a shader that has a file of its own.
+llvm::Expected<std::vector<Specialization>>
+readSpecFile(const Job &job, const exec::amber::Shader &shader);
 
 /// Runs the front end on each shader of `pipeline`.
 llvm::Expected<std::vector<StageInput>>

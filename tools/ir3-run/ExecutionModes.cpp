@@ -2,7 +2,7 @@
 
 #include "Engine.h"
 
-#include "llvm/Support/Endian.h"
+#include "Target/SPIRV/Summary.h"
 
 #include <spirv/unified1/spirv.hpp11>
 
@@ -30,14 +30,6 @@ static void apply(spv::ExecutionMode mode, ProgramInfo &info) {
 }
 
 void ir3::run::readExecutionModes(StringRef spirv, ProgramInfo &info) {
-  constexpr size_t headerWords = 5;
-  auto getWord = [&](size_t index) {
-    uint32_t word = support::endian::read32le(spirv.data() + 4 * index);
-    bool swapped = support::endian::read32le(spirv.data()) != spv::MagicNumber;
-    return swapped ? byteswap(word) : word;
-  };
-  for (size_t at = headerWords; at + 2 < spirv.size() / 4;
-       at += std::max(getWord(at) >> spv::WordCountShift, 1u))
-    if (spv::Op(getWord(at) & spv::OpCodeMask) == spv::Op::OpExecutionMode)
-      apply(spv::ExecutionMode(getWord(at + 2)), info);
+  for (uint32_t mode : spirv::summarize(spirv).executionModes)
+    apply(spv::ExecutionMode(mode), info);
 }

@@ -42,22 +42,29 @@ InterpretedEngine::create(const Job &job, StringRef stopAfter) {
                                              stopAfter);
 }
 
-Expected<Module> InterpretedEngine::compile(const StageInput &input,
-                                            StringRef step) {
-  Module module = compiler->import(input.spirv, input.options);
+Expected<std::vector<Module>>
+InterpretedEngine::compile(ArrayRef<StageInput> stages, StringRef step) {
+  std::vector<Module> owners;
+  SmallVector<mlir::ModuleOp> modules;
   // A failure leaves a diagnostic.
-  if (module && step != importStepName)
-    (void)compiler->run(*module, step);
+  bool isSound = all_of(stages,
+                        [&](const StageInput &input) {
+                          return modules.emplace_back(*owners.emplace_back(
+                              compiler->import(input.spirv, input.options)));
+                        }) &&
+                 succeeded(compiler->connect(modules));
+  if (step != importStepName)
+    for (mlir::ModuleOp module : modules)
+      isSound = isSound && succeeded(compiler->run(module, step));
   if (Error error = reportDiagnostics(compiler->takeDiagnostics()))
     return error;
-  return module;
+  return owners;
 }
 
 Error InterpretedEngine::compileThrough(StringRef step) {
   for (const auto &[pipeline, stages] : inputs)
-    for (const StageInput &input : stages)
-      if (Error error = compile(input, step).takeError())
-        return error;
+    if (Error error = compile(stages, step).takeError())
+      return error;
   return Error::success();
 }
 
@@ -71,12 +78,10 @@ InterpretedEngine::createExecutor(const exec::amber::Pipeline &pipeline,
 
   exec::InterpreterOptions options{.stepLimit = job.simulator.stepLimit};
   std::vector<Module> modules;
-  for (const StageInput &input : stages) {
-    if (Error error =
-            compile(input, stopAfter).moveInto(modules.emplace_back()))
-      return error;
+  if (Error error = compile(stages, stopAfter).moveInto(modules))
+    return error;
+  for (const StageInput &input : stages)
     if (unsigned required = input.options.target->subgroupSize)
       options.subgroupSize = required;
-  }
   return exec::createInterpreter(std::move(modules), options);
 }

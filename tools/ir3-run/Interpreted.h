@@ -40,8 +40,8 @@ public:
   std::string stopAfter;
 
 private:
-  llvm::Expected<mlir::OwningOpRef<mlir::ModuleOp>>
-  compile(const StageInput &input, llvm::StringRef step);
+  llvm::Expected<std::vector<mlir::OwningOpRef<mlir::ModuleOp>>>
+  compile(llvm::ArrayRef<StageInput> stages, llvm::StringRef step);
 
   const Job &job;
   std::unique_ptr<CompilerInstance> compiler;

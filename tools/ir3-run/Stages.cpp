@@ -1,7 +1,7 @@
 //===- Stages.cpp - A pipeline's shaders as the compiler takes them -------===//
 //
 // This is the part that a Vulkan driver plays: it tells the compiler of the
-// pipeline layout and of the other stages.
+// pipeline layout, and of the subgroup size that a stage requires.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,8 +15,6 @@ using namespace ir3;
 using namespace ir3::run;
 using namespace ir3::exec::amber;
 using adreno::DescriptorKind;
-using adreno::Stage;
-using adreno::TessDomain;
 
 static DescriptorKind getKind(exec::DescriptorType type) {
   using Type = exec::DescriptorType;
@@ -76,29 +74,23 @@ static Error requireSubgroupSize(const AttachedShader &attached,
   return Error::success();
 }
 
-static TargetOptions getTarget(const Job &job, const Pipeline &pipeline) {
-  TargetOptions target = job.compiler.target;
-  if (!target.layout)
-    target.layout = getLayout(pipeline);
-  target.feedsGeometry = any_of(pipeline.shaders, [](const auto &attached) {
-    return attached.stage == Stage::Geometry;
-  });
-  return target;
+Expected<std::vector<Specialization>> run::readSpecFile(const Job &job,
+                                                        const Shader &shader) {
+  if (shader.source.fileName == job.script.fileName)
+    return std::vector<Specialization>();
+  return ir3::readSpecFile(shader.source.fileName);
 }
 
 Expected<std::vector<StageInput>> run::prepareStages(const Job &job,
                                                      const Pipeline &pipeline) {
   std::vector<StageInput> inputs;
-  // Either tessellation stage may declare the domain that both need.
-  adreno::ProgramInfo declared;
-  declared.stage = Stage::TessEval;
-  const TessDomain &domain = declared.tessellation.domain;
   for (const AttachedShader &attached : pipeline.shaders) {
     auto &[spirv, options] = inputs.emplace_back();
     if (Error error = compileToSPIRV(attached, job.frontEnd).moveInto(spirv))
       return error;
-    if (is_contained({Stage::TessControl, Stage::TessEval}, attached.stage))
-      readExecutionModes(spirv, declared);
+    if (Error error = readSpecFile(job, *attached.shader)
+                          .moveInto(options.specializations))
+      return error;
 
     options.name = attached.shader->name;
     options.entry = attached.entry;
@@ -106,14 +98,11 @@ Expected<std::vector<StageInput>> run::prepareStages(const Job &job,
     options.debugInfo = job.frontEnd.lineInfo;
     for (auto [id, bits] : attached.specializations)
       options.specializations.push_back({id, "0x" + utohexstr(bits)});
-    options.target = getTarget(job, pipeline);
+    options.target = job.compiler.target;
+    if (!options.target->layout)
+      options.target->layout = getLayout(pipeline);
     if (Error error = requireSubgroupSize(attached, *options.target))
       return error;
-  }
-
-  for (auto &[spirv, options] : inputs) {
-    options.target->tessDomain = domain;
-    options.target->feedsTessellation = domain != TessDomain::None;
   }
   return inputs;
 }

@@ -63,9 +63,9 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     heatMap("heat-map", cl::value_desc("DIR"), cl::cat(category),
             cl::desc("Write each shader's HTML report, with executed counts"));
-static cl::opt<bool>
-    noLink("no-link", cl::cat(category),
-           cl::desc("Compile each stage alone, as heat maps and overrides do"));
+static cl::opt<bool> noLink(
+    "no-link", cl::cat(category),
+    cl::desc("Leave the varyings as declared, as heat maps and overrides do"));
 static cl::opt<uint64_t>
     stepLimit("step-limit", cl::value_desc("N"), cl::cat(category),
               cl::init(exec::SimulatorOptions().stepLimit),
@@ -107,6 +107,27 @@ static Error write(const Runner &runner, const Dump &dump) {
   return image ? writeFile(dump.path, *image) : image.takeError();
 }
 
+static Error checkSharedFlags(const CompilerFlags &flags) {
+  using enum FlagGroup;
+  if (!programs.empty())
+    return flags.allowOnly(GPU, "--programs");
+  if (bisectPasses || !heatMap.empty())
+    return flags.refuse(Cache, bisectPasses ? "--bisect" : "--heat-map");
+  switch (level) {
+  case Level::MachineCode:
+    return Error::success();
+  case Level::NIR:
+    return flags.refuse({Cache, Override}, "--level=nir");
+  case Level::LLVM:
+    return flags.allowOnly({GPU, Features, Check}, "--level=llvm");
+  case Level::Vulkan:
+    if (stepLimit.getNumOccurrences())
+      return createStringError("--step-limit does not apply to --level=vulkan");
+    return flags.allowOnly({GPU, Features}, "--level=vulkan");
+  }
+  llvm_unreachable("unknown level");
+}
+
 static Error readFlags(Job &job, const CompilerFlags &flags) {
   job.frontEnd.targetEnv =
       targetEnv.empty() ? job.script.getDefaultTargetEnv() : targetEnv;
@@ -133,9 +154,13 @@ static Error readFlags(Job &job, const CompilerFlags &flags) {
        !programs.empty() || !dumps.empty() || !heatMap.empty()))
     return createStringError("--bisect goes with none of --level, --counts, "
                              "--trace, --programs, --dump and --heat-map");
+  if (noLink && !programs.empty())
+    return createStringError("--no-link does not apply to --programs");
+  if (Error error = checkSharedFlags(flags))
+    return error;
   if (Error error = flags.getOptions().moveInto(job.compiler))
     return error;
-  job.links =
+  job.link.optimizesVaryings =
       !noLink && heatMap.empty() && job.compiler.overrideDirectory.empty();
   if (!heatMap.empty() && (level != Level::MachineCode || !programs.empty() ||
                            !job.compiler.overrideDirectory.empty()))

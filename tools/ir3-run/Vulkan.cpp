@@ -427,6 +427,12 @@ public:
                                  unsigned line) override {
     if (!pipeline.isCompute)
       return unsupported("draws at --level=vulkan");
+    auto constants = readSpecFile(job, *pipeline.shaders.front().shader);
+    if (!constants)
+      return constants.takeError();
+    if (!constants->empty())
+      return exec::unsupported(constants->front().file +
+                               " at this level; use SPECIALIZE");
     Expected<std::string> spirv =
         compileToSPIRV(pipeline.shaders.front(), job.frontEnd);
     if (!spirv)

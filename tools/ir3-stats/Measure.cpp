@@ -9,6 +9,7 @@
 
 #include "Support/Files.h"
 #include "Support/Hash.h"
+#include "Target/SPIRV/Summary.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -59,27 +60,27 @@ stats::findShaders(ArrayRef<std::string> paths) {
   return shaders;
 }
 
-/// NAME.spec beside NAME.spv holds ID=VALUE pairs. A decimal VALUE is a pattern
-/// of bits, whatever the constant's type, as in Vulkan.
-static Error readSpecFile(StringRef module, ShaderOptions &shader) {
-  SmallString<128> path(module);
-  sys::path::replace_extension(path, "spec");
-  if (!sys::fs::exists(path))
-    return Error::success();
-  Expected<std::string> text = readText(path);
-  if (!text)
-    return text.takeError();
-  SmallVector<StringRef> pairs;
-  SplitString(*text, pairs);
-  for (StringRef pair : pairs) {
-    Expected<Specialization> constant = parseSpecialization(pair);
-    if (!constant)
-      return createFileError(path, constant.takeError());
-    if (uint64_t bits; to_integer(constant->value, bits, 10))
-      constant->value = "0x" + utohexstr(bits);
-    shader.specializations.push_back(std::move(*constant));
-  }
-  return Error::success();
+/// A tessellation stage may leave the domain to the other, which is looked for
+/// beside it: terrain.tese.spv for terrain.tesc.spv, and the reverse.
+static void readDomainBeside(StringRef path, StringRef spirv,
+                             TargetOptions &target) {
+  using adreno::Stage;
+  spirv::Summary own = spirv::summarize(spirv);
+  bool isControl =
+      is_contained(own.executionModels, uint32_t(Stage::TessControl));
+  if (!isControl &&
+      !is_contained(own.executionModels, uint32_t(Stage::TessEval)))
+    return;
+  StringRef name = sys::path::filename(path);
+  size_t at = name.rfind(isControl ? "tesc" : "tese");
+  if (at == StringRef::npos)
+    return;
+  std::string other = path.str();
+  other.replace(path.size() - name.size() + at, 4, isControl ? "tese" : "tesc");
+  if (std::optional<std::string> bytes = expectedToOptional(readFile(other)))
+    if (auto domain = spirv::summarize(*bytes).domain;
+        domain != adreno::TessDomain::None)
+      target.tessDomain = domain;
 }
 
 static constexpr StringLiteral heading =
@@ -156,8 +157,12 @@ static Outcome compileFile(const Compiler &compiler, const ShaderFile &file,
                            unsigned timedRuns) {
   ShaderOptions shader{.name = file.path};
   Expected<std::string> spirv = readFile(file.path);
-  if (Error error = spirv ? readSpecFile(file.path, shader) : spirv.takeError())
+  if (Error error =
+          spirv ? readSpecFile(file.path).moveInto(shader.specializations)
+                : spirv.takeError())
     return makeFailure(file, toString(std::move(error)));
+  readDomainBeside(file.path, *spirv,
+                   shader.target.emplace(compiler.getOptions().target));
 
   CompileResult result = compiler.compile(*spirv, shader);
   Outcome outcome{.isUnsupported = result.isUnsupported()};

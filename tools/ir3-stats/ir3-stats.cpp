@@ -121,14 +121,18 @@ static Error measureShaders(const CompilerFlags &flags) {
 static Error run(const CompilerFlags &flags) {
   const cl::Option *forComparing[] = {
       std::addressof(metrics), std::addressof(stages), &worstCases, &threshold};
-  const cl::Option *forMeasuring[] = {&timedRuns, &only};
+  const cl::Option *forMeasuring[] = {&timedRuns, &only, &threads};
   for (const cl::Option *flag :
        comparing ? ArrayRef(forMeasuring) : ArrayRef(forComparing))
     if (flag->getNumOccurrences())
-      return createStringError("--" + flag->ArgStr +
-                               (comparing ? " does not apply to" : " needs") +
-                               " --compare");
-  return comparing ? compareTables() : measureShaders(flags);
+      return createStringError(
+          (flag->ArgStr.size() == 1 ? "-" : "--") + flag->ArgStr +
+          (comparing ? " does not apply to" : " needs") + " --compare");
+  if (!comparing)
+    return measureShaders(flags);
+  if (Error error = flags.allowOnly({}, "--compare"))
+    return error;
+  return compareTables();
 }
 
 int main(int argc, char **argv) {

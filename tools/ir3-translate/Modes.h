@@ -23,6 +23,8 @@ struct Job {
   std::string input;
   /// The other stages of the pipeline.
   std::vector<std::string> linked;
+  /// For every stage, after those of its `.spec` file.
+  std::vector<Specialization> specializations;
   std::string targetEnv;
   std::vector<std::string> preprocessorFlags;
   Format format = Format::Assembly;

@@ -24,17 +24,43 @@ using namespace ir3::translate;
 
 using OwnedModule = mlir::OwningOpRef<mlir::ModuleOp>;
 
-static Expected<std::string> readSPIRV(const Job &job, StringRef path,
-                                       std::optional<adreno::Stage> stage) {
-  Expected<ShaderSource> source =
-      readShaderSource(path, stage ? getExtension(*stage) : "");
-  if (!source)
-    return source.takeError();
-  return compileToSPIRV(*source,
-                        {.targetEnv = job.targetEnv,
-                         .lineInfo = true,
-                         .preprocessorFlags = job.preprocessorFlags,
-                         .cacheDirectory = job.options.cacheDirectory});
+namespace {
+struct Input {
+  std::string spirv;
+  ShaderOptions options;
+};
+} // namespace
+
+/// The job's own shader, and then those that it is linked with.
+static Expected<std::vector<Input>> readInputs(const Job &job) {
+  std::vector<Input> inputs;
+  bool hasGLSL = false;
+  auto read = [&](StringRef path, ShaderOptions shader) -> Error {
+    Expected<ShaderSource> source =
+        readShaderSource(path, shader.stage ? getExtension(*shader.stage) : "");
+    if (!source)
+      return source.takeError();
+    hasGLSL |= source->language == SourceLanguage::GLSL;
+    if (Error error = readSpecFile(path).moveInto(shader.specializations))
+      return error;
+    append_range(shader.specializations, job.specializations);
+    inputs.push_back({.options = std::move(shader)});
+    return compileToSPIRV(*source,
+                          {.targetEnv = job.targetEnv,
+                           .lineInfo = true,
+                           .preprocessorFlags = job.preprocessorFlags,
+                           .cacheDirectory = job.options.cacheDirectory})
+        .moveInto(inputs.back().spirv);
+  };
+  if (Error error = read(job.input, job.shader))
+    return error;
+  for (const std::string &path : job.linked)
+    if (Error error = read(path, {.name = path}))
+      return error;
+  if (!hasGLSL && any_of(job.preprocessorFlags,
+                         [](StringRef flag) { return flag.starts_with("-D"); }))
+    return createStringError("-D does not apply to SPIR-V");
+  return inputs;
 }
 
 static std::string formatReport(const Job &job, const report::Report &report) {
@@ -108,56 +134,56 @@ static Output withInstance(const Job &job,
   return output;
 }
 
-static Expected<CompileResult> compile(const Job &job, const Compiler &compiler,
-                                       StringRef spirv) {
-  if (job.linked.empty())
-    return compiler.compile(spirv, job.shader);
-  std::vector<std::string> modules(job.linked.size());
-  std::vector<PipelineStage> stages = {{spirv, job.shader}};
-  for (auto [path, module] : zip_equal(job.linked, modules)) {
-    if (Error error = readSPIRV(job, path, std::nullopt).moveInto(module))
-      return error;
-    stages.push_back({module, {.name = path}});
-  }
-  return std::move(compiler.compileLinked(stages).front());
+static Output compileStepwise(const Job &job, const Input &input) {
+  return withInstance(job, [&](CompilerInstance &instance) {
+    return finish(job, instance,
+                  instance.import(input.spirv, input.options).get(),
+                  input.spirv);
+  });
 }
 
 Output translate::compileShader(const Job &job) {
-  Expected<std::string> spirv = readSPIRV(job, job.input, job.shader.stage);
-  if (!spirv)
-    return spirv;
-  if (!job.stopAfter.empty() || job.needsOrigins())
-    return withInstance(job, [&](CompilerInstance &instance) {
-      return finish(job, instance, instance.import(*spirv, job.shader).get(),
-                    *spirv);
-    });
+  Expected<std::vector<Input>> inputs = readInputs(job);
+  if (!inputs)
+    return inputs.takeError();
+  const Input &own = inputs->front();
+  bool mayOverride = !job.options.overrideDirectory.empty();
+  if (!job.stopAfter.empty() || (job.needsOrigins() && !mayOverride))
+    return compileStepwise(job, own);
 
   Expected<std::unique_ptr<Compiler>> compiler = Compiler::create(job.options);
   if (!compiler)
     return compiler.takeError();
-  CompileResult result;
-  if (Error error = compile(job, **compiler, *spirv).moveInto(result))
-    return error;
+  std::vector<PipelineStage> stages;
+  for (const Input &input : *inputs)
+    stages.push_back({input.spirv, input.options});
+  CompileResult result = std::move((*compiler)->compileLinked(stages).front());
+  // Code from a file has no source lines, but the rest of a report holds.
+  if (job.needsOrigins() && result.program && !result.isOverridden)
+    return compileStepwise(job, own);
   errs() << toString(result.diagnostics);
   if (!result.program)
     return make_error<ReportedError>();
+  if (job.withSource)
+    return createStringError("--source does not apply to overridden code");
 
   Output output = formatProgram(job, *result.program,
                                 cantFail(lookupGPU(job.options.target)));
-  if (output && job.format == Format::Assembly && job.linked.empty() &&
-      !job.options.overrideDirectory.empty())
-    *output += "; override with " +
-               getOverrideName(*spirv, job.shader, *result.program) +
-               (job.binning ? ".binning.asm\n" : ".asm\n");
+  if (output && job.format == Format::Assembly && mayOverride)
+    *output +=
+        "; override with " +
+        getOverrideName(own.spirv, own.options, *result.program, stages) +
+        (job.binning ? ".binning.asm\n" : ".asm\n");
   return output;
 }
 
 Output translate::importShader(const Job &job) {
-  Expected<std::string> spirv = readSPIRV(job, job.input, job.shader.stage);
-  if (!spirv)
-    return spirv;
+  Expected<std::vector<Input>> inputs = readInputs(job);
+  if (!inputs)
+    return inputs.takeError();
+  const Input &input = inputs->front();
   return withInstance(job, [&](CompilerInstance &instance) -> Output {
-    if (OwnedModule module = instance.import(*spirv, job.shader))
+    if (OwnedModule module = instance.import(input.spirv, input.options))
       return print(*module);
     return make_error<ReportedError>();
   });

@@ -119,8 +119,36 @@ static cl::opt<bool> verifyDiagnostics(
     "verify-diagnostics", cl::cat(category),
     cl::desc("Check diagnostics against 'expected-' comments in the IR"));
 
+static Error checkSharedFlags(const CompilerFlags &flags, const Twine &name) {
+  using enum FlagGroup;
+  switch (mode) {
+  case Mode::Compile:
+    return stopAfter.empty() ? Error::success()
+                             : flags.refuse(Override, "--stop-after");
+  case Mode::Import:
+    return flags.refuse({Steps, Instruments, Override}, name);
+  case Mode::Resume:
+    return flags.refuse({Cache, Override}, name);
+  case Mode::Assemble:
+  case Mode::Disassemble:
+    return flags.allowOnly({GPU, Features}, name);
+  case Mode::ListPasses:
+    return flags.refuse({Instruments, Cache, Override}, name);
+  case Mode::ListOptions:
+    return flags.allowOnly({GPU, Features, Target}, name);
+  case Mode::ListGPUs:
+  case Mode::ListCapabilities:
+    return flags.allowOnly({}, name);
+  }
+  llvm_unreachable("unknown mode");
+}
+
 /// A flag that would be ignored is a mistake, which the user should hear of.
-static Error checkFlags() {
+static Error checkFlags(const CompilerFlags &flags) {
+  std::string name =
+      "--" + mode.getParser().getOption(unsigned(mode.getValue())).str();
+  if (Error error = checkSharedFlags(flags, name))
+    return error;
   const std::pair<const cl::Option *, SmallVector<Mode, 4>> uses[] = {
       {&entry, {Mode::Compile, Mode::Import}},
       {std::addressof(specs), {Mode::Compile, Mode::Import}},
@@ -137,9 +165,8 @@ static Error checkFlags() {
       {&verifyDiagnostics, {Mode::Resume}}};
   for (const auto &[flag, modes] : uses)
     if (flag->getNumOccurrences() && !is_contained(modes, mode))
-      return createStringError(
-          "--" + flag->ArgStr + " does not apply to --" +
-          mode.getParser().getOption(unsigned(mode.getValue())));
+      return createStringError((flag->ArgStr.size() == 1 ? "-" : "--") +
+                               flag->ArgStr + " does not apply to " + name);
   if (!stopAfter.empty() && (emit.getNumOccurrences() || binning || withSource))
     return createStringError("--stop-after prints IR, so --emit, --binning and "
                              "--source do not apply");
@@ -150,6 +177,10 @@ static Error checkFlags() {
       (withSource || emit >= Format::Report || !stopAfter.empty()))
     return createStringError(
         "--link gives only asm, bin and json, without source lines");
+  if (withSource && emit == Format::Binary)
+    return createStringError("--source does not apply to --emit=bin");
+  if (!input.empty() && mode >= Mode::ListGPUs)
+    return createStringError(name + " takes no input file");
   if (input.empty() && mode < Mode::ListGPUs)
     return createStringError("no input file; '-' is standard input");
   return Error::success();
@@ -162,10 +193,6 @@ static Error readShaderFlags(ShaderOptions &shader) {
   if (stage.getNumOccurrences())
     if (Error error = parseStage(stage).moveInto(shader.stage))
       return error;
-  for (StringRef text : specs)
-    if (Error error = parseSpecialization(text).moveInto(
-            shader.specializations.emplace_back()))
-      return error;
   return Error::success();
 }
 
@@ -173,7 +200,7 @@ static Error run(const CompilerFlags &flags) {
   if (!mode.getNumOccurrences() && (StringRef(input).ends_with(".mlir") ||
                                     StringRef(input).ends_with(".mlirbc")))
     mode = Mode::Resume;
-  if (Error error = checkFlags())
+  if (Error error = checkFlags(flags))
     return error;
   if (!emit.getNumOccurrences() && mode == Mode::Assemble)
     emit = Format::Binary;
@@ -197,6 +224,10 @@ static Error run(const CompilerFlags &flags) {
     return error;
   if (Error error = readShaderFlags(job.shader))
     return error;
+  for (StringRef text : specs)
+    if (Error error = parseSpecialization(text).moveInto(
+            job.specializations.emplace_back()))
+      return error;
   Output output = actions[unsigned(mode.getValue())](job);
   return output ? writeFile(outputPath, *output) : output.takeError();
 }

@@ -33,6 +33,9 @@ struct Specialization {
   /// Read according to the constant's type: "7", "-3", "1.5" or "true". A
   /// hexadecimal number ("0x3f800000") gives the bits, whatever the type.
   std::string value;
+  /// The `.spec` file that gave it, if any. There, a whole number other than 0
+  /// is refused for a float, since such files often hold Vulkan's raw bits.
+  std::string file;
 };
 
 struct ImportOptions {

@@ -72,6 +72,8 @@ PipelineLayout ir3::reflectLayout(const nir::ShaderInfo &shader) {
 
   PipelineLayout layout;
   layout.pushConstantBytes = shader.pushConstantSize;
+  // The most elements that any declaration of the last binding has.
+  uint32_t longest = 0;
   for (const LayoutBinding &next : sorted(std::move(declared))) {
     LayoutBinding *last =
         layout.bindings.empty() ? nullptr : &layout.bindings.back();
@@ -81,12 +83,13 @@ PipelineLayout ir3::reflectLayout(const nir::ShaderInfo &shader) {
       if (last->kind != next.kind && isPartOfCombined(last->kind) &&
           isPartOfCombined(next.kind))
         last->kind = DescriptorKind::CombinedImageSampler;
-      last->count =
-          last->count && next.count ? std::max(last->count, next.count) : 0;
+      longest = std::max(longest, next.count);
+      last->count = last->count && next.count ? longest : 0;
       continue;
     }
     if (sameSet && last->count == 0)
-      last->count = reflectedArrayLength;
+      last->count = std::max(longest, reflectedArrayLength);
+    longest = next.count;
     layout.bindings.push_back(next);
   }
   return layout;

@@ -61,6 +61,12 @@ static LogicalResult selectResource(nir::ResourceOp op, Selector &s) {
     return refuse("is used as " + nir::stringifyEnum(op.getKind()) +
                   ", but its kind in the pipeline layout is " +
                   adreno::getName(binding->kind));
+  if (const nir::Binding *declared =
+          s.shader.findBinding(op.getSet(), op.getBinding());
+      declared && binding->count && binding->count < declared->count)
+    return refuse("is an array of " + llvm::Twine(declared->count) +
+                  ", but its count in the pipeline layout is " +
+                  llvm::Twine(binding->count));
   if (op.getKind() == nir::ResourceKind::InputAttachment)
     return s.define(op, getAttachmentSlot(op, s, *binding));
 

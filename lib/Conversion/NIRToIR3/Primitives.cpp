@@ -450,9 +450,11 @@ static void describeTessellation(Selector &s) {
                      ? TessDomain::Isolines
                      : s.target.options.tessDomain;
   if (state.domain == TessDomain::None) {
-    emitWarning(s.loc, "neither the shader nor the target gives the domain of "
-                       "tessellation, so triangles are assumed");
-    state.domain = TessDomain::Triangles;
+    (void)s.error(
+        "the domain of tessellation is unknown; link with the stage that "
+        "declares it (--link=FILE, or compileLinked), or give "
+        "--target-option=tess_domain=triangles, quads or isolines");
+    return;
   }
   constexpr TessSpacing spacings[] = {
       TessSpacing::Unspecified, TessSpacing::Equal, TessSpacing::FractionalEven,

@@ -14,6 +14,7 @@ file(CONFIGURE OUTPUT Enumerants.inc CONTENT "${enumerants}")
 ir3_add_library(IR3SPIRVImport
   Arithmetic.cpp
   Binary.cpp
+  Blame.cpp
   BodyBuilder.cpp
   Composites.cpp
   ControlFlow.cpp
@@ -35,6 +36,7 @@ ir3_add_library(IR3SPIRVImport
   SourceLines.cpp
   Structure.cpp
   Subgroups.cpp
+  Summary.cpp
   Types.cpp
 
   PCH NIR

@@ -8,6 +8,7 @@
 #include "Dialect/NIR/IR/Evaluate.h"
 #include "Importer.h"
 #include "Limits.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace ir3::spirv;
 
@@ -59,6 +60,12 @@ static uint64_t specialize(Importer &in, Id id, const ValueType &type,
                   : type.is(Ints) ? " integer"
                                   : "") +
                  ", which '" + given.value + "' is not");
+    if (uint64_t whole; !given.file.empty() && type.is(Floats) &&
+                        llvm::to_integer(given.value, whole, 10) && whole)
+      in.binary.fail(llvm::formatv(
+          "specialization constant {0} is a float, so '{0}={1}' in {2} is "
+          "ambiguous; write {0}={1}.0 for the number or {0}={1:x} for the bits",
+          given.id, whole, given.file));
     return parsed.value_or(0);
   }
   return bits;

@@ -203,7 +203,10 @@ static void importMode(Importer &in, Instruction inst) {
 }
 
 /// A constant that is decorated as the workgroup size overrides the mode.
-static void importWorkgroupSize(Importer &in) {
+static void importWorkgroupSize(Importer &in, Id entry) {
+  for (Instruction inst : in.binary.executionModes)
+    if (inst[1] == entry && Mode(inst[2]) == Mode::LocalSizeId)
+      in.binary.current = inst;
   for (Instruction inst : in.binary.declarations) {
     if ((inst.opcode() != Op::OpConstantComposite &&
          inst.opcode() != Op::OpSpecConstantComposite) ||
@@ -231,6 +234,6 @@ void ir3::spirv::importExecutionModes(Importer &in, Id entry) {
       importMode(in, inst);
   }
   if (in.info.stage == nir::Stage::Compute)
-    importWorkgroupSize(in);
+    importWorkgroupSize(in, entry);
   in.b.floatControls = in.info.floatControls;
 }

@@ -1,6 +1,7 @@
 //===- Import.cpp - From a SPIR-V binary to nir ---------------------------===//
 
 #include "Target/SPIRV/Import.h"
+#include "Blame.h"
 #include "Importer.h"
 
 using namespace ir3::spirv;
@@ -70,14 +71,15 @@ translate(Importer &in, SourceLines &lines, bool isRefused) {
   return module;
 }
 
-static void report(const Binary::Error &error, SourceLines &lines) {
+static void report(Binary &binary, Binary::Error error, SourceLines &lines) {
   mlir::LocationAttr line = error.at ? lines.find(error.at) : nullptr;
   mlir::InFlightDiagnostic diagnostic =
       mlir::emitError(line ? mlir::Location(line) : lines.getModuleLocation())
       << error.message;
   if (error.at)
     diagnostic << " (" << getName(error.at.opcode()) << " at word "
-               << error.at.offset() << ")";
+               << error.at.offset() << ")"
+               << blameSpecialization(binary, error.at);
 }
 
 mlir::OwningOpRef<mlir::ModuleOp>
@@ -96,7 +98,7 @@ ir3::spirv::importSPIRV(ArrayRef<uint8_t> bytes, mlir::MLIRContext *context,
   if (refusal && binary.error && binary.error->at)
     refusal->at = binary.error->at;
   if (const auto &error = refusal ? refusal : binary.error) {
-    report(*error, lines);
+    report(binary, *error, lines);
     return nullptr;
   }
   return module;

@@ -1,0 +1,31 @@
+//===- Summary.h - What a module says before its types ----------*- C++ -*-===//
+
+#ifndef IR3_TARGET_SPIRV_SUMMARY_H
+#define IR3_TARGET_SPIRV_SUMMARY_H
+
+#include "ISA/ProgramInfo.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+
+namespace ir3::spirv {
+
+/// Numbers are SPIR-V's own.
+struct Summary {
+  /// Of each entry point.
+  llvm::SmallVector<uint32_t, 1> executionModels;
+  /// Of all entry points together, without their operands.
+  llvm::SmallVector<uint32_t> executionModes;
+  llvm::SmallVector<uint32_t> specIds;
+  /// What the modes say, if these are tessellation shaders.
+  adreno::TessDomain domain = adreno::TessDomain::None;
+};
+
+/// Far cheaper than importing. Of a damaged module, it gives what comes before
+/// the damage.
+Summary summarize(llvm::StringRef bytes);
+
+} // namespace ir3::spirv
+
+#endif // IR3_TARGET_SPIRV_SUMMARY_H
