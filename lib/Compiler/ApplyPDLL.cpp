@@ -52,7 +52,7 @@ static LogicalResult isConstant(PatternRewriter &, Value value,
 
 static LogicalResult isInexact(PatternRewriter &, Operation *op) {
   auto alu = dyn_cast<nir::AluOp>(op);
-  return success(alu && !alu.isExact());
+  return success(alu && alu.permits(nir::Permission::Fast));
 }
 
 static LogicalResult hasOneUse(PatternRewriter &, Value value) {

@@ -292,6 +292,44 @@ TEST_F(Lowering, Exponents) {
   }
 }
 
+TEST_F(Lowering, FusedMultiplyAdd) {
+  using nir::ScalarType;
+  for (ScalarType scalar : {ScalarType::F16, ScalarType::F32}) {
+    std::string type = "f" + std::to_string(nir::getBitWidth(scalar));
+    int limit = scalar == ScalarType::F16 ? 14 : 126;
+    // Few set bits make ties, and an addend near the product cancels it.
+    auto draw = [&](int exponent) {
+      uint64_t fraction = random() % (1 << 23);
+      for (unsigned thinnings = random() % 4; thinnings; --thinnings)
+        fraction &= random();
+      double x = std::ldexp(1 + std::ldexp(fraction, -23),
+                            std::clamp(exponent, -limit, limit + 1));
+      const double specials[] = {0, INFINITY};
+      x = random() % 32 ? x : specials[random() % 2];
+      return nir::encodeFloat(random() % 2 ? x : -x, scalar);
+    };
+    Records records = makeRecords(32, [&](Record &r) {
+      int first = random() % (2 * limit) - limit;
+      int ofProduct = random() % (2 * limit + 8) - limit;
+      r = {draw(first), draw(ofProduct - first),
+           draw(ofProduct + int(random() % 128) - 80)};
+      if (random() % 4 == 0)
+        r[2] =
+            nir::evaluate({nir::Opcode::FMul, scalar, scalar}, {r[0], r[1]}) ^
+            (1u << (nir::getBitWidth(scalar) - 1));
+      // The routine takes denormals for zero.
+      uint64_t sum = nir::evaluate({nir::Opcode::FFmaFused, scalar, scalar},
+                                   llvm::ArrayRef(r).drop_back());
+      for (uint64_t bits : {r[2], sum})
+        if (double x = std::abs(nir::decodeFloat(bits, scalar));
+            x > 0 && x <= std::ldexp(1, -limit))
+          r = {};
+    });
+    expectSame(wrap(spell("ffma_fused", 3, type), {type, type, type}, type),
+               records, "nir-lower{expand=ffma_fused}", "ffma_fused");
+  }
+}
+
 TEST_F(Lowering, NarrowUniformLoads) {
   // The second form hides the alignment.
   for (StringRef place : {"[%at] shift 5", "[%byte]"})

@@ -1,7 +1,8 @@
 //===- RulesTest.cpp - Every algebraic rule against the evaluators --------===//
 //
 // Each pattern is built at every type that verifies, and rewritten by the code
-// that the optimizer uses. Both sides are then evaluated on the same inputs.
+// that the optimizer uses. Both sides are then evaluated on the same inputs,
+// which include whatever the rule has no permission to ignore.
 //
 //===----------------------------------------------------------------------===//
 
@@ -62,6 +63,11 @@ private:
                    ScalarType(std::exchange(typing, typing / 8) % 8));
   }
   Value build(const Node *&node, mlir::Type type);
+  bool needs(Permission any) const {
+    return unsigned(rule.needs) & unsigned(any);
+  }
+  uint64_t choose(Samples &samples, ScalarType type) const;
+  bool isAssumedAway(Value value, uint64_t bits) const;
   bool agree(uint64_t expected, uint64_t actual) const;
 
   Value getConstant(mlir::Type type, uint64_t bits) override {
@@ -108,19 +114,39 @@ Value Instance::build(const Node *&node, mlir::Type type) {
   return scratch.create(here.opcode, type, operands);
 }
 
+/// A rearranged expression is compared only on numbers that it cannot overflow.
+uint64_t Instance::choose(Samples &samples, ScalarType type) const {
+  if (!needs(Permission::Rearrange) || !isFloat(type))
+    return samples.any(type);
+  const double specials[] = {0, -0.0, INFINITY, -INFINITY, NAN};
+  return samples.below(4)
+             ? samples.tame(type)
+             : encodeFloat(specials[samples.below(std::size(specials))], type);
+}
+
+bool Instance::isAssumedAway(Value value, uint64_t bits) const {
+  ScalarType type = getScalarType(value.getType());
+  double x = isFloat(type) ? decodeFloat(bits, type) : 0;
+  return (std::isnan(x) && needs(Permission::NoNaN)) ||
+         (std::isinf(x) && needs(Permission::NoInf)) ||
+         (x == 0 && std::signbit(x) && needs(Permission::NoSignedZero) &&
+          needs(Permission::Rearrange));
+}
+
 bool Instance::agree(uint64_t expected, uint64_t actual) const {
   ScalarType type = getScalarType(root.getType());
   if (expected == actual || !isFloat(type))
     return expected == actual;
   double x = decodeFloat(expected, type), y = decodeFloat(actual, type);
-  if (rule.exactness < Exactness::Inexact)
+  if (x == y)
+    return needs(Permission::NoSignedZero);
+  if (!needs(Permission::Rearrange) || !std::isfinite(x))
     return std::isnan(x) && std::isnan(y);
   return std::abs(x - y) <=
          (type == ScalarType::F16 ? 1e-2 : 1e-5) * (1 + std::abs(x));
 }
 
 Instance::Outcome Instance::check(Samples &samples, std::string &failure) {
-  bool isInexact = rule.exactness >= Exactness::Inexact;
   FloatControls controls = FloatControls::None;
   if (!samples.below(4))
     controls = FloatControls::Flush16 | FloatControls::Flush32;
@@ -131,7 +157,7 @@ Instance::Outcome Instance::check(Samples &samples, std::string &failure) {
     if (!leaf)
       continue;
     ScalarType type = getScalarType(leaf.getType());
-    uint64_t bits = isInexact ? samples.tame(type) : samples.any(type);
+    uint64_t bits = choose(samples, type);
     if (auto constant = leaf.getDefiningOp<ConstantOp>())
       constant.setBits(bits);
     ranges.assume(leaf, Range::exactly(bits));
@@ -139,8 +165,7 @@ Instance::Outcome Instance::check(Samples &samples, std::string &failure) {
   }
   uint64_t expected = run(root, known, controls);
   for (auto [value, bits] : known)
-    if (ScalarType type = getScalarType(value.getType());
-        isInexact && isFloat(type) && !std::isfinite(decodeFloat(bits, type)))
+    if (isAssumedAway(value, bits))
       return Skipped;
 
   AluOp op(root.getDefiningOp());
@@ -199,8 +224,25 @@ TEST(Rules, FaultyOnesAreCaught) {
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
   constexpr Term a = Node{.kind = Node::Variable};
   constexpr Function fadd{Opcode::FAdd}, ishl{Opcode::IShl}, ushr{Opcode::UShr};
-  // Wrong only for -0.0, and only for a set top bit.
-  EXPECT_NE(findFault(context, {Exactness::Unflushed, fadd(a, 0), a}), "");
-  EXPECT_NE(findFault(context, {Exactness::Exact, ushr(ishl(a, 1), 1), a}), "");
-  EXPECT_NE(findFault(context, {Exactness::Inexact, fadd(a, 1), a}), "");
+  constexpr Function fmul{Opcode::FMul}, fneg{Opcode::FNeg};
+  auto isCaught = [&](Permission needs, Term pattern, Term replacement) {
+    return !findFault(context, {needs, pattern, replacement}).empty();
+  };
+  using enum Permission;
+  // Wrong only for -0.0, a denormal, an infinity, and a set top bit.
+  EXPECT_TRUE(isCaught(Unflushed, fadd(a, 0), a));
+  EXPECT_TRUE(isCaught(None, fneg(fneg(a)), a));
+  EXPECT_TRUE(isCaught(NoSignedZero, fmul(a, 0), 0));
+  EXPECT_TRUE(isCaught(None, ushr(ishl(a, 1), 1), a));
+  EXPECT_TRUE(isCaught(Fast, fadd(a, 1), a));
+  EXPECT_FALSE(isCaught(Unflushed | NoSignedZero, fadd(a, 0), a));
+}
+
+TEST(Rules, LeaveComparisonsTheirMeaningForNaN) {
+  for (const Rule &rule : getRules()) {
+    llvm::ArrayRef<Node> pattern(rule.pattern.nodes, rule.pattern.size);
+    if (llvm::any_of(pattern, [](Node n) { return isComparison(n.opcode); }))
+      EXPECT_FALSE(unsigned(rule.needs) & unsigned(Permission::NoNaN))
+          << spell(rule.pattern);
+  }
 }

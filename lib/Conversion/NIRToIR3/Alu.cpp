@@ -262,10 +262,7 @@ static LogicalResult selectNegatedSum(Operation *op, Selector &s) {
   if (!isWanted || !(type.isF32() || type.isF16()) ||
       s.target.options.optLevel == 0 ||
       (!llvm::isa<nir::FMulOp>(op) &&
-       (nir::AluOp(op).isExact() ||
-        nir::has(s.shader.floatControls,
-                 type.isF32() ? nir::FloatControls::Specials32
-                              : nir::FloatControls::Specials16))))
+       !nir::AluOp(op).permits(nir::Permission::NoSignedZero)))
     return failure();
 
   // The negations fold into the instructions on both sides.
@@ -281,8 +278,12 @@ static LogicalResult selectNegatedSum(Operation *op, Selector &s) {
 
 static Value negateFloat(Selector &s, ArrayRef<Value> x) {
   InstOp inner = getDefiningInst(x[0], Opcode::AbsnegF);
+  // Two negations flush a denormal, which no sum or product gives.
   if (inner && inner.modifiers(0) == Modifiers{.neg = true})
-    return inner.getSource(0u);
+    for (Opcode opcode :
+         {Opcode::AddF, Opcode::MulF, Opcode::MadF16, Opcode::MadF32})
+      if (getDefiningInst(inner.getSource(0u), opcode))
+        return inner.getSource(0u);
   return s.alu(Opcode::AbsnegF, {neg(x[0])});
 }
 

@@ -163,14 +163,22 @@ static Value relax(Value value, AluOp op, FloatControls controls) {
   // IEEE's.
   FastmathFlags flags =
       getWidth(value) < 64 ? FastmathFlags::afn : FastmathFlags::none;
-  if (!op.isExact()) {
+  if (permits(op.getFlags(), controls, Permission::Contract))
     flags = flags | FastmathFlags::contract;
-    if (!hasControl(controls, FloatControls::Specials16, value))
-      flags = flags | FastmathFlags::nsz;
-  }
+  if (permits(op.getFlags(), controls, Permission::NoSignedZero))
+    flags = flags | FastmathFlags::nsz;
   value.getDefiningOp()->setAttr(
       "fastmathFlags", LLVM::FastmathFlagsAttr::get(value.getContext(), flags));
   return value;
+}
+
+/// An op on constants is here because the target must compute it.
+static void keepUnfolded(Builder &b, AluOp op) {
+  if (llvm::all_of(op->getOperands(), [](Value operand) {
+        return operand.getDefiningOp<LLVM::ConstantOp>();
+      }))
+    op->setOperand(0, callIntrinsic(b, "arithmetic.fence", op.getType(),
+                                    op.getOperand(0)));
 }
 
 static AluFlags getDirectedRounding(AluOp op, FloatControls controls) {
@@ -220,7 +228,13 @@ static void populateFloatPatterns(RewritePatternSet &patterns,
   using enum Opcode;
   auto addRelaxed = [&](Opcode opcode, auto convert) {
     add(patterns, {opcode}, [=](Builder &b, AluOp op) {
-      return relax(convert(b, op), op, controls);
+      keepUnfolded(b, op);
+      Value result = relax(convert(b, op), op, controls);
+      // LLVM changes a sign without looking at the rest.
+      if ((opcode == FNeg || opcode == FAbs) &&
+          hasControl(controls, FloatControls::Flush16, result))
+        return callIntrinsic(b, "canonicalize", op.getType(), result);
+      return result;
     });
   };
   static constexpr std::pair<Opcode, llvm::StringLiteral> instructions[] = {
@@ -235,7 +249,7 @@ static void populateFloatPatterns(RewritePatternSet &patterns,
       {FTrunc, "trunc"}, {FRoundEven, "roundeven"}, {FSqrt, "sqrt"},
       {FExp2, "exp2"},   {FLog2, "log2"},           {FSin, "sin"},
       {FCos, "cos"},     {FMin, "minimumnum"},      {FMax, "maximumnum"},
-      {FFma, "fmuladd"}, {Ldexp, "ldexp"}};
+      {FFma, "fmuladd"}, {FFmaFused, "fma"},        {Ldexp, "ldexp"}};
   for (auto [opcode, name] : intrinsics)
     addRelaxed(opcode, [name = name](Builder &b, AluOp op) {
       return callIntrinsic(b, name, op.getType(), op->getOperands());
@@ -261,7 +275,7 @@ static void populateFloatPatterns(RewritePatternSet &patterns,
       [](Builder &b, AluOp op) { return b.frcp(b.fsqrt(op.getOperand(0))); });
   add(patterns, {FSign}, [](Builder &b, AluOp op) {
     Value x = op.getOperand(0);
-    Value rest = b.select(b.flt(x, 0), -1, b.select(b.feq(x, 0), x, 0));
+    Value rest = b.select(b.flt(x, 0), -1, b.number(x.getType(), 0));
     return b.select(b.flt(0, x), 1, rest);
   });
   add(patterns, {F2I, F2U}, [](Builder &b, AluOp op) {

@@ -86,7 +86,6 @@ bool Arithmetic::compare(ScalarClass kind, Combine compute) {
 }
 
 bool Arithmetic::compareUnordered(Opcode opcode, Order order) {
-  b.flags |= AluFlags::Exact;
   return compare(Floats, [&](Value x, Value y) {
     if (order == Swapped)
       std::swap(x, y);
@@ -95,7 +94,6 @@ bool Arithmetic::compareUnordered(Opcode opcode, Order order) {
 }
 
 Value Arithmetic::differsOrdered(Value x, Value y) {
-  b.flags |= AluFlags::Exact;
   if (nir::getConstantBits(y) == 0)
     return b.flt(y, b.fabs(x));
   Value isLess = b.flt(x, y);
@@ -147,8 +145,11 @@ bool Arithmetic::fusedMultiplyAdd() {
   const ValueType &type = in.getResultType(inst, Floats);
   Scalars x = in.get(inst[3], type), y = in.get(inst[4], type),
           z = in.get(inst[5], type);
+  Opcode opcode = nir::has(b.flags, AluFlags::Relaxed) && type.scalar.isF32()
+                      ? Opcode::FFma
+                      : Opcode::FFmaFused;
   in.defineEach(inst, type,
-                [&](unsigned i) { return b.ffma(x[i], y[i], z[i]); });
+                [&](unsigned i) { return b.alu(opcode, {x[i], y[i], z[i]}); });
   return true;
 }
 
@@ -217,10 +218,12 @@ bool Arithmetic::integerDot(Op opcode, bool accumulates) {
 
 Value Arithmetic::quantizeToHalf(Value x) {
   b.flags = AluFlags::Exact;
-  x = b.f2f(x, 32);
-  Value rounded = b.f2f(b.f2f(x, 16, AluFlags::Rte), 32);
-  Value zero = b.asFloat(b.iand(b.asInt(x), 0x80000000));
-  return b.select(b.flt(b.fabs(x), 0x1p-14), zero, rounded);
+  // Denormals go first, and by their bits, so that a constant always folds.
+  constexpr uint32_t sign = 0x80000000;
+  Value bits = b.asInt(b.f2f(x, 32));
+  Value isTiny = b.ult(b.iand(bits, ~sign), std::bit_cast<uint32_t>(0x1p-14f));
+  Value normal = b.asFloat(b.select(isTiny, b.iand(bits, sign), bits));
+  return b.f2f(b.f2f(normal, 16, AluFlags::Rte), 32);
 }
 
 AluFlags Arithmetic::getRounding() {

@@ -19,6 +19,7 @@ ir3_add_library(IR3SPIRVImport
   Composites.cpp
   ControlFlow.cpp
   Declarations.cpp
+  Elementary.cpp
   EntryPoint.cpp
   Features.cpp
   FlowGraph.cpp
@@ -32,6 +33,7 @@ ir3_add_library(IR3SPIRVImport
   Local.cpp
   Memory.cpp
   Pointer.cpp
+  Precision.cpp
   Resources.cpp
   SourceLines.cpp
   Structure.cpp

@@ -121,6 +121,8 @@ static void importSpecConstantOp(Importer &in, Instruction inst) {
   for (Id operand : inst.from(4).take_front(1))
     in.check(!in.lookUp(operand).pointer,
              "a specialization constant cannot be made from a pointer");
+  // The result must be a constant, even where targets would differ.
+  in.b.flags = nir::AluFlags::None;
   if (!importArithmetic(in, wrapped) && !importComposite(in, wrapped))
     in.binary.refuse("specialization constant operation " +
                      getName(wrapped.opcode()));

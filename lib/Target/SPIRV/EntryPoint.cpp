@@ -74,15 +74,8 @@ static void addFloatControl(Importer &in, FloatControls control16,
 
 static bool importFloatMode(Importer &in, Instruction inst, Mode mode) {
   if (mode == recent::fpFastMathDefault) {
-    constexpr uint64_t noSpecials = uint64_t(spv::FPFastMathModeMask::NotNaN) |
-                                    uint64_t(spv::FPFastMathModeMask::NotInf) |
-                                    uint64_t(spv::FPFastMathModeMask::NSZ);
     unsigned width = in.expect(in.getType(inst[3]), Floats).getBitWidth();
-    uint64_t allowed = in.getConstant(inst[4]);
-    if ((allowed & noSpecials) != noSpecials)
-      addFloatControl(in, FloatControls::Specials16, width);
-    if (!(allowed & recent::allowContract))
-      in.defaultFlags = nir::AluFlags::Exact;
+    in.fastMathDefaults[width] = getWithheld(in.getConstant(inst[4]));
     return true;
   }
 

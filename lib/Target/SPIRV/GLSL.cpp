@@ -1,10 +1,11 @@
 //===- GLSL.cpp - The GLSL.std.450 instructions ---------------------------===//
 //
-// What nir has no op for is expanded here, to within the precision that Vulkan
-// asks for.
+// What nir has no op for is expanded, to within the precision that Vulkan asks
+// for. The trigonometric and hyperbolic functions are in Elementary.cpp.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Elementary.h"
 #include "Importer.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -15,93 +16,7 @@ using namespace ir3::spirv;
 using llvm::numbers::pi;
 using nir::AluFlags;
 using nir::Opcode;
-
-/// Coefficients go from the constant term up.
-static Value emitPolynomial(BodyBuilder &b, Value x,
-                            ArrayRef<double> coefficients) {
-  Value sum = b.number(x.getType(), coefficients.back());
-  for (double coefficient : llvm::reverse(coefficients.drop_back()))
-    sum = b.fadd(b.fmul(sum, x), coefficient);
-  return sum;
-}
-
-static Value negateIfNegative(BodyBuilder &b, Value sign, Value x) {
-  Value isNegative = b.flt(sign, 0.0);
-  return b.select(isNegative, b.fneg(x), x);
-}
-
-/// acos(|x|), by formula 4.4.45 of Abramowitz and Stegun.
-static Value emitAcosOfMagnitude(BodyBuilder &b, Value x) {
-  Value magnitude = b.fabs(x);
-  Value root = b.fsqrt(b.fsub(1.0, magnitude));
-  return b.fmul(root,
-                emitPolynomial(b, magnitude,
-                               {1.5707288, -0.2121144, 0.0742610, -0.0187293}));
-}
-
-static Value emitAcos(BodyBuilder &b, Value x) {
-  Value angle = emitAcosOfMagnitude(b, x), supplement = b.fsub(pi, angle);
-  return b.select(b.flt(x, 0.0), supplement, angle);
-}
-
-/// Near 0 only a series keeps the relative error small. Its last coefficient is
-/// raised to stand for the terms left out.
-static Value emitAsin(BodyBuilder &b, Value x) {
-  Value far = negateIfNegative(b, x, b.fsub(pi / 2, emitAcosOfMagnitude(b, x)));
-  Value near = b.fmul(
-      x, emitPolynomial(b, b.fmul(x, x), {1.0, 1.0 / 6, 3.0 / 40, 0.0535}));
-  return b.select(b.flt(b.fabs(x), 0.5), near, far);
-}
-
-/// The angle of the point (x, y) in the first quadrant, by Hastings's
-/// polynomial for the arctangent on [0, 1].
-static Value emitQuadrantAngle(BodyBuilder &b, Value y, Value x) {
-  // The floor makes the angle of the origin 0.
-  double smallest = x.getType().isF16() ? 0x1p-14 : 0x1p-126;
-  Value larger = b.fmax(y, b.fmax(x, smallest));
-  Value ratio = b.fdiv(b.fmin(y, x), larger);
-  Value angle =
-      b.fmul(ratio, emitPolynomial(b, b.fmul(ratio, ratio),
-                                   {0.99997726, -0.33262347, 0.19354346,
-                                    -0.11643287, 0.05265332, -0.01172120}));
-  Value complement = b.fsub(pi / 2, angle);
-  return b.select(b.flt(x, y), complement, angle);
-}
-
-static Value emitAtan(BodyBuilder &b, Value x) {
-  Value one = b.number(x.getType(), 1.0);
-  return negateIfNegative(b, x, emitQuadrantAngle(b, b.fabs(x), one));
-}
-
-static Value emitAtan2(BodyBuilder &b, Value y, Value x) {
-  Value height = b.fabs(y), angle = emitQuadrantAngle(b, height, b.fabs(x));
-  Value supplement = b.fsub(pi, angle);
-  return negateIfNegative(b, y, b.select(b.flt(x, 0.0), supplement, angle));
-}
-
-static Value emitExp(BodyBuilder &b, Value x) {
-  return b.fexp2(b.fmul(x, llvm::numbers::log2e));
-}
-
-static Value emitLog(BodyBuilder &b, Value x) {
-  return b.fmul(b.flog2(x), llvm::numbers::ln2);
-}
-
-/// (e^x + sign * e^-x) / 2
-static Value emitHyperbolic(BodyBuilder &b, Value x, double sign) {
-  Value power = b.fmul(x, llvm::numbers::log2e), rising = b.fexp2(power);
-  Value falling = b.fexp2(b.fneg(power));
-  return b.fmul(sign < 0 ? b.fsub(rising, falling) : b.fadd(rising, falling),
-                0.5);
-}
-
-/// The bound keeps e^2x finite, where the result has long been 1.
-static Value emitTanh(BodyBuilder &b, Value x) {
-  Value bounded = b.fmin(x, x.getType().isF16() ? 4.5 : 10.0);
-  Value power = b.fexp2(b.fmul(bounded, 2 * llvm::numbers::log2e));
-  Value numerator = b.fadd(power, -1.0);
-  return b.fdiv(numerator, b.fadd(power, 1.0));
-}
+using nir::Permission;
 
 static std::optional<Opcode> getUnaryOpcode(GLSLstd450 function) {
   switch (function) {
@@ -120,8 +35,6 @@ static std::optional<Opcode> getUnaryOpcode(GLSLstd450 function) {
     return Opcode::FCeil;
   case GLSLstd450Fract:
     return Opcode::FFract;
-  case GLSLstd450Sin:
-    return Opcode::FSin;
   case GLSLstd450Cos:
     return Opcode::FCos;
   case GLSLstd450Exp2:
@@ -156,8 +69,10 @@ static Value emitUnary(BodyBuilder &b, GLSLstd450 function, Value x) {
     return b.fmul(x, pi / 180);
   case GLSLstd450Degrees:
     return b.fmul(x, 180 / pi);
+  case GLSLstd450Sin:
+    return emitSin(b, x);
   case GLSLstd450Tan:
-    return b.alu(Opcode::FDiv, {b.fsin(x), b.fcos(x)});
+    return emitTan(b, x);
   case GLSLstd450Asin:
     return emitAsin(b, x);
   case GLSLstd450Acos:
@@ -165,25 +80,21 @@ static Value emitUnary(BodyBuilder &b, GLSLstd450 function, Value x) {
   case GLSLstd450Atan:
     return emitAtan(b, x);
   case GLSLstd450Sinh:
-    return emitHyperbolic(b, x, -1);
+    return emitSinh(b, x);
   case GLSLstd450Cosh:
-    return emitHyperbolic(b, x, 1);
+    return emitCosh(b, x);
   case GLSLstd450Tanh:
     return emitTanh(b, x);
-  case GLSLstd450Asinh: {
-    Value root = b.fsqrt(b.fadd(b.fmul(x, x), 1.0));
-    return negateIfNegative(b, x, emitLog(b, b.fadd(b.fabs(x), root)));
-  }
+  case GLSLstd450Asinh:
+    return emitAsinh(b, x);
   case GLSLstd450Acosh:
-    return emitLog(b, b.fadd(x, b.fsqrt(b.fadd(b.fmul(x, x), -1.0))));
+    return emitAcosh(b, x);
   case GLSLstd450Atanh:
-    return b.fmul(
-        b.flog2(b.alu(Opcode::FDiv, {b.fadd(x, 1.0), b.fsub(1.0, x)})),
-        llvm::numbers::ln2 / 2);
+    return emitAtanh(b, x);
   case GLSLstd450Exp:
-    return emitExp(b, x);
+    return b.fexp2(b.fmul(x, llvm::numbers::log2e));
   case GLSLstd450Log:
-    return emitLog(b, x);
+    return b.fmul(b.flog2(x), llvm::numbers::ln2);
   default:
     return {};
   }
@@ -210,7 +121,7 @@ static Value emitBinary(BodyBuilder &b, GLSLstd450 function, Value x, Value y) {
   case GLSLstd450SMax:
     return b.imax(x, y);
   case GLSLstd450Step:
-    return b.u2f(b.fge(y, x), nir::getBitWidth(x.getType()));
+    return b.u2f(b.inot(b.flt(y, x)), nir::getBitWidth(x.getType()));
   default:
     return {};
   }
@@ -229,7 +140,7 @@ static Value emitTernary(BodyBuilder &b, GLSLstd450 function, Value x, Value y,
   case GLSLstd450Fma:
     return b.ffma(x, y, z);
   case GLSLstd450FMix:
-    if (nir::has(b.flags, AluFlags::Exact))
+    if (!b.permits(Permission::Reassoc | Permission::NoSpecials))
       return b.alu(Opcode::FAdd, {b.fmul(x, b.fsub(1.0, z)), b.fmul(y, z)});
     return b.fadd(x, b.fmul(b.fsub(y, x), z));
   case GLSLstd450SmoothStep: {
@@ -252,7 +163,8 @@ struct Extended {
   void dispatch();
   void elementwise();
   void geometric();
-  void length(Scalars x);
+  void length();
+  void normalize();
   void refract(const ValueType &type, Scalars incident, Scalars normal);
   void split();
   void ldexp();
@@ -271,7 +183,7 @@ void Extended::elementwise() {
   const ValueType &type = in.getResultType(inst, takesInts ? Ints : Floats);
   // These are defined by what they make of NaN.
   if (function >= GLSLstd450NMin)
-    b.flags |= AluFlags::Exact;
+    b.flags |= AluFlags::KeepNan;
 
   SmallVector<Scalars, 3> x;
   bool findsBit = takesInts && function >= GLSLstd450FindILsb;
@@ -293,8 +205,32 @@ void Extended::elementwise() {
   });
 }
 
-void Extended::length(Scalars x) {
-  in.define(inst, x.size() == 1 ? b.fabs(x[0]) : b.fsqrt(emitDot(b, x, x)));
+/// Length and Distance. A half cannot hold the square of 256, or that of 1/200.
+void Extended::length() {
+  Scalars x = in.get(operand(0), Floats);
+  mlir::Type type = x[0].getType();
+  FullPrecision full(b, type);
+  for (Value &element : x)
+    element = full.widen(element);
+  if (function == GLSLstd450Distance)
+    for (auto [from, to] :
+         llvm::zip_equal(x, in.get(operand(1), type, x.size())))
+      from = b.fsub(from, full.widen(to));
+  in.define(inst, full.restore(x.size() == 1 ? b.fabs(x[0])
+                                             : b.fsqrt(emitDot(b, x, x))));
+}
+
+void Extended::normalize() {
+  const ValueType &type = in.getResultType(inst, Floats);
+  Scalars x = in.get(operand(0), type);
+  if (x.size() == 1 && b.permits(Permission::Finite))
+    return in.define(inst, b.fsign(x[0]));
+  FullPrecision full(b, type.scalar);
+  for (Value &element : x)
+    element = full.widen(element);
+  Value scale = b.frsq(emitDot(b, x, x));
+  in.defineEach(inst, type,
+                [&](unsigned i) { return full.restore(b.fmul(x[i], scale)); });
 }
 
 void Extended::refract(const ValueType &type, Scalars incident,
@@ -314,14 +250,6 @@ void Extended::refract(const ValueType &type, Scalars incident,
 void Extended::geometric() {
   const ValueType &type = in.getResultType(inst, Floats);
   Scalars x = in.get(operand(0), type);
-  if (function == GLSLstd450Normalize) {
-    if (x.size() == 1)
-      return in.define(inst, b.fsign(x[0]));
-    Value scale = b.frsq(emitDot(b, x, x));
-    return in.defineEach(inst, type,
-                         [&](unsigned i) { return b.fmul(x[i], scale); });
-  }
-
   Scalars y = in.get(operand(1), type);
   if (function == GLSLstd450Cross) {
     in.defineEach(inst, type, [&](unsigned i) {
@@ -332,7 +260,8 @@ void Extended::geometric() {
   } else if (function == GLSLstd450FaceForward) {
     Value faces = b.flt(emitDot(b, in.get(operand(2), type), y), 0.0);
     in.defineEach(inst, type, [&](unsigned i) {
-      return b.select(faces, x[i], b.fneg(x[i]));
+      Value same = b.permits(Permission::Unflushed) ? x[i] : b.fmul(x[i], 1.0);
+      return b.select(faces, same, b.fneg(x[i]));
     });
   } else if (function == GLSLstd450Reflect) {
     Value scale = b.fmul(emitDot(b, y, x), -2.0);
@@ -351,8 +280,8 @@ void Extended::split() {
     if (function == GLSLstd450Modf || function == GLSLstd450ModfStruct) {
       // Comparing keeps the fraction of an infinity from being NaN.
       Value whole = second.emplace_back(b.ftrunc(x));
-      Value fraction = b.fsub(x, whole);
-      first.push_back(b.select(b.feq(x, whole), 0.0, fraction));
+      Value fraction = b.fabs(b.fsub(x, whole));
+      first.push_back(b.copySign(b.select(b.feq(x, whole), 0.0, fraction), x));
     } else {
       first.push_back(b.frexpSig(x));
       second.push_back(b.frexpExp(x));
@@ -436,15 +365,10 @@ void Extended::dispatch() {
   case GLSLstd450MatrixInverse:
     return importInverse(in, inst, operand(0));
   case GLSLstd450Length:
-    return length(in.get(operand(0), Floats));
-  case GLSLstd450Distance: {
-    Scalars x = in.get(operand(0), Floats);
-    Scalars y = in.get(operand(1), x[0].getType(), x.size());
-    for (auto [lhs, rhs] : llvm::zip_equal(x, y))
-      lhs = b.fsub(lhs, rhs);
-    return length(x);
-  }
+  case GLSLstd450Distance:
+    return length();
   case GLSLstd450Normalize:
+    return normalize();
   case GLSLstd450Cross:
   case GLSLstd450FaceForward:
   case GLSLstd450Reflect:

@@ -30,8 +30,10 @@ constexpr Op opSpecConstantCompositeReplicate{4462};
 constexpr Op opCompositeConstructReplicate{4463};
 constexpr spv::ExecutionMode maximallyReconverges{6023};
 constexpr spv::ExecutionMode fpFastMathDefault{6028};
-/// A bit of FPFastMathMode.
+/// Bits of FPFastMathMode.
 constexpr uint32_t allowContract = 0x10000;
+constexpr uint32_t allowReassoc = 0x20000;
+constexpr uint32_t allowTransform = 0x40000;
 } // namespace recent
 
 /// Names for messages. A value that the headers lack is given as a number.

@@ -5,7 +5,6 @@
 #include "Local.h"
 
 using namespace ir3::spirv;
-using nir::AluFlags;
 
 Importer::Importer(Binary &binary, SourceLines &lines,
                    const ImportOptions &options)
@@ -39,24 +38,6 @@ bool Importer::spend(const ValueType &type) {
          spend(std::max(type.numScalars, type.numParts));
 }
 
-/// The flags that its decorations give to the ops of an instruction.
-static AluFlags getAluFlags(const Decorations &decorations) {
-  using spv::FPFastMathModeMask;
-  AluFlags flags = AluFlags::None;
-  std::optional<uint32_t> fastMath =
-      decorations.get(Decoration::FPFastMathMode);
-  constexpr uint32_t fast = uint32_t(FPFastMathModeMask::NotNaN) |
-                            uint32_t(FPFastMathModeMask::NotInf) |
-                            uint32_t(FPFastMathModeMask::NSZ) |
-                            recent::allowContract;
-  if (decorations.has(Decoration::NoContraction) ||
-      (fastMath && (*fastMath & fast) != fast))
-    flags |= AluFlags::Exact;
-  if (decorations.has(Decoration::RelaxedPrecision))
-    flags |= AluFlags::Relaxed;
-  return flags;
-}
-
 bool Importer::start(Instruction inst) {
   binary.current = inst;
   spend(1 + inst.size() / 8);
@@ -66,10 +47,7 @@ bool Importer::start(Instruction inst) {
         b.setLoc(line);
     return false;
   }
-  Id result = inst.size() > 2 ? inst[2] : 0;
-  b.flags = defaultFlags;
-  if (binary.getDefinition(result) == inst)
-    b.flags |= getAluFlags(binary.getDecorations(result));
+  b.flags = getAluFlags(inst);
   return true;
 }
 

@@ -109,7 +109,8 @@ public:
   BodyBuilder b;
   const mlir::Type i1, i32, f32;
   nir::ShaderInfo info;
-  nir::AluFlags defaultFlags = nir::AluFlags::None;
+  /// What FPFastMathDefault withholds, by the width of the float.
+  llvm::SmallDenseMap<unsigned, nir::AluFlags> fastMathDefaults;
 
   std::vector<Variable *> variables;
   /// The flags of accesses to the resource at a set and a binding.
@@ -126,6 +127,8 @@ private:
     ++numSteps;
   }
   void bind(Id id, const Definition &definition);
+  nir::AluFlags getAluFlags(Instruction inst) const;
+  nir::AluFlags getWithheldByDefault(Id id) const;
 
   SourceLines &lines;
   llvm::SmallDenseSet<uint64_t, 8> capabilities;
@@ -154,6 +157,10 @@ ValueType makeScalarType(mlir::Type scalar);
 /// Sets the shader's stage and name. Null on failure.
 Instruction chooseEntryPoint(Importer &in);
 void importExecutionModes(Importer &in, Id entry);
+
+// Precision.cpp
+/// The flags that withhold what a mask of FPFastMathMode does not grant.
+nir::AluFlags getWithheld(uint64_t fastMathMode);
 
 // Declarations.cpp
 void importDeclaration(Importer &in, Instruction inst);

@@ -43,7 +43,7 @@ func.func @exact_is_not_contracted(%x: f32) -> f32 {
 
 // CHECK-LABEL: @float_controls
 // CHECK-SAME:    "denormal-fp-math-f32", "ieee"
-// CHECK-NEXT:    llvm.fmul {{.*}}<contract, afn>
+// CHECK-NEXT:    llvm.fmul {{.*}}<afn>
 module attributes {nir.shader = #nir.shader<float_controls = denorms32|specials32>} {
   func.func @float_controls(%x: f32) -> f32 {
     %square = nir.fmul %x, %x : f32

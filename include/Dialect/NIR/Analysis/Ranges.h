@@ -53,6 +53,9 @@ public:
   /// The range of a scalar, or of each element of a vector.
   Range get(mlir::Value value) { return get(value, 0); }
 
+  /// Whether a scalar is sure not to be NaN.
+  bool isNumber(mlir::Value value) const;
+
   /// Records what the caller knows of `value`.
   void assume(mlir::Value value, Range range) { known[value] = range; }
   /// To be called before `value` is destroyed, if more questions will follow.

@@ -11,7 +11,8 @@
 include "Dialect/NIR/IR/Base.td"
 
 def Nir_AluFlags : Nir_Flags<"AluFlags", "ALU flags", [
-  // Only rewrites that keep every bit of the result may touch the op.
+  // Only rewrites that keep every bit of the result may touch the op. This
+  // withholds each of the permissions below.
   "exact",
   // The op may be computed at 16 bits.
   "relaxed",
@@ -22,7 +23,10 @@ def Nir_AluFlags : Nir_Flags<"AluFlags", "ALU flags", [
   // A conversion to float must round to even, zero, +inf or -inf.
   "rte", "rtz", "rtp", "rtn",
   // The angle of a sine or cosine is already within [-pi, pi].
-  "reduced"]>;
+  "reduced",
+  // Each withholds one permission, in the order of Permissions.h.
+  "no_contract", "no_reassoc", "no_recip", "no_transform",
+  "keep_nan", "keep_inf", "keep_signed_zero"]>;
 
 def Nir_AluTrait : NativeOpTrait<"Alu"> { let cppNamespace = "::nir::trait"; }
 
@@ -221,7 +225,7 @@ def Nir_FAbsOp : Nir_FloatUnaryOp<"fabs", "Clear the sign">;
 def Nir_FSatOp : Nir_FloatUnaryOp<"fsat", "Clamp to [0, 1]",
   "NaN and -0.0 both give +0.0, which a min/max pair does not promise.">;
 def Nir_FSignOp : Nir_FloatUnaryOp<"fsign", "-1, 0 or 1, by the sign",
-  "A zero gives itself and NaN gives 0.">;
+  "Both zeros and NaN give +0.0.">;
 def Nir_FFloorOp : Nir_FloatUnaryOp<"ffloor", "Round down to a whole number">;
 def Nir_FCeilOp : Nir_FloatUnaryOp<"fceil", "Round up to a whole number">;
 def Nir_FTruncOp : Nir_FloatUnaryOp<"ftrunc", "Drop the fraction">;
@@ -245,8 +249,13 @@ def Nir_FMinOp : Nir_FloatBinaryOp<"fmin", "Lesser operand",
   "A NaN operand is ignored, and -0.0 is less than +0.0.">;
 def Nir_FMaxOp : Nir_FloatBinaryOp<"fmax", "Greater operand",
   "A NaN operand is ignored, and -0.0 is less than +0.0.">;
-def Nir_FFmaOp : Nir_UniformAluOp<"ffma", "a * b + c",
-  "A target may round the product or not; the evaluator does not.",
+def Nir_FFmaOp : Nir_UniformAluOp<"ffma",
+  "a * b + c, rounded once or twice",
+  "Each target does what is cheaper there, and always the same. The "
+  "interpreter rounds once.", "%a, %b, %c : f32",
+  (ins Nir_Floats:$lhs, Nir_Floats:$rhs, Nir_Floats:$addend), Nir_Floats>;
+def Nir_FFmaFusedOp : Nir_UniformAluOp<"ffma_fused", "a * b + c, rounded once",
+  "A target without such an instruction runs a routine of some sixty.",
   "%a, %b, %c : f32",
   (ins Nir_Floats:$lhs, Nir_Floats:$rhs, Nir_Floats:$addend), Nir_Floats>;
 def Nir_FrexpSigOp : Nir_FloatUnaryOp<"frexp_sig",

@@ -55,6 +55,10 @@ public:
   AluFlags flags = AluFlags::None;
   /// How floats are folded.
   FloatControls floatControls = FloatControls::None;
+  /// Whether the ops that are built have all of `needed`.
+  bool permits(Permission needed) const {
+    return nir::permits(flags, floatControls, needed);
+  }
 
   /// A scalar or vector whose every element has these bits, truncated.
   Value constant(Type type, uint64_t bits);
@@ -166,6 +170,11 @@ public:
   Value ffma(Operand a, Operand b, Operand c) {
     return alu(Opcode::FFma, {a, b, c});
   }
+  Value ffmaFused(Operand a, Operand b, Operand c) {
+    return alu(Opcode::FFmaFused, {a, b, c});
+  }
+  /// `magnitude`, whose own sign must be clear, with that of `sign`.
+  Value copySign(Value magnitude, Value sign);
   Value select(Value condition, Operand a, Operand b) {
     return alu(Opcode::Select, {condition, a, b});
   }

@@ -33,6 +33,11 @@ AluSignature getSignature(mlir::Operation *op,
 uint64_t evaluate(const AluSignature &signature,
                   llvm::ArrayRef<uint64_t> operands);
 
+/// The same, to replace the op by. An op that must keep its rounding has no
+/// result here unless every target would compute those very bits.
+std::optional<uint64_t> fold(const AluSignature &signature,
+                             llvm::ArrayRef<uint64_t> operands);
+
 /// `value` rounded to the nearest float of `type`.
 uint64_t encodeFloat(double value, ScalarType type);
 double decodeFloat(uint64_t bits, ScalarType type);

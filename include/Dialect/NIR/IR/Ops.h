@@ -9,6 +9,7 @@
 #define IR3_DIALECT_NIR_IR_OPS_H
 
 #include "Dialect/NIR/IR/Dialect.h"
+#include "Dialect/NIR/IR/Permissions.h"
 #include "Dialect/NIR/IR/Types.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
@@ -52,7 +53,10 @@ public:
 
   AluFlags getFlags() { return flags(); }
   void setFlags(AluFlags value) { flags() = value; }
-  bool isExact() { return has(flags(), AluFlags::Exact); }
+  /// Whether the flags withhold any permission.
+  bool isExact() { return has(flags(), restrictions); }
+  /// Whether the flags and the shader's float controls grant all of `needed`.
+  bool permits(Permission needed);
 
 private:
   /// The flags are the only member of every ALU op's properties.
@@ -79,6 +83,9 @@ struct Alu : mlir::OpTrait::TraitBase<ConcreteOp, Alu> {
     return detail::foldAluOp(op, operands);
   }
   bool getExact() { return AluOp(this->getOperation()).isExact(); }
+  bool permits(Permission needed) {
+    return AluOp(this->getOperation()).permits(needed);
+  }
 };
 } // namespace trait
 

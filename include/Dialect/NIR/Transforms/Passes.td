@@ -345,8 +345,8 @@ def ReassociatePass : Nir_Pass<"nir-reassociate"> {
 def ShortenSumsPass : Nir_Pass<"nir-shorten-sums"> {
   let summary = "Add the terms of a long sum in pairs";
   let description = [{
-    Each addition of a chain waits for the one before. Leaves exact and relaxed
-    sums alone.
+    Each addition of a chain waits for the one before. Leaves relaxed sums
+    alone, and those that do not permit reassociation.
 
     ```mlir
     %t = nir.fadd %sum, %a : f32
@@ -367,7 +367,8 @@ def ShortenSumsPass : Nir_Pass<"nir-shorten-sums"> {
 def FuseFloatsPass : Nir_Pass<"nir-fuse-floats"> {
   let summary = "Form multiply-adds, and absorb the negations that cost an op";
   let description = [{
-    Leaves exact sums alone, and products that are uniform over the draw.
+    Both ops must permit contraction. Adding to the start of a dot product needs
+    reassociation too. Products that are uniform over the draw are left alone.
 
     ```mlir
     %product = nir.fmul %a, %b : f32

@@ -22,10 +22,10 @@ static void chooseExpansions(nir::LoweringOptions &options,
                              const adreno::GPU &gpu) {
   using enum nir::Opcode;
   for (nir::Opcode opcode :
-       {UDiv,      UMod,       IDiv, IRem,  IMod,       IMulHigh,
-        UMulHigh,  UBfe,       IBfe, Bfi,   SDot2x16,   UDot2x16,
-        UAddCarry, USubBorrow, Pack, FDiv,  UnpackHigh, FPow,
-        FFract,    FSin,       FCos, Ldexp, FrexpSig,   FrexpExp})
+       {UDiv,  UMod,     IDiv,       IRem,     IMod,     IMulHigh,  UMulHigh,
+        UBfe,  IBfe,     Bfi,        SDot2x16, UDot2x16, UAddCarry, USubBorrow,
+        Pack,  FDiv,     UnpackHigh, FPow,     FFract,   FSin,      FCos,
+        Ldexp, FrexpSig, FrexpExp,   FFmaFused})
     options.expand(opcode);
   if (!gpu.hasDp2Acc && !gpu.hasDp4Acc) {
     options.expand(UDot4x8);

@@ -100,7 +100,7 @@ public:
       return known[value] = isa<IOrOp>(op);
     if (operands.size() < op->getNumOperands())
       return known[value] = std::nullopt;
-    return known[value] = evaluate(getSignature(op, controls), operands);
+    return known[value] = fold(getSignature(op, controls), operands);
   }
 
 private:

@@ -223,7 +223,8 @@ Range nir::evaluate(const AluSignature &op, ArrayRef<Range> operands) {
     SmallVector<uint64_t, 4> bits;
     for (const Range &operand : operands)
       bits.push_back(operand.min);
-    return Range::exactly(evaluate(op, bits));
+    if (std::optional<uint64_t> result = fold(op, bits))
+      return Range::exactly(*result);
   }
   if (isFloat(op.source) || isFloat(op.result))
     return Range::anything(op.result);
@@ -243,6 +244,25 @@ Range Ranges::get(Value value, unsigned depth) {
     return Range::anything(type);
   Range range = compute(value, depth + 1);
   return known[value] = range;
+}
+
+/// Follows at most `budget` ops, which is enough for an unrolled maximum.
+static bool followsFromNumbers(Value value, unsigned &budget) {
+  if (std::optional<uint64_t> bits = getConstantBits(value))
+    return !std::isnan(decodeFloat(*bits, getScalarType(value.getType())));
+  auto op = value.getDefiningOp<AluOp>();
+  if (!op || !budget)
+    return false;
+  --budget;
+  if (isa<FMinOp, FMaxOp>(op))
+    return followsFromNumbers(op.getOperand(0), budget) ||
+           followsFromNumbers(op.getOperand(1), budget);
+  return isa<FSatOp, FSignOp, I2FOp, U2FOp>(op);
+}
+
+bool Ranges::isNumber(Value value) const {
+  unsigned budget = 256;
+  return followsFromNumbers(value, budget);
 }
 
 Range Ranges::compute(Value value, unsigned depth) {

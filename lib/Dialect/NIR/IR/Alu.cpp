@@ -43,7 +43,13 @@ OpFoldResult nir::detail::foldAluOp(Operation *op,
     bits.push_back(*literal);
   }
   AluSignature signature = getSignature(op, getShaderInfo(op).floatControls);
-  return getLiteralAttr(evaluate(signature, bits), op->getResult(0).getType());
+  if (std::optional<uint64_t> result = fold(signature, bits))
+    return getLiteralAttr(*result, op->getResult(0).getType());
+  return {};
+}
+
+bool AluOp::permits(Permission needed) {
+  return nir::permits(flags(), getShaderInfo(*this).floatControls, needed);
 }
 
 static bool isDot(Opcode opcode) {
@@ -79,7 +85,7 @@ static LogicalResult verifyFlags(AluOp op) {
   constexpr AluFlags anyRounding =
       AluFlags::Rte | AluFlags::Rtz | AluFlags::Rtp | AluFlags::Rtn;
   Opcode opcode = op.getOpcode();
-  AluFlags allowed = AluFlags::Exact | AluFlags::Relaxed | AluFlags::Nuw;
+  AluFlags allowed = restrictions | AluFlags::Relaxed | AluFlags::Nuw;
   if (isDot(opcode))
     allowed |= AluFlags::Sat;
   if (opcode == Opcode::F2F || opcode == Opcode::I2F || opcode == Opcode::U2F)

@@ -43,7 +43,7 @@ void Builder::moveBefore(Operation *op) {
   setLoc(op->getLoc());
   flags = AluFlags::None;
   if (auto alu = llvm::dyn_cast<AluOp>(op))
-    flags = alu.getFlags() & (AluFlags::Exact | AluFlags::Relaxed);
+    flags = alu.getFlags() & (restrictions | AluFlags::Relaxed);
 }
 
 Value Builder::createOp(Opcode opcode, Type type, ValueRange operands) {
@@ -163,15 +163,20 @@ Value Builder::fold(Opcode opcode, Type type, ValueRange operands,
   AluSignature signature{opcode, getScalarType(type),
                          getScalarType(operands[0].getType()), opFlags,
                          floatControls};
-  SmallVector<Value, 4> results;
+  SmallVector<uint64_t, 4> results;
   for (unsigned index : llvm::seq(getNumElements(type))) {
     SmallVector<uint64_t, 4> bits;
     for (Value operand : operands)
       bits.push_back(*getConstantBits(extract(operand, index)));
-    results.push_back(
-        constant(getElementType(type), evaluate(signature, bits)));
+    std::optional<uint64_t> result = nir::fold(signature, bits);
+    if (!result)
+      return {};
+    results.push_back(*result);
   }
-  return vec(results);
+  SmallVector<Value, 4> constants;
+  for (uint64_t bits : results)
+    constants.push_back(constant(getElementType(type), bits));
+  return vec(constants);
 }
 
 Value Builder::alu(Opcode opcode, Type type, ValueRange operands,
@@ -258,6 +263,12 @@ Value Builder::alu(Opcode opcode, ArrayRef<Operand> operands,
   }
   return alu(opcode, getResultType(opcode, values[firstData].getType()), values,
              extraFlags);
+}
+
+Value Builder::copySign(Value magnitude, Value sign) {
+  uint64_t bit = uint64_t(1) << (getBitWidth(sign.getType()) - 1);
+  Value kept = iand(asInt(sign), bit);
+  return asFloat(ior(kept, asInt(magnitude)));
 }
 
 Value Builder::fsub(Operand a, Operand b) {

@@ -4,8 +4,10 @@ ir3_add_library(IR3NIR
   ControlFlow.cpp
   Dialect.cpp
   Evaluate.cpp
+  Fold.cpp
   GeneratedAluOps.cpp
   GeneratedNonAluOps.cpp
+  Permissions.cpp
   ShaderInfo.cpp
   Syntax.cpp
   Types.cpp

@@ -68,7 +68,7 @@ void NirDialect::initialize() {
   registerAluOps();
   registerNonAluOps();
   indexOpcodes();
-  addInterfaces<ir3::BytecodeVersion<1>>();
+  addInterfaces<ir3::BytecodeVersion<2>>();
 }
 
 void NirDialect::indexOpcodes() {
@@ -89,7 +89,8 @@ void NirDialect::indexOpcodes() {
       OperationName name = getOperationName(opcode);
       opcodeTable.insert(name.getTypeID(), opcode);
       commutativeOpcodes[static_cast<unsigned>(opcode)] =
-          name.hasTrait<OpTrait::IsCommutative>() || opcode == Opcode::FFma;
+          name.hasTrait<OpTrait::IsCommutative>() || opcode == Opcode::FFma ||
+          opcode == Opcode::FFmaFused;
     }
   });
 }

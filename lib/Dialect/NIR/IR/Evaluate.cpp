@@ -109,7 +109,7 @@ static double computeReal(Opcode opcode, double a, double b) {
   case Opcode::FSat:
     return a > 0 ? std::min(a, 1.0) : 0.0;
   case Opcode::FSign:
-    return std::isnan(a) ? 0 : a == 0 ? a : std::copysign(1.0, a);
+    return (a > 0) - (a < 0);
   case Opcode::FFloor:
     return std::floor(a);
   case Opcode::FCeil:
@@ -177,6 +177,7 @@ static uint64_t computeFloat(const AluSignature &op, ArrayRef<uint64_t> x) {
     return roundTo(scalbn(operand(0), static_cast<int32_t>(x[1]), mode),
                    op.result, mode);
   case Opcode::FFma:
+  case Opcode::FFmaFused:
     return finish(
         [&](APFloat &a) { a.fusedMultiplyAdd(operand(1), operand(2), mode); });
   case Opcode::FAdd:
@@ -378,16 +379,16 @@ static uint64_t computeInteger(const AluSignature &op, ArrayRef<uint64_t> x) {
 }
 
 uint64_t nir::evaluate(const AluSignature &op, ArrayRef<uint64_t> operands) {
-  // These move bits without reading them as numbers.
+  // These keep the bits of a NaN.
   switch (op.opcode) {
   case Opcode::Select:
     return operands[0] ? operands[1] : operands[2];
   case Opcode::Bitcast:
     return operands[0];
   case Opcode::FNeg:
-    return operands[0] ^ getSignBit(op.result);
+    return flush(operands[0] ^ getSignBit(op.result), op.result, op.controls);
   case Opcode::FAbs:
-    return operands[0] & ~getSignBit(op.result);
+    return flush(operands[0] & ~getSignBit(op.result), op.result, op.controls);
   default:
     break;
   }

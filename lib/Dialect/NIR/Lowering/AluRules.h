@@ -23,6 +23,9 @@ ArrayRef<AluRule> getIntegerRules();
 ArrayRef<AluRule> getDivisionRules();
 ArrayRef<AluRule> getFloatRules();
 
+/// For `nir.ffma_fused` on f16 or f32.
+Value expandFusedMultiplyAdd(Builder &b, AluOp op);
+
 const AluRule *findAluRule(Opcode opcode);
 void addAluRule(RewritePatternSet &patterns, const AluRule &rule,
                 ExpansionCondition condition);

@@ -6,6 +6,7 @@ ir3_add_library(IR3NIRLowering
   Division.cpp
   Expansion.cpp
   FloatOps.cpp
+  FusedMultiplyAdd.cpp
   Int64.cpp
   IntegerOps.cpp
   LowerMemory.cpp

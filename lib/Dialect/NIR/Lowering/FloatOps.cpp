@@ -49,6 +49,7 @@ static bool isUnreduced(Operation *op) {
 
 /// Two factors, since one power of two cannot span the range of exponents.
 static Value expandLdexp(Builder &b, AluOp op) {
+  bool isFinite = b.permits(Permission::NoInf);
   b.flags = AluFlags::Exact;
   Value x = b.f2f(op.getOperand(0), 32), exponent = op.getOperand(1);
   unsigned width = getWidth(op.getResult());
@@ -61,7 +62,9 @@ static Value expandLdexp(Builder &b, AluOp op) {
   exponent = b.imin(b.imax(exponent, -254), 254);
   Value half = b.ishr(exponent, 1);
   Value partial = b.fmul(x, buildPowerOfTwo(b, half));
-  return b.fmul(partial, buildPowerOfTwo(b, b.isub(exponent, half)));
+  Value scaled = b.fmul(partial, buildPowerOfTwo(b, b.isub(exponent, half)));
+  // The smallest factor is zero.
+  return isFinite ? scaled : b.select(b.feq(b.fabs(x), INFINITY), x, scaled);
 }
 
 static Value expandFrexp(Builder &b, AluOp op) {
@@ -78,7 +81,13 @@ static Value expandFrexp(Builder &b, AluOp op) {
     return b.sext(b.select(isNormal, b.isub(field, fieldOfHalf), 0), 32);
   Value scaled = b.ior(b.iand(bits, ~(maxField << fractionBits)),
                        fieldOfHalf << fractionBits);
-  return b.asFloat(b.select(isNormal, scaled, bits));
+  Value zero = b.iand(bits, uint64_t(1) << (width - 1));
+  Value special = b.select(b.ieq(field, 0), zero, bits);
+  return b.asFloat(b.select(isNormal, scaled, special));
+}
+
+static bool isBelow64Bits(Operation *op) {
+  return getWidth(op->getResult(0)) < 64;
 }
 
 ArrayRef<AluRule> nir::getFloatRules() {
@@ -89,8 +98,8 @@ ArrayRef<AluRule> nir::getFloatRules() {
       {Opcode::FSat, expandSaturate},
       {Opcode::FSin, reduceAngle, isUnreduced},
       {Opcode::FCos, reduceAngle, isUnreduced},
-      {Opcode::Ldexp, expandLdexp,
-       [](Operation *op) { return getWidth(op->getResult(0)) < 64; }},
+      {Opcode::FFmaFused, expandFusedMultiplyAdd, isBelow64Bits},
+      {Opcode::Ldexp, expandLdexp, isBelow64Bits},
       {Opcode::FrexpSig, expandFrexp},
       {Opcode::FrexpExp, expandFrexp},
   };

@@ -16,7 +16,6 @@
 
 #include "Dialect/NIR/IR/Builder.h"
 #include "Dialect/NIR/Transforms/Passes.h"
-#include "Rule.h"
 #include "Utils.h"
 
 namespace nir {
@@ -53,9 +52,8 @@ public:
   void absorb(FNegOp negation);
 
 private:
-  bool mayRound(Operation *op) const {
-    return rules::isAllowed(rules::Exactness::Inexact, AluOp(op).getFlags(),
-                            b.floatControls);
+  bool permits(Operation *op, Permission needed) const {
+    return nir::permits(AluOp(op).getFlags(), b.floatControls, needed);
   }
   bool mayJoin(Operation *op, Operation *sum) const;
   Value negate(Value value, bool isWanted = true);
@@ -93,7 +91,8 @@ struct FuseFloatsPass : nir::impl::FuseFloatsPassBase<FuseFloatsPass> {
 } // namespace
 
 bool Fuser::mayJoin(Operation *op, Operation *sum) const {
-  return isa_and_present<FMulOp, FFmaOp>(op) && mayRound(op) &&
+  return isa_and_present<FMulOp, FFmaOp>(op) &&
+         permits(op, Permission::Contract) &&
          op->getBlock() == sum->getBlock() &&
          uniform.contains(op) == uniform.contains(sum);
 }
@@ -126,10 +125,15 @@ bool Fuser::tryFusing(FAddOp sum, Signed term, Value addend, bool wantsPlain) {
   bool dies = chain.size() == 1 ? isOnlySummed(term.op) : term.isUsedOnce();
   if (wantsPlain ? !isPlain : !dies)
     return false;
+  auto mayRegroup = [&](Operation *op) {
+    return permits(op, Permission::Reassoc);
+  };
+  if (chain.size() > 1 && !(mayRegroup(sum) && llvm::all_of(chain, mayRegroup)))
+    return false;
 
   b.moveBefore(sum);
   for (Operation *op : llvm::reverse(chain)) {
-    b.flags &= AluOp(op).getFlags();
+    b.flags = mergePrecision(b.flags, AluOp(op).getFlags());
     addend = b.ffma(negate(op->getOperand(0), term.isNegated),
                     op->getOperand(1), addend);
     if (uniform.contains(sum))
@@ -148,7 +152,7 @@ bool Fuser::tryFusing(FAddOp sum, Signed term, Value addend, bool wantsPlain) {
 
 void Fuser::fuse(FAddOp sum) {
   Value lhs = sum.getLhs(), rhs = sum.getRhs();
-  if (!mayRound(sum))
+  if (!permits(sum, Permission::Contract))
     return;
   // A product of its own is the best partner, and the later one of two.
   for (bool wantsPlain : {true, false})
@@ -167,7 +171,7 @@ void Fuser::absorb(FNegOp negation) {
     return;
   Operation *op = negation.getInput().getDefiningOp();
   if (!isa_and_present<FMulOp, FAddOp, FFmaOp>(op) ||
-      !(isa<FMulOp>(op) || mayRound(op)) ||
+      !(isa<FMulOp>(op) || permits(op, Permission::NoSignedZero)) ||
       !llvm::all_of(op->getUsers(), takesModifiers))
     return;
 

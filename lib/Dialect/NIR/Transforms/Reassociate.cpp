@@ -5,7 +5,7 @@
 // change. So the terms of a sum or product are ranked by how often they change,
 // and regrouped from the lowest rank up if that leaves less work at the top.
 //
-// Requires: scalar ops. Exact float ops are left alone.
+// Requires: scalar ops. Float ops must permit reassociation.
 // Cost:     two walks.
 //
 //===----------------------------------------------------------------------===//
@@ -64,7 +64,8 @@ struct ReassociatePass : nir::impl::ReassociatePassBase<ReassociatePass> {
 
 bool Reassociator::isAssociative(Operation *op) const {
   if (isa<FAddOp, FMulOp>(op))
-    return !AluOp(op).isExact() && b.floatControls == FloatControls::None &&
+    return permits(AluOp(op).getFlags(), b.floatControls,
+                   Permission::Reassoc) &&
            op->getResult(0).getType().isF32();
   return isa<IAddOp, IMulOp, IAndOp, IOrOp, IXorOp>(op);
 }
@@ -78,7 +79,7 @@ void Reassociator::regroup(AluOp root) {
   unsigned top = getRank(root.getResult()), opsAtTop = 0;
   SmallVector<Term, maxTerms> terms;
   SmallVector<Value, maxTerms> pending = {root.getResult()};
-  AluFlags flags = root.getFlags() & AluFlags::Relaxed;
+  AluFlags flags = root.getFlags();
   while (!pending.empty()) {
     Value value = pending.pop_back_val();
     Operation *op = value.getDefiningOp();
@@ -87,7 +88,7 @@ void Reassociator::regroup(AluOp root) {
          value.hasOneUse() && op->getBlock() == root->getBlock() &&
          getRank(value) == top && opsAtTop + 1 < maxTerms)) {
       pending.append({op->getOperand(1), op->getOperand(0)});
-      flags &= AluOp(op).getFlags();
+      flags = mergePrecision(flags, AluOp(op).getFlags());
       ++opsAtTop;
     } else {
       terms.push_back({getRank(value), unsigned(terms.size()), value});

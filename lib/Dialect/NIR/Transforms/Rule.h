@@ -17,7 +17,7 @@
 namespace nir::rules {
 
 struct Node {
-  enum Kind : uint8_t { Op, Variable, Constant, Literal, Width };
+  enum Kind : uint8_t { Op, Variable, Constant, Literal, Width, IsNumber };
 
   Kind kind = Op;
   Opcode opcode = Opcode::Foreign;
@@ -57,36 +57,22 @@ struct Function {
   }
 };
 
-enum class Exactness : uint8_t {
-  /// The same bits, but for which NaN is given.
-  Exact,
-  /// The same bits, unless the shader has denormals flushed.
-  Unflushed,
-  /// The same real number. Not for `exact` ops, nor where the shader needs
-  /// signed zeros, infinities and NaNs.
-  Inexact,
-  /// Inexact, and by way of values that may be far larger. Not for `relaxed`
-  /// ops either, whose range may be that of 16 bits.
-  Rescaled,
-};
-
-bool isAllowed(Exactness exactness, AluFlags flags, FloatControls controls);
-
 struct Rule {
-  Exactness exactness;
+  /// With none, the rule keeps the bits of the result, but for which NaN.
+  Permission needs;
   Term pattern, replacement, guard = {};
   /// A late rule hides a form that other rules look for, so it waits for the
   /// last run. An early one would undo the passes just before that.
   enum Time : uint8_t { Always, Early, Late } time = Always;
 
   constexpr Rule when(Term condition) const {
-    return {exactness, pattern, replacement, condition, time};
+    return {needs, pattern, replacement, condition, time};
   }
   constexpr Rule late() const {
-    return {exactness, pattern, replacement, guard, Late};
+    return {needs, pattern, replacement, guard, Late};
   }
   constexpr Rule early() const {
-    return {exactness, pattern, replacement, guard, Early};
+    return {needs, pattern, replacement, guard, Early};
   }
 };
 

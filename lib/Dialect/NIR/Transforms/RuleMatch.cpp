@@ -55,7 +55,7 @@ public:
 
   /// How many commutative ops were met.
   unsigned numChoices = 0;
-  /// Exact if any op is, and relaxed if all are.
+  /// Those of all the ops, merged.
   AluFlags flags = AluFlags::Relaxed;
 
 private:
@@ -72,9 +72,9 @@ private:
 
 bool Match::matchOp(const Node *&node, AluFlags opFlags, auto getOperand) {
   // Patterns speak of ops in their plain meaning.
-  if (has(opFlags, ~(AluFlags::Exact | AluFlags::Relaxed | AluFlags::Nuw)))
+  if (has(opFlags, ~(restrictions | AluFlags::Relaxed | AluFlags::Nuw)))
     return false;
-  flags = (flags & (opFlags | AluFlags::Exact)) | (opFlags & AluFlags::Exact);
+  flags = mergePrecision(flags, opFlags);
   const Node &op = *node++;
   bool isSwapped = isCommutative(op.opcode) && (swaps >> numChoices++ & 1);
   for (unsigned i = 0; i < op.arity; ++i)
@@ -146,6 +146,10 @@ Range Match::evaluate(const Node *node, ScalarType expected,
                       Ranges &ranges) const {
   if (node->kind == Node::Variable || node->kind == Node::Constant)
     return ranges.get(values[node->variable]);
+  if (node->kind == Node::IsNumber)
+    return ranges.isNumber(values[node->variable])
+               ? Range::exactly(1)
+               : Range::anything(ScalarType::I1);
   if (node->kind != Node::Op)
     return Range::exactly(getBits(node, expected));
   AluSignature signature{node->opcode, expected};
@@ -179,27 +183,13 @@ Value Match::build(const Node *node, ScalarType expected, Factory &factory,
   return factory.get(std::move(op));
 }
 
-bool rules::isAllowed(Exactness exactness, AluFlags flags,
-                      FloatControls controls) {
-  using enum FloatControls;
-  if (exactness == Exactness::Exact)
-    return true;
-  if (has(controls, Flush16 | Flush32 | Flush64) ||
-      (exactness == Exactness::Rescaled && has(flags, AluFlags::Relaxed)))
-    return false;
-  return exactness == Exactness::Unflushed ||
-         !(has(flags, AluFlags::Exact) ||
-           has(controls, Specials16 | Specials32 | Specials64 | Denorms16 |
-                             Denorms32 | Denorms64 | Rtz16 | Rtz32 | Rtz64));
-}
-
 Value Rewriter::apply(const Rule &rule, const Expression &root) {
   for (unsigned swaps = 0;;) {
     Match match(swaps);
     const Node *node = rule.pattern.nodes;
     if (match.matchOp(node, root.flags,
                       [&](unsigned i) { return root.operands[i]; }) &&
-        isAllowed(rule.exactness, match.flags, controls)) {
+        permits(match.flags, controls, rule.needs)) {
       ScalarType type = getScalarType(root.type);
       if (match.getType(rule.replacement.nodes).value_or(type) == type &&
           (!rule.guard.size ||

@@ -1,8 +1,8 @@
 //===- Rules.cpp - The algebraic rules ------------------------------------===//
 //
-// One line for each rule: how exact it is, the pattern, the replacement, and
-// any guard. Rule.h explains the terms, and a unit test checks every line
-// against the evaluators.
+// One line for each rule: the permissions that it needs, the pattern, the
+// replacement, and any guard. Rule.h explains the terms, and a unit test checks
+// every line against the evaluators, on all that its permissions leave.
 //
 // `a` to `e` match any value, and `k`, `l` and `m` a constant. Constants are
 // gathered on the right and moved outward, where they meet each other or become
@@ -23,16 +23,17 @@ using enum Opcode;
 
 constexpr Function bitcast{Bitcast}, f2f{F2F}, f2i{F2I}, f2u{F2U}, fabs{FAbs},
     fadd{FAdd}, fceil{FCeil}, fdiv{FDiv}, feq{FEq}, fexp2{FExp2},
-    ffloor{FFloor}, ffma{FFma}, fge{FGe}, findLsb{FindLsb}, flog2{FLog2},
-    flt{FLt}, fmax{FMax}, fmin{FMin}, fmul{FMul}, fne{FNe}, fneg{FNeg},
-    fpow{FPow}, frcp{FRcp}, frsq{FRsq}, fsat{FSat}, fsqrt{FSqrt},
-    ftrunc{FTrunc}, i2f{I2F}, iabs{IAbs}, iadd{IAdd}, iand{IAnd}, ibfe{IBfe},
-    idiv{IDiv}, ieq{IEq}, ige{IGe}, ilt{ILt}, imax{IMax}, imin{IMin},
-    imod{IMod}, imul{IMul}, imul24{IMul24}, ine{INe}, ineg{INeg}, inot{INot},
-    ior{IOr}, irem{IRem}, ishl{IShl}, ishr{IShr}, isub{ISub}, ixor{IXor},
-    pack{Pack}, select{Select}, sext{SExt}, trunc{Trunc}, u2f{U2F}, ubfe{UBfe},
-    udiv{UDiv}, uge{UGe}, ult{ULt}, umax{UMax}, umin{UMin}, umod{UMod},
-    umul24{UMul24}, unpackHigh{UnpackHigh}, ushr{UShr}, zext{ZExt};
+    ffloor{FFloor}, ffma{FFma}, ffmaFused{FFmaFused}, fge{FGe},
+    findLsb{FindLsb}, flog2{FLog2}, flt{FLt}, fmax{FMax}, fmin{FMin},
+    fmul{FMul}, fne{FNe}, fneg{FNeg}, fpow{FPow}, frcp{FRcp}, frsq{FRsq},
+    fsat{FSat}, fsqrt{FSqrt}, ftrunc{FTrunc}, i2f{I2F}, iabs{IAbs}, iadd{IAdd},
+    iand{IAnd}, ibfe{IBfe}, idiv{IDiv}, ieq{IEq}, ige{IGe}, ilt{ILt},
+    imax{IMax}, imin{IMin}, imod{IMod}, imul{IMul}, imul24{IMul24}, ine{INe},
+    ineg{INeg}, inot{INot}, ior{IOr}, irem{IRem}, ishl{IShl}, ishr{IShr},
+    isub{ISub}, ixor{IXor}, pack{Pack}, select{Select}, sext{SExt},
+    trunc{Trunc}, u2f{U2F}, ubfe{UBfe}, udiv{UDiv}, uge{UGe}, ult{ULt},
+    umax{UMax}, umin{UMin}, umod{UMod}, umul24{UMul24}, unpackHigh{UnpackHigh},
+    ushr{UShr}, zext{ZExt};
 
 constexpr Term leaf(Node::Kind kind, uint8_t variable) {
   return Node{.kind = kind, .variable = variable};
@@ -44,6 +45,10 @@ constexpr Term a = leaf(Node::Variable, 0), b = leaf(Node::Variable, 1),
 
 /// The number of bits in a variable.
 constexpr Term width(Term x) { return leaf(Node::Width, x.nodes[0].variable); }
+/// For a guard: whether a variable is known not to be NaN.
+constexpr Term isNumber(Term x) {
+  return leaf(Node::IsNumber, x.nodes[0].variable);
+}
 /// An op that nothing else uses, and so dies with the pattern.
 constexpr Term once(Term op) {
   op.nodes[0].isUsedOnce = true;
@@ -62,17 +67,21 @@ constexpr Term fits(Term x, Term bits) { return isZero(ushr(x, bits)); }
 constexpr Term lowBits(Term count) { return inot(ishl(-1, count)); }
 
 constexpr Rule exact(Term pattern, Term replacement) {
-  return {Exactness::Exact, pattern, replacement};
+  return {Permission::None, pattern, replacement};
 }
-constexpr Rule unflushed(Term pattern, Term replacement) {
-  return {Exactness::Unflushed, pattern, replacement};
+constexpr Rule with(Permission needs, Term pattern, Term replacement) {
+  return {needs, pattern, replacement};
 }
-constexpr Rule inexact(Term pattern, Term replacement) {
-  return {Exactness::Inexact, pattern, replacement};
-}
-constexpr Rule rescaled(Term pattern, Term replacement) {
-  return {Exactness::Rescaled, pattern, replacement};
-}
+
+constexpr Permission contract = Permission::Contract,
+                     reassoc = Permission::Reassoc, recip = Permission::Recip,
+                     transform = Permission::Transform,
+                     nnan = Permission::NoNaN, ninf = Permission::NoInf,
+                     nsz = Permission::NoSignedZero,
+                     unflushed = Permission::Unflushed,
+                     rescale = Permission::Rescale;
+/// An op on the way may give NaN where the whole does not, as 0 * inf does.
+constexpr Permission ordinary = nnan | ninf | nsz;
 
 // clang-format off
 constexpr Rule table[] = {
@@ -255,11 +264,12 @@ constexpr Rule table[] = {
   exact(select(ult(a, b), b, a), umax(a, b)),
   exact(select(uge(a, b), a, b), umax(a, b)),
   exact(select(uge(a, b), b, a), umin(a, b)),
-  inexact(select(flt(a, b), a, b), fmin(a, b)),
-  inexact(select(flt(a, b), b, a), fmax(a, b)),
-  inexact(select(fge(a, b), a, b), fmax(a, b)),
-  inexact(select(fge(a, b), b, a), fmin(a, b)),
-  inexact(select(flt(a, 0), fneg(a), a), fabs(a)),
+  // A bound ignores NaN, so it must be the number that a failed test chooses.
+  with(nsz | unflushed, select(flt(a, b), a, b), fmin(a, b)).when(isNumber(b)),
+  with(nsz | unflushed, select(flt(b, a), a, b), fmax(a, b)).when(isNumber(b)),
+  with(nsz | unflushed, select(fge(a, b), a, b), fmax(a, b)).when(isNumber(b)),
+  with(nsz | unflushed, select(fge(b, a), a, b), fmin(a, b)).when(isNumber(b)),
+  with(nsz | unflushed, select(flt(a, 0), fneg(a), a), fabs(a)),
   exact(iadd(once(select(a, k, l)), m), select(a, iadd(k, m), iadd(l, m))),
   exact(ishl(once(select(a, k, l)), m), select(a, ishl(k, m), ishl(l, m))),
   exact(fadd(once(select(a, k, l)), m), select(a, fadd(k, m), fadd(l, m))),
@@ -288,10 +298,10 @@ constexpr Rule table[] = {
   exact(f2i(ftrunc(a)), f2i(a)),
   exact(f2u(ftrunc(a)), f2u(a)),
   exact(f2u(ffloor(a)), f2u(a)),
-  unflushed(f2f(f2f(a)), f2f(a)).when(isWidth(a, 16)),
+  with(unflushed, f2f(f2f(a)), f2f(a)).when(isWidth(a, 16)),
 
   // Signs. They move outward, so that opposite values share their work.
-  exact(fneg(fneg(a)), a),
+  with(unflushed, fneg(fneg(a)), a),
   exact(fabs(fneg(a)), fabs(a)),
   exact(fabs(fabs(a)), fabs(a)),
   exact(fabs(fsat(a)), fsat(a)),
@@ -303,74 +313,83 @@ constexpr Rule table[] = {
   exact(fneg(once(fmul(a, k))), fmul(a, fneg(k))),
   exact(fmul(fneg(a), b), fneg(fmul(a, b))),
   exact(frcp(fneg(a)), fneg(frcp(a))),
-  inexact(fadd(fneg(a), fneg(b)), fneg(fadd(a, b))),
+  with(nsz, fadd(fneg(a), fneg(b)), fneg(fadd(a, b))),
 
   // Float sums and products.
-  unflushed(fadd(a, -0.0), a),
-  inexact(fadd(a, 0), a),
-  inexact(fadd(a, fneg(a)), 0),
-  inexact(fadd(fadd(a, b), fneg(a)), b),
-  inexact(fadd(fadd(a, k), l), fadd(a, fadd(k, l))),
-  inexact(fadd(once(fmul(a, b)), once(fmul(a, c))), fmul(a, fadd(b, c))),
-  inexact(fadd(once(fmul(a, b)), once(fneg(once(fmul(a, c))))),
-          fmul(a, fadd(b, fneg(c)))),
-  rescaled(fadd(once(fmul(once(fmul(a, b)), c)), once(fmul(once(fmul(a, d)), e))),
-           fmul(a, fadd(fmul(b, c), fmul(d, e)))).when(isWidth(a, 32)),
-  rescaled(fadd(once(fmul(a, b)), once(fmul(once(fmul(a, c)), d))),
-           fmul(a, fadd(b, fmul(c, d)))).when(isWidth(a, 32)),
-  unflushed(fmul(a, 1), a),
-  unflushed(fmul(a, -1), fneg(a)),
-  inexact(fmul(a, 0), 0),
-  inexact(fmul(a, -0.0), 0),
-  inexact(fmul(fmul(a, k), l), fmul(a, fmul(k, l)))
+  with(unflushed, fadd(a, -0.0), a),
+  with(nsz | unflushed, fadd(a, 0), a),
+  with(nnan | ninf, fadd(a, fneg(a)), 0),
+  with(reassoc | ordinary | unflushed, fadd(fadd(a, b), fneg(a)), b),
+  with(reassoc, fadd(fadd(a, k), l), fadd(a, fadd(k, l))),
+  with(reassoc | ordinary,
+       fadd(once(fmul(a, b)), once(fmul(a, c))), fmul(a, fadd(b, c))),
+  with(reassoc | ordinary,
+       fadd(once(fmul(a, b)), once(fneg(once(fmul(a, c))))),
+       fmul(a, fadd(b, fneg(c)))),
+  with(reassoc | ordinary | rescale,
+       fadd(once(fmul(once(fmul(a, b)), c)), once(fmul(once(fmul(a, d)), e))),
+       fmul(a, fadd(fmul(b, c), fmul(d, e)))).when(isWidth(a, 32)),
+  with(reassoc | ordinary | rescale,
+       fadd(once(fmul(a, b)), once(fmul(once(fmul(a, c)), d))),
+       fmul(a, fadd(b, fmul(c, d)))).when(isWidth(a, 32)),
+  with(unflushed, fmul(a, 1), a),
+  exact(fmul(a, -1), fneg(a)),
+  with(ordinary, fmul(a, 0), 0),
+  with(ordinary, fmul(a, -0.0), 0),
+  with(reassoc, fmul(fmul(a, k), l), fmul(a, fmul(k, l)))
       .when(both(flt(fabs(fmul(k, l)), 6e4), flt(1e-4, fabs(fmul(k, l))))),
-  inexact(fmul(u2f(a), b), select(a, b, 0)).when(isWidth(a, 1)),
-  inexact(fmul(frsq(a), frsq(a)), frcp(a)),
-  inexact(fmul(fsqrt(a), fsqrt(a)), a),
-  inexact(fmul(once(fexp2(a)), once(fexp2(b))), fexp2(fadd(a, b))),
-  unflushed(ffma(a, 1, b), fadd(a, b)),
-  unflushed(ffma(a, -1, b), fadd(fneg(a), b)),
-  inexact(ffma(a, 0, b), b),
-  inexact(ffma(a, b, 0), fmul(a, b)),
-  inexact(ffma(k, l, a), fadd(a, fmul(k, l))),
+  with(ordinary | unflushed, fmul(u2f(a), b), select(a, b, 0))
+      .when(isWidth(a, 1)),
+  with(transform | nnan | nsz, fmul(frsq(a), frsq(a)), frcp(a)),
+  with(transform | nnan | nsz | unflushed, fmul(fsqrt(a), fsqrt(a)), a),
+  with(transform, fmul(once(fexp2(a)), once(fexp2(b))), fexp2(fadd(a, b))),
+  exact(ffma(a, 1, b), fadd(a, b)),
+  exact(ffma(a, -1, b), fadd(fneg(a), b)),
+  exact(ffmaFused(a, 1, b), fadd(a, b)),
+  exact(ffmaFused(a, -1, b), fadd(fneg(a), b)),
+  with(nsz, ffmaFused(a, b, 0), fmul(a, b)),
+  with(ordinary | unflushed, ffma(a, 0, b), b),
+  with(nsz, ffma(a, b, 0), fmul(a, b)),
+  with(contract, ffma(k, l, a), fadd(a, fmul(k, l)))
+      .when(feq(ffmaFused(k, l, fneg(fmul(k, l))), 0)),
 
   // Quotients, roots and powers.
-  inexact(fdiv(a, b), fmul(a, frcp(b))),
-  inexact(frcp(frcp(a)), a),
-  inexact(frcp(fsqrt(a)), frsq(a)),
-  inexact(frcp(frsq(a)), fsqrt(a)),
-  inexact(frcp(once(fexp2(a))), fexp2(fneg(a))),
-  inexact(fsqrt(fmul(a, a)), fabs(a)),
-  inexact(fexp2(flog2(a)), a),
-  inexact(flog2(fexp2(a)), a),
-  inexact(fpow(a, 0), 1),
-  inexact(fpow(a, 1), a),
-  inexact(fpow(a, 2), fmul(a, a)),
-  inexact(fpow(a, 3), fmul(fmul(a, a), a)),
-  inexact(fpow(a, 4), fmul(fmul(a, a), fmul(a, a))),
-  inexact(fpow(a, 5), fmul(fmul(fmul(a, a), fmul(a, a)), a)),
-  inexact(fpow(a, 8), fpow(fmul(a, a), 4)),
-  inexact(fpow(a, 0.5), fsqrt(a)),
-  inexact(fpow(a, -1), frcp(a)),
-  inexact(fpow(2, a), fexp2(a)),
+  with(recip, fdiv(a, b), fmul(a, frcp(b))),
+  with(transform | unflushed, frcp(frcp(a)), a),
+  with(contract, frcp(fsqrt(a)), frsq(a)),
+  with(contract, frcp(frsq(a)), fsqrt(a)),
+  with(transform, frcp(once(fexp2(a))), fexp2(fneg(a))),
+  with(transform, fsqrt(fmul(a, a)), fabs(a)),
+  with(transform | nnan | nsz | unflushed, fexp2(flog2(a)), a),
+  with(transform | nsz | unflushed, flog2(fexp2(a)), a),
+  with(transform, fpow(a, 0), 1),
+  with(transform | unflushed, fpow(a, 1), a),
+  with(transform, fpow(a, 2), fmul(a, a)),
+  with(transform, fpow(a, 3), fmul(fmul(a, a), a)),
+  with(transform, fpow(a, 4), fmul(fmul(a, a), fmul(a, a))),
+  with(transform, fpow(a, 5), fmul(fmul(fmul(a, a), fmul(a, a)), a)),
+  with(transform, fpow(a, 8), fpow(fmul(a, a), 4)),
+  with(transform | ninf | nsz, fpow(a, 0.5), fsqrt(a)),
+  with(transform, fpow(a, -1), frcp(a)),
+  with(transform, fpow(2, a), fexp2(a)),
 
   // Float bounds and rounding.
-  unflushed(fmin(a, a), a),
-  unflushed(fmax(a, a), a),
+  with(unflushed, fmin(a, a), a),
+  with(unflushed, fmax(a, a), a),
   exact(fmin(fmin(a, k), l), fmin(a, fmin(k, l))),
   exact(fmax(fmax(a, k), l), fmax(a, fmax(k, l))),
   exact(fmin(fmax(a, 0), 1), fsat(a)),
-  inexact(fmax(fmin(a, 1), 0), fsat(a)),
-  inexact(fmax(fabs(a), 0), fabs(a)),
-  inexact(fmax(fmul(a, a), 0), fmul(a, a)),
-  inexact(fmax(fexp2(a), 0), fexp2(a)),
-  inexact(fmax(a, fneg(a)), fabs(a)),
-  inexact(fmin(fabs(a), 1), fsat(fabs(a))),
+  with(nnan, fmax(fmin(a, 1), 0), fsat(a)),
+  with(nnan, fmax(fabs(a), 0), fabs(a)),
+  with(nnan, fmax(fmul(a, a), 0), fmul(a, a)),
+  with(nnan, fmax(fexp2(a), 0), fexp2(a)),
+  exact(fmax(a, fneg(a)), fabs(a)),
+  with(nnan, fmin(fabs(a), 1), fsat(fabs(a))),
   exact(fmax(fsat(a), 0), fsat(a)),
   exact(fmin(fsat(a), 1), fsat(a)),
   exact(fsat(fsat(a)), fsat(a)),
   exact(fsat(fmax(a, 0)), fsat(a)),
-  inexact(fsat(fmin(a, 1)), fsat(a)),
+  with(nnan, fsat(fmin(a, 1)), fsat(a)),
   exact(fsat(u2f(a)), u2f(a)).when(isWidth(a, 1)),
   exact(ffloor(ffloor(a)), ffloor(a)),
   exact(ffloor(i2f(a)), i2f(a)),
@@ -378,11 +397,9 @@ constexpr Rule table[] = {
   exact(fceil(fceil(a)), fceil(a)),
   exact(ftrunc(ffloor(a)), ffloor(a)),
 
-  // Comparisons of floats.
+  // Comparisons of floats. `flt` is not the opposite of `fge`, because of NaN.
   exact(inot(feq(a, b)), fne(a, b)),
   exact(inot(fne(a, b)), feq(a, b)),
-  inexact(inot(flt(a, b)), fge(a, b)),
-  inexact(inot(fge(a, b)), flt(a, b)),
   exact(flt(a, a), 0),
   exact(flt(fneg(a), fneg(b)), flt(b, a)),
   exact(fge(fneg(a), fneg(b)), fge(b, a)),
@@ -395,10 +412,10 @@ constexpr Rule table[] = {
   exact(fne(select(a, k, l), m), select(a, fne(k, m), fne(l, m))),
   exact(flt(select(a, k, l), m), select(a, flt(k, m), flt(l, m))),
   exact(flt(m, select(a, k, l)), select(a, flt(m, k), flt(m, l))),
-  unflushed(ior(once(flt(a, c)), once(flt(b, c))), flt(fmin(a, b), c)),
-  unflushed(ior(once(flt(c, a)), once(flt(c, b))), flt(c, fmax(a, b))),
-  inexact(flt(once(fadd(a, b)), 0), flt(a, fneg(b))),
-  inexact(flt(0, once(fadd(a, b))), flt(fneg(b), a)),
+  exact(ior(once(flt(a, c)), once(flt(b, c))), flt(fmin(a, b), c)),
+  exact(ior(once(flt(c, a)), once(flt(c, b))), flt(c, fmax(a, b))),
+  with(reassoc | unflushed, flt(once(fadd(a, b)), 0), flt(a, fneg(b))),
+  with(reassoc | unflushed, flt(0, once(fadd(a, b))), flt(fneg(b), a)),
 };
 // clang-format on
 

@@ -11,7 +11,6 @@
 
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Dialect/NIR/Transforms/Passes.h"
-#include "Rule.h"
 #include "Utils.h"
 
 namespace nir {
@@ -64,8 +63,8 @@ struct ShortenSumsPass : nir::impl::ShortenSumsPassBase<ShortenSumsPass> {
     forEachOp(body, [&](Operation *op) {
       auto sum = dyn_cast<FAddOp>(op);
       if (!sum || !sum.getType().isF32() || !endsChain(sum) ||
-          !rules::isAllowed(rules::Exactness::Rescaled, AluOp(op).getFlags(),
-                            controls))
+          !permits(AluOp(op).getFlags(), controls,
+                   Permission::Reassoc | Permission::Rescale))
         return;
       SmallVector<OpOperand *> links;
       while (OpOperand *link = getSumSoFar(sum)) {

@@ -79,7 +79,7 @@ Value Simplifier::findAlu(const Expression &wanted, uint32_t hash) {
   const Entry *found = find(hash, [&](Operation *op) {
     if (getOpcode(op) != wanted.opcode ||
         op->getResult(0).getType() != wanted.type ||
-        has(AluOp(op).getFlags() ^ wanted.flags, ~(promises | AluFlags::Exact)))
+        has(AluOp(op).getFlags() ^ wanted.flags, ~(promises | restrictions)))
       return false;
     bool isSwapped =
         op->getOperand(0) != wanted.operands[0] && isCommutative(wanted.opcode);
@@ -92,7 +92,7 @@ Value Simplifier::findAlu(const Expression &wanted, uint32_t hash) {
     return {};
   AluOp op(found->op);
   op.setFlags((op.getFlags() & (wanted.flags | ~promises)) |
-              (wanted.flags & AluFlags::Exact));
+              (wanted.flags & restrictions));
   return op.getResult();
 }
 
