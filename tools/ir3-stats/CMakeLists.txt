@@ -1,6 +1,8 @@
 ir3_add_tool(ir3-stats
+  Cells.cpp
   Compare.cpp
   Measure.cpp
+  Numbers.cpp
   Table.cpp
   ir3-stats.cpp
 

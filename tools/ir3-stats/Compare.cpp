@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Compare.h"
+#include "Numbers.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -157,7 +158,7 @@ Error ir3::stats::compare(const Table &before, const Table &after,
     matches.push_back({path, &old->second, &row});
     if (!row.stage.empty())
       stages.insert(row.stage);
-    if (old->second.hash != row.hash)
+    if (!maySpellSameHash(old->second.hash, row.hash))
       edited.push_back(path);
   }
   if (matches.empty())

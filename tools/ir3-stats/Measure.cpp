@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Measure.h"
+#include "Cells.h"
 
 #include "Support/Files.h"
 #include "Support/Hash.h"
@@ -110,7 +111,7 @@ static std::string formatRow(StringRef name, StringRef spirv,
 
   std::string row;
   raw_string_ostream os(row);
-  os << toOneLine(name) << "\t" << getShaderHash(spirv) << "\t"
+  os << toPathCell(name) << "\t" << getShaderHash(spirv) << "\t"
      << getExtension(info.stage);
   for (std::optional<uint64_t> cell : cells)
     os << "\t" << (cell ? utostr(*cell) : "-");

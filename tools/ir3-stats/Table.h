@@ -12,8 +12,9 @@
 
 namespace ir3::stats {
 
-/// Tab-separated text with a line of column names, one of which is `path`.
-/// Columns may come in any order, and `-` stands for no value.
+/// Text with a line of column names, one of which is `path`. Columns may come
+/// in any order, and `-` stands for no value. It is written with tabs, and read
+/// as a spreadsheet may have saved it.
 struct Table {
   struct Row {
     std::string hash;
@@ -27,6 +28,7 @@ struct Table {
   std::map<std::string, Row> rows;
 
   static llvm::Expected<Table> read(llvm::StringRef path);
+  bool hasShader(llvm::StringRef path) const;
 };
 
 } // namespace ir3::stats

@@ -88,7 +88,7 @@ static Expected<std::vector<ShaderFile>> chooseShaders() {
   if (!table)
     return table.takeError();
   erase_if(*shaders, [&](const ShaderFile &shader) {
-    return !table->rows.contains(shader.name);
+    return !table->hasShader(shader.name);
   });
   if (shaders->empty())
     return createStringError(only + " has none of the shaders");
