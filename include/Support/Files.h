@@ -28,8 +28,19 @@ std::string normalizeText(llvm::StringRef bytes);
 /// `readFile`, then `normalizeText`.
 llvm::Expected<std::string> readText(llvm::StringRef path);
 
-/// Replaces a file with `bytes`, wholly or not at all.
+/// Replaces a file with `bytes`, wholly or not at all. The file keeps its mode,
+/// and a symbolic link still leads to it.
 llvm::Error writeFile(llvm::StringRef path, llvm::StringRef bytes);
+
+/// From now on, `writeFile` refuses to replace an input of this process, under
+/// any name. This is for programs: a library's caller may well rewrite a file.
+void protectInputs();
+
+/// Counts `path` as an input. `readFile` does so by itself.
+void noteInput(llvm::StringRef path);
+
+/// `readFile` for a temporary file or a cache entry, which is not an input.
+llvm::Expected<std::string> readScratchFile(llvm::StringRef path);
 
 /// `text` with a space for each control character, so that it can neither end
 /// a comment or a cell nor command a terminal.

@@ -10,6 +10,8 @@
 #ifndef IR3_SUPPORT_FRONTEND_H
 #define IR3_SUPPORT_FRONTEND_H
 
+#include "Support/DiskCache.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -44,6 +46,7 @@ struct FrontEndOptions {
   /// If set, the tools' results are kept here, and used again for the same
   /// tool, arguments and input.
   std::string cacheDirectory;
+  uint64_t cacheMaxBytes = DiskCache::defaultMaxBytes;
 };
 
 /// Whether `bytes` start with the magic number, in either byte order.

@@ -13,8 +13,8 @@
 
 namespace ir3 {
 
-/// Makes `--version` and a crash name this project. To be called after
-/// `InitLLVM`.
+/// Makes `--version` and a crash name this project, and keeps outputs from
+/// replacing inputs. To be called after `InitLLVM`.
 void prepareTool();
 
 /// Prints "TOOL: error: MESSAGE" and returns the exit status for it.

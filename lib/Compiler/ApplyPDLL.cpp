@@ -8,6 +8,7 @@
 #include "Compiler/Passes.h"
 #include "Dialect/NIR/IR/Builder.h"
 #include "Support/FrontEnd.h"
+#include "Support/Nesting.h"
 
 #include "mlir/Dialect/PDL/IR/PDL.h"
 #include "mlir/Dialect/PDL/IR/PDLOps.h"
@@ -130,6 +131,8 @@ LogicalResult ApplyPDLLPass::initialize(MLIRContext *context) {
       ir3::compilePDLL(file, prelude, *includeDirs);
   if (!text)
     return fail(toString(text.takeError()));
+  if (ir3::findExcessNesting(*text))
+    return fail(file + ": " + ir3::ExcessNesting::getMessage());
   OwningOpRef<ModuleOp> module = parseSourceString<ModuleOp>(*text, context);
   if (!module)
     return failure();

@@ -4,6 +4,7 @@
 
 #include "Support/Files.h"
 #include "Support/Isolation.h"
+#include "Support/Nesting.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -180,13 +181,18 @@ static bool fromJSON(const json::Value &json, PipelineLayout &layout,
 
 Expected<PipelineLayout> ir3::parsePipelineLayout(StringRef text,
                                                   StringRef name) {
-  Expected<PipelineLayout> layout = isolate([&] {
-    return json::parse<PipelineLayout>(normalizeText(text), "layout");
-  });
-  if (!layout)
-    return createStringError(name + ": " + toString(layout.takeError()));
+  PipelineLayout layout;
+  if (Error error = isolate([&]() -> Error {
+        Expected<json::Value> json = parseJSON(normalizeText(text));
+        if (!json)
+          return json.takeError();
+        json::Path::Root root("layout");
+        return fromJSON(*json, layout, root) ? Error::success()
+                                             : root.getError();
+      }))
+    return createStringError(name + ": " + toString(std::move(error)));
   std::set<std::pair<uint32_t, uint32_t>> seen;
-  for (const LayoutBinding &binding : layout->bindings)
+  for (const LayoutBinding &binding : layout.bindings)
     if (!seen.emplace(binding.set, binding.binding).second)
       return createStringError(name + ": set " + Twine(binding.set) +
                                " has binding " + Twine(binding.binding) +

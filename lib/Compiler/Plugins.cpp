@@ -6,6 +6,7 @@
 
 #include "Compiler/Options.h"
 #include "Compiler/Registration.h"
+#include "Support/Files.h"
 
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
@@ -30,6 +31,7 @@ Error ir3::loadPlugins(const CompilerOptions &options) {
   for (const std::string &path : options.passPlugins) {
     if (loaded.contains(path))
       continue;
+    noteInput(path);
     Expected<mlir::PassPlugin> plugin = mlir::PassPlugin::load(asPath(path));
     if (!plugin)
       return plugin.takeError();
@@ -45,6 +47,7 @@ Error ir3::registerPluginDialects(const CompilerOptions &options,
   static std::mutex mutex;
   std::lock_guard lock(mutex);
   for (const std::string &path : options.dialectPlugins) {
+    noteInput(path);
     Expected<mlir::DialectPlugin> plugin =
         mlir::DialectPlugin::load(asPath(path));
     if (!plugin)

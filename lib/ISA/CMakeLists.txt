@@ -19,4 +19,5 @@ ir3_add_library(IR3ISA
   Stats.cpp
 
   PCH LLVM
-  DEPENDS IR3ISAGenerated)
+  DEPENDS IR3ISAGenerated
+  LINK IR3Support)

@@ -3,6 +3,7 @@
 #include "ISA/Program.h"
 
 #include "ISA/Assembly.h"
+#include "Support/Nesting.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
@@ -176,8 +177,7 @@ Expected<Program> adreno::readProgram(const json::Value &json, StringRef name) {
 }
 
 Expected<Program> adreno::parseProgram(StringRef text, StringRef name) {
-  text.consume_front("\xef\xbb\xbf");
-  Expected<json::Value> json = json::parse(text);
+  Expected<json::Value> json = ir3::parseJSON(text);
   if (!json)
     return createStringError(name + ": " + toString(json.takeError()));
   return readProgram(*json, name);

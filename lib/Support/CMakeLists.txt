@@ -1,9 +1,12 @@
 ir3_add_library(IR3Support
+  BytecodeNesting.cpp
   DiskCache.cpp
   Files.cpp
   FrontEnd.cpp
   Hash.cpp
+  Includes.cpp
   Isolation.cpp
+  Nesting.cpp
   Tool.cpp
 
   PCH LLVM

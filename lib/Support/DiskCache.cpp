@@ -19,7 +19,8 @@ std::string DiskCache::getPath(StringRef key) const {
 }
 
 std::optional<std::string> DiskCache::lookup(StringRef key) const {
-  std::optional<std::string> entry = expectedToOptional(readFile(getPath(key)));
+  std::optional<std::string> entry =
+      expectedToOptional(readScratchFile(getPath(key)));
   if (!entry)
     return std::nullopt;
   auto [checksum, value] = StringRef(*entry).split('\n');

@@ -2,16 +2,21 @@
 //
 // Each tool reads its standard input, so that nothing the user named reaches a
 // command line as a flag, and the result does not depend on a temporary name.
+// GLSL that includes files is read from a tree of copies: see Includes.h.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Support/FrontEnd.h"
 
-#include "Support/DiskCache.h"
+#include "Includes.h"
+
 #include "Support/Files.h"
 #include "Support/Hash.h"
 
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
@@ -31,7 +36,7 @@ struct Tool {
   StringLiteral name;
   /// The Debian package that holds it.
   StringLiteral package;
-  /// Matches a message about a line; captures the line and the text.
+  /// Matches a message about a line; captures the file, line and text.
   StringLiteral locatedError;
   /// Where it is, if that is not on the PATH.
   StringLiteral folder = "";
@@ -42,15 +47,24 @@ struct TargetEnv {
   StringLiteral name, client, language;
 };
 
+/// One run of a tool.
+struct Command {
+  const Tool &tool;
+  ArrayRef<StringRef> flags;
+  StringRef input;
+  const ShaderSource &source;
+  const IncludeTree *includes = nullptr;
+};
+
 } // namespace
 
 static constexpr Tool glslang = {"glslangValidator", "glslang-tools",
-                                 "^ERROR: (0|stdin):([0-9]+): (.*)$"};
+                                 "^ERROR: ([^:]+):([0-9]+): (.*)$"};
 static constexpr Tool assembler = {"spirv-as", "spirv-tools",
-                                   "^(error): ([0-9]+): [0-9]+: (.*)$"};
+                                   "^()error: ([0-9]+): [0-9]+: (.*)$"};
 static constexpr Tool optimizer = {"spirv-opt", "spirv-tools", ""};
 static constexpr Tool pdll = {"mlir-pdll", "mlir-22-tools",
-                              "^(<stdin>):([0-9]+):[0-9]+: error: (.*)$",
+                              "^([^:]+):([0-9]+):[0-9]+: error: (.*)$",
                               IR3_LLVM_TOOLS_DIR};
 
 static constexpr TargetEnv targetEnvs[] = {
@@ -79,33 +93,84 @@ bool ir3::isSPIRV(StringRef bytes) {
          bytes.starts_with("\x07\x23\x02\x03");
 }
 
+/// Whether `module` reaches its end: its last function is closed, and every
+/// function that it refers to is there. A cut anywhere else leaves no entry
+/// point, or takes only functions that nothing calls.
+static bool isWhole(StringRef module) {
+  auto word = [&](size_t at) {
+    return support::endian::read32(module.data() + 4 * at, endianness::native);
+  };
+  size_t end = module.size() / 4, at = headerWords;
+  DenseSet<uint64_t> defined, needed;
+  spv::Op opcode = spv::Op::OpNop;
+  for (size_t size; at < end; at += size) {
+    opcode = spv::Op(word(at) & spv::OpCodeMask);
+    size = word(at) >> spv::WordCountShift;
+    if (size == 0 || at + size > end)
+      return false;
+    if (opcode == spv::Op::OpFunction && size > 2)
+      defined.insert(word(at + 2));
+    else if (opcode == spv::Op::OpEntryPoint && size > 2)
+      needed.insert(word(at + 2));
+    else if (opcode == spv::Op::OpFunctionCall && size > 3)
+      needed.insert(word(at + 3));
+  }
+  return module.size() % 4 == 0 && opcode == spv::Op::OpFunctionEnd &&
+         set_is_subset(needed, defined);
+}
+
 /// Turns what a failed tool printed into one message.
 static Error explainFailure(const Tool &tool, StringRef log,
                             const ShaderSource &source) {
-  StringRef reason = log.trim();
-  for (StringRef line : split(log, '\n')) {
-    if (!line.contains_insensitive("error: "))
-      continue;
-    SmallVector<StringRef> groups;
-    unsigned number;
-    if (!tool.locatedError.empty() &&
-        Regex(tool.locatedError).match(line, &groups) &&
-        to_integer(groups[2], number))
-      return createStringError(source.fileName + ":" +
-                               Twine(number + source.firstLine - 1) + ": " +
-                               groups[3].trim());
-    reason = line.trim();
-    reason.consume_front_insensitive("error: ");
-    break;
+  auto isError = [](StringRef line) {
+    return line.contains_insensitive("error: ");
+  };
+  SmallVector<StringRef> all = to_vector(split(log, '\n'));
+  ArrayRef<StringRef> lines = ArrayRef(all).drop_until(isError);
+  std::string message = (lines.empty() ? log : lines[0]).trim().str();
+  // A colon announces a list, with an item to a line.
+  if (!lines.empty() && message.ends_with(':'))
+    message += " " + join(lines.drop_front().take_until([&](StringRef line) {
+                 return isError(line) || line.trim().empty();
+               }),
+                          ", ");
+
+  SmallVector<StringRef> groups;
+  unsigned number;
+  if (!tool.locatedError.empty() &&
+      Regex(tool.locatedError).match(message, &groups) &&
+      to_integer(groups[2], number)) {
+    StringRef file = groups[1];
+    if (all_of(file, isDigit) || file == "stdin" || file == "<stdin>") {
+      file = source.fileName;
+      number += source.firstLine - 1;
+    }
+    return createStringError(file + ":" + Twine(number) + ": " +
+                             groups[3].trim());
   }
+  StringRef reason = message;
+  reason.consume_front_insensitive("error: ");
   return createStringError(source.fileName + ": " + tool.name +
                            " failed: " + reason);
 }
 
-/// Runs `program` on `input`, and returns the file that it writes for `-o`.
-static Expected<std::string> execute(const Tool &tool, StringRef program,
-                                     ArrayRef<StringRef> flags, StringRef input,
-                                     const ShaderSource &source) {
+/// The tools do not notice when a write fails, so ask whether one more would.
+static std::error_code checkRoomAfter(StringRef path) {
+  std::error_code code;
+  raw_fd_ostream os(path, code, sys::fs::OF_Append);
+  if (code)
+    return code;
+  os << '\n';
+  os.close();
+  code = os.error();
+  os.clear_error();
+  return code;
+}
+
+/// Runs `program`, and returns the file that it writes for `-o`.
+static Expected<std::string> execute(const Command &command,
+                                     StringRef program) {
+  const auto &[tool, flags, input, source, includes] = command;
   enum { In, Out, Log, NumFiles };
   SmallString<64> paths[NumFiles];
   FileRemover removers[NumFiles];
@@ -125,46 +190,56 @@ static Expected<std::string> execute(const Tool &tool, StringRef program,
       sys::ExecuteAndWait(program, arguments, std::nullopt,
                           {paths[In].str(), paths[Log].str(), paths[Log].str()},
                           toolTimeLimitSeconds, /*MemoryLimit=*/0, &failure);
+  StringRef resultPath = paths[status == 0 ? Out : Log];
+  Expected<std::string> result = readScratchFile(resultPath);
+  if (!result)
+    return result;
+  if (std::error_code code = checkRoomAfter(resultPath))
+    return createStringError(
+        source.fileName + ": " + tool.name + " cannot write its output in '" +
+        sys::path::parent_path(resultPath) + "': " + code.message());
   if (status == 0)
-    return readFile(paths[Out]);
-
-  Expected<std::string> log = readText(paths[Log]);
-  if (!log)
-    return log.takeError();
-  return explainFailure(tool, *log + failure, source);
+    return result;
+  std::string log = normalizeText(*result) + failure;
+  return explainFailure(tool, includes ? includes->restoreNames(log) : log,
+                        source);
 }
 
-/// `execute`, through the cache in `directory` if there is one.
-static Expected<std::string> run(const Tool &tool, ArrayRef<StringRef> flags,
-                                 StringRef input, const ShaderSource &source,
-                                 StringRef directory) {
+/// `execute`, through the cache if `options` name one.
+static Expected<std::string> run(const Command &command,
+                                 const FrontEndOptions &options) {
+  const Tool &tool = command.tool;
   StringRef folder = tool.folder;
   ErrorOr<std::string> program = sys::findProgramByName(
       tool.name, ArrayRef(&folder, folder.empty() ? 0 : 1));
   sys::fs::file_status status;
   if (!program || sys::fs::status(*program, status))
-    return createStringError(source.fileName + ": " + tool.name +
+    return createStringError(command.source.fileName + ": " + tool.name +
                              " was not found; install " + tool.package);
-  if (directory.empty())
-    return execute(tool, *program, flags, input, source);
+  // The key would not cover an included file.
+  if (options.cacheDirectory.empty() || command.includes)
+    return execute(command, *program);
 
   std::string version = itostr(sys::toTimeT(status.getLastModificationTime()));
-  SmallVector<StringRef> parts = {*program, version, input};
-  append_range(parts, flags);
+  SmallVector<StringRef> parts = {*program, version, command.input};
+  append_range(parts, command.flags);
   std::string key = getCacheKey(parts);
-  DiskCache cache(directory);
-  if (std::optional<std::string> cached = cache.lookup(key))
+  DiskCache cache(options.cacheDirectory, options.cacheMaxBytes);
+  if (std::optional<std::string> cached = cache.lookup(key);
+      cached && isWhole(*cached))
     return std::move(*cached);
 
-  Expected<std::string> module = execute(tool, *program, flags, input, source);
-  if (module)
+  Expected<std::string> module = execute(command, *program);
+  if (module && isWhole(*module))
     cache.store(key, *module);
   return module;
 }
 
 /// glslang's first string names its input. Makes that the user's file, and
-/// counts the lines that refer to it from the start of that file.
-static std::string relocateLines(StringRef module, const ShaderSource &source) {
+/// counts the lines that refer to it from the start of that file. Later strings
+/// name the included files.
+static std::string relocateLines(StringRef module, const ShaderSource &source,
+                                 const IncludeTree &includes) {
   std::vector<uint32_t> words(module.size() / 4);
   std::memcpy(words.data(), module.data(), words.size() * 4);
 
@@ -174,10 +249,14 @@ static std::string relocateLines(StringRef module, const ShaderSource &source) {
     uint32_t size = words[at] >> spv::WordCountShift;
     if (size == 0 || at + size > words.size())
       break;
-    if (opcode == spv::Op::OpString && !file) {
-      file = words[at + 1];
-      std::vector<uint32_t> name(source.fileName.size() / 4 + 1);
-      std::memcpy(name.data(), source.fileName.data(), source.fileName.size());
+    if (opcode == spv::Op::OpString && size > 2) {
+      StringRef old(reinterpret_cast<const char *>(&words[at + 2]),
+                    4 * (size - 2));
+      std::string path =
+          file ? includes.restoreNames(old.rtrim('\0')) : source.fileName;
+      file = file ? file : words[at + 1];
+      std::vector<uint32_t> name(path.size() / 4 + 1);
+      std::memcpy(name.data(), path.data(), path.size());
       auto text = words.begin() + at + 2;
       words.insert(words.erase(text, text + size - 2), name.begin(),
                    name.end());
@@ -191,10 +270,9 @@ static std::string relocateLines(StringRef module, const ShaderSource &source) {
   return {reinterpret_cast<const char *>(words.data()), words.size() * 4};
 }
 
-/// Lets `source` include the files beside it.
-static std::string getIncludeFlag(const ShaderSource &source) {
+static std::string getFolder(const ShaderSource &source) {
   StringRef folder = sys::path::parent_path(source.fileName);
-  return ("-I" + (folder.empty() ? "." : folder)).str();
+  return folder.empty() ? "." : folder.str();
 }
 
 static Expected<std::string> compileGLSL(const ShaderSource &source,
@@ -204,26 +282,39 @@ static Expected<std::string> compileGLSL(const ShaderSource &source,
     return createStringError("unknown stage '" + source.stage +
                              "'; expected one of " +
                              join(ArrayRef(stages), ", "));
-  SmallVector<StringRef> flags = {"--stdin",      "-S",           source.stage,
-                                  "-V",           "--target-env", env.client,
-                                  "--target-env", env.language};
+  SmallVector<StringRef> flags = {"-S",           source.stage, "-V",
+                                  "--target-env", env.client,   "--target-env",
+                                  env.language};
   if (options.lineInfo)
     flags.push_back("-g");
-  append_range(flags, options.preprocessorFlags);
-
-  // The cache's key would not cover an included file.
-  StringRef cacheDirectory = options.cacheDirectory;
-  std::string includeFlag = getIncludeFlag(source);
-  if (StringRef(source.contents).contains("_include")) {
-    flags.push_back(includeFlag);
-    cacheDirectory = "";
+  std::vector<std::string> folders = {getFolder(source)};
+  for (StringRef flag : options.preprocessorFlags) {
+    if (flag.consume_front("-I"))
+      folders.push_back(flag.str());
+    else
+      flags.push_back(flag);
   }
+  folders.emplace_back(".");
 
-  Expected<std::string> module = run(
-      glslang, flags, normalizeText(source.contents), source, cacheDirectory);
+  std::string text = normalizeText(source.contents);
+  IncludeTree includes;
+  bool hasIncludes = IncludeTree::isNeededFor(text);
+  if (!hasIncludes)
+    flags.insert(flags.begin(), "--stdin");
+  else if (Error error = includes.build(text, folders))
+    return createStringError(source.fileName + ": " +
+                             toString(std::move(error)));
+  append_range(flags, includes.getArguments());
+
+  Expected<std::string> module =
+      run({glslang, flags, text, source, hasIncludes ? &includes : nullptr},
+          options);
+  if (module && !isWhole(*module))
+    return createStringError(source.fileName + ": the output of " +
+                             glslang.name + " is incomplete");
   if (!module || !options.lineInfo)
     return module;
-  return relocateLines(*module, source);
+  return relocateLines(*module, source, includes);
 }
 
 static Expected<std::string> translate(const ShaderSource &source,
@@ -233,8 +324,11 @@ static Expected<std::string> translate(const ShaderSource &source,
   case SourceLanguage::GLSL:
     return compileGLSL(source, options, env);
   case SourceLanguage::SPIRVAssembly:
-    return run(assembler, {"--target-env", env.name, "-"},
-               normalizeText(source.contents), source, options.cacheDirectory);
+    return run({assembler,
+                {"--target-env", env.name, "-"},
+                normalizeText(source.contents),
+                source},
+               options);
   case SourceLanguage::SPIRVBinary:
     return source.contents;
   }
@@ -259,7 +353,7 @@ Expected<std::string> ir3::compileToSPIRV(const ShaderSource &source,
   // device feature allows.
   SmallVector<StringRef> flags = {"--skip-validation", "-"};
   append_range(flags, options.optimizerFlags);
-  return run(optimizer, flags, *module, source, options.cacheDirectory);
+  return run({optimizer, flags, *module, source}, options);
 }
 
 Expected<ShaderSource> ir3::readShaderSource(StringRef path, StringRef stage) {
@@ -296,9 +390,9 @@ Expected<std::string> ir3::compilePDLL(StringRef path, StringRef prelude,
   if (!text)
     return text;
   ShaderSource source{.fileName = path.str()};
-  std::string beside = getIncludeFlag(source);
+  std::string beside = "-I" + getFolder(source);
   SmallVector<StringRef> flags = {"-x=mlir", beside};
   for (StringRef folder : includeDirs)
     append_values(flags, "-I", folder);
-  return run(pdll, flags, prelude.str() + *text, source, /*directory=*/"");
+  return run({pdll, flags, prelude.str() + *text, source}, {});
 }

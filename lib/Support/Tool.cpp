@@ -2,6 +2,8 @@
 
 #include "Support/Tool.h"
 
+#include "Support/Files.h"
+
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -17,6 +19,7 @@ using namespace llvm;
 void ir3::prepareTool() {
   // A write past the limit on file sizes then fails like any other.
   std::signal(SIGXFSZ, SIG_IGN);
+  protectInputs();
   setBugReportMsg("This is a fault in IR3. Please report it with the input.\n");
   cl::SetVersionPrinter([](raw_ostream &os) {
     os << "IR3 " IR3_VERSION " (MLIR " LLVM_VERSION_STRING ")\n";

@@ -1,4 +1,5 @@
 ir3_add_tool(ir3-lsp-server
+  Screen.cpp
   ir3-lsp-server.cpp
 
   PCH MLIR

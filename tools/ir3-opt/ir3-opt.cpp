@@ -11,6 +11,7 @@
 #include "Conversion/NIRToLLVM/Passes.h"
 #include "Conversion/SPIRVToNIR/Passes.h"
 #include "Support/Files.h"
+#include "Support/Nesting.h"
 #include "Support/Tool.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
@@ -46,11 +47,14 @@ static Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef path) {
     return bytes.takeError();
   if (!mlir::isBytecode(MemoryBufferRef(*bytes, path)))
     *bytes = ir3::normalizeText(*bytes);
+  if (Error error = ir3::checkNesting(*bytes, ir3::getDisplayName(path)))
+    return error;
   return MemoryBuffer::getMemBufferCopy(*bytes, ir3::getDisplayName(path));
 }
 
 int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
+  ir3::prepareTool();
   if (Error error = loadPassPlugins(ArrayRef(argv, argc)))
     return ir3::reportError(toolName, std::move(error));
   mlir::DialectRegistry registry;
@@ -66,7 +70,6 @@ int main(int argc, char **argv) {
 
   // LLVM's options exist by now, and MLIR's do not yet.
   cl::HideUnrelatedOptions(ArrayRef<const cl::OptionCategory *>());
-  ir3::prepareTool();
   auto [inputPath, outputPath] = mlir::registerAndParseCLIOptions(
       argc, argv, "Runs passes on nir and ir3", registry);
   auto config = mlir::MlirOptMainConfig::createFromCLOptions();

@@ -160,6 +160,7 @@ static Error readFlags(Job &job, const CompilerFlags &flags) {
     return error;
   if (Error error = flags.getOptions().moveInto(job.compiler))
     return error;
+  job.frontEnd.cacheMaxBytes = job.compiler.cacheMaxBytes;
   job.link.optimizesVaryings =
       !noLink && heatMap.empty() && job.compiler.overrideDirectory.empty();
   if (!heatMap.empty() && (level != Level::MachineCode || !programs.empty() ||

@@ -49,7 +49,8 @@ static Expected<std::vector<Input>> readInputs(const Job &job) {
                           {.targetEnv = job.targetEnv,
                            .lineInfo = true,
                            .preprocessorFlags = job.preprocessorFlags,
-                           .cacheDirectory = job.options.cacheDirectory})
+                           .cacheDirectory = job.options.cacheDirectory,
+                           .cacheMaxBytes = job.options.cacheMaxBytes})
         .moveInto(inputs.back().spirv);
   };
   if (Error error = read(job.input, job.shader))

@@ -2,7 +2,7 @@
 
 #include "Execution/Simulator/ProgramFile.h"
 
-#include "llvm/Support/JSON.h"
+#include "Support/Nesting.h"
 
 using namespace adreno;
 using namespace ir3::exec;
@@ -22,8 +22,7 @@ Expected<ProgramFile> ProgramFile::parse(StringRef text, StringRef name) {
   auto fail = [&](const Twine &message) {
     return createStringError(name + ": " + message);
   };
-  text.consume_front("\xef\xbb\xbf");
-  Expected<json::Value> json = json::parse(text);
+  Expected<json::Value> json = ir3::parseJSON(text);
   if (!json)
     return fail(toString(json.takeError()));
 
