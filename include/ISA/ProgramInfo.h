@@ -389,6 +389,8 @@ struct FragmentState {
   bool perSample = false;
   bool earlyFragmentTests = false;
   bool dualSourceBlend = false;
+  /// The sample mask that comes in lacks the samples that fail the early tests.
+  bool postDepthCoverage = false;
 
   bool operator==(const FragmentState &) const = default;
 };

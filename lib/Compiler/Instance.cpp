@@ -18,8 +18,10 @@
 #include "Dialect/IR3/Target/Attribute.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Dialect/NIR/Transforms/Passes.h"
+#include "Dialect/NIR/Transforms/SharedState.h"
 #include "Support/Files.h"
 #include "Support/Isolation.h"
+#include "Support/Nesting.h"
 #include "Target/Computerator/Computerator.h"
 #include "Target/IR3/Emit.h"
 #include "Target/SPIRV/Import.h"
@@ -239,8 +241,13 @@ OwningOpRef<ModuleOp> CompilerInstance::parse(StringRef text, StringRef name) {
     std::string bytes = isBytecode(llvm::MemoryBufferRef(text, name))
                             ? text.str()
                             : normalizeText(text);
-    OwningOpRef<ModuleOp> module =
-        parseSourceString<ModuleOp>(bytes, &impl->context, name);
+    OwningOpRef<ModuleOp> module;
+    if (std::optional<ExcessNesting> excess = findExcessNesting(bytes))
+      emitError(FileLineColLoc::get(&impl->context, name, excess->line,
+                                    excess->column),
+                excess->getMessage());
+    else
+      module = parseSourceString<ModuleOp>(bytes, &impl->context, name);
     if (failed(impl->conclude(success(bool(module)), "parsing")))
       return nullptr;
     if (!module->getOperation()->hasAttr(targetAttrName))
@@ -284,7 +291,10 @@ LogicalResult CompilerInstance::run(ModuleOp module, StringRef stopAfter) {
 
 LogicalResult CompilerInstance::connect(ArrayRef<ModuleOp> stages) {
   impl->begin();
-  return isolate([&] { return connectStages(stages); });
+  return isolate([&] {
+    nir::shareDeclaredState(stages);
+    return connectStages(stages);
+  });
 }
 
 LogicalResult CompilerInstance::link(ArrayRef<ModuleOp> stages) {

@@ -216,6 +216,7 @@ FIELDS_OF(FragmentState) {
   FIELD(perSample);
   FIELD(earlyFragmentTests);
   FIELD(dualSourceBlend);
+  FIELD(postDepthCoverage);
 }
 
 FIELDS_OF(TessellationState) {

@@ -48,6 +48,7 @@ struct FragmentInfo {
   bool writesStencilReference = false;
   bool earlyFragmentTests = false;
   bool perSample = false;
+  bool postDepthCoverage = false;
 };
 
 /// What the fixed functions need to know about a pipeline's shaders.

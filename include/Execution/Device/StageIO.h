@@ -107,6 +107,9 @@ struct RasterPrimitive {
 struct Fragment {
   /// The samples covered, which is SampleMaskIn. Zero in a helper lane.
   uint32_t coverage = 0;
+  /// Those of them that the early tests rejected. Under post-depth coverage
+  /// they are taken out of `coverage` instead.
+  uint32_t rejected = 0;
   /// At the pixel's centre, in helper lanes too.
   Barycentrics center;
 

@@ -258,6 +258,9 @@ void Shader::finish(LLVM::LLVMFuncOp function) {
       inputs.push_back(std::move(input));
     }
     record["inputs"] = std::move(inputs);
+    record["per_sample"] = info.sampleShading;
+    record["early_fragment_tests"] = info.earlyFragmentTests;
+    record["post_depth_coverage"] = info.postDepthCoverage;
   }
   if (info.stage == nir::Stage::Compute) {
     auto [x, y, z] = info.workgroupSize;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Common.h"
+#include "Conversion/NIRToIR3/Limits.h"
 #include "Dialect/NIR/Analysis/Ranges.h"
 
 using namespace ir3;
@@ -71,20 +72,9 @@ static Value multiply(Selector &s, ArrayRef<Value> x) {
   return s.multiply(x[0], x[1]);
 }
 
-static nir::Ranges &getRanges(Selector &s) {
-  constexpr uint32_t mostWorkgroups = 65535;
+nir::Ranges &ir3::getRanges(Selector &s) {
   auto &ranges = s.getState<std::optional<nir::Ranges>>();
-  if (ranges)
-    return *ranges;
-  ranges.emplace(s.function);
-  s.function.walk([&](nir::SystemValueOp op) {
-    if (op.getKind() == nir::SystemValue::WorkgroupId ||
-        op.getKind() == nir::SystemValue::NumWorkgroups)
-      for (Operation *user : op->getUsers())
-        if (auto element = llvm::dyn_cast<nir::ExtractOp>(user))
-          ranges->assume(element, nir::Range::between(0, mostWorkgroups));
-  });
-  return *ranges;
+  return ranges ? *ranges : ranges.emplace(s.function, maxWorkgroups);
 }
 
 /// A factor that fits 16 bits has no cross term of its own.

@@ -10,6 +10,10 @@
 
 #include "Conversion/NIRToIR3/Selector.h"
 
+namespace nir {
+class Ranges;
+} // namespace nir
+
 namespace ir3 {
 
 using adreno::Condition;
@@ -37,6 +41,9 @@ inline constexpr Register halfReg = Register::general(true);
 inline Register getElementRegister(mlir::Type type) {
   return Register::general(nir::getBitWidth(type) <= 16);
 }
+
+/// What is known of the integers of the shader.
+nir::Ranges &getRanges(Selector &s);
 
 /// Where an input or output starts, in the terms of the ABI record.
 struct IOSlot {

@@ -74,6 +74,7 @@ static void layOutVaryings(Selector &s) {
   if (s.info.stage != Stage::Fragment)
     return;
   s.info.fragment.earlyFragmentTests = s.shader.earlyFragmentTests;
+  s.info.fragment.postDepthCoverage = s.shader.postDepthCoverage;
   s.info.fragment.perSample =
       s.shader.sampleShading || s.target.options.sampleShading;
   s.function.walk([&](Operation *op) { declareReads(op, s); });
@@ -206,6 +207,9 @@ static Values getFragCoord(Selector &s) {
     coord.push_back(
         s.alu(Opcode::MulF,
               {s.cov(sixteenths, Type::U32, Type::F32), s.floatImm(1.0 / 16)}));
+  if (s.shader.pixelCenterInteger)
+    for (Value &axis : coord)
+      axis = s.alu(Opcode::AddF, {axis, s.floatImm(-0.5)});
   llvm::append_range(coord, s.systemValue(SystemValue::FragCoordZW));
   return coord;
 }
@@ -217,7 +221,8 @@ static LogicalResult selectPixel(Operation *op, Selector &s) {
                     ? element.getVector().getDefiningOp<nir::SystemValueOp>()
                     : nullptr;
   if (!vector || vector.getKind() != Kind::FragCoord ||
-      element.getIndex() >= 2 || !op->getResult(0).getType().isInteger(32))
+      element.getIndex() >= 2 || s.shader.pixelCenterInteger ||
+      !op->getResult(0).getType().isInteger(32))
     return failure();
   return s.define(
       op,

@@ -5,9 +5,14 @@
 // fit is added in multiples of that room, so that neighbouring accesses share
 // one register.
 //
+// Registers scale an index in 32 bits, but a global access counts in 64. Unless
+// the index is known to be small, the bits that the shift would lose are added
+// to the high word of the address.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Access.h"
+#include "Dialect/NIR/Analysis/Ranges.h"
 
 using namespace ir3;
 
@@ -43,26 +48,61 @@ static Values addBase(Selector &s, ArrayRef<Value> address, int64_t base) {
   return sum;
 }
 
+namespace {
+/// address + (index << shift) + base, in which the shift loses no bit.
+struct GlobalPlace {
+  Values address;
+  /// Null if it is zero.
+  Value index;
+  unsigned shift;
+  int64_t base;
+  /// Whether `index << shift` is a multiple of 4.
+  bool isInDwords = false;
+};
+} // namespace
+
+static GlobalPlace getGlobalPlace(Selector &s, nir::AccessOpInterface access,
+                                  ArrayRef<Value> address) {
+  Value index = s.get(access.getOffset());
+  unsigned shift = access.getShift();
+  int64_t base = access.getBase();
+  if (std::optional<uint32_t> known = getImmediate(index))
+    return {Values(address), {}, 0, base + (int64_t(*known) << shift)};
+
+  nir::Range range = getRanges(s).get(access.getOffset());
+  GlobalPlace place{Values(address), index, shift, base,
+                    range.getTrailingZeros() + shift >= 2};
+  // An inline uniform block comes here too, and its offset wraps at 32 bits.
+  bool wraps = access.getSpace() != nir::Space::Global;
+  if (range.fitsIn(32 - shift - wraps))
+    return place;
+  place.index = s.shift(index, std::exchange(place.shift, 0));
+  if (wraps) {
+    place.isInDwords &= base % 4 == 0;
+    place.index = s.add(place.index, uint32_t(std::exchange(place.base, 0)));
+  } else {
+    place.address[1] =
+        s.add(address[1], s.alu(Opcode::ShrB, {index, s.imm(32 - shift)}));
+  }
+  return place;
+}
+
 InstOp ir3::emitGlobalAccess(Selector &s, nir::AccessOpInterface access,
                              ArrayRef<Value> address, InstDesc desc,
                              ArrayRef<Value> data) {
   constexpr int64_t plainLimit = 4096, indexedLimit = 256;
-  Value index = s.get(access.getOffset());
-  unsigned shift = access.getShift();
-  int64_t base = access.getBase();
-  Values sum(address);
+  auto [sum, index, shift, base, isInDwords] =
+      getGlobalPlace(s, access, address);
   int64_t immediate = 0;
 
-  if (std::optional<uint32_t> known = getImmediate(index)) {
-    base += int64_t(*known) << shift;
-    index = {};
-  } else if (s.gpu.generation >= 7) {
+  if (index && s.gpu.generation >= 7) {
     index = s.shift(index, shift);
-  } else if (desc.fields.type == Type::U32 && shift >= 2 && base % 4 == 0) {
+  } else if (desc.fields.type == Type::U32 && isInDwords && base % 4 == 0) {
     // The index counts dwords. Its unit for other types is in doubt.
-    desc.fields.shift = std::min(shift - 2, 3u);
-    index = s.shift(index, shift - 2 - desc.fields.shift);
-  } else {
+    desc.fields.shift = std::clamp(shift, 2u, 5u) - 2;
+    index = shift < 2 ? s.alu(Opcode::ShrB, {index, s.imm(2 - shift)})
+                      : s.shift(index, shift - 2 - desc.fields.shift);
+  } else if (index) {
     sum = s.addToAddress(sum, s.shift(index, shift));
     index = {};
   }
@@ -90,7 +130,9 @@ InstOp ir3::emitGlobalAccess(Selector &s, nir::AccessOpInterface access,
 }
 
 Values ir3::getGlobalAddress(Selector &s, nir::AccessOpInterface access) {
-  Value offset = s.shift(s.get(access.getOffset()), access.getShift());
-  return addBase(s, s.addToAddress(s.getAll(access.getAddress()), offset),
-                 access.getBase());
+  GlobalPlace place = getGlobalPlace(s, access, s.getAll(access.getAddress()));
+  if (place.index)
+    place.address =
+        s.addToAddress(place.address, s.shift(place.index, place.shift));
+  return addBase(s, place.address, place.base);
 }

@@ -125,9 +125,14 @@ bool OutputMerger::testEarly(Quad &quad) const {
   if (!shader.earlyFragmentTests)
     return true;
   uint32_t left = 0;
-  for (auto [lane, fragment] : llvm::enumerate(quad.lanes))
-    left |= fragment.coverage =
-        test(quad, lane, fragment.coverage, /*shaded=*/false);
+  for (auto [lane, fragment] : llvm::enumerate(quad.lanes)) {
+    uint32_t passed = test(quad, lane, fragment.coverage, /*shaded=*/false);
+    // A lane with no sample left is a helper either way.
+    if (shader.postDepthCoverage || !passed)
+      fragment.coverage = passed;
+    fragment.rejected = fragment.coverage & ~passed;
+    left |= passed;
+  }
   return left != 0;
 }
 
@@ -235,7 +240,7 @@ void OutputMerger::merge(const Quad &quad) const {
   for (auto [lane, fragment] : llvm::enumerate(quad.lanes)) {
     if (fragment.coverage == 0 || fragment.killed)
       continue;
-    uint32_t coverage = fragment.coverage;
+    uint32_t coverage = fragment.coverage & ~fragment.rejected;
     if (shader.writesSampleMask)
       coverage &= fragment.sampleMask;
     if (!shader.earlyFragmentTests)

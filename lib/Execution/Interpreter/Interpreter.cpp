@@ -145,7 +145,8 @@ static void mergeModes(TessellationInfo &modes, const nir::ShaderInfo &info) {
 
 static FragmentInfo describeFragmentShader(const Wave &wave) {
   FragmentInfo fragment{.earlyFragmentTests = wave.getInfo().earlyFragmentTests,
-                        .perSample = wave.getInfo().sampleShading};
+                        .perSample = wave.getInfo().sampleShading,
+                        .postDepthCoverage = wave.getInfo().postDepthCoverage};
   wave.getModule().walk([&](nir::StoreOutputOp op) {
     nir::Builtin builtin = op.getBuiltin();
     fragment.writesDepth |= builtin == nir::Builtin::FragDepth;

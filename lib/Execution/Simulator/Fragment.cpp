@@ -14,6 +14,7 @@ FragmentInfo sim::getFragmentInfo(const ProgramInfo &info) {
   FragmentInfo result;
   result.earlyFragmentTests = info.fragment.earlyFragmentTests;
   result.perSample = info.fragment.perSample;
+  result.postDepthCoverage = info.fragment.postDepthCoverage;
   for (const RegisterOutput &output : info.outputs) {
     if (output.semantic == Semantic::Color &&
         output.location + output.index < maxColorAttachments)

@@ -29,6 +29,7 @@ ir3_add_library(IR3SPIRVImport
   Import.cpp
   Importer.cpp
   Interface.cpp
+  InterfaceState.cpp
   LinearAlgebra.cpp
   Local.cpp
   Memory.cpp

@@ -169,7 +169,11 @@ static void importMode(Importer &in, Instruction inst) {
     info.earlyFragmentTests = true;
     break;
   case Mode::PostDepthCoverage:
-    info.postDepthCoverage = true;
+    // It is the coverage after the early tests, so it needs them.
+    info.postDepthCoverage = info.earlyFragmentTests = true;
+    break;
+  case Mode::Xfb:
+    in.capturesOutputs = true;
     break;
   case Mode::PixelCenterInteger:
     info.pixelCenterInteger = true;
@@ -188,7 +192,6 @@ static void importMode(Importer &in, Instruction inst) {
   case Mode::DepthReplacing:
   case Mode::StencilRefReplacingEXT:
   case Mode::SubgroupUniformControlFlowKHR:
-  case Mode::Xfb:
     break;
   default:
     in.binary.refuse("execution mode " + getName(mode));

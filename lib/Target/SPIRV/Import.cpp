@@ -44,6 +44,7 @@ translate(Importer &in, SourceLines &lines, bool isRefused) {
       return nullptr;
   }
   importExecutionModes(in, entryPoint[2]);
+  importInterfaceState(in, entryPoint);
   if (in.failed())
     return nullptr;
 

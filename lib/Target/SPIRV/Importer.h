@@ -111,6 +111,8 @@ public:
   nir::ShaderInfo info;
   /// What FPFastMathDefault withholds, by the width of the float.
   llvm::SmallDenseMap<unsigned, nir::AluFlags> fastMathDefaults;
+  /// The entry point has the mode Xfb.
+  bool capturesOutputs = false;
 
   std::vector<Variable *> variables;
   /// The flags of accesses to the resource at a set and a binding.
@@ -203,6 +205,12 @@ Scalars loadInterface(Importer &in, const Pointer &pointer, Value at = {});
 void storeInterface(Importer &in, const Pointer &pointer,
                     ArrayRef<Value> value);
 void sendOutputs(Importer &in);
+
+// InterfaceState.cpp
+/// Sets what follows from the variables that `entryPoint` lists.
+void importInterfaceState(Importer &in, Instruction entryPoint);
+/// The same for one variable, since some producers use one that they omit.
+void addToInterface(Importer &in, Variable &variable);
 
 // Images.cpp
 Value emitTexelAtomic(Importer &in, Instruction texel, nir::AtomicKind kind,

@@ -265,8 +265,6 @@ static Scalars loadSystemValue(Importer &in, const Pointer &leaf,
   if (row.kind == SystemValue::HelperInvocation &&
       in.declares(Capability::DemoteToHelperInvocation))
     return {nir::IsHelperOp::create(b, in.i1)};
-  in.info.sampleShading |= row.kind == SystemValue::SampleId ||
-                           row.kind == SystemValue::SamplePosition;
 
   Value value = b.systemValue(row.kind, nir::getVectorOf(scalar, row.length));
   Scalars result;
@@ -283,8 +281,6 @@ static Value loadSlot(Importer &in, const Pointer &leaf, const Slot &slot,
         in.b, location, type, slot.vertex, slot.offset, slot.builtin,
         slot.location, slot.component, slot.numLocations, slot.flags);
   InterfaceTraits traits = leaf.traits;
-  if (in.info.stage == Stage::Fragment)
-    in.info.sampleShading |= traits.sampling == nir::Sampling::Sample;
   if (in.info.stage != Stage::Fragment || !nir::isFloatLike(type) ||
       traits.interpolation == nir::Interpolation::Flat) {
     traits.interpolation = nir::Interpolation::Flat;
@@ -332,6 +328,7 @@ static Scalars loadLeaf(Importer &in, const Pointer &leaf, Value at) {
 Scalars ir3::spirv::loadInterface(Importer &in, const Pointer &pointer,
                                   Value at) {
   Scalars result;
+  addToInterface(in, *pointer.variable);
   pointer.forEachLeaf(
       in, [&](const Pointer &leaf) { result.append(loadLeaf(in, leaf, at)); });
   return result;
@@ -415,7 +412,7 @@ static void sendOutput(Importer &in, Variable &variable, uint32_t stream) {
 
 /// Lists what transform feedback captures of `pointer`, from byte `offset`.
 static void captureOutput(Importer &in, const Pointer &pointer,
-                          const Decorations &decorations) {
+                          const Decorations &decorations, uint32_t block) {
   std::optional<uint32_t> offset = decorations.get(Decoration::Offset);
   const Decorations &outer = in.binary.getDecorations(pointer.variable->id);
   auto inherit = [&](Decoration decoration) {
@@ -427,25 +424,48 @@ static void captureOutput(Importer &in, const Pointer &pointer,
     return;
   uint32_t next = *offset;
   pointer.forEachLeaf(in, [&](const Pointer &leaf) {
+    if (leaf.type->naturalAlign < 4)
+      in.binary.refuse("transform feedback of components under 32 bits");
     next = llvm::alignTo(next, leaf.type->naturalAlign);
     forEachSlot(in, leaf, [&](const Slot &slot, unsigned, unsigned length) {
       in.info.capturedOutputs.push_back(
           {slot.builtin, slot.location, slot.component, length,
-           leaf.traits.stream, *buffer, next,
+           leaf.traits.stream, *buffer + block, next,
            inherit(Decoration::XfbStride).value_or(0)});
-      next += length * std::min(leaf.type->naturalAlign, 4u);
+      next += length * 4;
     });
   });
 }
 
-static void captureOutputs(Importer &in, Variable &variable) {
-  Pointer pointer = getInterfacePointer(in, variable);
-  captureOutput(in, pointer, in.binary.getDecorations(variable.id));
-  for (auto [index, member] : llvm::enumerate(variable.type->members)) {
+/// The blocks of an array go to consecutive buffers, which `block` counts.
+static void captureBlocks(Importer &in, const Pointer &pointer,
+                          uint32_t &block) {
+  const ValueType &type = *pointer.type;
+  for (uint32_t index = 0; index < type.length && in.spend(1); ++index) {
     Pointer part = pointer;
     part.descend(in, int64_t(index));
-    captureOutput(in, part, *member.decorations);
+    if (type.kind == ValueType::Array)
+      captureBlocks(in, part, block);
+    else
+      captureOutput(in, part, *type.members[index].decorations, block);
   }
+  block += type.kind == ValueType::Struct;
+}
+
+/// An output that is never written still takes its room in the buffer.
+static void captureOutputs(Importer &in, Variable &variable) {
+  in.binary.current = in.binary.getDefinition(variable.id);
+  if (!in.spend(*variable.type))
+    return;
+  Pointer pointer = getInterfacePointer(in, variable);
+  uint32_t block = 0;
+  if (llvm::any_of(variable.type->withoutArrays().members,
+                   [](const ValueType::Member &member) {
+                     return member.decorations->has(Decoration::Offset);
+                   }))
+    captureBlocks(in, pointer, block);
+  else
+    captureOutput(in, pointer, in.binary.getDecorations(variable.id), block);
 }
 
 void ir3::spirv::sendOutputs(Importer &in) {
@@ -464,8 +484,11 @@ void ir3::spirv::sendOutputs(Importer &in) {
     }
   };
   in.b.flags = nir::AluFlags::None;
-  if (in.declares(Capability::TransformFeedback))
-    forEachOutput([&](Variable &variable) { captureOutputs(in, variable); });
+  for (Variable *variable : in.variables)
+    if (in.capturesOutputs && variable->storage == StorageClass::Output &&
+        variable->local &&
+        (variable->isInInterface || variable->local->hasBeenStored()))
+      captureOutputs(in, *variable);
   if (in.info.stage != Stage::Geometry)
     return forEachOutput(
         [&](Variable &variable) { sendOutput(in, variable, 0); });

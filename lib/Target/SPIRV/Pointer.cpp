@@ -171,7 +171,9 @@ void Pointer::descend(Importer &in, Value index) {
                 "only an array, a matrix or a vector takes a computed index") ||
       !checkHasLength(in, *this))
     return;
-  addStep(in, index, getStride(), type->length, /*isSigned=*/false);
+  // Behind a device address, shaders do index before the start of an array.
+  addStep(in, index, getStride(), type->length,
+          /*isSigned=*/space == Space::Global);
   enterElement();
 }
 

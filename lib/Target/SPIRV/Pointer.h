@@ -25,6 +25,8 @@ struct Variable {
   /// Holds a private variable, or an output until it is sent on.
   Local *local = nullptr;
   bool isUsed = false;
+  /// The entry point lists it, which counts as a use even if no code follows.
+  bool isInInterface = false;
   /// For workgroup memory: its `nir.global` number, once it is used.
   uint32_t number = 0;
 

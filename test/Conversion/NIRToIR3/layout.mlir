@@ -70,3 +70,22 @@ module @inline_from_preamble attributes {
     return
   }
 }
+
+// -----
+
+// The offset may be negative until the base is added, in 32 bits.
+// CHECK-LABEL: module @inline_from_memory
+// CHECK:      %[[BYTES:.+]] = ir3.shl.b(
+// CHECK-NEXT: %[[SUM:.+]] = ir3.add.u(%[[BYTES]],
+// CHECK-NEXT: ir3.ldg.a([%{{.+}}], _, %[[SUM]])
+module @inline_from_memory attributes {
+    nir.shader = #nir.shader<stage = vertex, bindings = [<size = 256>]>,
+    ir3.target = {nouboopt, bindings = [[0, 0, "inline-uniform-block", 256]]}} {
+  func.func @main() {
+    %zero = nir.constant 0 : i32
+    %i = nir.load_input : i32
+    %h = nir.resource uniform_buffer set 0 binding 0 [%zero]
+    %x = nir.load uniform %h[%i] shift 4 base 16 : f32
+    return
+  }
+}

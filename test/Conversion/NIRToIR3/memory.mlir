@@ -47,7 +47,9 @@ module @bytes attributes {nir.shader = #nir.shader<bindings = [<kind = storage_b
 // CHECK-DAG:  %[[BACK:.+]] = ir3.imm {{-8|0xFFFFFFF8}} -> full
 // CHECK:      ir3.ldg([%[[IN]]#0, %[[IN]]#1], %[[BACK]])
 // CHECK-NEXT: %[[BYTES:.+]] = ir3.shl.b(%[[IN]]#2,
-// CHECK-NEXT: ir3.stg.a([%[[IN]]#0, %[[IN]]#1], _, %[[BYTES]], %
+// CHECK-NEXT: %[[LOST:.+]] = ir3.shr.b(%[[IN]]#2,
+// CHECK-NEXT: %[[HIGH:.+]] = ir3.add.u(%[[IN]]#1, %[[LOST]])
+// CHECK-NEXT: ir3.stg.a([%[[IN]]#0, %[[HIGH]]], _, %[[BYTES]], %
 module @global_in_bytes attributes {nir.shader = #nir.shader<stage = vertex>} {
   func.func @main() {
     %zero = nir.constant 0 : i32
@@ -65,7 +67,8 @@ module @global_in_bytes attributes {nir.shader = #nir.shader<stage = vertex>} {
 
 // CHECK-LABEL: module @global_in_dwords
 // CHECK:      %[[IN:.+]]:4 = ir3.input attribute 0
-// CHECK:      ir3.ldg.a([%[[IN]]#0, %[[IN]]#1], _, %[[IN]]#2) <shift = 2>
+// CHECK:      %[[SMALL:.+]] = ir3.and.b(%[[IN]]#2,
+// CHECK-NEXT: ir3.ldg.a([%[[IN]]#0, %[[IN]]#1], _, %[[SMALL]]) <shift = 2>
 // CHECK-NEXT: %[[LOW:.+]] = ir3.add.u(%[[IN]]#0, %[[IN]]#2)
 // CHECK-NEXT: %[[CARRY:.+]] = ir3.cmps.u(%[[LOW]], %[[IN]]#2) -> full
 // CHECK-NEXT: %[[HIGH:.+]] = ir3.add.u(%[[IN]]#1, %[[CARRY]])
@@ -77,7 +80,9 @@ module @global_in_dwords attributes {
     %high = nir.load_input component 1 : i32
     %i = nir.load_input component 2 : i32
     %address = nir.pack %low, %high : i32 to i64
-    %x = nir.load global at %address[%i] shift 4 : i32
+    %mask = nir.constant 255 : i32
+    %small = nir.iand %i, %mask : i32
+    %x = nir.load global at %address[%small] shift 4 : i32
     %old = nir.atomic add %x to global at %address[%i] : i32
     return
   }

@@ -47,8 +47,9 @@ Range evaluate(const AluSignature &signature, llvm::ArrayRef<Range> operands);
 
 class Ranges {
 public:
-  /// `op` is any op of the shader.
-  explicit Ranges(mlir::Operation *op);
+  /// `op` is any op of the shader. `maxWorkgroups` is the most that a dispatch
+  /// has along one axis, or 0 if that is unknown.
+  explicit Ranges(mlir::Operation *op, uint32_t maxWorkgroups = 0);
 
   /// The range of a scalar, or of each element of a vector.
   Range get(mlir::Value value) { return get(value, 0); }
@@ -70,6 +71,7 @@ private:
   std::optional<Range> getSystemValue(SystemValue kind, unsigned element) const;
 
   const ShaderInfo &info;
+  uint32_t maxWorkgroups;
   ir3::ValueMap<Range> known;
 };
 

@@ -89,7 +89,9 @@ private:
 /// What the passes of the same names do.
 mlir::LogicalResult lowerGeometry(mlir::ModuleOp module);
 mlir::LogicalResult lowerIsHelper(mlir::ModuleOp module);
-mlir::LogicalResult lowerMemory(mlir::ModuleOp module, bool useMul24);
+/// `maxWorkgroups` is as for `Ranges`.
+mlir::LogicalResult lowerMemory(mlir::ModuleOp module, bool useMul24,
+                                uint32_t maxWorkgroups = 0);
 void narrowRelaxed(mlir::ModuleOp module);
 void narrowIO(mlir::ModuleOp module);
 

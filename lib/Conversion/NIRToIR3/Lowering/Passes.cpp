@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Conversion/NIRToIR3/Lowering/Passes.h"
+#include "Conversion/NIRToIR3/Limits.h"
 #include "Dialect/IR3/Target/Attribute.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Dialect/NIR/Lowering/Patterns.h"
@@ -82,7 +83,8 @@ struct LowerMemoryForTargetPass
     FailureOr<Target> target = getTarget(getOperation());
     if (failed(target) ||
         failed(nir::lowerMemory(getOperation(),
-                                !target->options.robustBufferAccess2)))
+                                !target->options.robustBufferAccess2,
+                                maxWorkgroups)))
       signalPassFailure();
   }
 };

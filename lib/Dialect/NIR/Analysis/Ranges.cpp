@@ -231,7 +231,8 @@ Range nir::evaluate(const AluSignature &op, ArrayRef<Range> operands) {
   return tighten(transfer(op, operands));
 }
 
-Ranges::Ranges(Operation *op) : info(getShaderInfo(op)) {}
+Ranges::Ranges(Operation *op, uint32_t maxWorkgroups)
+    : info(getShaderInfo(op)), maxWorkgroups(maxWorkgroups) {}
 
 Range Ranges::get(Value value, unsigned depth) {
   constexpr unsigned maxDepth = 24;
@@ -383,6 +384,16 @@ std::optional<Range> Ranges::getSystemValue(SystemValue kind,
   case SystemValue::LocalInvocationIndex:
   case SystemValue::SubgroupId:
     return hasSize ? std::optional(below(invocations)) : std::nullopt;
+  case SystemValue::WorkgroupId:
+  case SystemValue::NumWorkgroups:
+    return maxWorkgroups ? std::optional(Range::between(0, maxWorkgroups))
+                         : std::nullopt;
+  case SystemValue::GlobalInvocationId: {
+    uint64_t count = (maxWorkgroups + uint64_t(1)) * size[element];
+    return hasSize && maxWorkgroups && llvm::isUInt<32>(count)
+               ? std::optional(below(count))
+               : std::nullopt;
+  }
   case SystemValue::SubgroupInvocation:
     return below(maxSubgroupSize);
   case SystemValue::SubgroupSize:

@@ -1,7 +1,14 @@
 //===- Address.cpp - A pointer as a sum of known parts --------------------===//
 //
-// Offsets have 32 bits, since no object reaches 4 GiB. Only an index that may
-// leave its object, by stepping a global pointer, needs 64-bit arithmetic.
+// Offsets have 32 bits, since no object reaches 4 GiB. Behind a device address
+// there is no such bound: as in Mesa, an index is extended to 64 bits before it
+// is scaled, even if it then leaves its array. It stays in the 32-bit offset
+// where its range shows that to be the same.
+//
+// Otherwise only the high word of the product is added to the address, and the
+// low word becomes the offset. The access adds that, with its carry, for free:
+//
+//   address + sext(i) * 4  =  (low, high + (i >> 30)) + zext(i << 2)
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +28,7 @@ static Value scale(Builder &b, Value index, uint32_t factor, bool useMul24) {
   return useMul24 ? b.imul24(index, factor) : b.imul(index, factor);
 }
 
-void Address::apply(Builder &b, DerefOp deref) {
+void Address::apply(Builder &b, DerefOp deref, Ranges &ranges) {
   auto add = [&](uint64_t bytes) { constant = uint64_t(constant) + bytes; };
   add(deref.getOffset());
   Value index = deref.getIndex();
@@ -33,16 +40,46 @@ void Address::apply(Builder &b, DerefOp deref) {
   if (std::optional<uint64_t> bits = getConstantBits(index))
     return add(stride * (deref.getIsSigned() ? llvm::SignExtend64(*bits, width)
                                              : *bits));
-  if (space == Space::Global &&
-      (deref.getIsSigned() || (width == 64 && !deref.getCount()))) {
-    root = b.iadd(root, scale(b, b.sext(index, 64), stride, false));
-    return;
-  }
+  if (space == Space::Global)
+    return addGlobalIndex(b, deref, ranges);
+  addTerm(b, {b.zext(index, 32), stride,
+              deref.getIsSigned() ? 0 : deref.getCount()});
+}
 
+void Address::addTerm(Builder &b, Term term) {
   if (terms.size() == maxTerms)
     terms = {{buildSum(b, 0, false), 1, 0}};
-  terms.push_back(
-      {b.zext(index, 32), stride, deref.getIsSigned() ? 0 : deref.getCount()});
+  terms.push_back(term);
+}
+
+void Address::addGlobalIndex(Builder &b, DerefOp deref, Ranges &ranges) {
+  Value index = deref.getIndex();
+  uint32_t stride = deref.getStride();
+  unsigned width = getBitWidth(index.getType());
+  Range range = ranges.get(index);
+  bool mayBeNegative = deref.getIsSigned() && !range.fitsIn(width - 1);
+  uint64_t most =
+      llvm::SaturatingMultiplyAdd<uint64_t>(range.max, stride, reach);
+  if (!mayBeNegative && llvm::isUInt<32>(most)) {
+    reach = most;
+    return addTerm(b, {b.zext(index, 32), stride, uint32_t(range.max + 1)});
+  }
+
+  root = buildFarRoot(b);
+  if (width == 32 && stride > 1 && llvm::isPowerOf2_32(stride)) {
+    unsigned shift = llvm::Log2_32(stride);
+    far = {b.ishl(index, shift),
+           b.alu(mayBeNegative ? Opcode::IShr : Opcode::UShr,
+                 {index, 32 - shift})};
+    return;
+  }
+  Value bytes = scale(b, mayBeNegative ? b.sext(index, 64) : b.zext(index, 64),
+                      stride, false);
+  far = {b.unpackLow(bytes), b.unpackHigh(bytes)};
+}
+
+Value Address::buildFarRoot(Builder &b) const {
+  return far ? b.iadd(root, b.pack(far->low, far->high)) : root;
 }
 
 Value Address::buildSum(Builder &b, unsigned shift, bool useMul24) const {
@@ -63,7 +100,9 @@ Value Address::buildByteOffset(Builder &b) const {
 }
 
 Value Address::buildDeviceAddress(Builder &b) const {
-  Value address = constant ? b.iadd(root, constant) : root;
+  Value address = buildFarRoot(b);
+  if (constant)
+    address = b.iadd(address, constant);
   if (terms.empty())
     return address;
   return b.iadd(address, b.zext(buildSum(b, 0, false), 64));
@@ -113,10 +152,17 @@ Place Address::buildPlace(Builder &b, Type type, uint32_t align,
     place.handle = root;
     place.align =
         std::max<uint32_t>(place.align, llvm::MinAlign(strides, constant));
-  } else if (llvm::isInt<32>(constant)) {
-    place.address = root;
+  } else if (far && terms.empty()) {
+    Value low = b.unpackLow(root);
+    place.address = b.pack(low, b.iadd(b.unpackHigh(root), far->high));
+    place.offset = far->low;
+    place.shift = 0;
   } else {
-    place.address = b.iadd(root, constant);
+    place.address = buildFarRoot(b);
+  }
+  // The spare bit leaves room to split the access.
+  if (space == Space::Global && !llvm::isInt<31>(constant)) {
+    place.address = b.iadd(place.address, constant);
     place.base = 0;
   }
   if (isReadOnly(space) || objectSize)

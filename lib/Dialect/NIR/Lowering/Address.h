@@ -9,6 +9,7 @@
 #define IR3_LIB_DIALECT_NIR_LOWERING_ADDRESS_H
 
 #include "Common.h"
+#include "Dialect/NIR/Analysis/Ranges.h"
 
 namespace nir {
 
@@ -22,7 +23,8 @@ struct Place {
   uint32_t rangeStart = 0, rangeSize = 0;
 };
 
-/// root + the sum of index * stride + constant.
+/// root + the sum of index * stride + constant, and in the global space also a
+/// 64-bit distance.
 class Address {
 public:
   /// `root` is a buffer's handle, a device address, or null in other spaces.
@@ -35,7 +37,7 @@ public:
 
   /// Adds an i32 number of bytes about which nothing is known.
   void addBytes(Value bytes) { terms.push_back({bytes, 1, 0}); }
-  void apply(Builder &b, DerefOp deref);
+  void apply(Builder &b, DerefOp deref, Ranges &ranges);
 
   /// The offset from the root, as an i32.
   Value buildByteOffset(Builder &b) const;
@@ -53,12 +55,25 @@ private:
     uint32_t count;
   };
 
+  /// A number of bytes, as two i32s.
+  struct Distance {
+    Value low, high;
+  };
+
+  void addTerm(Builder &b, Term term);
+  void addGlobalIndex(Builder &b, DerefOp deref, Ranges &ranges);
+  /// The root plus `far`.
+  Value buildFarRoot(Builder &b) const;
   Value buildSum(Builder &b, unsigned shift, bool useMul24) const;
   void setRange(Place &place, unsigned size) const;
 
   Space space;
   Value root;
   SmallVector<Term, 2> terms;
+  /// In the global space, the most that `terms` add up to.
+  uint64_t reach = 0;
+  /// From the last index that may be negative or reach past 4 GiB.
+  std::optional<Distance> far;
   int64_t constant;
   uint32_t objectStart, objectSize;
 };

@@ -24,6 +24,7 @@ ir3_add_library(IR3NIRLowering
   DEPENDS IR3NIRIncGen IR3NIRLoweringIncGen
   LINK
   IR3NIR
+  IR3NIRAnalysis
   MLIRPass
   MLIRRewrite
 )

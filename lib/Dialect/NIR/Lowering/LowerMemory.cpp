@@ -37,10 +37,11 @@ static bool isBuffer(Space space) {
 namespace {
 class MemoryLowering {
 public:
-  MemoryLowering(ModuleOp module, bool useMul24)
+  MemoryLowering(ModuleOp module, bool useMul24, uint32_t maxWorkgroups)
       : module(module), info(getShaderInfo(module)), b(module),
-        useMul24(useMul24), privateSize(info.privateSize),
-        workgroupSize(info.workgroupMemorySize) {}
+        ranges(module, maxWorkgroups), useMul24(useMul24),
+        privateSize(info.privateSize), workgroupSize(info.workgroupMemorySize) {
+  }
 
   LogicalResult run();
 
@@ -80,6 +81,7 @@ private:
   ModuleOp module;
   const ShaderInfo &info;
   Builder b;
+  Ranges ranges;
   bool useMul24;
   bool hasFailed = false;
   uint64_t privateSize, workgroupSize;
@@ -361,7 +363,7 @@ void MemoryLowering::lower(Operation *op) {
     break;
   case Opcode::Deref: {
     Address address = getAddress(op->getOperand(0));
-    address.apply(b, cast<DerefOp>(op));
+    address.apply(b, cast<DerefOp>(op), ranges);
     define(result, std::move(address));
     break;
   }
@@ -445,6 +447,7 @@ LogicalResult MemoryLowering::run() {
   return failure(hasFailed);
 }
 
-LogicalResult nir::lowerMemory(ModuleOp module, bool useMul24) {
-  return MemoryLowering(module, useMul24).run();
+LogicalResult nir::lowerMemory(ModuleOp module, bool useMul24,
+                               uint32_t maxWorkgroups) {
+  return MemoryLowering(module, useMul24, maxWorkgroups).run();
 }

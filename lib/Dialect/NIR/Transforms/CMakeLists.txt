@@ -17,6 +17,7 @@ ir3_add_library(IR3NIRTransforms
   RotateLoops.cpp
   RuleMatch.cpp
   Rules.cpp
+  SharedState.cpp
   ShortenSums.cpp
   Simplifier.cpp
   SimplifyControlFlow.cpp

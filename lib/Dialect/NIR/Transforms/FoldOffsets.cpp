@@ -124,7 +124,8 @@ void OffsetFolder::fold(AccessOpInterface access) {
   if (!constant || !llvm::isInt<32>(base))
     return;
   if (access.getSpace() == Space::Global &&
-      (!llvm::isUInt<31>(constant) || ranges.get(offset).min < constant))
+      (!llvm::isUInt<31>(constant) || !llvm::isInt<31>(base) ||
+       ranges.get(offset).min < constant))
     return;
   b.moveBefore(access);
   access.getOffsetMutable().set(rest ? rest : b.i32(0));

@@ -16,6 +16,7 @@
 #include "Dialect/NIR/IR/Builder.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Dialect/NIR/Transforms/Passes.h"
+#include "Dialect/NIR/Transforms/SharedState.h"
 #include "Utils.h"
 
 #include <map>
@@ -80,7 +81,9 @@ private:
 
 struct LinkPass : nir::impl::LinkPassBase<LinkPass> {
   void runOnOperation() override {
-    if (failed(linkStages(llvm::to_vector(getOperation().getOps<ModuleOp>()))))
+    auto stages = llvm::to_vector(getOperation().getOps<ModuleOp>());
+    shareDeclaredState(stages);
+    if (failed(linkStages(stages)))
       signalPassFailure();
   }
 };

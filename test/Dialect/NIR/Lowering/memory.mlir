@@ -28,11 +28,26 @@ func.func @scaling(%h: !nir.handle, %i: i32) -> f32 {
   return %v : f32
 }
 
+// The high word of the product goes to the address.
 // CHECK-LABEL: @stepping_a_device_address
-// CHECK:         nir.sext %{{.+}} : i32 to i64
-// CHECK:         %[[ADDRESS:.+]] = nir.iadd %{{.+}} : i64
-// CHECK:         nir.load global at %[[ADDRESS]]
+// CHECK:         %[[LOW:.+]] = nir.ishl
+// CHECK:         %[[HIGH:.+]] = nir.ishr
+// CHECK:         %[[SUM:.+]] = nir.iadd %{{.+}}, %[[HIGH]] : i32
+// CHECK:         %[[ADDRESS:.+]] = nir.pack %{{.+}}, %[[SUM]]
+// CHECK:         nir.load global at %[[ADDRESS]][%[[LOW]]] : f32
 func.func @stepping_a_device_address(%address: i64, %i: i32) -> f32 {
+  %p = nir.address_to_ptr %address : !nir.ptr<global>
+  %q = nir.deref %p[%i : i32] signed stride 4 : !nir.ptr<global>
+  %v = nir.ptr_load %q : !nir.ptr<global>, f32
+  return %v : f32
+}
+
+// CHECK-LABEL: @small_index_of_a_device_address
+// CHECK-SAME:    (%[[ADDRESS:.+]]: i64,
+// CHECK:         %[[I:.+]] = nir.zext
+// CHECK:         nir.load global at %[[ADDRESS]][%[[I]]] shift 2 : f32
+func.func @small_index_of_a_device_address(%address: i64, %short: i16) -> f32 {
+  %i = nir.zext %short : i16 to i32
   %p = nir.address_to_ptr %address : !nir.ptr<global>
   %q = nir.deref %p[%i : i32] signed stride 4 : !nir.ptr<global>
   %v = nir.ptr_load %q : !nir.ptr<global>, f32
