@@ -13,7 +13,6 @@ inline spirv::TargetFeatures getSPIRVFeatures(const adreno::GPU &gpu) {
           .storage8Bit = gpu.storage8Bit,
           .storage16Bit = gpu.storage16Bit,
           .subgroupQuad = gpu.hasGetFiberId,
-          .computeDerivatives = gpu.generation >= 7,
           .float64 = false,
           .int64Atomics = gpu.has64BitSsboAtomics,
           .preserveDenormals = false,

@@ -345,9 +345,10 @@ def AtomicG#op.name
            [Fix<"0", 1>, Fix<"52-53", 1>, AtomicType, AtomicOperands]>,
       Atomic<op.name, "GlobalMemory">;
 
+// An immediate descriptor encodes, but Mesa 24.3 forbids it.
 foreach op = !filter(each, atomicOperations, each.onBuffers) in
 let properties = [SideEffects, DstTiedToData],
-    sources = [AddressRun, BufferDescriptor, Data],
+    sources = [AddressRun, Source<"Descriptor", [General]>, Data],
     syntax = !strconcat(
         bufferShapeText, bufferModeText, " $dst:bare, $address, $descriptor") in
 def AtomicB#op.name

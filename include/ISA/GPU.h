@@ -40,9 +40,12 @@ struct GPU {
   unsigned regSizeVec4 = 96;
   unsigned waveGranularity = 2;
   unsigned maxWaves = 16;
+  /// The most reconvergence points that a wave may have outstanding.
   unsigned branchStackSize = 64;
   /// Bytes of workgroup memory.
   unsigned localMemSize = 32 * 1024;
+  /// Bytes that workgroup memory shares with a compute shader's consts.
+  unsigned localBufferSize = 40 * 1024;
   unsigned maxVariableWorkgroupSize = 1024;
   unsigned numSPCores = 1;
   unsigned fibersPerSP = 2048;
@@ -54,6 +57,8 @@ struct GPU {
   unsigned maxSets = 5;
   /// Bytes to which a lane's private memory is rounded.
   unsigned pvtMemPerFiberAlign = 512;
+  /// The most private memory for a lane: 255 of those units.
+  unsigned maxPrivateBytes = 255 * 512;
   unsigned boolBits = 16;
   unsigned numPredicates = 4;
 
@@ -64,6 +69,8 @@ struct GPU {
   unsigned maxConstFrag = 512;
   unsigned maxConstSafe = 100;
   unsigned maxConstCompute = 256;
+  /// A vertex shader declares this many, however few it uses.
+  unsigned minConstVertex = 8;
   /// Where shared push constants live. The size is 0 if they take no room.
   unsigned sharedConstsBase = 504;
   unsigned sharedConstsSize = 8;
@@ -106,9 +113,12 @@ llvm::Error applyFeatures(GPU &gpu, llvm::StringRef changes);
 void printGPUTable(llvm::raw_ostream &os);
 
 /// The most vec4s of consts that one shader may declare. With `safe`, the size
-/// at which any set of graphics stages fits together.
+/// at which any set of graphics stages fits together. Workgroup memory takes
+/// room from a compute shader.
 unsigned constLimit(const GPU &gpu, Stage stage, bool sharedPushConsts,
-                    bool safe = false);
+                    bool safe = false, unsigned workgroupBytes = 0);
+/// The fewest vec4s of consts that a shader must declare.
+unsigned leastConstlen(const GPU &gpu, Stage stage);
 
 /// What a shader takes from the core, as far as it limits occupancy.
 struct ResourceUse {
@@ -124,6 +134,11 @@ struct ResourceUse {
 
 constexpr unsigned waveSize(const GPU &gpu, bool doubled) {
   return gpu.threadSizeBase * (doubled ? 2 : 1);
+}
+
+/// The `subgroupSize` that Vulkan reports, which is also the largest.
+constexpr unsigned deviceSubgroupSize(const GPU &gpu) {
+  return waveSize(gpu, gpu.supportsDoubleThreadSize);
 }
 
 /// Whether the shader can run in waves of twice the base size.

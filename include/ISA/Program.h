@@ -38,6 +38,9 @@ struct Program {
 /// What the shader takes from the core, for the occupancy rules of GPU.h.
 ResourceUse getResourceUse(const ProgramInfo &info);
 
+/// The most vec4s of consts that a shader with this record may declare.
+unsigned constLimit(const GPU &gpu, const ProgramInfo &info, bool safe = false);
+
 /// What the hazard checker must know of the program besides its code.
 HazardContext getHazardContext(const Program &program);
 

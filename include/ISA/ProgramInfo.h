@@ -227,6 +227,12 @@ struct DescriptorBinding {
   /// If false, `slot` is the bindful index of a storage buffer, whose one
   /// descriptor counts 32-bit elements.
   bool bindless = true;
+  /// The application writes its descriptors only for draws that reach them.
+  bool partiallyBound = false;
+
+  /// Whether its descriptor is valid even where the shader does not use it. An
+  /// array may be partially bound without the compiler being told.
+  bool isAlwaysWritten() const { return count == 1 && !partiallyBound; }
 
   bool operator==(const DescriptorBinding &) const = default;
 };
@@ -368,7 +374,8 @@ struct ComputeState {
   std::array<uint32_t, 3> workgroupSize = {1, 1, 1};
   /// The size is given at dispatch, and read from the driver parameters.
   bool variableWorkgroupSize = false;
-  /// Lanes must be launched in the order of their local invocation index.
+  /// Lanes must be launched in the order of their local invocation index, and
+  /// not in tiles. Only a GPU with `compute_quads` has the choice.
   bool linearDispatch = false;
   uint32_t sharedBytes = 0;
 
@@ -454,7 +461,7 @@ struct ProgramInfo {
   uint32_t waveSize = 64;
   /// The most reconvergence points that are outstanding at once.
   uint32_t branchStack = 0;
-  /// For each lane.
+  /// For each lane. The driver rounds it up to `GPU::pvtMemPerFiberAlign`.
   uint32_t privateBytes = 0;
   bool earlyPreamble = false;
   bool hasBarrier = false;
@@ -489,6 +496,10 @@ struct ProgramInfo {
 
   /// The register that holds `value` on entry, if the shader asked for it.
   std::optional<AbiRegister> find(SystemValue value) const;
+
+  /// Whether `slot` of the set `.baseN` belongs to a binding that
+  /// `isAlwaysWritten`.
+  bool isAlwaysWritten(uint32_t base, uint32_t slot) const;
 
   bool operator==(const ProgramInfo &) const = default;
 };

@@ -61,9 +61,10 @@ static void addTarget(Parts &parts, const TargetOptions &target) {
   if (!target.layout)
     return;
   parts.push_back(utostr(target.layout->pushConstantBytes));
-  for (auto [set, binding, kind, count] : target.layout->bindings)
+  for (auto [set, binding, kind, count, partiallyBound] :
+       target.layout->bindings)
     append_values(parts, utostr(set), utostr(binding), utostr(unsigned(kind)),
-                  utostr(count));
+                  utostr(count), utostr(partiallyBound));
 }
 
 std::string ir3::getProgramKey(StringRef compilerKey, StringRef spirv,

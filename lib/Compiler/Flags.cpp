@@ -45,7 +45,7 @@ struct CompilerFlags::Impl {
   cl::OptionCategory pipeline{"Pipeline options"};
   cl::opt<bool> check{
       "check",
-      cl::desc("Verify after every pass; check allocation and hazards"),
+      cl::desc("Verify after every pass; check allocation and the code"),
       cl::cat(pipeline)};
   cl::list<std::string> passPlugins{"load-pass-plugin", cl::value_desc("FILE"),
                                     cl::desc("Load passes from a plugin"),

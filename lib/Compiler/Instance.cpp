@@ -19,6 +19,7 @@
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "Dialect/NIR/Transforms/SharedState.h"
+#include "ISA/Check.h"
 #include "Support/Files.h"
 #include "Support/Isolation.h"
 #include "Support/Nesting.h"
@@ -51,8 +52,6 @@ public:
                          const TargetOptions &target);
   LogicalResult runAndLogSteps(ModuleOp module, ArrayRef<Step> steps,
                                const TargetOptions &target);
-  LogicalResult checkHazards(ModuleOp module, const adreno::Program &program,
-                             const adreno::GPU &gpu);
 
   CompilerOptions options;
   std::vector<Step> pipeline;
@@ -157,18 +156,6 @@ CompilerInstance::Impl::runAndLogSteps(ModuleOp module, ArrayRef<Step> steps,
     options.log(text);
   }
   return success();
-}
-
-LogicalResult CompilerInstance::Impl::checkHazards(
-    ModuleOp module, const adreno::Program &program, const adreno::GPU &gpu) {
-  std::vector<adreno::Hazard> hazards = findHazards(program, gpu);
-  if (!hazards.empty())
-    return emitError(module.getLoc())
-           << "hazard at instruction " << hazards.front().instruction
-           << (program.info.binning ? " of the binning variant: " : ": ")
-           << hazards.front().message;
-  return program.binning ? checkHazards(module, *program.binning, gpu)
-                         : success();
 }
 
 CompilerInstance::CompilerInstance(std::unique_ptr<Impl> impl)
@@ -332,9 +319,11 @@ CompilerInstance::emit(ModuleOp module, std::vector<Operation *> *origins) {
       return std::nullopt;
     if (target->options.disasm && impl->options.log)
       impl->options.log(getListing(*program, impl->fileName));
-    if (impl->options.check &&
-        failed(impl->checkHazards(module, *program, target->gpu)))
-      return std::nullopt;
+    if (impl->options.check)
+      if (llvm::Error error = adreno::checkProgram(*program, target->gpu)) {
+        emitError(module.getLoc(), llvm::toString(std::move(error)));
+        return std::nullopt;
+      }
     return std::move(*program);
   });
 }

@@ -150,11 +150,13 @@ static bool readCount(const json::Object &object, StringRef key,
 
 static bool fromJSON(const json::Value &json, LayoutBinding &binding,
                      json::Path path) {
-  const json::Object *object =
-      getObject(json, path, {"set", "binding", "kind", "count"});
+  const json::Object *object = getObject(
+      json, path, {"set", "binding", "kind", "count", "partiallyBound"});
   if (!object || !readCount(*object, "set", binding.set, path) ||
       !readCount(*object, "binding", binding.binding, path) ||
-      !readCount(*object, "count", binding.count, path))
+      !readCount(*object, "count", binding.count, path) ||
+      !json::ObjectMapper(json, path)
+           .mapOptional("partiallyBound", binding.partiallyBound))
     return false;
   using adreno::DescriptorKind;
   for (unsigned i = 0; i <= unsigned(DescriptorKind::InputAttachment); ++i) {

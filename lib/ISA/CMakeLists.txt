@@ -1,6 +1,7 @@
 ir3_add_library(IR3ISA
   Assembler.cpp
   Availability.cpp
+  Check.cpp
   Decoder.cpp
   Disassembler.cpp
   Encoder.cpp
@@ -17,6 +18,8 @@ ir3_add_library(IR3ISA
   ProgramInfoJSON.cpp
   Scanner.cpp
   Stats.cpp
+  Unproven.cpp
+  Validate.cpp
 
   PCH LLVM
   DEPENDS IR3ISAGenerated

@@ -45,6 +45,7 @@ static std::vector<GPU> makeTable() {
   gpu.maxConstCompute = 512;
   gpu.sharedConstsBase = gpu.sharedConstsSize = gpu.geomSharedConstsSize = 0;
   gpu.hasEarlyPreamble = gpu.hasDescriptorPrefetch = true;
+  gpu.hasComputeQuads = gpu.earlyA1Quirk = true;
   gpu.computeLockQuirk = gpu.fsConstlenQuirk = gpu.oddVaryingsQuirk = true;
   add("a730", 4);
 
@@ -151,6 +152,7 @@ void adreno::printGPUTable(raw_ostream &os) {
       {"max_waves", &GPU::maxWaves},
       {"branchstack_size", &GPU::branchStackSize},
       {"local_mem_size", &GPU::localMemSize},
+      {"local_buffer_size", &GPU::localBufferSize},
       {"max_variable_workgroup_size", &GPU::maxVariableWorkgroupSize},
       {"num_sp_cores", &GPU::numSPCores},
       {"fibers_per_sp", &GPU::fibersPerSP},
@@ -158,6 +160,7 @@ void adreno::printGPUTable(raw_ostream &os) {
       {"instr_align", &GPU::instrAlign},
       {"max_sets", &GPU::maxSets},
       {"pvtmem_per_fiber_align", &GPU::pvtMemPerFiberAlign},
+      {"max_private_bytes", &GPU::maxPrivateBytes},
       {"bool_bits", &GPU::boolBits},
       {"num_predicates", &GPU::numPredicates},
       {"const_upload_unit", &GPU::constUploadUnit},
@@ -166,6 +169,7 @@ void adreno::printGPUTable(raw_ostream &os) {
       {"max_const_frag", &GPU::maxConstFrag},
       {"max_const_safe", &GPU::maxConstSafe},
       {"max_const_compute", &GPU::maxConstCompute},
+      {"min_const_vertex", &GPU::minConstVertex},
       {"shared_consts_base", &GPU::sharedConstsBase},
       {"shared_consts_size", &GPU::sharedConstsSize},
       {"geom_shared_consts_size", &GPU::geomSharedConstsSize},
@@ -175,7 +179,7 @@ void adreno::printGPUTable(raw_ostream &os) {
   auto printRow = [&](StringRef name, auto cell) {
     os << left_justify(name, 29);
     for (const GPU &gpu : allGPUs())
-      os << right_justify(cell(gpu), 6);
+      os << right_justify(cell(gpu), 7);
     os << '\n';
   };
   printRow("", [](const GPU &gpu) { return gpu.name; });
@@ -187,12 +191,31 @@ void adreno::printGPUTable(raw_ostream &os) {
              [&](const GPU &gpu) { return gpu.*feature.member ? "yes" : "-"; });
 }
 
+/// The local buffer holds a copy of the consts for each wave that is launched
+/// together, and can be divided at only a few places. From Mesa after 24.3.
+static unsigned constsBeside(const GPU &gpu, unsigned workgroupBytes) {
+  unsigned left =
+      gpu.localBufferSize - std::min(workgroupBytes, gpu.localMemSize);
+  for (unsigned vec4s : {512, 256, 192})
+    if (16 * vec4s * gpu.waveGranularity <= left)
+      return vec4s;
+  return 128;
+}
+
+unsigned adreno::leastConstlen(const GPU &gpu, Stage stage) {
+  if (stage == Stage::Vertex)
+    return gpu.minConstVertex;
+  return stage == Stage::Fragment && gpu.fsConstlenQuirk ? gpu.constUploadUnit
+                                                         : 0;
+}
+
 unsigned adreno::constLimit(const GPU &gpu, Stage stage, bool sharedPushConsts,
-                            bool safe) {
+                            bool safe, unsigned workgroupBytes) {
   unsigned shared = sharedPushConsts ? gpu.sharedConstsSize : 0;
   unsigned sharedInGeometry = sharedPushConsts ? gpu.geomSharedConstsSize : 0;
   if (stage == Stage::Compute)
-    return gpu.maxConstCompute - shared;
+    return std::min(gpu.maxConstCompute, constsBeside(gpu, workgroupBytes)) -
+           shared;
   if (safe) {
     // Four geometry stages, or five stages in all, split the loss.
     unsigned share =

@@ -391,8 +391,8 @@ void Checker::checkSequences() {
   const Fields &fields = instruction.fields;
   if (instruction.info().isBranch && !branchTarget(code, index))
     report("the branch leaves the code");
-  if (inEarlyPreamble() && instruction.dsts[0].isAddress() &&
-      !instruction.srcs[0].advance)
+  if (gpu.earlyA1Quirk && inEarlyPreamble() &&
+      instruction.dsts[0].isAddress() && !instruction.srcs[0].advance)
     report("mova1 needs (r) on its source in an early preamble");
 
   switch (instruction.opcode) {
@@ -453,9 +453,11 @@ void Checker::recordReads(const Accesses &accesses) {
 void Checker::recordWrites(const Accesses &accesses) {
   const Instruction &instruction = current();
   Timing timing = instruction.info().timing;
-  // With (r), a move to an address register runs apart from the vector ALU.
-  bool isSlow = isSSProducer(instruction) || (instruction.dsts[0].isAddress() &&
-                                              instruction.srcs[0].advance);
+  // Where (r) has a meaning on a move to an address register, that runs apart
+  // from the vector ALU.
+  bool isSlow = isSSProducer(instruction) ||
+                (gpu.earlyA1Quirk && instruction.dsts[0].isAddress() &&
+                 instruction.srcs[0].advance);
 
   // Mesa 24.3 forgets the delays of the channels that a write mask skips too.
   if (!isStrict() && instruction.info().category == 5) {

@@ -27,6 +27,13 @@ ResourceUse adreno::getResourceUse(const ProgramInfo &info) {
   return use;
 }
 
+unsigned adreno::constLimit(const GPU &gpu, const ProgramInfo &info,
+                            bool safe) {
+  return constLimit(gpu, info.stage,
+                    info.consts.pushConstants.mode == PushConstantMode::Shared,
+                    safe, info.compute.sharedBytes);
+}
+
 static void addChannels(std::vector<RegisterRange> &ranges, AbiRegister first,
                         unsigned mask) {
   for (unsigned channel = 0; mask >> channel; ++channel)

@@ -2,6 +2,8 @@
 
 #include "ISA/ProgramInfo.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 using namespace adreno;
 
 unsigned adreno::getNumComponents(SystemValue value) {
@@ -49,4 +51,11 @@ std::optional<AbiRegister> ProgramInfo::find(SystemValue value) const {
     if (input.value == value)
       return input.reg;
   return std::nullopt;
+}
+
+bool ProgramInfo::isAlwaysWritten(uint32_t base, uint32_t slot) const {
+  return llvm::any_of(descriptors, [&](const DescriptorBinding &binding) {
+    return binding.isAlwaysWritten() && binding.base == base &&
+           slot - binding.slot < binding.slotsPerElement;
+  });
 }

@@ -152,6 +152,7 @@ FIELDS_OF(DescriptorBinding) {
   FIELD(slotsPerElement);
   FIELD(bindfulTexture);
   FIELD(bindless);
+  FIELD(partiallyBound);
 }
 
 FIELDS_OF(DriverBlock) {

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ISA/Assembly.h"
+#include "ISA/Check.h"
 #include "ISA/Encoding.h"
 #include "ISA/Program.h"
 #include "Support/Files.h"
@@ -38,7 +39,7 @@ static Expected<json::Object> translateVector(StringRef line) {
   return result;
 }
 
-/// A program in JSON: recounts its statistics and looks for hazards.
+/// A program in JSON: recounts its statistics and checks it.
 static Expected<json::Object> examineProgram(StringRef line) {
   Expected<Program> program = parseProgram(line);
   if (!program)
@@ -55,16 +56,8 @@ static Expected<json::Object> examineProgram(StringRef line) {
   for (const StatsColumn &column : statsColumns())
     counts[column.name] = stats.*column.member;
 
-  json::Array hazards;
-  for (const Hazard &hazard :
-       findHazards(*code, gpu, getHazardContext(*program)))
-    hazards.push_back(
-        (Twine(hazard.instruction) + ": " +
-         disassemble(program->code[hazard.instruction], gpu.generation) + ": " +
-         hazard.message)
-            .str());
   return json::Object{{"stats", std::move(counts)},
-                      {"hazards", std::move(hazards)}};
+                      {"complaint", toString(checkProgram(*program, gpu))}};
 }
 
 int main(int argc, char **argv) {

@@ -3,6 +3,7 @@
 #include "Engine.h"
 
 #include "Execution/Simulator/ProgramFile.h"
+#include "ISA/Check.h"
 #include "Support/Files.h"
 
 #include <map>
@@ -85,5 +86,12 @@ EngineOrError run::createReadyMadeEngine(const Job &job, StringRef path,
     if (gpu && program.gpu != *gpu)
       return createStringError(getDisplayName(path) + ": a program is for " +
                                program.gpu + ", not " + *gpu);
+  if (job.compiler.check)
+    for (const adreno::Program &program : file->getPrograms())
+      if (Error error =
+              checkProgram(program, cantFail(adreno::lookupGPU(program.gpu))))
+        return createStringError(getDisplayName(path) + ": " +
+                                 getName(program.info.stage) +
+                                 " shader: " + toString(std::move(error)));
   return std::make_unique<ReadyMadeEngine>(job, std::move(*file));
 }

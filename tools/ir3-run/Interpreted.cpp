@@ -6,6 +6,7 @@
 
 #include "Interpreted.h"
 
+#include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Execution/Interpreter/Interpreter.h"
 
 using namespace llvm;
@@ -80,8 +81,12 @@ InterpretedEngine::createExecutor(const exec::amber::Pipeline &pipeline,
   std::vector<Module> modules;
   if (Error error = compile(stages, stopAfter).moveInto(modules))
     return error;
-  for (const StageInput &input : stages)
+  for (auto [input, module] : zip_equal(stages, modules)) {
     if (unsigned required = input.options.target->subgroupSize)
       options.subgroupSize = required;
+    else if (nir::getShaderInfo(*module).fixedSubgroupSize)
+      options.subgroupSize =
+          deviceSubgroupSize(cantFail(lookupGPU(*input.options.target)));
+  }
   return exec::createInterpreter(std::move(modules), options);
 }

@@ -110,6 +110,9 @@ TEST(Hazards, UsesTheContext) {
   expectNeeded("(sy){(ss)}end", {.stage = Stage::Geometry});
   expectNeeded("{lock / unlock /} end", {.stage = Stage::Compute});
   expectNeeded("mova1 a1.x, {(r)}0 / (sy)(ss)shpe", {.earlyPreamble = true});
+  expectNeeded("mova1 a1.x, (r)0 / (ss)nop / {(rpt4)nop /}"
+               "ldc.4.k.imm.base0 c[a1.x], 0, 0 / (sy)(ss)shpe",
+               {.earlyPreamble = true}, "a650");
 }
 
 TEST(Hazards, Markers) {

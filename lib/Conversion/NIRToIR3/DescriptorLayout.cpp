@@ -146,6 +146,7 @@ ir3::placeDescriptors(const PipelineLayout &layout, const Target &target) {
     place.kind = binding.kind;
     place.count =
         binding.kind == DescriptorKind::InlineUniformBlock ? 1 : binding.count;
+    place.partiallyBound = binding.partiallyBound;
     place.base = isDynamic(binding) ? dynamicSet : binding.set;
     place.slot = nextSlot[place.base];
     place.slotsPerElement = getSlotsPerElement(binding, target);

@@ -152,6 +152,9 @@ static LogicalResult selectSample(nir::TexOp op, Selector &s) {
       !isTexel(op.getType()))
     return failure();
   Opcode opcode = getSampleOpcode(op);
+  if (opcode == Opcode::Getlod && s.info.stage == Stage::Compute &&
+      !s.gpu.hasComputeQuads)
+    return s.unsupported("query of the level of detail in a compute shader");
   InstDesc desc = describeRead(op.getType(), op.getFlags());
   desc.fields.is3D = getRank(op.getDim()) == 3;
   desc.fields.array =

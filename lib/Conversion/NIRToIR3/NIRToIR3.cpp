@@ -12,6 +12,7 @@
 
 #include "Common.h"
 #include "Conversion/NIRToIR3/Passes.h"
+#include "Conversion/NIRToIR3/SubgroupSize.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_CONVERTNIRTOIR3
@@ -49,9 +50,9 @@ static adreno::ProgramInfo describe(const nir::ShaderInfo &shader,
     if (!info.compute.variableWorkgroupSize)
       info.compute.workgroupSize = shader.workgroupSize;
     info.compute.sharedBytes = shader.workgroupMemorySize;
-    // Subgroup ids are derived from the local invocation index.
+    // Subgroup ids are derived from the order of launch.
     info.compute.linearDispatch =
-        shader.derivativeGroup != nir::DerivativeGroup::Quads;
+        !shader.getLaunchTile() || !target.gpu.hasComputeQuads;
     return info;
   }
   info.viewMask = target.options.viewMask;
@@ -77,6 +78,10 @@ static LogicalResult checkLimits(mlir::Location loc,
                      << ", and " << gpu.name << " has " << limit;
     return needed <= limit;
   };
+  if (shader.derivativeGroup == nir::DerivativeGroup::Quads &&
+      !shader.getLaunchTile())
+    return emitError(loc) << "derivatives in quads need a workgroup whose "
+                             "width and height are known and even";
   auto [x, y, z] = shader.workgroupSize;
   uint64_t invocations = llvm::SaturatingMultiply<uint64_t>(uint64_t(x) * y, z);
   for (const nir::CapturedOutput &run : shader.capturedOutputs)
@@ -85,6 +90,8 @@ static LogicalResult checkLimits(mlir::Location loc,
       return failure();
   return success(check(shader.workgroupMemorySize, gpu.localMemSize,
                        "bytes of workgroup memory") &&
+                 check(shader.privateSize, gpu.maxPrivateBytes,
+                       "bytes of private memory for each invocation") &&
                  check(invocations, gpu.maxWaves * adreno::waveSize(gpu, true),
                        "invocations in a workgroup") &&
                  check(uint64_t(shader.clipDistances) + shader.cullDistances, 8,
@@ -105,8 +112,9 @@ LogicalResult ir3::applySelectionPatterns(mlir::ModuleOp module,
       failed(checkLimits(function.getLoc(), shader, target->gpu)))
     return failure();
   // The back end, which chooses the wave size, sees only the target.
-  if (shader.subgroupSize && !target->options.subgroupSize) {
-    target->options.subgroupSize = shader.subgroupSize;
+  if (int32_t lanes = getRequiredWaveSize(shader, *target);
+      lanes != target->options.subgroupSize) {
+    target->options.subgroupSize = lanes;
     setTarget(module, target->options);
   }
 

@@ -19,6 +19,27 @@ using namespace ir3;
 static constexpr uint32_t blockBytes = 64;
 static constexpr uint32_t maxBlocks = 65536 / blockBytes;
 
+namespace {
+/// The first op of the function's own block that may end an invocation.
+struct FirstKill {
+  std::optional<Operation *> op;
+};
+} // namespace
+
+/// Whether every invocation reaches `load`.
+static bool isUnguarded(nir::LoadOp load, Selector &s) {
+  Block &body = s.function.front();
+  std::optional<Operation *> &kill = s.getState<FirstKill>().op;
+  if (!kill) {
+    kill = nullptr;
+    s.function.walk([&](nir::TerminateOp op) {
+      kill = body.findAncestorOpInBlock(*op);
+      return mlir::WalkResult::interrupt();
+    });
+  }
+  return load->getBlock() == &body && (!*kill || load->isBeforeInBlock(*kill));
+}
+
 /// The bytes that `load` may read, if it can be promoted.
 static std::optional<adreno::UboRange> getReadRange(nir::LoadOp load,
                                                     Selector &s) {
@@ -50,9 +71,14 @@ static std::optional<adreno::UboRange> getReadRange(nir::LoadOp load,
       resource ? findBinding(s, resource) : nullptr;
   if (!binding || binding->kind == adreno::DescriptorKind::InlineUniformBlock)
     return std::nullopt;
-  // An element of an array need not be valid unless it is read.
   std::optional<uint64_t> element = nir::getConstantBits(resource.getIndex());
-  if (!element || (binding->count != 1 && load->getParentOp() != s.function))
+  if (!element)
+    return std::nullopt;
+  // A descriptor that may be unwritten is sure to be valid only once a wave has
+  // started that will use it. A Vulkan driver would copy before that.
+  bool waitsForWave =
+      copiesInPreamble(s.target) || s.target.options.computerator;
+  if (!binding->isAlwaysWritten() && !(waitsForWave && isUnguarded(load, s)))
     return std::nullopt;
   range.base = binding->base;
   range.slot = binding->slot + *element * binding->slotsPerElement;

@@ -57,9 +57,10 @@ static void layOutPushConstants(Selector &s) {
   if (s.gpu.generation < 7 || !s.gpu.hasPreamble || !options.sharedPushConsts)
     return;
   range.mode = PushConstantMode::Preamble;
+  // The unit of the count is in doubt, and whole vec4s are all that is proven.
   extendPreamble(s.result, [&](Builder &b) {
     b.inst(Opcode::Stsc, {}, 0, {Source(), b.imm(range.constOffset)},
-           {.count = uint16_t(dwords)});
+           {.count = uint16_t(llvm::alignTo(dwords, 4))});
   });
 }
 
@@ -142,7 +143,9 @@ static InstOp emitLdc(Selector &s, const Descriptor &buffer, Value vec4,
   desc.fields.count = count;
   desc.reorderable = true;
   // The descriptor bounds the access, so only a wrong descriptor can fault.
-  desc.speculatable = getImmediate(buffer.slot).has_value();
+  std::optional<uint32_t> slot = getImmediate(buffer.slot);
+  desc.speculatable =
+      slot && (!buffer.bindless || s.info.isAlwaysWritten(buffer.base, *slot));
   return s.emit(Opcode::Ldc, fullReg, count,
                 {{Role::Address, vec4},
                  {Role::Offset, component ? s.imm(component) : Value()},

@@ -50,6 +50,7 @@ static constexpr llvm::StringLiteral alwaysPresent =
     "VK_KHR_shader_relaxed_extended_instruction "
     "VK_KHR_shader_subgroup_extended_types VK_KHR_shader_subgroup_rotate "
     "VK_KHR_shader_subgroup_uniform_control_flow "
+    "VK_KHR_compute_shader_derivatives "
     "VK_KHR_shader_maximal_reconvergence VK_KHR_shader_terminate_invocation "
     "VK_KHR_spirv_1_4 VK_KHR_storage_buffer_storage_class "
     "VK_KHR_uniform_buffer_standard_layout VK_KHR_variable_pointers "
@@ -70,8 +71,7 @@ static bool isPresent(StringRef name, const adreno::GPU &gpu) {
     return gpu.storage16Bit;
   if (group == "Storage8BitFeatures" || name == "VK_KHR_8bit_storage")
     return gpu.storage8Bit;
-  if (name == "SubgroupSupportedOperations.quad" ||
-      name == "VK_KHR_compute_shader_derivatives")
+  if (name == "SubgroupSupportedOperations.quad")
     return gpu.hasGetFiberId;
   if (name == "VK_KHR_shader_atomic_int64")
     return gpu.has64BitSsboAtomics;

@@ -96,14 +96,15 @@ Error Interpreter::run(Stage stage, MutableArrayRef<Invocation> invocations,
 
 static std::vector<Invocation> layOutWorkgroup(const nir::ShaderInfo &info) {
   auto [width, height, depth] = info.workgroupSize;
-  bool inQuads = info.derivativeGroup == nir::DerivativeGroup::Quads &&
-                 width % 2 == 0 && height % 2 == 0;
   std::vector<Invocation> invocations(size_t(width) * height * depth);
   for (uint32_t i = 0; i != invocations.size(); ++i) {
     uint32_t x = i % width, y = i / width % height;
-    if (inQuads) {
-      x = i / 4 % (width / 2) * 2 + i % 2;
-      y = y / 2 * 2 + i / 2 % 2;
+    if (auto tile = info.getLaunchTile()) {
+      auto [tileWidth, tileHeight] = *tile;
+      uint32_t area = tileWidth * tileHeight, quad = i % area / 4;
+      x = i / area % (width / tileWidth) * tileWidth +
+          quad % (tileWidth / 2) * 2 + i % 2;
+      y = y / tileHeight * tileHeight + quad / (tileWidth / 2) * 2 + i / 2 % 2;
     }
     invocations[i].localId = {x, y, i / (width * height)};
   }

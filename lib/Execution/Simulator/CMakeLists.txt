@@ -16,7 +16,6 @@ ir3_add_library(IR3Simulator
   StageState.cpp
   Texture.cpp
   Uniforms.cpp
-  Validate.cpp
   Varyings.cpp
   Wave.cpp
   WaveOperands.cpp

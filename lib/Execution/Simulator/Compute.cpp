@@ -36,6 +36,28 @@ static uint32_t getCoordinate(uint64_t index, Extent extent, unsigned axis) {
   return index % extent[axis];
 }
 
+/// The local id of each lane of a workgroup, in the order of their launch.
+///
+/// Tiled dispatch goes by tiles of 4x4, or of 2 along a side that 4 does not
+/// divide, and within a tile by quads. How it treats an odd side is unknown.
+static std::vector<Extent> getLocalIds(const Shader &shader, unsigned count) {
+  Extent size = shader.info.compute.workgroupSize;
+  std::vector<Extent> ids;
+  for (unsigned index = 0; index < count; ++index)
+    ids.push_back({getCoordinate(index, size, 0), getCoordinate(index, size, 1),
+                   getCoordinate(index, size, 2)});
+  if (!shader.gpu.hasComputeQuads || shader.info.compute.linearDispatch ||
+      size[0] % 2 || size[1] % 2)
+    return ids;
+  uint32_t width = size[0] % 4 ? 2 : 4, height = size[1] % 4 ? 2 : 4;
+  auto getRank = [&](Extent id) {
+    auto [x, y, z] = id;
+    return std::array{z, y / height, x / width, y / 2, x / 2, y, x};
+  };
+  llvm::sort(ids, [&](Extent a, Extent b) { return getRank(a) < getRank(b); });
+  return ids;
+}
+
 static Error runWorkgroup(ArrayRef<std::unique_ptr<Wave>> waves) {
   auto anyWave = [&](Wave::Status status) {
     return any_of(
@@ -77,6 +99,7 @@ Error sim::runDispatch(const Shader &shader, const Resources &resources,
   if (Error error = waves.front()->runEarlyPreamble(state))
     return error;
 
+  std::vector<Extent> localIds = getLocalIds(shader, invocations);
   uint64_t numGroups = uint64_t(groupCount[0]) * groupCount[1] * groupCount[2];
   for (uint64_t group = 0; group < numGroups; ++group) {
     workgroupMemory.reset(
@@ -89,7 +112,7 @@ Error sim::runDispatch(const Shader &shader, const Resources &resources,
                                                         info.waveSize)));
       wave->preload(SystemValue::LocalInvocationId,
                     [&](unsigned lane, unsigned axis) {
-                      return getCoordinate(first + lane, size, axis);
+                      return localIds[first + lane][axis];
                     });
       wave->preload(SystemValue::WorkgroupId, [&](unsigned, unsigned axis) {
         return getCoordinate(group, groupCount, axis);

@@ -3,6 +3,7 @@
 #include "Shader.h"
 
 #include "ISA/Assembly.h"
+#include "ISA/Check.h"
 #include "ISA/Encoding.h"
 #include "Semantics.h"
 
@@ -65,8 +66,12 @@ static Step prepare(const Instruction &instruction, const Shader &shader,
       instruction.dsts[0].isShared() && instruction.opcode != Opcode::Movmsk;
   step.isScalarAlu = shader.gpu.hasScalarAlu && isScalarAlu(instruction);
   step.isVectorAlu = info.timing == Timing::Alu && !step.isScalarAlu;
-  step.resultNeedsSS = isSSProducer(instruction) ||
-                       (inEarlyPreamble && instruction.dsts[0].isAddress());
+  // Nothing is known of (r) on a GPU without the quirk. It is given the meaning
+  // that it has on the others, and the hazard checker objects.
+  step.resultNeedsSS =
+      isSSProducer(instruction) ||
+      (inEarlyPreamble && instruction.dsts[0].isAddress() &&
+       (shader.gpu.earlyA1Quirk || instruction.srcs[0].advance));
   step.resultNeedsSY = info.timing == Timing::SYProducer;
   step.hold = getSourceHold(step);
   step.delaySlots = countDelaySlots(step);
@@ -85,20 +90,24 @@ Expected<Shader> Shader::load(const Program &program) {
     return gpu.takeError();
   Shader shader{*gpu, program.info, program.hazardProfile, program.code};
 
+  std::vector<Instruction> code;
   bool inEarlyPreamble = shader.info.earlyPreamble;
   for (auto [index, word] : enumerate(shader.words)) {
     std::optional<Instruction> instruction = decode(word, gpu->generation);
     if (!instruction)
       return shader.makeError(index, "this word is no instruction");
     shader.steps.push_back(prepare(*instruction, shader, inEarlyPreamble));
+    if (!shader.steps.back().semantics)
+      return shader.makeError(index, "what this opcode does is not known");
+    code.push_back(*instruction);
     shader.fetchesTexels |= instruction->opcode == Opcode::Isam;
     if (instruction->opcode == Opcode::Shps && inEarlyPreamble)
       shader.earlyPreambleEntry = index;
     if (instruction->opcode == Opcode::Shpe)
       inEarlyPreamble = false;
   }
-  if (Error error = validate(shader))
-    return error;
+  if (auto violation = findInvalidCode(code, shader.gpu, shader.info))
+    return shader.makeError(violation->instruction, violation->message);
   return shader;
 }
 

@@ -66,10 +66,6 @@ struct Shader {
   std::optional<unsigned> earlyPreambleEntry;
 };
 
-/// Checks the record against the GPU's limits, and each instruction against
-/// the operand rules, the GPU's features and the record.
-llvm::Error validate(const Shader &shader);
-
 } // namespace ir3::exec::sim
 
 #endif // IR3_LIB_EXECUTION_SIMULATOR_SHADER_H

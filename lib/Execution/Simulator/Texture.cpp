@@ -189,7 +189,9 @@ SamplePoint TextureAccess::getPoint(unsigned lane) const {
 
 float TextureAccess::getImplicitLod(const ImageView &image,
                                     unsigned lane) const {
-  if (wave.getInfo().stage != Stage::Fragment)
+  Stage stage = wave.getInfo().stage;
+  if (stage != Stage::Fragment &&
+      !(stage == Stage::Compute && wave.getGPU().hasComputeQuads))
     return 0;
   // In divergent code the level is undefined, but the sample still happens.
   unsigned corner = lane & ~3u;

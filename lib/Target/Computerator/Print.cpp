@@ -66,7 +66,8 @@ static std::map<unsigned, ConstVec4> gatherConsts(const ProgramInfo &info) {
   return consts;
 }
 
-static void printHeaders(raw_ostream &os, const ProgramInfo &info) {
+static void printHeaders(raw_ostream &os, const ProgramInfo &info,
+                         const GPU &gpu) {
   auto [x, y, z] = info.compute.workgroupSize;
   os << formatv("@localsize {0}, {1}, {2}\n", x, y, z);
   for (const DescriptorBinding &binding : info.descriptors)
@@ -90,9 +91,11 @@ static void printHeaders(raw_ostream &os, const ProgramInfo &info) {
        << (vec4.meaning.empty() ? "" : " ; ") << vec4.meaning << '\n';
   }
 
+  // computerator programs the size as it is, into a field that counts units.
+  uint32_t privateBytes = alignTo(info.privateBytes, gpu.pvtMemPerFiberAlign);
   for (auto [name, amount] :
        {std::pair("@branchstack ", info.branchStack),
-        std::pair("@pvtmem ", info.privateBytes),
+        std::pair("@pvtmem ", privateBytes),
         std::pair("@localmem ", info.compute.sharedBytes)})
     if (amount)
       os << name << amount << '\n';
@@ -103,7 +106,7 @@ static void printHeaders(raw_ostream &os, const ProgramInfo &info) {
 std::string ir3::printComputerator(const Program &program, const GPU &gpu) {
   std::string text;
   raw_string_ostream os(text);
-  printHeaders(os, program.info);
+  printHeaders(os, program.info, gpu);
   disassembleAll(os, program.code, gpu.generation);
   return text;
 }

@@ -80,9 +80,38 @@ static std::vector<Operation *> layOut(ShaderOp shader, ProgramInfo &info,
 }
 
 static uint32_t getConstlen(const ProgramInfo &info, const adreno::GPU &gpu) {
-  bool isPadded = gpu.fsConstlenQuirk && info.stage == adreno::Stage::Fragment;
-  return llvm::alignTo(std::max<uint32_t>(info.consts.allocatedVec4, isPadded),
-                       gpu.constUploadUnit);
+  return llvm::alignTo(
+      std::max(info.consts.allocatedVec4, leastConstlen(gpu, info.stage)),
+      gpu.constUploadUnit);
+}
+
+/// Refuses a shader whose spills, branches or registers are too many to run.
+static LogicalResult checkResources(Location loc, const ProgramInfo &info,
+                                    const Target &target) {
+  const adreno::GPU &gpu = target.gpu;
+  auto refuse = [&] { return emitError(loc, "unsupported shader: "); };
+  if (info.privateBytes > gpu.maxPrivateBytes)
+    return refuse() << "with its spills it needs " << info.privateBytes
+                    << " bytes of private memory for each invocation, and "
+                    << gpu.name << " has " << gpu.maxPrivateBytes;
+  if (Occupancy(target, info).getLanes(info.footprint))
+    return success();
+
+  ProgramInfo fitting = info;
+  unsigned deepest = std::min(info.branchStack, gpu.branchStackSize);
+  fitting.branchStack = deepest;
+  while (!Occupancy(target, fitting).getLanes(info.footprint))
+    if (!fitting.branchStack--)
+      return emitError(loc, "the waves of one workgroup do not all fit on a "
+                            "core of the ")
+             << gpu.name << ", so its barrier would never be passed";
+  return refuse() << "its divergent branches nest so deeply that it needs "
+                  << info.branchStack << " entries of the branch stack, and "
+                  << gpu.name << " has " << fitting.branchStack
+                  << (fitting.branchStack < deepest
+                          ? " for each wave of this workgroup, which a "
+                            "barrier keeps on one core"
+                          : "");
 }
 
 static FailureOr<Program> emitShader(ShaderOp shader, const Target &target,
@@ -112,12 +141,9 @@ static FailureOr<Program> emitShader(ShaderOp shader, const Target &target,
     program.code.push_back(*word);
   }
 
-  Occupancy occupancy(target, info);
-  if (!occupancy.getLanes(info.footprint))
-    return emitError(shader.getLoc(), "the waves of one workgroup do not all "
-                                      "fit on a core of the ")
-           << gpu.name << ", so its barrier would never be passed";
-  bool doubled = occupancy.isDoubled(info.footprint);
+  if (failed(checkResources(shader.getLoc(), info, target)))
+    return failure();
+  bool doubled = Occupancy(target, info).isDoubled(info.footprint);
   info.waveSize = waveSize(gpu, doubled);
   info.consts.constlen = getConstlen(info, gpu);
   program.stats = computeStats(code, gpu, getResourceUse(info), doubled);

@@ -164,6 +164,8 @@ public:
   /// The instruction that errors are blamed on.
   Instruction current;
 
+  /// The N of SPIR-V 1.N.
+  unsigned getMinorVersion() const { return words[1] >> 8 & 0xff; }
   Id getBound() const { return ids.size(); }
   /// Null if `id` is not defined.
   Instruction getDefinition(Id id) {

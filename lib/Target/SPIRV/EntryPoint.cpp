@@ -223,6 +223,22 @@ static void importWorkgroupSize(Importer &in, Id entry) {
                        "the number of invocations in a workgroup");
 }
 
+/// Whether a built-in shows how large a subgroup is.
+static bool seesSubgroupSize(Importer &in) {
+  using enum spv::BuiltIn;
+  return llvm::any_of(in.binary.declarations, [&](Instruction inst) {
+    if (inst.opcode() != Op::OpVariable)
+      return false;
+    auto builtIn = in.binary.getDecorations(inst[2]).get(Decoration::BuiltIn);
+    return builtIn &&
+           llvm::is_contained({SubgroupSize, NumSubgroups, SubgroupId,
+                               SubgroupLocalInvocationId, SubgroupEqMask,
+                               SubgroupGeMask, SubgroupGtMask, SubgroupLeMask,
+                               SubgroupLtMask},
+                              spv::BuiltIn(*builtIn));
+  });
+}
+
 void ir3::spirv::importExecutionModes(Importer &in, Id entry) {
   for (Instruction inst : in.binary.executionModes) {
     in.binary.current = inst;
@@ -231,5 +247,8 @@ void ir3::spirv::importExecutionModes(Importer &in, Id entry) {
   }
   if (in.info.stage == nir::Stage::Compute)
     importWorkgroupSize(in, entry);
+  // From SPIR-V 1.6, Vulkan lets the size vary.
+  in.info.fixedSubgroupSize =
+      in.binary.getMinorVersion() < 6 && seesSubgroupSize(in);
   in.b.floatControls = in.info.floatControls;
 }

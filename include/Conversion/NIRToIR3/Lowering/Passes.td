@@ -14,7 +14,8 @@ def LowerMemoryForTargetPass : Pass<"ir3-lower-memory", "::mlir::ModuleOp"> {
   let summary = "Run nir-lower-memory with the options of the target";
   let description = [{
     Indices are scaled by 24-bit multiplies, unless robust buffer access needs
-    an index that is far out of range to stay so.
+    an index that is far out of range to stay so. Bindings that the pipeline
+    layout lets be unwritten are marked `partially_bound` in `nir.shader`.
 
     ```mlir
     %q = nir.deref %p[%i : i32] stride 12 count 8 : !nir.ptr<workgroup>

@@ -23,6 +23,8 @@ struct LayoutBinding {
   /// Array elements, or the bytes of an inline uniform block. 0 is an array
   /// whose length is known only at run time.
   uint32_t count = 1;
+  /// Its descriptors may be unwritten in a draw that does not reach them.
+  bool partiallyBound = false;
 
   bool operator==(const LayoutBinding &) const = default;
 };
@@ -56,6 +58,7 @@ inline void applyDriverLimits(const TargetOptions &options, adreno::GPU &gpu) {
   if (!options.computerator)
     return;
   gpu.hasIsamSsbo = gpu.hasIsamV = gpu.hasDescriptorPrefetch = false;
+  gpu.hasComputeQuads = false;
   gpu.storage16Bit = gpu.storage8Bit = gpu.has64BitSsboAtomics = false;
   gpu.loadShaderConstsViaPreamble = gpu.loadInlineUniformsViaPreamble = false;
 }

@@ -29,6 +29,8 @@ struct Binding {
   uint32_t size = 0;
   uint32_t inputAttachmentIndex = 0;
   std::string name;
+  /// The pipeline layout lets its descriptor be unwritten unless it is used.
+  bool partiallyBound = false;
 
   bool operator==(const Binding &) const = default;
 };
@@ -61,6 +63,8 @@ struct ShaderInfo {
   uint32_t workgroupMemorySize = 0;
   /// The subgroup size that the shader requires; 0 if it takes any.
   uint32_t subgroupSize = 0;
+  /// Unless a size is required, it must see the one that the device reports.
+  bool fixedSubgroupSize = false;
 
   // Compute.
   /// Zeros if the size is given at dispatch.
@@ -93,6 +97,11 @@ struct ShaderInfo {
   bool operator==(const ShaderInfo &) const = default;
 
   const Binding *findBinding(uint32_t set, uint32_t binding) const;
+
+  /// Invocations fill subgroups in the order of their local index, unless they
+  /// form quads. Then each plane is cut into tiles of this width and height,
+  /// each tile into quads, and tiles, quads and their lanes all go by rows.
+  std::optional<std::array<uint32_t, 2>> getLaunchTile() const;
 };
 
 llvm::hash_code hash_value(const ShaderInfo &info);

@@ -195,6 +195,8 @@ def LowerPass : Nir_LoweringPass<"nir-lower"> {
            "Keep quad broadcasts and swaps">,
     Option<"hasScans", "has-scans", "bool", "false",
            "Keep scans of up to 32 bits over the whole subgroup">,
+    Option<"shuffleDerivatives", "compute-derivatives", "bool", "false",
+           "Build a compute shader's derivatives from shuffles">,
     Option<"simplifyAccesses", "accesses", "bool", "false",
            "Split long and wide accesses, and expand bounds and float atomics">,
     Option<"simplifyTextures", "textures", "bool", "false",

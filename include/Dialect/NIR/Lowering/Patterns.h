@@ -29,6 +29,7 @@ struct LoweringOptions {
   bool hasScans = false;
   bool simplifyAccesses = false;
   bool simplifyTextures = false;
+  bool shuffleDerivatives = false;
 
   void expand(Opcode opcode) { expanded.set(static_cast<size_t>(opcode)); }
   bool expands(Opcode opcode) const {
@@ -56,6 +57,7 @@ void populateScalarizePatterns(mlir::RewritePatternSet &patterns);
 void populateAccessPatterns(mlir::RewritePatternSet &patterns);
 void populateAtomicPatterns(mlir::RewritePatternSet &patterns, bool splitInt64);
 void populateTexturePatterns(mlir::RewritePatternSet &patterns);
+void populateDerivativePatterns(mlir::RewritePatternSet &patterns);
 void populateInt64Patterns(mlir::RewritePatternSet &patterns);
 void populateWidenPatterns(mlir::RewritePatternSet &patterns,
                            unsigned minIntWidth);

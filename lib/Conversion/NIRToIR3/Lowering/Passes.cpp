@@ -6,6 +6,7 @@
 
 #include "Conversion/NIRToIR3/Lowering/Passes.h"
 #include "Conversion/NIRToIR3/Limits.h"
+#include "Conversion/NIRToIR3/SubgroupSize.h"
 #include "Dialect/IR3/Target/Attribute.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Dialect/NIR/Lowering/Patterns.h"
@@ -42,12 +43,9 @@ static void chooseSubgroups(nir::LoweringOptions &options, const Target &target,
   bool isCompute = info.stage == nir::Stage::Compute;
   bool mayDouble = gpu.supportsDoubleThreadSize &&
                    (isCompute || info.stage == nir::Stage::Fragment);
-  unsigned required =
-      info.subgroupSize ? info.subgroupSize : target.options.subgroupSize;
   // Without getfiberid, only a compute shader can tell its lanes apart.
-  options.subgroupSize = !isCompute && !gpu.hasGetFiberId ? 1
-                         : mayDouble                      ? required
-                                                          : gpu.threadSizeBase;
+  options.subgroupSize =
+      !isCompute && !gpu.hasGetFiberId ? 1 : getSubgroupSize(info, target);
   options.ballotSize = options.subgroupSize > 1
                            ? std::max(options.subgroupSize, gpu.threadSizeBase)
                            : adreno::waveSize(gpu, mayDouble);
@@ -61,7 +59,9 @@ static nir::LoweringOptions chooseOptions(const Target &target,
   nir::LoweringOptions options{.splitInt64 = true,
                                .minIntWidth = 16,
                                .simplifyAccesses = true,
-                               .simplifyTextures = true};
+                               .simplifyTextures = true,
+                               .shuffleDerivatives =
+                                   !target.gpu.hasComputeQuads};
   chooseExpansions(options, target.gpu);
   chooseSubgroups(options, target, info);
 
@@ -76,6 +76,21 @@ static nir::LoweringOptions chooseOptions(const Target &target,
   return options;
 }
 
+/// Tells nir's passes which descriptors they must not speculate.
+static void markPartiallyBound(ModuleOp module, const PipelineLayout &layout) {
+  nir::ShaderInfo info = nir::getShaderInfo(module);
+  for (const LayoutBinding &given : layout.bindings) {
+    bool isArray = given.count != 1 &&
+                   given.kind != adreno::DescriptorKind::InlineUniformBlock;
+    for (nir::Binding &declared : info.bindings)
+      if (declared.set == given.set && declared.binding == given.binding)
+        declared.partiallyBound |=
+            given.partiallyBound || (isArray && declared.count == 1);
+  }
+  if (info != nir::getShaderInfo(module))
+    nir::setShaderInfo(module, info);
+}
+
 namespace {
 struct LowerMemoryForTargetPass
     : ir3::impl::LowerMemoryForTargetPassBase<LowerMemoryForTargetPass> {
@@ -85,7 +100,9 @@ struct LowerMemoryForTargetPass
         failed(nir::lowerMemory(getOperation(),
                                 !target->options.robustBufferAccess2,
                                 maxWorkgroups)))
-      signalPassFailure();
+      return signalPassFailure();
+    if (target->options.layout)
+      markPartiallyBound(getOperation(), *target->options.layout);
   }
 };
 

@@ -26,5 +26,6 @@ ir3_add_library(IR3Backend
   DEPENDS IR3BackendIncGen
   LINK
   IR3Analysis
+  IR3Utils
   MLIRPass
 )

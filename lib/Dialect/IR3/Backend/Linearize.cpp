@@ -231,8 +231,8 @@ static bool canRunEarly(Region &preamble) {
          });
 }
 
-/// There `mova1` has no delay slots to go by. It carries (r) instead, and its
-/// users wait for it.
+/// On some GPUs `mova1` has no delay slots to go by there. It carries (r)
+/// instead, and its users wait for it.
 static void markEarlyAddressMoves(Region &preamble) {
   for (InstOp inst : preamble.getOps<InstOp>())
     if (inst->getNumResults() &&
@@ -295,7 +295,7 @@ struct Linearize
       info.earlyPreamble = target.gpu.hasEarlyPreamble &&
                            !target.options.noEarlyPreamble &&
                            canRunEarly(preamble);
-      if (info.earlyPreamble)
+      if (info.earlyPreamble && target.gpu.earlyA1Quirk)
         markEarlyAddressMoves(preamble);
       unsigned depth = linearize(
           preamble, [](ir3::Builder &b) { b.create(Opcode::Shpe, {}, {}); });

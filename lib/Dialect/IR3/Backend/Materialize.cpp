@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/IR3/Backend/Passes.h"
+#include "Dialect/IR3/Utils/Descriptors.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
 #include "OperandRules.h"
 
@@ -81,33 +82,57 @@ static bool observesLanes(Operation &op) {
            !isMovable(&op)));
 }
 
-/// `kill` only demotes a lane. As a helper it would count in ballots and votes,
-/// and might loop forever on values that it no longer stores. So before any of
-/// these, a lane that should terminate leaves by itself.
-static void leaveAfterKills(Region &region) {
-  SmallVector<InstOp> kills;
-  size_t mustLeave = 0;
-  llvm::SmallPtrSet<Block *, 8> seen;
-  for (Block &block : region) {
-    seen.insert(&block);
-    for (Operation &op : block) {
-      auto inst = dyn_cast<InstOp>(op);
-      if (inst && inst.desc().terminates)
-        kills.push_back(inst);
-      else if (mustLeave < kills.size() && observesLanes(op))
-        mustLeave = kills.size();
+namespace {
+/// The kills that should terminate, in layout order, and how many of them come
+/// before the last instruction of each kind.
+struct Kills {
+  Kills(Region &region, const adreno::ProgramInfo &info) {
+    llvm::SmallPtrSet<Block *, 8> seen;
+    for (Block &block : region) {
+      seen.insert(&block);
+      for (Operation &op : block) {
+        auto inst = dyn_cast<InstOp>(op);
+        if (inst && inst.desc().terminates)
+          all.push_back(inst);
+        else if (beforeObserver < all.size() && observesLanes(op))
+          beforeObserver = all.size();
+        if (!inst || all.empty())
+          continue;
+        if (inst.getInfo().needsHelpers)
+          beforeDerivative = all.size();
+        if (mayUseUnwrittenDescriptor(inst, info))
+          beforeDescriptor = all.size();
+      }
+      if (llvm::any_of(block.getSuccessors(),
+                       [&](Block *target) { return seen.contains(target); }))
+        beforeObserver = all.size();
     }
-    if (llvm::any_of(block.getSuccessors(),
-                     [&](Block *target) { return seen.contains(target); }))
-      mustLeave = kills.size();
   }
-  kills.truncate(mustLeave);
-  if (kills.empty())
+
+  SmallVector<InstOp> all;
+  size_t beforeObserver = 0, beforeDescriptor = 0, beforeDerivative = 0;
+};
+} // namespace
+
+/// `kill` only demotes a lane. As a helper it would count in ballots and votes,
+/// might loop forever on values that it no longer stores, and might use a
+/// descriptor that was never written. So before any of these, a lane that
+/// should terminate leaves by itself.
+///
+/// Shaders count on derivatives that follow a discard. Before those, a
+/// descriptor makes the lanes leave only if all of them can.
+static void leaveAfterKills(Region &region, const adreno::ProgramInfo &info) {
+  Kills kills(region, info);
+  kills.all.truncate(std::max(kills.beforeObserver, kills.beforeDescriptor));
+  if (kills.all.empty())
     return;
 
   OpBuilder builder(region.getContext());
   Block *exit = isolateExit(region, builder);
-  for (InstOp kill : llvm::reverse(kills)) {
+  for (size_t index = kills.all.size(); index--;) {
+    InstOp kill = kills.all[index];
+    bool keepsQuads =
+        index >= kills.beforeObserver && index < kills.beforeDerivative;
     Block *rest = kill->getBlock()->splitBlock(kill->getNextNode());
     builder.setInsertionPointAfter(kill);
     ir3::Builder b(builder, kill.getLoc());
@@ -115,8 +140,9 @@ static void leaveAfterKills(Region &region) {
     for (Value output : exit->getArguments())
       outputs.push_back(b.undef(getRegister(output)));
     BranchOp::create(builder, kill.getLoc(), kill.getSource(0), outputs,
-                     ValueRange(), BranchKind::If, kill.modifiers(0).invert,
-                     false, false, exit, rest);
+                     ValueRange(),
+                     keepsQuads ? BranchKind::All : BranchKind::If,
+                     kill.modifiers(0).invert, false, false, exit, rest);
     kill.desc().terminates = false;
   }
 }
@@ -215,7 +241,7 @@ struct Materialize
   LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
     hoistInputs(shader.getBody().front());
     if (shader.getInfo().stage == adreno::Stage::Fragment)
-      leaveAfterKills(shader.getBody());
+      leaveAfterKills(shader.getBody(), shader.getInfo());
 
     OperandLegalizer legalizer(&getContext(), target.gpu);
     for (Region *region : getCodeRegions(shader)) {

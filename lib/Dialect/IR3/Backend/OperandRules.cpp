@@ -210,7 +210,8 @@ void OperandLegalizer::legalizeInstruction(InstOp inst) {
   const adreno::OpcodeInfo &info = inst.getInfo();
   mlir::ValueRange written = getWritten(inst);
   bool writesShared = !written.empty() && getRegister(written[0]).isShared();
-  bool scalar = writesShared && info.category > 1;
+  // ldc.u writes shared registers too, but reads general ones.
+  bool scalar = writesShared && info.category > 1 && info.category < 5;
 
   for (unsigned slot = 0; slot < info.numSrcs; ++slot) {
     const adreno::SourceInfo &source = info.srcs[slot];

@@ -12,6 +12,7 @@
 
 #include "Dialect/IR3/Analysis/Timing.h"
 #include "Dialect/IR3/Backend/Passes.h"
+#include "Dialect/IR3/Utils/Descriptors.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
 
 namespace ir3 {
@@ -27,15 +28,17 @@ static constexpr unsigned branchPenalty = 3;
 /// An arm longer than this is worth skipping when no lane wants it.
 static constexpr unsigned longestArm = 6;
 
-/// The number of instructions in `arm`, if all may run under a mask.
+/// The number of instructions in `arm`, if all may run under a mask. An empty
+/// mask is not known to keep an instruction from fetching its descriptor.
 static std::optional<unsigned> measureArm(Block &arm, const adreno::GPU &gpu) {
+  const adreno::ProgramInfo &info = cast<ShaderOp>(arm.getParentOp()).getInfo();
   unsigned length = 0;
   for (InstOp inst : arm.getOps<InstOp>()) {
     ValueRange written = getWritten(inst);
     if (getPipe(inst, gpu) == Pipe::Flow || inst.getInfo().convergent ||
         inst.getInfo().needsHelpers || inst.getInfo().category == 7 ||
         (!written.empty() && !getRegister(written[0]).isGeneral()) ||
-        ++length > longestArm)
+        mayUseUnwrittenDescriptor(inst, info) || ++length > longestArm)
       return std::nullopt;
   }
   return length;

@@ -13,16 +13,23 @@ using adreno::DescriptorKind;
 static constexpr StringLiteral domainNames[] = {"none", "triangles", "quads",
                                                 "isolines"};
 
-/// Each binding is written as [set, binding, "kind", count].
+static constexpr StringLiteral partiallyBound = "partially_bound";
+
+/// Each binding is written as [set, binding, "kind", count], and then
+/// "partially_bound" if it is so.
 static ArrayAttr writeBindings(Builder &builder,
                                ArrayRef<LayoutBinding> bindings) {
   SmallVector<Attribute> rows;
-  for (const LayoutBinding &binding : bindings)
-    rows.push_back(builder.getArrayAttr(
-        {builder.getI64IntegerAttr(binding.set),
-         builder.getI64IntegerAttr(binding.binding),
-         builder.getStringAttr(adreno::getName(binding.kind)),
-         builder.getI64IntegerAttr(binding.count)}));
+  for (const LayoutBinding &binding : bindings) {
+    SmallVector<Attribute, 5> row = {
+        builder.getI64IntegerAttr(binding.set),
+        builder.getI64IntegerAttr(binding.binding),
+        builder.getStringAttr(adreno::getName(binding.kind)),
+        builder.getI64IntegerAttr(binding.count)};
+    if (binding.partiallyBound)
+      row.push_back(builder.getStringAttr(partiallyBound));
+    rows.push_back(builder.getArrayAttr(row));
+  }
   return builder.getArrayAttr(rows);
 }
 
@@ -100,7 +107,11 @@ static bool readBindings(Attribute attribute,
   return rows && llvm::all_of(rows, [&](Attribute element) {
            auto row = dyn_cast<ArrayAttr>(element);
            LayoutBinding &binding = bindings.emplace_back();
-           return row && row.size() == 4 && readNumber(row[0], binding.set) &&
+           binding.partiallyBound =
+               row && row.size() == 5 &&
+               row[4] == StringAttr::get(row.getContext(), partiallyBound);
+           return row && (row.size() == 4 || binding.partiallyBound) &&
+                  readNumber(row[0], binding.set) &&
                   readNumber(row[1], binding.binding, 0, UINT32_MAX) &&
                   readKind(row[2], binding.kind) &&
                   readNumber(row[3], binding.count);

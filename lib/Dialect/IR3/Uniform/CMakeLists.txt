@@ -1,6 +1,5 @@
 ir3_add_library(IR3Uniform
   BlockLayout.cpp
-  Descriptors.cpp
   FormPreamble.cpp
   Instructions.cpp
   PreambleOperands.cpp

@@ -9,6 +9,7 @@
 
 #include "PreambleOperands.h"
 
+#include "Dialect/IR3/Utils/ConstFile.h"
 #include "Instructions.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -34,7 +35,8 @@ static uint32_t getDword(OpOperand *use) {
 
 /// Gives `uses`, which read one vec4 of the const file, an `ldc` of the same.
 static void loadVec4(llvm::ArrayRef<OpOperand *> uses,
-                     const adreno::ConstLayout &consts) {
+                     const adreno::ProgramInfo &info) {
+  const adreno::ConstLayout &consts = info.consts;
   constexpr uint32_t mostInImmediate = 255;
   uint32_t first = ~0U, last = 0;
   for (uint32_t dword : llvm::map_range(uses, getDword)) {
@@ -58,7 +60,8 @@ static void loadVec4(llvm::ArrayRef<OpOperand *> uses,
              {.count = uint16_t(last - first + 1),
               .bindless = range->bindless,
               .base = uint8_t(range->base)});
-  ldc.desc().reorderable = ldc.desc().speculatable = true;
+  ldc.desc().reorderable = true;
+  ldc.desc().speculatable = isSpeculatable(*range, info);
   for (OpOperand *use : uses)
     use->set(ldc->getResult(getDword(use) - first));
 }
@@ -78,5 +81,5 @@ void ir3::loadPreambleOperands(ShaderOp shader, const adreno::GPU &gpu) {
     }
   }
   for (const auto &uses : moved.values())
-    loadVec4(uses, shader.getMutableInfo().consts);
+    loadVec4(uses, shader.getInfo());
 }

@@ -13,7 +13,7 @@
 
 #include "PreamblePlan.h"
 
-#include "Descriptors.h"
+#include "Dialect/IR3/Utils/Descriptors.h"
 #include "Instructions.h"
 #include "Support/Remarks.h"
 

@@ -11,10 +11,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "BlockLayout.h"
-#include "Descriptors.h"
 #include "Dialect/IR3/Uniform/Passes.h"
 #include "Dialect/IR3/Utils/ConstFile.h"
+#include "Dialect/IR3/Utils/Descriptors.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
 
 namespace ir3 {
@@ -114,14 +113,12 @@ void Prefetcher::run() {
     if (std::optional<NamedDescriptors> descriptors = getFetchable(inst))
       admit(*descriptors);
 
-  BlockLayout layout(shader.getBody());
+  // An early preamble runs even if no invocation does, so it is not enough that
+  // each would use the descriptor.
   for (InstOp inst : shader.getBody().getOps<InstOp>()) {
     std::optional<NamedDescriptors> descriptors = getFetchable(inst);
-    if (!descriptors)
-      continue;
-    bool isValid = !layout[inst->getBlock()].guard ||
-                   areAlwaysValid(*descriptors, shader.getInfo());
-    if (isValid && admit(*descriptors))
+    if (descriptors && areAlwaysValid(*descriptors, shader.getInfo()) &&
+        admit(*descriptors))
       extendPreamble(shader,
                      [&](Builder &b) { emitPrefetch(b, inst, *descriptors); });
   }

@@ -14,8 +14,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "BlockLayout.h"
-#include "Descriptors.h"
 #include "Dialect/IR3/Uniform/Passes.h"
+#include "Dialect/IR3/Utils/Descriptors.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Instructions.h"
 #include "Support/Remarks.h"
@@ -154,13 +154,18 @@ struct PrefetchTextures
     if (info.stage != adreno::Stage::Fragment || !target.gpu.hasFsTexPrefetch)
       return mlir::success();
     BlockLayout layout(shader.getBody());
+    mlir::Operation *kill = nullptr;
     for (InstOp inst :
          llvm::make_early_inc_range(shader.getBody().getOps<InstOp>())) {
+      if (inst.desc().terminates)
+        kill = inst;
       if (!isSample(inst))
         continue;
+      mlir::Operation *guard = layout[inst->getBlock()].guard;
+      if (!guard && mayUseUnwrittenDescriptor(inst, info))
+        guard = kill;
       TexturePrefetch prefetch;
-      Obstacle obstacle =
-          describe(inst, info, layout[inst->getBlock()].guard, prefetch);
+      Obstacle obstacle = describe(inst, info, guard, prefetch);
       if (!obstacle)
         replaceByInput(inst, shader, prefetch);
       else if (wantsRemarks(shader))

@@ -65,6 +65,8 @@ static bool canRunEarly(InstOp inst) {
            isFree(inst.getSource(0U));
   if (isAlu(inst))
     return hasScalarForm(inst) || isFused(inst);
+  if (inst.fields().bindless && !inst.desc().speculatable)
+    return false;
   if (inst.getOpcode() == Opcode::Stc || inst.getOpcode() == Opcode::LdgK)
     return true;
   if (inst->getNumResults() && inst.getOpcode() != Opcode::Ldc)

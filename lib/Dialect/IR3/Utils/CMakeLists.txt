@@ -1,5 +1,6 @@
 ir3_add_library(IR3Utils
   ConstFile.cpp
+  Descriptors.cpp
 
   PCH IR3
   LINK

@@ -2,14 +2,18 @@
 
 #include "Dialect/IR3/Utils/ConstFile.h"
 
+#include "ISA/Program.h"
+
 using namespace ir3;
 
 unsigned ir3::getConstLimit(const adreno::ProgramInfo &info,
                             const Target &target) {
-  return adreno::constLimit(target.gpu, info.stage,
-                            info.consts.pushConstants.mode ==
-                                adreno::PushConstantMode::Shared,
-                            target.options.safeConstlen);
+  return adreno::constLimit(target.gpu, info, target.options.safeConstlen);
+}
+
+bool ir3::isSpeculatable(const adreno::UboRange &range,
+                         const adreno::ProgramInfo &info) {
+  return !range.bindless || info.isAlwaysWritten(range.base, range.slot);
 }
 
 void ir3::extendPreamble(ShaderOp shader,
@@ -30,8 +34,7 @@ uint32_t ir3::mirrorRange(ShaderOp shader, const Target &target,
   adreno::ConstLayout &consts = shader.getMutableInfo().consts;
   uint32_t vec4s = range.bytes / 16;
   range.constOffset = consts.allocate(vec4s, constCopyVec4s);
-  range.loadedByDriver =
-      !target.gpu.hasPreamble || !target.options.pushUboWithPreamble;
+  range.loadedByDriver = !copiesInPreamble(target);
   consts.uboRanges.push_back(range);
   if (range.loadedByDriver)
     return range.constOffset;
@@ -46,7 +49,7 @@ uint32_t ir3::mirrorRange(ShaderOp shader, const Target &target,
               .bindless = range.bindless,
               .base = uint8_t(range.base)})
           .desc()
-          .speculatable = true;
+          .speculatable = isSpeculatable(range, shader.getInfo());
     }
   });
   return range.constOffset;

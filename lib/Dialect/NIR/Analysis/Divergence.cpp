@@ -49,12 +49,14 @@ static Rule getRule(Operation *op, Divergence::TargetRule targetRule) {
   case Opcode::SystemValue:
     return divergentIf(!isUniform(cast<SystemValueOp>(op).getKind()),
                        Rule::Uniform);
+  // Lanes that load one address may disagree if another wave writes it
+  // meanwhile, so only what nothing writes is the same for all.
   case Opcode::Load:
   case Opcode::PtrLoad:
-    return divergentIf(has(getEffects(op).reads, State::Private),
-                       Rule::FollowsOperands);
+    return divergentIf(!getEffects(op).isPure(), Rule::FollowsOperands);
   case Opcode::ImageLoad:
-    return divergentIf(cast<ImageLoadOp>(op).getDim() == Dim::Subpass,
+    return divergentIf(!getEffects(op).isPure() ||
+                           cast<ImageLoadOp>(op).getDim() == Dim::Subpass,
                        Rule::FollowsOperands);
   case Opcode::Scan: {
     auto scan = cast<ScanOp>(op);

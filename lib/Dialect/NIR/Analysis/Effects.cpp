@@ -6,6 +6,8 @@
 
 #include "Dialect/NIR/Analysis/Effects.h"
 
+#include "Dialect/NIR/IR/ShaderInfo.h"
+
 using namespace mlir;
 using namespace nir;
 
@@ -109,6 +111,15 @@ Effects nir::getEffects(Operation *op) {
   }
 }
 
+/// Whether the descriptor is valid even where the shader does not use it. An
+/// element of an array need not be, whatever the layout says.
+static bool isAlwaysWritten(ResourceOp resource) {
+  const Binding *binding = getShaderInfo(resource).findBinding(
+      resource.getSet(), resource.getBinding());
+  return getConstantBits(resource.getIndex()) == 0 &&
+         (!binding || (binding->count == 1 && !binding->partiallyBound));
+}
+
 /// Reads of push constants and constant data stay on the chip. A uniform buffer
 /// is checked against its descriptor, which is sound if the handle is.
 static bool cannotFault(Space space, Access access, Value handle) {
@@ -118,7 +129,7 @@ static bool cannotFault(Space space, Access access, Value handle) {
   if (space != Space::Uniform || !handle)
     return false;
   auto resource = handle.getDefiningOp<ResourceOp>();
-  return resource && getConstantBits(resource.getIndex());
+  return resource && isAlwaysWritten(resource);
 }
 
 /// The handle of the buffer that `pointer` is in, if that is plain to see.

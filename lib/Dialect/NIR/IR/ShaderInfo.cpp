@@ -39,6 +39,14 @@ const Binding *ShaderInfo::findBinding(uint32_t set, uint32_t binding) const {
   return found == bindings.end() ? nullptr : &*found;
 }
 
+std::optional<std::array<uint32_t, 2>> ShaderInfo::getLaunchTile() const {
+  auto [width, height, depth] = workgroupSize;
+  if (derivativeGroup != DerivativeGroup::Quads || !width || width % 2 ||
+      height % 2)
+    return std::nullopt;
+  return std::array{width % 4 ? 2U : 4U, height % 4 ? 2U : 4U};
+}
+
 static ShaderInfoAttr findAttribute(Operation *op) {
   auto module = dyn_cast<ModuleOp>(op);
   if (!module)
@@ -83,6 +91,7 @@ static void forEachField(const Binding &, auto field) {
   field("size", &Binding::size);
   field("input_attachment_index", &Binding::inputAttachmentIndex);
   field("name", &Binding::name);
+  field("partially_bound", &Binding::partiallyBound);
 }
 
 static void forEachField(const CapturedOutput &, auto field) {
@@ -106,6 +115,7 @@ static void forEachField(const ShaderInfo &, auto field) {
   field("private_size", &ShaderInfo::privateSize);
   field("workgroup_memory_size", &ShaderInfo::workgroupMemorySize);
   field("subgroup_size", &ShaderInfo::subgroupSize);
+  field("fixed_subgroup_size", &ShaderInfo::fixedSubgroupSize);
   field("workgroup_size", &ShaderInfo::workgroupSize);
   field("zero_workgroup_memory", &ShaderInfo::zeroWorkgroupMemory);
   field("derivative_group", &ShaderInfo::derivativeGroup);

@@ -3,6 +3,7 @@ ir3_add_library(IR3NIRLowering
   Address.cpp
   Atomics.cpp
   CarriedValues.cpp
+  Derivatives.cpp
   Division.cpp
   Expansion.cpp
   FloatOps.cpp

@@ -53,6 +53,8 @@ void nir::populateExpandPatterns(RewritePatternSet &patterns,
 void nir::populateLoweringPatterns(RewritePatternSet &patterns,
                                    const LoweringOptions &options) {
   populateScalarizePatterns(patterns);
+  if (options.shuffleDerivatives)
+    populateDerivativePatterns(patterns);
   if (options.ballotSize)
     populateSubgroupPatterns(patterns, options);
   populateSystemValuePatterns(patterns, options);
@@ -166,7 +168,8 @@ mlir::FailureOr<LoweringOptions> LowerPass::readOptions(MLIRContext *context) {
                           .hasQuadShuffles = hasQuadShuffles,
                           .hasScans = hasScans,
                           .simplifyAccesses = simplifyAccesses,
-                          .simplifyTextures = simplifyTextures};
+                          .simplifyTextures = simplifyTextures,
+                          .shuffleDerivatives = shuffleDerivatives};
   if (!llvm::is_contained({8u, 16u, 32u}, options.minIntWidth))
     return refuse("min-int-width must be 8, 16 or 32");
   if (!llvm::is_contained({0u, 32u, 64u, 128u}, options.ballotSize))

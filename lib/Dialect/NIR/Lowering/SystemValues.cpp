@@ -1,7 +1,7 @@
 //===- SystemValues.cpp - System values that follow from others -----------===//
 //
 // Deriving `subgroup_id` or `subgroup_invocation` assumes that invocations fill
-// subgroups in the order of their local index.
+// subgroups in the order that `ShaderInfo::getLaunchTile` describes.
 //
 //===----------------------------------------------------------------------===//
 
@@ -47,6 +47,28 @@ static Value deriveLocalIndex(Builder &b, Size known) {
   return scaleAndAdd(b, scaleAndAdd(b, id[2], size[1], id[1]), size[0], id[0]);
 }
 
+/// How many invocations of the workgroup are launched before this one. With
+/// `wholeTiles`, only those of earlier tiles count.
+static Value deriveLaunchIndex(Builder &b, const ShaderInfo &info,
+                               bool wholeTiles) {
+  std::optional<std::array<uint32_t, 2>> tile = info.getLaunchTile();
+  if (!tile)
+    return readScalar(b, SystemValue::LocalInvocationIndex);
+  auto [width, height] = *tile;
+  Size size = info.workgroupSize;
+  SmallVector<Value, 4> id = getLocalId(b, size);
+  Value x = id[0], y = id[1];
+  Value row = scaleAndAdd(b, id[2], b.i32(size[1]), b.iand(y, -height));
+  Value index =
+      scaleAndAdd(b, row, b.i32(size[0]), b.umul24(b.iand(x, -width), height));
+  if (wholeTiles)
+    return index;
+  Value quad = b.iadd(b.umul24(b.iand(y, height - 2), width),
+                      b.ishl(b.iand(x, width - 2), 1));
+  Value lane = b.iadd(b.ishl(b.iand(y, 1), 1), b.iand(x, 1));
+  return b.iadd(index, b.iadd(quad, lane));
+}
+
 static Value deriveGlobalId(Builder &b, Size known) {
   SmallVector<Value, 4> id = getLocalId(b, known);
   SmallVector<Value, 4> size = getWorkgroupSize(b, known);
@@ -90,9 +112,11 @@ static Value deriveMask(Builder &b, SystemValueOp op, unsigned ballotSize) {
   return b.bitcast(b.vec(words), op.getType());
 }
 
-static Value derive(Builder &b, SystemValueOp op, unsigned ballotSize) {
+static Value derive(Builder &b, SystemValueOp op,
+                    const LoweringOptions &options) {
   using enum SystemValue;
-  Size size = getShaderInfo(op).workgroupSize;
+  const ShaderInfo &info = getShaderInfo(op);
+  Size size = info.workgroupSize;
   switch (op.getKind()) {
   case WorkgroupSize:
     return b.vec(getWorkgroupSize(b, size));
@@ -101,9 +125,11 @@ static Value derive(Builder &b, SystemValueOp op, unsigned ballotSize) {
   case GlobalInvocationId:
     return deriveGlobalId(b, size);
   case SubgroupId:
-    return divideBySubgroupSize(b, readScalar(b, LocalInvocationIndex));
+    // A tile has at most 16 lanes, so no larger subgroup divides one.
+    return divideBySubgroupSize(
+        b, deriveLaunchIndex(b, info, options.subgroupSize >= 16));
   case SubgroupInvocation: {
-    Value index = readScalar(b, LocalInvocationIndex);
+    Value index = deriveLaunchIndex(b, info, /*wholeTiles=*/false);
     return b.iand(index, b.isub(readScalar(b, SubgroupSize), 1));
   }
   case NumSubgroups: {
@@ -122,7 +148,7 @@ static Value derive(Builder &b, SystemValueOp op, unsigned ballotSize) {
   case DeviceIndex:
     return b.i32(0);
   default:
-    return deriveMask(b, op, ballotSize);
+    return deriveMask(b, op, options.ballotSize);
   }
 }
 
@@ -147,8 +173,7 @@ void nir::populateSystemValuePatterns(RewritePatternSet &patterns,
       },
       [=](Builder &b, SystemValueOp op) {
         // A vector may be read without its last elements.
-        SmallVector<Value, 4> all =
-            b.elements(derive(b, op, options.ballotSize));
+        SmallVector<Value, 4> all = b.elements(derive(b, op, options));
         return b.vec(ArrayRef(all).take_front(getNumElements(op.getType())));
       });
 }

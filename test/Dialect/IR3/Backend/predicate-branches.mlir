@@ -64,3 +64,35 @@ module attributes {ir3.target = {gpu = "a630", features = "-predication"}} {
     ir3.exit
   }
 }
+
+// -----
+
+// Only a branch keeps an element of an array from being fetched.
+// CHECK-LABEL: gpu = "a618"
+// CHECK: ir3.branch if
+// CHECK: ir3.branch predicated if
+module attributes {ir3.target = {gpu = "a618"}} {
+  ir3.shader materialized info {descriptors = [
+      {binding = 0, kind = "storage-buffer", count = 2},
+      {binding = 1, kind = "storage-buffer", slot = 2}]} {
+    %x = ir3.input attribute 0 -> full
+    %element = ir3.imm 1 -> full
+    %single = ir3.imm 2 -> full
+    %p = ir3.cmps.s(%x, %x) -> pred
+    ir3.branch if(%p:pred) ^then, ^else
+  ^then:
+    ir3.stib.b(%x, _, %element, %x) <bindless>
+    ir3.goto ^join
+  ^else:
+    ir3.goto ^join
+  ^join:
+    ir3.branch if(%p:pred) ^then2, ^else2
+  ^then2:
+    ir3.stib.b(%x, _, %single, %x) <bindless>
+    ir3.goto ^done
+  ^else2:
+    ir3.goto ^done
+  ^done:
+    ir3.exit
+  }
+}

@@ -3,7 +3,7 @@
 // RUN: sed 's/"a750"/&, nodescprefetch = true/' %s | ir3-opt --ir3-prefetch-descriptors | FileCheck %s --check-prefix=NONE
 
 // Each descriptor is fetched once. One chosen at run time is not, and nor is an
-// array's element behind a branch.
+// array's element or a partially bound one, even where no branch guards it.
 // CHECK:      } preamble {
 // CHECK-NEXT: ir3.imm 0
 // CHECK-NEXT: ir3.imm 1
@@ -20,8 +20,11 @@
 // NONE-NOT:   preamble {
 module attributes {ir3.target = {gpu = "a750"}} {
   ir3.shader selected info {stage = "fragment", descriptors = [
-      {binding = 0, kind = "storage-buffer", slot = 3},
-      {binding = 1, kind = "storage-buffer", slot = 4, count = 2}]} {
+      {binding = 0, kind = "combined-image-sampler", slotsPerElement = 2},
+      {binding = 1, kind = "uniform-buffer", slot = 2},
+      {binding = 2, kind = "storage-buffer", slot = 3},
+      {binding = 3, kind = "storage-buffer", slot = 4, count = 2},
+      {binding = 4, kind = "storage-buffer", slot = 6, partiallyBound = true}]} {
     %x = ir3.input system "sample-mask-in" -> full
     %n0 = ir3.imm 0 -> full
     %n1 = ir3.imm 1 -> full
@@ -32,6 +35,9 @@ module attributes {ir3.target = {gpu = "a750"}} {
     %b = ir3.sam([%a, %x], _, %n0, %n1) <type = f32, bindless> -> full
     %c = ir3.ldc(%b, _, %n2) <bindless> -> full
     ir3.stib.b(%x, _, %c, %x) <bindless>
+    %n6 = ir3.imm 6 -> full
+    ir3.stib.b(%x, _, %n4, %x) <bindless>
+    ir3.stib.b(%x, _, %n6, %x) <bindless>
     %p = ir3.cmps.u(%x, %c) -> pred
     ir3.branch if(%p:pred) ^then, ^join
   ^then:

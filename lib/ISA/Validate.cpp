@@ -7,15 +7,22 @@
 //===----------------------------------------------------------------------===//
 
 #include "ISA/Availability.h"
-#include "Lanes.h"
-#include "Shader.h"
+#include "ISA/Check.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <bit>
 
 using namespace adreno;
-using namespace ir3::exec::sim;
 using namespace llvm;
 
 /// Why something is invalid, or nothing if it is valid.
 using Problem = std::optional<std::string>;
+
+/// Whether it has a shared destination, and so runs once for the wave.
+static bool runsOnce(const Instruction &instruction) {
+  return instruction.dsts[0].isShared() && instruction.opcode != Opcode::Movmsk;
+}
 
 static bool usesSharedPushConstants(const ProgramInfo &info) {
   return info.consts.pushConstants.mode == PushConstantMode::Shared;
@@ -24,8 +31,7 @@ static bool usesSharedPushConstants(const ProgramInfo &info) {
 static Problem checkLimits(const GPU &gpu, const ProgramInfo &info) {
   ResourceUse use = getResourceUse(info);
   bool doubled = info.waveSize == waveSize(gpu, true);
-  if (info.waveSize > maxLanes ||
-      (!doubled && info.waveSize != waveSize(gpu, false)))
+  if (!doubled && info.waveSize != waveSize(gpu, false))
     return formatv("{0} has no waves of {1} lanes", gpu.name, info.waveSize);
   if (4 * info.footprint > reg::numGeneral)
     return formatv("a footprint of {0} exceeds the register file",
@@ -41,6 +47,9 @@ static Problem checkLimits(const GPU &gpu, const ProgramInfo &info) {
   if (use.workgroupBytes > gpu.localMemSize)
     return formatv("{0} bytes of workgroup memory exceed the limit of {1}",
                    use.workgroupBytes, gpu.localMemSize);
+  if (use.branchStack > gpu.branchStackSize)
+    return formatv("a branch stack of {0} exceeds the limit of {1}",
+                   use.branchStack, gpu.branchStackSize);
   if (!isResident(gpu, use, doubled))
     return "it has a barrier, but its waves do not all fit on a core at once";
   if (info.earlyPreamble && !gpu.hasEarlyPreamble)
@@ -83,9 +92,8 @@ static bool isInOneFile(Operand operand, unsigned length) {
   return operand.isDiscard() || (operand.isAddress() && length <= 1);
 }
 
-static Problem checkSource(const Shader &shader, const Step &step,
-                           unsigned slot) {
-  const Instruction &instruction = step.instruction;
+static Problem checkSource(const Instruction &instruction, unsigned slot,
+                           const GPU &gpu, const ProgramInfo &info) {
   const SourceInfo &rules = instruction.info().srcs[slot];
   Operand source = instruction.srcs[slot];
   unsigned length = std::bit_width(sourceMask(instruction, slot));
@@ -95,10 +103,10 @@ static Problem checkSource(const Shader &shader, const Step &step,
 
   if (source.isRegister() && !isInOneFile(source, length))
     return refuse("name a register that does not exist");
-  if (source.isShared() && !rules.shared && !step.runsOnce &&
+  if (source.isShared() && !rules.shared && !runsOnce(instruction) &&
       !instruction.dsts[0].isDiscard())
     return refuse("be a shared register");
-  if (source.isGeneral() && step.runsOnce &&
+  if (source.isGeneral() && runsOnce(instruction) &&
       instruction.opcode != Opcode::Mov && instruction.opcode != Opcode::Ldc)
     return refuse("be a general register, since the destination is shared");
   if (source.isPredicate() && rules.role != Role::Condition)
@@ -111,18 +119,16 @@ static Problem checkSource(const Shader &shader, const Step &step,
   if ((source.neg && !rules.neg) || (source.abs && !rules.abs))
     return refuse("have that modifier");
 
-  const ConstLayout &consts = shader.info.consts;
-  bool isSharedConst =
-      usesSharedPushConstants(shader.info) &&
-      unsigned(source.value) / 4 >= shader.gpu.sharedConstsBase;
+  const ConstLayout &consts = info.consts;
+  bool isSharedConst = usesSharedPushConstants(info) &&
+                       unsigned(source.value) / 4 >= gpu.sharedConstsBase;
   if (source.kind == OperandKind::Const && !isSharedConst &&
       source.value + length > 4 * consts.constlen)
     return formatv("reads a const beyond constlen {0}", consts.constlen);
   return std::nullopt;
 }
 
-static Problem checkAluSources(const Step &step) {
-  const Instruction &instruction = step.instruction;
+static Problem checkAluSources(const Instruction &instruction) {
   const OpcodeInfo &info = instruction.info();
   if ((info.category != 2 && info.category != 3) || info.reads)
     return std::nullopt;
@@ -130,7 +136,8 @@ static Problem checkAluSources(const Step &step) {
   auto isUniform = [](Operand source) {
     return source.isConst() || source.isShared();
   };
-  if (info.category == 2 && !step.runsOnce && count_if(sources, isUniform) > 1)
+  if (info.category == 2 && !runsOnce(instruction) &&
+      count_if(sources, isUniform) > 1)
     return "only one source may be a const or a shared register";
   if (info.category == 2 && sources.size() == 2 &&
       all_of(sources, std::mem_fn(&Operand::isImmediate)))
@@ -140,8 +147,8 @@ static Problem checkAluSources(const Step &step) {
   return std::nullopt;
 }
 
-static Problem checkDestination(const Shader &shader, const Step &step) {
-  const Instruction &instruction = step.instruction;
+static Problem checkDestination(const Instruction &instruction,
+                                const GPU &gpu) {
   const OpcodeInfo &info = instruction.info();
   for (Operand destination : instruction.destinations())
     if (destination.isRegister() &&
@@ -150,55 +157,54 @@ static Problem checkDestination(const Shader &shader, const Step &step) {
 
   Operand destination = instruction.dsts[0];
   bool isMove = instruction.opcode == Opcode::Mov;
-  if (step.runsOnce && !isMove && instruction.opcode != Opcode::Ldc &&
+  if (runsOnce(instruction) && !isMove && instruction.opcode != Opcode::Ldc &&
       !info.allowsScalar)
     return "this opcode cannot write a shared register";
-  if (step.runsOnce && !isMove && !shader.gpu.hasScalarAlu)
-    return formatv("{0} has no scalar ALU", shader.gpu.name);
+  if (runsOnce(instruction) && !isMove && !gpu.hasScalarAlu)
+    return formatv("{0} has no scalar ALU", gpu.name);
   if (destination.isPredicate() && !info.allowsPredicateDst)
     return "this opcode cannot write a predicate";
   if (instruction.fields.sat && !info.allowsSat)
     return "this opcode cannot saturate";
   if (instruction.fields.repeat && !info.allowsRepeat &&
-      instruction.opcode != Opcode::Movmsk && !step.isFlow)
+      instruction.opcode != Opcode::Movmsk && info.category != 0)
     return "this opcode cannot repeat";
   return std::nullopt;
 }
 
-static Problem checkInstruction(const Shader &shader, unsigned index) {
-  const Step &step = shader.steps[index];
-  const Instruction &instruction = step.instruction;
-  if (!step.semantics)
-    return "what this opcode does is not known";
-  if (!isAvailable(shader.gpu, instruction))
-    return formatv("{0} does not have this instruction", shader.gpu.name);
+static Problem checkInstruction(ArrayRef<Instruction> code, unsigned index,
+                                const GPU &gpu, const ProgramInfo &info) {
+  const Instruction &instruction = code[index];
+  if (!isAvailable(gpu, instruction))
+    return formatv("{0} does not have this instruction", gpu.name);
   if (instruction.info().isBranch &&
-      uint64_t(int64_t(index) + instruction.fields.target) >=
-          shader.steps.size())
+      uint64_t(int64_t(index) + instruction.fields.target) >= code.size())
     return "branches out of the program";
-  if (Problem problem = checkDestination(shader, step))
+  if (Problem problem = checkDestination(instruction, gpu))
     return problem;
   for (unsigned slot = 0; slot < instruction.info().numSrcs; ++slot)
-    if (Problem problem = checkSource(shader, step, slot))
+    if (Problem problem = checkSource(instruction, slot, gpu, info))
       return problem;
   // How much of its data a typed store reads depends on the descriptor.
   bool isTypedStore =
       instruction.opcode == Opcode::StibB && instruction.fields.typed;
-  if (!isTypedStore && registerFootprint(instruction) > shader.info.footprint)
+  if (!isTypedStore && registerFootprint(instruction) > info.footprint)
     return formatv("uses a register outside the footprint of {0}",
-                   shader.info.footprint);
-  return checkAluSources(step);
+                   info.footprint);
+  return checkAluSources(instruction);
 }
 
-Error ir3::exec::sim::validate(const Shader &shader) {
-  if (shader.steps.empty())
-    return shader.makeError(std::nullopt, "it has no code");
-  if (Problem problem = checkLimits(shader.gpu, shader.info))
-    return shader.makeError(std::nullopt, *problem);
-  for (unsigned index = 0; index < shader.steps.size(); ++index)
-    if (Problem problem = checkInstruction(shader, index))
-      return shader.makeError(index, *problem);
-  if (Problem problem = checkRecordRegisters(shader.info))
-    return shader.makeError(std::nullopt, *problem);
-  return Error::success();
+std::optional<Violation> adreno::findInvalidCode(ArrayRef<Instruction> code,
+                                                 const GPU &gpu,
+                                                 const ProgramInfo &info) {
+  if (code.empty())
+    return Violation{std::nullopt, "it has no code"};
+  if (Problem problem = checkLimits(gpu, info))
+    return Violation{std::nullopt, *problem};
+  for (unsigned index = 0; index < code.size(); ++index)
+    if (Problem problem = checkInstruction(code, index, gpu, info))
+      return Violation{index, *problem};
+  if (Problem problem = checkRecordRegisters(info))
+    return Violation{std::nullopt, *problem};
+  return std::nullopt;
 }

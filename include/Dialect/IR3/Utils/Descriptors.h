@@ -1,7 +1,7 @@
 //===- Descriptors.h - The descriptors that an op names ---------*- C++ -*-===//
 
-#ifndef IR3_LIB_DIALECT_IR3_UNIFORM_DESCRIPTORS_H
-#define IR3_LIB_DIALECT_IR3_UNIFORM_DESCRIPTORS_H
+#ifndef IR3_DIALECT_IR3_UTILS_DESCRIPTORS_H
+#define IR3_DIALECT_IR3_UTILS_DESCRIPTORS_H
 
 #include "Dialect/IR3/IR/Ops.h"
 
@@ -23,10 +23,14 @@ struct NamedDescriptors {
 std::optional<NamedDescriptors> getNamedDescriptors(InstOp inst);
 
 /// Whether the descriptors are valid even in a draw that never reaches their
-/// user. An element of an array need not be.
+/// user. Those of an array or of a partially bound binding need not be.
 bool areAlwaysValid(const NamedDescriptors &descriptors,
                     const adreno::ProgramInfo &info);
 
+/// Whether `inst` could fault in a lane that was not meant to reach it, for
+/// want of a descriptor.
+bool mayUseUnwrittenDescriptor(InstOp inst, const adreno::ProgramInfo &info);
+
 } // namespace ir3
 
-#endif // IR3_LIB_DIALECT_IR3_UNIFORM_DESCRIPTORS_H
+#endif // IR3_DIALECT_IR3_UTILS_DESCRIPTORS_H

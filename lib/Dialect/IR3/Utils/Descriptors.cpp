@@ -1,6 +1,6 @@
 //===- Descriptors.cpp - The descriptors that an op names -----------------===//
 
-#include "Descriptors.h"
+#include "Dialect/IR3/Utils/Descriptors.h"
 
 using namespace ir3;
 using adreno::Opcode;
@@ -47,12 +47,20 @@ std::optional<NamedDescriptors> ir3::getNamedDescriptors(InstOp inst) {
 
 bool ir3::areAlwaysValid(const NamedDescriptors &descriptors,
                          const adreno::ProgramInfo &info) {
-  auto isAlone = [&](DescriptorSlot slot) {
-    return llvm::any_of(info.descriptors, [&](const auto &binding) {
-      return binding.count == 1 && binding.base == slot.set &&
-             slot.index - binding.slot < binding.slotsPerElement;
-    });
+  auto isWritten = [&](DescriptorSlot slot) {
+    return info.isAlwaysWritten(slot.set, slot.index);
   };
-  return isAlone(descriptors.resource) &&
-         (!descriptors.sampler || isAlone(*descriptors.sampler));
+  return isWritten(descriptors.resource) &&
+         (!descriptors.sampler || isWritten(*descriptors.sampler));
+}
+
+bool ir3::mayUseUnwrittenDescriptor(InstOp inst,
+                                    const adreno::ProgramInfo &info) {
+  if (!inst.fields().bindless || inst.desc().speculatable)
+    return false;
+  if (std::optional<NamedDescriptors> descriptors = getNamedDescriptors(inst))
+    return !areAlwaysValid(*descriptors, info);
+  return !llvm::all_of(
+      info.descriptors,
+      std::mem_fn(&adreno::DescriptorBinding::isAlwaysWritten));
 }
