@@ -3,6 +3,7 @@
 Floats hold whole numbers that are small enough for every intermediate result to
 be exact, however it is fused or reassociated. An approximate function is asked
 only for a whole result, which is then rounded. The sign of zero is never seen.
+The real kinds, which reals.py describes, are the exception.
 """
 
 import enum
@@ -10,12 +11,16 @@ import math
 import random
 import re
 from dataclasses import dataclass, replace
+from typing import Optional
 
+from .reals import Form, Reals
 from .tree import (BOOL, FLOAT, HALF, INT, MEDIUM, UINT, UINT64, UVEC4, Kind,
                    Node)
 
 # The largest magnitude of a float variable.
 VARIABLE_BOUND = 16
+# The chance that an expression is made of real floats, where there are any.
+READS_REALS = {BOOL: 0.5, INT: 0.1, UINT: 0.05}
 EDGES = (0, 1, 2, 3, 4, 7, 8, 15, 16, 24, 31, 32, 255, 256, 511, 512, 1023,
          0x7fff, 0x8000, 0xffff, 0xffffff, 1 << 24, (1 << 31) - 1, 1 << 31,
          -1, -2, -8, -512, -513)
@@ -112,11 +117,12 @@ VARYING_SOURCES = {
 
 class Expressions:
     def __init__(self, rng: random.Random, stage: str, kinds: list[Kind],
-                 features: set[str]) -> None:
+                 features: set[str], reals: Optional[Reals]) -> None:
         self.rng = rng
         self.stage = stage
         self.kinds = kinds
         self.features = features
+        self.reals = reals
 
     def number(self) -> int:
         return self.rng.choice((self.rng.choice(EDGES), self.rng.randrange(40),
@@ -146,6 +152,13 @@ class Expressions:
     def make(self, kind: Kind, scope: Scope, depth: int) -> Node:
         if kind.limit:
             return self.make_float(kind, scope, depth, kind.limit)
+        if self.reals and kind.real_bits:
+            return self.make_real(kind, scope, depth,
+                                  self.reals.get_factors(kind))
+        if self.reals and depth > 0 and (
+                self.rng.random() < READS_REALS.get(kind, 0)):
+            return self.fill(self.reals.choose_reading(kind), kind, scope,
+                             depth)
         if kind == BOOL and depth > 0 and self.rng.random() < 0.5:
             compared = self.rng.choice(
                 [k for k in self.kinds if k.bits or k.limit])
@@ -179,14 +192,17 @@ class Expressions:
         return [variable for variable in scope.variables
                 if variable.kind == kind and variable.spread <= scope.spread]
 
+    def read(self, variable: Variable) -> str:
+        return (f"{variable.name}[{self.rng.randrange(variable.length)}]"
+                if variable.length else variable.name)
+
     def choose_leaf(self, kind: Kind, scope: Scope) -> str:
         rng = self.rng
         variables = self.visible(kind, scope)
         if variables and rng.random() < 0.7:
             # Loop counters come last, and deserve more than their share.
-            variable = rng.choice(rng.choice((variables, variables[-3:])))
-            return (f"{variable.name}[{rng.randrange(variable.length)}]"
-                    if variable.length else variable.name)
+            return self.read(rng.choice(rng.choice((variables,
+                                                    variables[-3:]))))
         if rng.random() < (0.1 if kind == BOOL else 0.45):
             wide = self.number() << 32 if kind.bits == 64 else 0
             return kind.literal(self.number() + rng.choice((0, wide)))
@@ -250,8 +266,40 @@ class Expressions:
         node.kind, node.bound = kind, bound
         return node
 
+    def fill(self, form: Form, kind: Kind, scope: Scope, depth: int) -> Node:
+        """Fills the operands of a form that has real floats among them."""
+        template, operand, factors = form
+        node = self.expand(template, kind, scope, depth)
+        for index, most in enumerate(factors):
+            if uses := template.count(f"@{index}"):
+                node.template = node.template.replace(f"@{index}",
+                                                      f"${len(node.parts)}")
+                # The text of an operand that is repeated must stay short.
+                below = depth - 1 if uses == 1 else min(depth - 1, 1)
+                node.parts.append(self.make_real(
+                    operand, scope, self.rng.choice((below, below, 0)), most))
+        node.kind = kind
+        return node
+
+    def make_real(self, kind: Kind, scope: Scope, depth: int,
+                  factors: int) -> Node:
+        assert self.reals
+        rng = self.rng
+        if depth > 0:
+            node = self.fill(self.reals.choose_value(kind, factors), kind,
+                             scope, depth)
+        elif (variables := self.visible(kind, scope)) and rng.random() < 0.5:
+            node = Node(self.read(rng.choice(variables)))
+        else:
+            node = self.expand(self.reals.choose_leaf(kind), kind, scope, 0)
+        node.kind, node.bound = kind, factors
+        return node
+
     def make_storable(self, kind: Kind, scope: Scope, depth: int) -> Node:
         """A value that a variable may hold."""
+        if self.reals and kind.real_bits:
+            return self.make_real(kind, scope, depth,
+                                  self.reals.get_factors(kind, stored=True))
         if not kind.limit:
             return self.make(kind, scope, depth)
         if self.rng.random() < 0.4:
@@ -265,6 +313,8 @@ def to_word(text: str, kind: Kind) -> str:
     """A uint that depends on all of the value `text`."""
     if kind.limit:
         return f"uint(whole({text}))"
+    if kind.real_bits:
+        return f"bits{kind.real_bits}({text})"
     if kind == UVEC4:
         return f"fold({text})"
     if kind.bits == 64:

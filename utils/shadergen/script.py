@@ -4,6 +4,7 @@ import re
 import textwrap
 from typing import Iterable
 
+from .reals import declare_helpers
 from .tree import Node, Program, indent, mentions
 
 DATA_WORDS = 64
@@ -34,6 +35,7 @@ COMMON = {
         f"{t} productHigh({t} a, {t} b) {{ {t} h, l; "
         f"{t[0]}mulExtended(a, b, h, l); return h; }}"
         for t in ("uint", "int")),
+    **declare_helpers(),
 }
 OF_STAGE = {
     "compute": {
@@ -54,6 +56,7 @@ OF_STAGE = {
 EXTENSIONS = {
     r"\d_t\b|[\da-f]ul\b|\dhf\b": [
         "GL_EXT_shader_explicit_arithmetic_types"],
+    r"\bspirv_": ["GL_EXT_spirv_intrinsics"],
     r"\bdemote\b": ["GL_EXT_demote_to_helper_invocation"],
     r"\bsubgroup": [f"GL_KHR_shader_subgroup_{name}" for name in (
         "arithmetic", "ballot", "clustered", "shuffle", "vote")],
@@ -86,7 +89,7 @@ def declare_environment(stage: str) -> list[Node]:
 
 
 def get_glsl(program: Program) -> str:
-    text = indent(str(program.source))
+    text = indent("\n".join((*program.modes, str(program.source))))
     lines = ["#version 450"]
     lines += [f"#extension {name} : require"
               for pattern, names in EXTENSIONS.items()
@@ -135,6 +138,7 @@ def get_script(program: Program) -> str:
                  storage("rows", 3)),
         "totals": ("BUFFER totals DATA_TYPE uint32 SIZE 4 FILL 0",
                    storage("totals", 4)),
+        "reals": (declare_buffer("reals", program.reals), storage("reals", 5)),
         "color": (f"IMAGE color DATA_TYPE vec4<uint32> DIM_2D {side} FILL 0",
                   "BIND BUFFER color AS color LOCATION 0")}
     used = [resources[name] for name in resources if mentions(glsl, name)]

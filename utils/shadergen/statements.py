@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from typing import Callable
 
 from .expressions import Expressions, Scope, Spread, Variable, to_word
+from .reals import Reals
 from .script import DATA_WORDS, FRAME_SIDE, declare_environment
 from .tree import (BOOL, FLOAT, HALF, INT, INT8, INT16, INT64, MEDIUM, UINT,
                    UINT8, UINT16, UINT64, UVEC4, Block, Node, Program)
@@ -22,6 +23,7 @@ KIND_GROUPS = ((0.6, [FLOAT, FLOAT]), (0.3, [HALF]), (0.2, [MEDIUM]),
                (0.15, [UINT64, INT64]), (0.5, [UVEC4]), (0.2, 6 * [BOOL]))
 FEATURES = {"arrays": 0.4, "functions": 0.4, "memory": 0.5, "textures": 0.3,
             "subgroups": 0.3, "lockstep": 0.35, "switches": 0.5}
+REALS_CHANCE = 0.4
 # The most times that one invocation runs a statement.
 MAX_REPEATS = 60
 # The smallest wave of any GPU. A workgroup that fits is one subgroup on all.
@@ -64,8 +66,12 @@ class Generator:
             # A helper lane cannot write memory, yet derivatives see its values.
             if "lockstep" in self.features:
                 self.features.discard("memory")
+        self.reals = None
+        if random.Random(f"reals {seed}").random() < REALS_CHANCE:
+            self.reals = Reals(rng)
+            self.kinds += 6 // len(self.reals.kinds) * self.reals.kinds
         self.expressions = Expressions(rng, self.stage, self.kinds,
-                                       self.features)
+                                       self.features, self.reals)
         self.numbers = itertools.count()
         self.functions: list[str] = []
         self.remaining = 0
@@ -113,7 +119,7 @@ class Generator:
             node = Node(f"{kind.name} {name}[{length}];\n"
                         f"for (uint i = 0u; i < {length}u; i++) {{\n"
                         f"{name}[i] = $0;\n}}",
-                        [self.expressions.make(kind, inner, 1)])
+                        [self.expressions.make_storable(kind, inner, 1)])
         node.declares = name
         spread = Spread.UNIFORM if constant else Spread.VARYING
         return node, Variable(name, kind, spread, length, not constant)
@@ -218,6 +224,9 @@ class Generator:
             "@\n}",
             f"{{\nuint {i} = 0u;\ndo {{\n@\n}} while (++{i} < {trips}u && #b);"
             "\n}"))
+        operands: list[Node] = []
+        if self.reals and self.rng.random() < 0.3:
+            form, operands = self.step_real(self.reals, scope, i, trips)
         counter = Variable(i, UINT, writable=False, spread=(
             Spread.UNIFORM if inner.lockstep else Spread.STEADY))
         outer = tuple(form for form in inner.exits
@@ -225,7 +234,21 @@ class Generator:
         inner = replace(inner, scope=inner.scope.adding(counter),
                         exits=outer + 2 * ("break;", "continue;"),
                         repeats=inner.repeats * trips)
-        return self.expand(form, scope, self.block(inner, 5))
+        return self.expand(form, scope, *operands, self.block(inner, 5))
+
+    def step_real(self, reals: Reals, scope: Scope, i: str,
+                  trips: int) -> tuple[str, list[Node]]:
+        """The form of a loop that a float ends, unless its counter does first,
+        with the float's start, step and limit."""
+        kind, t = self.rng.choice(reals.kinds), self.name("t")
+        test = self.rng.choice((f"{t} ? {t}end", f"!({t} ? {t}end)"))
+        form = (f"{{\n{kind.name} {t} = @, {t}step = @, {t}end = @;\n"
+                f"for (uint {i} = 0u;; {t} = addW({t}, {t}step)) {{\n"
+                f"if ({test}) break;\nif ({i}++ == {trips}u) break;\n@\n}}\n"
+                f"hash = hash * 31u + bitsW({t});\n}}")
+        return reals.spell(form, kind), [
+            self.expressions.make_storable(kind, scope, self.rng.randint(0, 1))
+            for _ in range(3)]
 
     def exit(self, place: Place) -> Node:
         scope = place.scope.within(
@@ -325,7 +348,9 @@ class Generator:
         source = Block([*declare_environment(self.stage), *functions, main])
         data = [self.expressions.number() % (1 << 32)
                 for _ in range(DATA_WORDS)]
-        return Program(self.stage, source, size, groups, data)
+        return Program(self.stage, source, size, groups, data,
+                       self.reals.list_words() if self.reals else [],
+                       self.reals.list_modes() if self.reals else [])
 
 
 def generate(seed: int) -> Program:

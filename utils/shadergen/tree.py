@@ -18,14 +18,18 @@ class Kind:
     # Of an integer.
     bits: int = 0
     signed: bool = False
-    # Of a float: the largest whole number that an expression may reach.
+    # Of a float that is whole: the largest that an expression may reach.
     limit: int = 0
+    # Of a float that may have any value.
+    real_bits: int = 0
 
     def literal(self, value: int) -> str:
         if self == BOOL:
             return "true" if value % 2 else "false"
         if self.limit:
             return f"{value}.0hf" if self == HALF else f"{value}.0"
+        if self.real_bits:
+            return (HALF if self == REAL_HALF else FLOAT).literal(value % 1024)
         if self == UVEC4:
             return f"uvec4({UINT.literal(value)})"
         value %= 1 << self.bits
@@ -48,6 +52,8 @@ INT64 = Kind("int64_t", 64, True)
 FLOAT = Kind("float", limit=1 << 20)
 HALF = Kind("float16_t", limit=1 << 9)
 MEDIUM = Kind("mediump float", limit=1 << 9)
+REAL = Kind("float", real_bits=32)
+REAL_HALF = Kind("float16_t", real_bits=16)
 UVEC4 = Kind("uvec4")
 
 
@@ -59,7 +65,8 @@ class Node:
     parts: list["Node"] = field(default_factory=list)
     # Set for expressions.
     kind: Optional[Kind] = None
-    # A float expression is a whole number of at most this magnitude.
+    # A whole float is of at most this magnitude. A real one has at most this
+    # many factors: see reals.py.
     bound: int = 0
     # A declaration is printed only if what follows it uses this name.
     declares: Optional[str] = None
@@ -112,3 +119,6 @@ class Program:
     groups: int
     # The contents of every input.
     data: list[int]
+    reals: list[int]
+    # Declarations of float controls.
+    modes: list[str]

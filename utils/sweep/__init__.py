@@ -1,0 +1,1 @@
+"""What each float built-in may return, and shaders that try it."""
