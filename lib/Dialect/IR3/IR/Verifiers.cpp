@@ -93,7 +93,7 @@ static LogicalResult verifyResults(InstOp inst) {
   unsigned expected = info.numDsts;
   if (inst.desc().relativeDst || info.dstTiedToData)
     expected = tied.size();
-  else if (info.dstIsRun)
+  else if (info.dstIsRun || info.atomic != adreno::AtomicOp::None)
     expected = destinationLength(getOutline(inst));
   else if (info.numDsts == 1)
     expected += inst.fields().repeat;
