@@ -110,7 +110,7 @@ static Error write(const Runner &runner, const Dump &dump) {
 static Error checkSharedFlags(const CompilerFlags &flags) {
   using enum FlagGroup;
   if (!programs.empty())
-    return flags.allowOnly(GPU, "--programs");
+    return flags.allowOnly({GPU, Check}, "--programs");
   if (bisectPasses || !heatMap.empty())
     return flags.refuse(Cache, bisectPasses ? "--bisect" : "--heat-map");
   switch (level) {

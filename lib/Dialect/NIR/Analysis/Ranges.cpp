@@ -247,10 +247,14 @@ Range Ranges::get(Value value, unsigned depth) {
   return known[value] = range;
 }
 
+static bool isNotNaN(uint64_t bits, Type type) {
+  return !std::isnan(decodeFloat(bits, getScalarType(type)));
+}
+
 /// Follows at most `budget` ops, which is enough for an unrolled maximum.
 static bool followsFromNumbers(Value value, unsigned &budget) {
   if (std::optional<uint64_t> bits = getConstantBits(value))
-    return !std::isnan(decodeFloat(*bits, getScalarType(value.getType())));
+    return isNotNaN(*bits, value.getType());
   auto op = value.getDefiningOp<AluOp>();
   if (!op || !budget)
     return false;
@@ -262,6 +266,9 @@ static bool followsFromNumbers(Value value, unsigned &budget) {
 }
 
 bool Ranges::isNumber(Value value) const {
+  if (auto found = known.find(value);
+      found != known.end() && found->second.isConstant())
+    return isNotNaN(found->second.min, value.getType());
   unsigned budget = 256;
   return followsFromNumbers(value, budget);
 }
