@@ -60,7 +60,9 @@ static bool isBeyondHalf(Value operand) {
 
 static bool mayRelax(Operation *op) {
   auto alu = dyn_cast<AluOp>(op);
-  if (!alu || !has(alu.getFlags(), AluFlags::Relaxed) || alu.isExact())
+  // A half has NaN too.
+  if (!alu || !has(alu.getFlags(), AluFlags::Relaxed) ||
+      has(alu.getFlags(), restrictions & ~AluFlags::KeepNan))
     return false;
   // An integer's precision says nothing of the float that it is made from.
   return !isa<BitcastOp, F2FOp, F2IOp, F2UOp, FrexpExpOp>(op) &&

@@ -65,6 +65,7 @@ private:
   void forEachOperand(const Node *node, ScalarType type, auto visit) const;
 
   unsigned swaps;
+  bool hasComparison = false;
   Value values[maxVariables];
 };
 
@@ -76,6 +77,7 @@ bool Match::matchOp(const Node *&node, AluFlags opFlags, auto getOperand) {
     return false;
   flags = mergePrecision(flags, opFlags);
   const Node &op = *node++;
+  hasComparison |= isComparison(op.opcode);
   bool isSwapped = isCommutative(op.opcode) && (swaps >> numChoices++ & 1);
   for (unsigned i = 0; i < op.arity; ++i)
     if (!match(node, getOperand(i < 2 ? i ^ isSwapped : i)))
@@ -171,6 +173,9 @@ Value Match::build(const Node *node, ScalarType expected, Factory &factory,
     return factory.getConstant(type, getBits(node, expected));
 
   Expression op{node->opcode, flags, type};
+  // A bound that stands for a comparison must go on ignoring NaN.
+  if (hasComparison && (op.opcode == Opcode::FMin || op.opcode == Opcode::FMax))
+    op.flags |= AluFlags::KeepNan;
   forEachOperand(node, expected, [&](const Node *operand, ScalarType type) {
     op.operands.push_back(build(operand, type, factory, context));
   });

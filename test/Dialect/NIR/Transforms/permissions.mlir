@@ -62,7 +62,7 @@ func.func @negated_comparison(%a: f32, %b: f32) -> i1 {
 }
 
 // CHECK-LABEL: @bound_only_beside_a_number
-// CHECK-COUNT-2: nir.fmax
+// CHECK-COUNT-2: nir.fmax keep_nan
 // CHECK-NEXT:    nir.flt
 // CHECK-NEXT:    nir.select
 func.func @bound_only_beside_a_number(%a: f32, %b: f32, %c: f32) -> f32 {
