@@ -11,12 +11,15 @@ ir3_add_library(IR3Registration
   PCH MLIR
   DEPENDS IR3CompilerPassesGen
   LINK
-  IR3Backend
   IR3Dialect
+  IR3Legalize
   IR3NIR
   IR3NIRLowering
   IR3NIRToIR3
   IR3NIRTransforms
+  IR3Prepare
+  IR3RegAlloc
+  IR3Scheduling
   IR3TargetLowering
   IR3Transforms
   IR3Uniform

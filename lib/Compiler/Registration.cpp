@@ -10,7 +10,10 @@
 #include "Compiler/Passes.h"
 #include "Conversion/NIRToIR3/Lowering/Passes.h"
 #include "Conversion/NIRToIR3/Passes.h"
-#include "Dialect/IR3/Backend/Passes.h"
+#include "Dialect/IR3/Legalize/Passes.h"
+#include "Dialect/IR3/Prepare/Passes.h"
+#include "Dialect/IR3/RegAlloc/Passes.h"
+#include "Dialect/IR3/Scheduling/Passes.h"
 #include "Dialect/IR3/Transforms/Passes.h"
 #include "Dialect/IR3/Uniform/Passes.h"
 #include "Dialect/NIR/IR/Dialect.h"
@@ -41,6 +44,9 @@ void ir3::registerPasses() {
     // On ir3.
     registerIR3TransformsPasses();
     registerIR3UniformPasses();
-    registerBackendPasses();
+    registerIR3PreparePasses();
+    registerIR3RegAllocPasses();
+    registerIR3SchedulingPasses();
+    registerIR3LegalizePasses();
   });
 }

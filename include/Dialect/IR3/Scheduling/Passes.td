@@ -1,0 +1,56 @@
+//===- Passes.td - Order instructions to hide delays ----------------------===//
+//
+// In the order in which they run. Each works on every `ir3.shader` of a module
+// and refuses one in the wrong phase.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_DIALECT_IR3_SCHEDULING_PASSES_TD
+#define IR3_DIALECT_IR3_SCHEDULING_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def SearchPass : Pass<"ir3-search", "::mlir::ModuleOp"> {
+  let summary = "Choose how to schedule by trying several ways";
+  let description = [{
+    Takes a copy of the shader through the rest of the back end for each
+    strategy, with more or fewer waves, and records the one with the fewest
+    modelled cycles. A count of ops bounds the work, so the choice is the same on
+    every machine.
+
+    ```mlir
+    ir3.shader pinned attributes {ir3.strategy = 5 : i64} { ... }
+    ```
+  }];
+}
+
+def SchedulePass : Pass<"ir3-schedule", "::mlir::ModuleOp"> {
+  let summary = "Order each block to hide delays and latencies";
+  let description = [{
+    Before allocation, finds the best occupancy that the shader can reach and
+    then hides as much as that allows. After allocation, does so again around
+    the copies and spills. At `-O3` a remark gives each block's lower bound.
+
+    ```mlir
+    %a = ir3.add.f(%x, %y) -> full
+    %b = ir3.add.f(%z, %w) -> full   // moved up, into a delay slot of %a
+    %c = ir3.mul.f(%a, %a) -> full
+    ```
+  }];
+}
+
+def FillSlotsPass : Pass<"ir3-fill-slots", "::mlir::ModuleOp"> {
+  let summary = "Move later arithmetic into idle slots, across blocks too";
+  let description = [{
+    Takes it from the same block or from one that this block dominates, within
+    the same loop and the same occupancy.
+
+    ```mlir
+    %p = ir3.cmps.u(%i, %n) -> p0.x
+    %a = ir3.shl.b(%i, %two) -> full   // from ^then, while the branch waits
+    ir3.branch if(%p:p0.x) ^then, ^join
+    ```
+  }];
+}
+
+#endif // IR3_DIALECT_IR3_SCHEDULING_PASSES_TD

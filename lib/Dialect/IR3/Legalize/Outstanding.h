@@ -1,0 +1,84 @@
+//===- Outstanding.h - What is still in flight at some point ----*- C++ -*-===//
+//
+// The legalizer's state. It answers what an instruction must wait for, and is
+// then told that the instruction has been issued. States only grow by `join`,
+// so a loop reaches a fixed point.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_LIB_DIALECT_IR3_LEGALIZE_OUTSTANDING_H
+#define IR3_LIB_DIALECT_IR3_LEGALIZE_OUTSTANDING_H
+
+#include "Dialect/IR3/Analysis/Timing.h"
+
+#include <bitset>
+
+namespace ir3 {
+
+struct Wait {
+  bool ss = false, sy = false;
+  unsigned slots = 0;
+  /// The flags belong on the very next word, even if that is a nop.
+  bool atOnce = false;
+};
+
+class Outstanding {
+public:
+  /// What must pass before `inst`. `outputs` are read without delay.
+  Wait getWait(InstOp inst, Pipe pipe, mlir::ValueRange outputs) const;
+
+  /// Applies the flags and lets the slots go by.
+  void pass(Wait wait);
+  void issue(InstOp inst, Pipe pipe);
+  /// Notes that a texel is on its way to `value`.
+  void expect(mlir::Value value);
+  /// Makes the next instruction wait for everything.
+  void fence() { owed = {true, true}; }
+
+  /// Adds the hazards of another path. Returns whether any was new.
+  bool join(const Outstanding &other);
+  /// The part that concerns the wave as a whole, and not its lanes.
+  Outstanding getShared() const;
+
+private:
+  /// The last bit stands for the const file.
+  static constexpr unsigned constFile = Register::numUnits - 1;
+  using Units = std::bitset<Register::numUnits>;
+
+  enum Set : uint8_t {
+    ShortWrite,
+    LongWrite,
+    /// Written by the scalar ALU, as a full or as a half register.
+    ScalarWrite,
+    ScalarHalfWrite,
+    /// Read by what only (ss) waits for, or by what either flag does.
+    ShortRead,
+    LongRead,
+    ScalarRead,
+    NumSets
+  };
+
+  /// A vector ALU result, and the slots since its write.
+  struct Recent {
+    Register reg;
+    int age;
+  };
+
+  bool has(Set set, Register reg) const {
+    return sets[set][reg.firstUnit()] ||
+           sets[set][reg.firstUnit() + reg.width() - 1];
+  }
+  void add(Set set, Register reg) {
+    sets[set][reg.firstUnit()] = true;
+    sets[set][reg.firstUnit() + reg.width() - 1] = true;
+  }
+  void awaitResult(Wait &wait, Register reg, Pipe pipe) const;
+
+  std::array<Units, NumSets> sets;
+  llvm::SmallVector<Recent, 8> recent;
+  Wait owed;
+};
+
+} // namespace ir3
+
+#endif // IR3_LIB_DIALECT_IR3_LEGALIZE_OUTSTANDING_H

@@ -1,0 +1,125 @@
+//===- AddBinning.cpp - Add a vertex shader's position-only variant -------===//
+//
+// A tiler runs the vertex shader twice, the first time only to learn which
+// tiles each primitive touches. The variant is a clone that lacks the other
+// outputs and whatever computed them.
+//
+// Requires: phase `selected`, with the const file settled.
+// Ensures:  the variant follows the full shader, and has all its inputs.
+// Cost:     a clone, and a mark and sweep.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/IR3/Prepare/Passes.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
+
+namespace ir3 {
+#define GEN_PASS_DEF_ADDBINNINGPASS
+#include "Dialect/IR3/Prepare/Passes.h.inc"
+} // namespace ir3
+
+using namespace mlir;
+using namespace ir3;
+using adreno::Semantic;
+
+static bool affectsBinning(const adreno::RegisterOutput &output) {
+  return llvm::is_contained({Semantic::Position, Semantic::PointSize,
+                             Semantic::ClipCullDistance,
+                             Semantic::ViewportIndex},
+                            output.semantic);
+}
+
+static void dropOtherOutputs(ShaderOp shader) {
+  auto exit = cast<ExitOp>(shader.getBody().back().back());
+  std::vector<adreno::RegisterOutput> outputs;
+  SmallVector<Value> values;
+  SmallVector<int32_t> sizes;
+  OperandRange rest = exit.getValues();
+  for (auto [output, size] :
+       llvm::zip(shader.getInfo().outputs, exit.getRunSizes())) {
+    if (affectsBinning(output)) {
+      outputs.push_back(output);
+      sizes.push_back(size);
+      llvm::append_range(values, rest.take_front(size));
+    }
+    rest = rest.drop_front(size);
+  }
+  exit->setOperands(values);
+  exit.setRunSizes(sizes);
+  shader.getMutableInfo().outputs = std::move(outputs);
+}
+
+static bool isRoot(Operation &op) {
+  return !isRemovable(&op) || isa<InputOp>(op);
+}
+
+/// The values that an output, an effect or a branch depends on.
+static DenseSet<Value> findNeeded(Region &region) {
+  SmallVector<Value> worklist;
+  for (Operation &op : region.getOps()) {
+    if (auto branch = dyn_cast<BranchOp>(op))
+      llvm::append_range(worklist, branch.getConditions());
+    else if (isRoot(op) && !isa<GotoOp>(op))
+      llvm::append_range(worklist, op.getOperands());
+  }
+  DenseSet<Value> needed;
+  while (!worklist.empty()) {
+    Value value = worklist.pop_back_val();
+    if (!needed.insert(value).second)
+      continue;
+    if (Operation *op = value.getDefiningOp()) {
+      llvm::append_range(worklist, op->getOperands());
+      continue;
+    }
+    for (BlockOperand &edge : value.getParentBlock()->getUses())
+      worklist.push_back(getSuccessorArguments(
+                             edge.getOwner(),
+                             edge.getOperandNumber())[cast<BlockArgument>(value)
+                                                          .getArgNumber()]
+                             .get());
+  }
+  return needed;
+}
+
+static void sweep(Region &region, const DenseSet<Value> &needed) {
+  auto isNeeded = [&](Value value) { return needed.contains(value); };
+  for (Block &block : region) {
+    for (unsigned index = block.getNumArguments(); index--;) {
+      if (isNeeded(block.getArgument(index)))
+        continue;
+      for (BlockOperand &edge : block.getUses())
+        getSuccessorArguments(edge.getOwner(), edge.getOperandNumber())
+            .erase(index);
+      block.getArgument(index).dropAllUses();
+      block.eraseArgument(index);
+    }
+    for (Operation &op : llvm::make_early_inc_range(block))
+      if (!isRoot(op) && llvm::none_of(op.getResults(), isNeeded)) {
+        op.dropAllUses();
+        op.erase();
+      }
+  }
+}
+
+namespace {
+struct AddBinning
+    : ShaderPass<ir3::impl::AddBinningPassBase<AddBinning>, Phase::Selected> {
+  LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
+    const adreno::ProgramInfo &info = shader.getInfo();
+    auto next = dyn_cast_if_present<ShaderOp>(shader->getNextNode());
+    if (info.stage != adreno::Stage::Vertex || info.chainsTo || info.binning ||
+        (next && next.getInfo().binning))
+      return success();
+
+    OpBuilder builder(&getContext());
+    builder.setInsertionPointAfter(shader);
+    auto variant = cast<ShaderOp>(builder.clone(*shader));
+    variant.getMutableInfo().binning = true;
+    // Transform feedback happens in the binning pass.
+    if (info.captures.empty())
+      dropOtherOutputs(variant);
+    sweep(variant.getBody(), findNeeded(variant.getBody()));
+    return success();
+  }
+};
+} // namespace

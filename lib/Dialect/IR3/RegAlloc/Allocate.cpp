@@ -1,0 +1,216 @@
+//===- Allocate.cpp - Assign shared and general registers -----------------===//
+//
+// Each file is packed by Assignment. This pass decides what happens when that
+// fails: shared values become general ones, which is why they go first, and
+// general values are spilled.
+//
+// Three things tie regions together. The wave that runs the preamble goes on
+// into the body, so the preamble must spare the inputs. A binning variant gets
+// its inputs where the full shader does. And all share the hardware's limit.
+//
+// Requires: phase `pinned`. A shared value is uniform wherever it is live.
+// Ensures:  every value has a register, and edges pass values in place.
+// Cost:     ops times registers, over 64.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Assignment.h"
+#include "Dialect/IR3/Analysis/Occupancy.h"
+#include "Dialect/IR3/Prepare/OperandRules.h"
+#include "Dialect/IR3/RegAlloc/Passes.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
+#include "Spill.h"
+#include "SpillRemarks.h"
+
+namespace ir3 {
+#define GEN_PASS_DEF_ALLOCATEPASS
+#include "Dialect/IR3/RegAlloc/Passes.h.inc"
+} // namespace ir3
+
+using namespace mlir;
+using namespace ir3;
+
+/// Whether the vector ALU, writing a general register, would give the same
+/// value.
+static bool canBecomeGeneral(Value value) {
+  if (isa<BlockArgument>(value))
+    return true;
+  auto inst = value.getDefiningOp<InstOp>();
+  return inst && inst.getOpcode() != adreno::Opcode::Movmsk &&
+         !inst.desc().numTied &&
+         !(inst.getOpcode() == adreno::Opcode::Mov &&
+           getRegister(inst.getSource(0)).isGeneral() &&
+           !isFree(inst.getSource(0)));
+}
+
+/// Takes `values` out of the shared file, with all that is computed from them.
+/// One that can only be made there is copied out at once. Returns whether
+/// anything changed.
+static bool demote(SmallVector<Value> values) {
+  SmallVector<Value> worklist;
+  auto retype = [&](Value value) {
+    setRegister(value, Register::general(getRegister(value).half));
+    worklist.push_back(value);
+  };
+  auto retypeResults = [&](InstOp inst) {
+    inst.fields().uniform = false;
+    llvm::for_each(inst->getResults(), retype);
+  };
+
+  for (Value value : values) {
+    Operation *op = value.getDefiningOp();
+    if (!getRegister(value).isShared() || isa_and_present<CellOp>(op))
+      continue;
+    if (canBecomeGeneral(value)) {
+      op ? retypeResults(cast<InstOp>(op)) : retype(value);
+    } else if (!value.hasOneUse() || *value.user_begin() != op->getNextNode()) {
+      OpBuilder builder(op->getNextNode());
+      Value copy = ir3::Builder(builder, op->getLoc()).mov(value);
+      value.replaceAllUsesExcept(copy, copy.getDefiningOp());
+      worklist.push_back(copy);
+    }
+  }
+
+  bool changed = !worklist.empty();
+  while (!worklist.empty())
+    for (OpOperand &use : worklist.pop_back_val().getUses()) {
+      if (auto inst = dyn_cast<InstOp>(use.getOwner());
+          inst && inst->getNumResults() &&
+          getRegister(inst->getResult(0)).isShared())
+        retypeResults(inst);
+      if (auto edge = dyn_cast<GotoOp>(use.getOwner()))
+        if (Value argument =
+                edge.getTarget()->getArgument(use.getOperandNumber());
+            getRegister(argument).isShared())
+          retype(argument);
+    }
+  return changed;
+}
+
+namespace {
+class RegionAllocator {
+public:
+  RegionAllocator(ShaderOp shader, Region &region, const Target &target)
+      : shader(shader), region(region), target(target), flat(region) {
+    if (&region == &shader.getPreamble())
+      for (InputOp input : shader.getBody().front().getOps<InputOp>())
+        llvm::append_range(reserved,
+                           llvm::map_range(input.getValues(), getRegister));
+  }
+
+  LogicalResult run() {
+    return success(succeeded(allocateShared()) && succeeded(allocateGeneral()));
+  }
+
+private:
+  void reserve(Assignment &assignment) {
+    for (Register reg : reserved)
+      assignment.reserve(reg);
+  }
+
+  LogicalResult allocateShared() {
+    constexpr unsigned limit = 2 * adreno::reg::numShared;
+    while (llvm::any_of(flat.values, [](const FlatRegion::Value &value) {
+      return value.reg.isShared();
+    })) {
+      Assignment assignment(flat, RegFile::Shared, limit);
+      reserve(assignment);
+      SmallVector<Value> homeless = assignment.place(limit, {});
+      if (homeless.empty()) {
+        assignment.apply();
+        flat = FlatRegion(region);
+        break;
+      }
+
+      // What failed may have had no choice, so then the others give way.
+      if (!demote(homeless) &&
+          !demote(llvm::map_to_vector(
+              flat.values, [](const auto &value) { return value.value; })))
+        return emitError(homeless.front().getLoc(),
+                         "too many shared registers are needed at once");
+      OperandLegalizer legalizer(region.getContext(), target.gpu);
+      for (Operation &op : region.getOps())
+        legalizer.legalize(&op);
+      flat = FlatRegion(region);
+    }
+    return success();
+  }
+
+  unsigned getPressure() const {
+    unsigned peak = 0;
+    for (const FlatRegion::Block &block : flat.blocks)
+      peak = std::max(peak, flat.peakPressure(block, RegFile::General));
+    return peak;
+  }
+
+  LogicalResult allocateGeneral() {
+    Occupancy occupancy(target, shader.getInfo());
+    unsigned limit = occupancy.getLimit(), taken = 0;
+    for (Register reg : reserved)
+      taken += reg.isGeneral() ? reg.width() : 0;
+    unsigned room = limit - std::min(limit, taken);
+    auto spillTo = [&](unsigned budget) {
+      spill(region, shader.getMutableInfo(), budget);
+      flat = FlatRegion(region);
+    };
+    if (target.options.spillAll)
+      spillTo(0);
+
+    SpillRemarks remarks(region);
+    unsigned demand = getPressure(), pressure = demand;
+    // Runs leave gaps, so each failure asks the spiller for more room.
+    for (unsigned margin = 4;; margin *= 2) {
+      if (pressure <= room) {
+        Assignment assignment(flat, RegFile::General, limit);
+        reserve(assignment);
+        auto widen = [&](unsigned units) {
+          return occupancy.getBudget(units + 1);
+        };
+        if (assignment.place(occupancy.getBudget(pressure + taken), widen)
+                .empty()) {
+          remarks.emit(demand, room);
+          assignment.apply();
+          return success();
+        }
+      }
+      if (margin > 2 * room)
+        return emitError(shader.getLoc(), "the shader needs more than the ")
+               << limit / 2 << " registers that it may have, even when spilled";
+      spillTo(room - std::min(room, margin));
+      pressure = getPressure();
+    }
+  }
+
+  ShaderOp shader;
+  Region &region;
+  const Target &target;
+  FlatRegion flat;
+  SmallVector<Register> reserved;
+};
+} // namespace
+
+/// The driver sets up one state for a vertex shader and its binning variant.
+static void copyInputRegisters(ShaderOp from, ShaderOp to) {
+  for (InputOp input : to.getBody().front().getOps<InputOp>())
+    for (InputOp model : from.getBody().front().getOps<InputOp>())
+      if (model.getProperties() == input.getProperties())
+        for (auto [source, result] :
+             llvm::zip(model.getValues(), input.getValues()))
+          result.setType(source.getType());
+}
+
+namespace {
+struct Allocate
+    : ShaderPass<ir3::impl::AllocatePassBase<Allocate>, Phase::Pinned> {
+  LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
+    if (auto full = dyn_cast_if_present<ShaderOp>(shader->getPrevNode());
+        full && shader.getInfo().binning)
+      copyInputRegisters(full, shader);
+    for (Region *region : getCodeRegions(shader))
+      if (failed(RegionAllocator(shader, *region, target).run()))
+        return failure();
+    shader.setPhase(Phase::Allocated);
+    return success();
+  }
+};
+} // namespace

@@ -1,0 +1,16 @@
+ir3_add_library(IR3Scheduling
+  DependenceGraph.cpp
+  FillSlots.cpp
+  ListScheduler.cpp
+  Schedule.cpp
+  Search.cpp
+
+  PCH IR3
+  DEPENDS IR3SchedulingIncGen
+  LINK
+  IR3Analysis
+  IR3Legalize
+  IR3RegAlloc
+  IR3Utils
+  MLIRPass
+)

@@ -1,0 +1,219 @@
+//===- Schedule.cpp - Order each block to hide delays and latencies -------===//
+//
+// Occupancy comes first, since other waves hide latency that no order can. The
+// block that needs most registers, at its leanest, fixes the step of occupancy;
+// every block may then use all the registers of that step.
+//
+// Requires: phase `pinned` or `allocated`.
+// Ensures:  no op leaves its block.
+// Cost:     n log n in the length of a block, for each order that is tried.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/IR3/Analysis/Occupancy.h"
+#include "Dialect/IR3/Scheduling/Passes.h"
+#include "Dialect/IR3/Utils/ShaderPass.h"
+#include "ListScheduler.h"
+#include "Strategy.h"
+#include "Support/Remarks.h"
+
+#include <numeric>
+
+namespace ir3 {
+#define GEN_PASS_DEF_SCHEDULEPASS
+#include "Dialect/IR3/Scheduling/Passes.h.inc"
+} // namespace ir3
+
+using namespace mlir;
+using namespace ir3;
+
+/// Units that are kept back for what allocation loses between runs.
+static constexpr unsigned slack = 2;
+
+static void apply(const DependenceGraph &graph, const Order &order) {
+  Operation *terminator = graph.nodes.back().op;
+  auto &ops = terminator->getBlock()->getOperations();
+  for (uint32_t node : ArrayRef(order.nodes).drop_back())
+    ops.splice(terminator->getIterator(), ops, graph.nodes[node].op);
+}
+
+/// The best of `base` and of the orders that `strategy` pays for.
+static Order search(const DependenceGraph &graph, const Order &base,
+                    unsigned budget, const Strategy &strategy) {
+  static constexpr unsigned reserves[] = {8, 1024, 0, 24};
+  // Only the lower half of the file has half names.
+  constexpr unsigned mostHalves = adreno::reg::numGeneral - 4 * slack;
+  if (budget != ~0U && budget > mostHalves)
+    if (unsigned halves = getHalfPeak(graph, base); halves > mostHalves / 2)
+      budget = std::min(budget,
+                        base.peak + mostHalves - std::min(mostHalves, halves));
+
+  Order best = base;
+  best.cost = estimate(graph, base);
+  auto costOf = [&](const Order &order) {
+    return order.cost.get(strategy.nopWeight);
+  };
+  unsigned tries = budget == ~0U ? 1 : strategy.tries;
+  for (unsigned attempt = 0; attempt < tries && costOf(best); ++attempt) {
+    Order order = orderForLatency(
+        graph, base, {budget, reserves[attempt % 4], attempt / 4 * 7919});
+    order.cost = estimate(graph, order);
+    if (costOf(order) < costOf(best))
+      best = std::move(order);
+  }
+  return best;
+}
+
+static bool usesSharedRegisters(const FlatRegion &region) {
+  return llvm::any_of(region.values, [](const FlatRegion::Value &value) {
+    return value.reg.isShared();
+  });
+}
+
+namespace {
+/// Schedules a region before allocation.
+class RegionScheduler {
+public:
+  RegionScheduler(ShaderOp shader, Region &region, const Target &target)
+      : occupancy(target, shader.getInfo()), strategy(shader),
+        isPreamble(&region == &shader.getPreamble()) {
+    FlatRegion flat(region);
+    if (isPreamble && usesSharedRegisters(flat))
+      file = RegFile::Shared;
+    graphs =
+        buildDependenceGraphs(flat, target.gpu, shader.getInfo().stage, file);
+    // The inputs stay in their registers while the preamble runs.
+    if (isPreamble)
+      for (InputOp input : shader.getBody().front().getOps<InputOp>())
+        taken += 2 * input->getNumResults();
+  }
+
+  void run() {
+    findLeanOrders();
+    for (unsigned step = 0; step < strategy.extraSteps && !isPreamble; ++step)
+      budget = getWiderBudget();
+    for (auto [graph, base] : llvm::zip(graphs, bases))
+      orders.push_back(search(graph, base, budget, strategy));
+    while (!isPreamble && tradeWaves())
+      ;
+    for (auto [graph, order] : llvm::zip(graphs, orders))
+      apply(graph, order);
+  }
+
+private:
+  unsigned getBudget(unsigned peak) const {
+    if (file == RegFile::Shared)
+      return 2 * adreno::reg::numShared - 4 * slack;
+    unsigned units = occupancy.getBudget(peak + taken);
+    return units - std::min(units, taken + slack);
+  }
+  unsigned getWiderBudget() const { return getBudget(budget + slack + 1); }
+  unsigned getLanes(unsigned units) const {
+    return occupancy.getLanes((units + slack) / Occupancy::vec4Units);
+  }
+
+  void findLeanOrders() {
+    budget = getBudget(0);
+    for (const DependenceGraph &graph : graphs) {
+      Order base = orderForPressure(graph, false);
+      if (base.peak > budget) {
+        if (Order other = orderForPressure(graph, true); other.peak < base.peak)
+          base = std::move(other);
+        budget = std::max(budget, getBudget(base.peak));
+      }
+      bases.push_back(std::move(base));
+    }
+  }
+
+  /// Gives up a step of occupancy if that removes half as large a share of the
+  /// cost.
+  bool tradeWaves() {
+    auto costOf = [&](const Order &order) {
+      return order.cost.get(strategy.nopWeight);
+    };
+    auto isCramped = [&](const Order &order) {
+      return costOf(order) && order.peak + 2 >= budget;
+    };
+    uint64_t total = 0, hope = 0;
+    for (auto [graph, order] : llvm::zip(graphs, orders)) {
+      total += graph.nodes.size() * strategy.nopWeight + costOf(order);
+      hope += isCramped(order) ? costOf(order) : 0;
+    }
+    if (!hope)
+      return false;
+    unsigned wider = getWiderBudget(), lanes = getLanes(budget);
+    auto pays = [&](uint64_t saved) {
+      return 2 * saved * lanes > total * (lanes - getLanes(wider));
+    };
+    if (wider == budget || !pays(hope))
+      return false;
+
+    std::vector<Order> others = orders;
+    uint64_t saved = 0;
+    for (auto [graph, base, order] : llvm::zip(graphs, bases, others))
+      if (unsigned cost = costOf(order); isCramped(order)) {
+        order = search(graph, base, wider, strategy);
+        saved += cost - std::min(cost, costOf(order));
+      }
+    if (!pays(saved))
+      return false;
+    orders = std::move(others);
+    budget = wider;
+    return true;
+  }
+
+  Occupancy occupancy;
+  Strategy strategy;
+  bool isPreamble;
+  RegFile file = RegFile::General;
+  unsigned taken = 0, budget = 0;
+  std::vector<DependenceGraph> graphs;
+  std::vector<Order> bases, orders;
+};
+} // namespace
+
+static void remarkOnBound(const DependenceGraph &graph, const Order &order) {
+  if (graph.nodes.size() < 2)
+    return;
+  unsigned issued = 0;
+  for (const DependenceGraph::Node &node : graph.nodes)
+    issued += node.issueSlots;
+  emitRemark(graph.nodes[order.nodes.front()].op->getLoc())
+      << "the block that starts here takes " << issued + order.cost.nops
+      << " slots, and no order of it takes fewer than "
+      << issued + getFewestNops(graph);
+}
+
+static void scheduleAfterAllocation(ShaderOp shader, Region &region,
+                                    const Target &target) {
+  bool reports = target.options.optLevel >= 3 && &region == &shader.getBody() &&
+                 !shader.getInfo().binning && wantsRemarks(shader);
+  for (const DependenceGraph &graph :
+       buildDependenceGraphs(FlatRegion(region), target.gpu,
+                             shader.getInfo().stage, std::nullopt)) {
+    Order present{std::vector<uint32_t>(graph.nodes.size())};
+    std::iota(present.nodes.begin(), present.nodes.end(), 0);
+    Order order = search(graph, present, ~0U, Strategy(shader));
+    if (order.nodes != present.nodes)
+      apply(graph, order);
+    if (reports)
+      remarkOnBound(graph, order);
+  }
+}
+
+namespace {
+struct Schedule : ShaderPass<ir3::impl::SchedulePassBase<Schedule>,
+                             Phase::Pinned, Phase::Allocated> {
+  LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
+    for (Region *region : getCodeRegions(shader)) {
+      if (shader.getPhase() == Phase::Pinned)
+        RegionScheduler(shader, *region, target).run();
+      else
+        scheduleAfterAllocation(shader, *region, target);
+      for (Block &block : *region)
+        block.invalidateOpOrder();
+    }
+    return success();
+  }
+};
+} // namespace

@@ -1,0 +1,43 @@
+//===- Strategy.h - The choices that scheduling leaves open -----*- C++ -*-===//
+//
+// `ir3-search` tries numbered strategies and leaves the best one's number on
+// the shader, where the scheduling passes find it. Number 0 is that of -O2.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef IR3_LIB_DIALECT_IR3_SCHEDULING_STRATEGY_H
+#define IR3_LIB_DIALECT_IR3_SCHEDULING_STRATEGY_H
+
+#include "Dialect/IR3/IR/Ops.h"
+
+namespace ir3 {
+
+struct Strategy {
+  static constexpr llvm::StringLiteral attrName = "ir3.strategy";
+  static constexpr unsigned count = 25;
+
+  explicit Strategy(ShaderOp shader) {
+    auto attribute = shader->getAttrOfType<mlir::IntegerAttr>(attrName);
+    uint64_t number = attribute ? attribute.getValue().getLimitedValue() : 0;
+    if (!number--)
+      return;
+    nopWeight = number & 1 ? 4 : 1;
+    fillsStalls = !(number & 2);
+    extraSteps = number / 4 % 3;
+    tries = number / 12 ? 16 : 4;
+  }
+
+  /// How many cycles of stall are as bad as a nop. Other waves can run during a
+  /// stall, but a nop is issued.
+  unsigned nopWeight = 4;
+  /// Later work also moves up to where an instruction would wait for a result.
+  bool fillsStalls = false;
+  /// The steps of occupancy that are given up beforehand.
+  unsigned extraSteps = 0;
+  /// The orders that are tried for each block.
+  unsigned tries = 2;
+};
+
+} // namespace ir3
+
+#endif // IR3_LIB_DIALECT_IR3_SCHEDULING_STRATEGY_H
