@@ -1,8 +1,17 @@
 //===- Allocate.cpp - Assign shared and general registers -----------------===//
 //
-// Each file is packed by Assignment. This pass decides what happens when that
-// fails: shared values become general ones, which is why they go first, and
-// general values are spilled.
+// There are two files of registers: the general one, with a value for each
+// lane, and the small shared one, with a value for the whole wave. Sizes count
+// units of 16 bits, so a half register is one unit and a full one is two.
+//
+// Coalescing.h groups the values that must lie side by side, and Assignment.h,
+// which has a worked case, packs the groups into a file. This pass decides what
+// happens when they do not fit. Shared values become general ones, which is why
+// they go first. General values are spilled, and the packing is tried again.
+//
+// For instance, a shader that needs 400 units at once and may have 384 is
+// spilled down to 380. Gaps between runs may make that too many to pack; it is
+// then spilled to 376, to 368, and so on.
 //
 // Three things tie regions together. The wave that runs the preamble goes on
 // into the body, so the preamble must spare the inputs. A binning variant gets
@@ -46,7 +55,7 @@ static bool canBecomeGeneral(Value value) {
 /// Takes `values` out of the shared file, with all that is computed from them.
 /// One that can only be made there is copied out at once. Returns whether
 /// anything changed.
-static bool demote(SmallVector<Value> values) {
+static bool makeGeneral(SmallVector<Value> values) {
   SmallVector<Value> worklist;
   auto retype = [&](Value value) {
     setRegister(value, Register::general(getRegister(value).half));
@@ -115,18 +124,18 @@ private:
     })) {
       Assignment assignment(flat, RegFile::Shared, limit);
       reserve(assignment);
-      SmallVector<Value> homeless = assignment.place(limit, {});
-      if (homeless.empty()) {
+      SmallVector<Value> unplaced = assignment.place(limit, {});
+      if (unplaced.empty()) {
         assignment.apply();
         flat = FlatRegion(region);
         break;
       }
 
       // What failed may have had no choice, so then the others give way.
-      if (!demote(homeless) &&
-          !demote(llvm::map_to_vector(
+      if (!makeGeneral(unplaced) &&
+          !makeGeneral(llvm::map_to_vector(
               flat.values, [](const auto &value) { return value.value; })))
-        return emitError(homeless.front().getLoc(),
+        return emitError(unplaced.front().getLoc(),
                          "too many shared registers are needed at once");
       OperandLegalizer legalizer(region.getContext(), target.gpu);
       for (Operation &op : region.getOps())
@@ -158,8 +167,10 @@ private:
 
     SpillRemarks remarks(region);
     unsigned demand = getPressure(), pressure = demand;
-    // Runs leave gaps, so each failure asks the spiller for more room.
-    for (unsigned margin = 4;; margin *= 2) {
+    // Runs leave gaps, so the spiller is asked for two registers more than the
+    // count says. Doubling that after each failure keeps the rounds few.
+    constexpr unsigned firstMargin = 4;
+    for (unsigned margin = firstMargin;; margin *= 2) {
       if (pressure <= room) {
         Assignment assignment(flat, RegFile::General, limit);
         reserve(assignment);
@@ -185,6 +196,7 @@ private:
   Region &region;
   const Target &target;
   FlatRegion flat;
+  /// In the preamble, the registers of the body's inputs.
   SmallVector<Register> reserved;
 };
 } // namespace

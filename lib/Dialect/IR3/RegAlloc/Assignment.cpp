@@ -10,6 +10,8 @@ static constexpr uint32_t none = FlatRegion::none;
 
 /// The hardware names a prefetch's destination in six bits.
 static constexpr unsigned prefetchRegisters = 64;
+/// Instructions of cat0 to cat3 read their sources as they are issued.
+static constexpr unsigned lastAluCategory = 3;
 
 Assignment::Assignment(const FlatRegion &region, RegFile file, unsigned limit)
     : region(region), file(file), limit(limit),
@@ -23,7 +25,9 @@ Assignment::Assignment(const FlatRegion &region, RegFile file, unsigned limit)
 /// results, some time after it is issued. Reusing those registers needs a wait,
 /// which is free once the instruction's results have been waited for.
 void Assignment::findShadows() {
-  constexpr uint32_t longest = 32, afterStore = 6;
+  // Guesses, in ops, at how long that takes if no result is waited for sooner.
+  // They only steer the choice of a register: the legalizer adds any wait.
+  constexpr uint32_t afterLoad = 32, afterStore = 6;
   shadows.resize(coalescing.pieces.size());
   std::vector<uint32_t> firstUser(region.values.size(), none);
   const Coalescing::Copy *copy =
@@ -32,8 +36,8 @@ void Assignment::findShadows() {
     const FlatRegion::Op &op = region.ops[index];
     auto inst = dyn_cast<InstOp>(op.op);
     Segment shadow = {};
-    if (inst && inst.getInfo().category > 3) {
-      uint32_t last = index + (op.results.size() ? longest : afterStore);
+    if (inst && inst.getInfo().category > lastAluCategory) {
+      uint32_t last = index + (op.results.size() ? afterLoad : afterStore);
       for (uint32_t result : op.results)
         last = std::min(last, firstUser[result]);
       shadow = {2 * index + 2, std::min(2 * last, numPoints)};
@@ -157,7 +161,11 @@ bool Assignment::placeWhole(uint32_t id, unsigned budget) {
 }
 
 bool Assignment::placeSplit(uint32_t id, unsigned budget) {
+  // Each part after the first costs a move, so a life that needs more parts is
+  // better served by more registers.
   constexpr unsigned mostParts = 3;
+  // In points. Each part must get past the op that it starts at.
+  constexpr uint32_t shortestPart = 3;
   const Group &group = coalescing.groups[id];
   uint32_t value = group.members.front();
   if (file != RegFile::General || group.members.size() > 1 ||
@@ -179,8 +187,8 @@ bool Assignment::placeSplit(uint32_t id, unsigned budget) {
     bool isLast = reach == rest.end;
     uint32_t end = isLast ? reach : (reach - 1) | 1;
     if (parts.size() == mostParts ||
-        (!isLast &&
-         (reach < rest.start + 3 || isa<InputOp>(region.ops[end / 2].op))))
+        (!isLast && (reach < rest.start + shortestPart ||
+                     isa<InputOp>(region.ops[end / 2].op))))
       return false;
     parts.push_back({best, {rest.start, end}});
     rest.start = end - 1;
@@ -195,8 +203,17 @@ bool Assignment::placeSplit(uint32_t id, unsigned budget) {
   return true;
 }
 
+/// The groups in the order in which they are placed: by turn, then by start.
 std::vector<uint32_t> Assignment::sortGroups() const {
-  enum Turn : uint64_t { Constrained, Early, Halves, Scalars };
+  enum Turn : uint64_t {
+    /// Cells, and groups that a third of the file or more is closed to.
+    Constrained,
+    /// Runs, and values that live in several blocks. Neither can be split.
+    Early,
+    /// Before full scalars, which can also use the part without half names.
+    Halves,
+    Scalars
+  };
   std::vector<std::pair<uint64_t, uint32_t>> keys;
   for (auto [id, group] : llvm::enumerate(coalescing.groups)) {
     if (group.members.empty() || id == coalescing.fixedGroup)
@@ -225,7 +242,7 @@ llvm::SmallVector<mlir::Value>
 Assignment::place(unsigned budget,
                   llvm::function_ref<unsigned(unsigned)> widen) {
   commit(coalescing.fixedGroup, 0);
-  llvm::SmallVector<mlir::Value> homeless;
+  llvm::SmallVector<mlir::Value> unplaced;
   for (uint32_t group : sortGroups()) {
     while (!placeWhole(group, budget) && !placeSplit(group, budget)) {
       if (budget < limit) {
@@ -234,16 +251,16 @@ Assignment::place(unsigned budget,
       }
       for (uint32_t member : coalescing.groups[group].members)
         if (member < region.values.size())
-          homeless.push_back(region.values[member].value);
+          unplaced.push_back(region.values[member].value);
       for (Coalescing::Copy copy : coalescing.copies)
         if (coalescing.pieces[copy.piece].group == group)
-          homeless.push_back(region.ops[copy.op].op->getOperand(copy.operand));
+          unplaced.push_back(region.ops[copy.op].op->getOperand(copy.operand));
       if (file == RegFile::General)
-        return homeless;
+        return unplaced;
       break;
     }
   }
-  return homeless.empty() ? planEdges() : homeless;
+  return unplaced.empty() ? planEdges() : unplaced;
 }
 
 Register Assignment::toRegister(unsigned unit, unsigned width) const {

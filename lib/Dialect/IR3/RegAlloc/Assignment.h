@@ -1,9 +1,28 @@
 //===- Assignment.h - Give each value of one file a register ----*- C++ -*-===//
 //
-// The whole region is known in advance, so this is a packing of groups into a
-// grid of units by points, and not a walk that must guess what comes next. What
-// is hard to place goes first. Scalars that live in one block fill the gaps,
-// and one that fits no gap is split across several.
+// The whole region is known in advance, so this is a packing of lives into a
+// grid of registers by program points, and not a walk that must guess what
+// comes next. What is hard to place goes first: runs, which need consecutive
+// registers, and values that live in several blocks. Scalars that live in one
+// block fill the gaps, and one that fits no gap is split across several.
+//
+//                          r0.x  r0.y  r0.z
+//   %a = ...                            a
+//   %b = ...                b           a
+//   %u = add %a, %b         u           a
+//   %v = mul %u, %u         u     v     a
+//   %t = sam [%u, %v]       t           a
+//   ... = add %t, %a
+//
+// The run [%u, %v] is placed first, and %a and %b then take the lowest register
+// that is free for all their lives. A walk from the top places %a before it has
+// seen the run. Had it chosen r0.y, the run would cost a move or a fourth
+// register.
+//
+// Placing whole lives in order of difficulty, and splitting what is left, is
+// the scheme of LLVM's RegAllocGreedy.cpp, here without its evictions. Mesa's
+// ir3_ra.c is a walk. The groups correspond to the merge sets of its
+// ir3_merge_regs.c.
 //
 //===----------------------------------------------------------------------===//
 
@@ -36,7 +55,8 @@ public:
 private:
   struct Unit {
     llvm::BitVector taken;
-    /// Where a write would have to wait for an earlier instruction.
+    /// Where the unit is free, but in a shadow: a load or store that has been
+    /// issued may still be using it, so that a write would have to wait.
     llvm::BitVector shadowed;
   };
   /// From op `op` on, `value` is at `unit`.
@@ -67,6 +87,7 @@ private:
   uint32_t numPoints;
   Coalescing coalescing;
   std::vector<Unit> units;
+  /// For each piece, the shadow that follows its life.
   std::vector<Segment> shadows;
   /// The unit of each group's offset 0.
   std::vector<int> origins;

@@ -2,12 +2,28 @@
 //
 // Within a block, the value whose next use is furthest gives up its register.
 // It is stored once, where it is defined, and loaded before a use that misses.
+// With room for three values:
 //
-// A value that gives up its register and is wanted in another block is demoted:
-// it enters every block in memory. So no edge needs mending, and no reload
-// needs a block argument. A demoted argument is stored by each predecessor.
-// Demotion changes blocks that were already planned, so planning repeats until
-// it settles.
+//   %a = ...                 a
+//   stp %a                   a        added, since %a is evicted below
+//   %b = ...                 a b
+//   %c = ...                 a b c
+//   %d = add %b, %c          b c d    %a is wanted last, so it gives way
+//   %e = mad %b, %c, %d      e
+//   %a2 = ldp                e a2     added
+//   ... = add %e, %a2
+//
+// That is Belady's rule for caches. Braun and Hack, "Register Spilling and
+// Live-Range Splitting for SSA-Form Programs", apply it to whole functions, and
+// Mesa's ir3_spill.c follows them. They add loads and stores on edges, so that
+// each block may start with other values in registers.
+//
+// This spiller is simpler. A value that gives up its register and is wanted in
+// another block is demoted: it enters every block in memory. So no edge needs
+// mending, and no reload needs a block argument. A demoted argument is stored
+// by each predecessor, and shares its slot with its web: the values that
+// Coalescing would have put in its register. Demotion changes blocks that were
+// already planned, so planning repeats until it settles.
 //
 // Requires: phase `pinned`.
 // Cost:     the live sets, for each of a few rounds.
@@ -119,9 +135,15 @@ public:
 private:
   /// For the base register, and for an address beyond its reach.
   static constexpr unsigned addressUnits = 4;
-  /// Halves may also not crowd the part of the file that has half names.
-  static constexpr unsigned halfBudget = adreno::reg::numGeneral - 16;
+  /// Only the lower part of the file has half names. Halves may not fill it,
+  /// since runs leave gaps there too.
+  static constexpr unsigned halfMargin = 16;
+  static constexpr unsigned halfBudget = adreno::reg::numGeneral - halfMargin;
+  /// Beyond every op. A use in a later block counts as this far and more: the
+  /// further, the less the value is used.
   static constexpr uint32_t far = 1U << 31;
+  /// A loop is taken to run 8 times. The depth is capped so that weights fit.
+  static constexpr unsigned log2Trips = 3, deepestLoop = 6;
 
   /// A group of Coalescing, and an offset in it.
   using Web = std::pair<uint32_t, int>;
@@ -130,7 +152,7 @@ private:
     /// The op that next reads it in this block, or `far` and more.
     uint32_t nextUse = none;
     /// Uses, weighted by the depth of their loops.
-    uint32_t heat = 0;
+    uint32_t weightedUses = 0;
     bool isResident = false, isDemoted = false, isReloaded = false;
   };
 
@@ -173,7 +195,7 @@ private:
                  std::vector<uint32_t> &nextUses) {
     for (uint32_t value : block.liveOut)
       if (!states[value].isDemoted)
-        states[value].nextUse = far + (far - 2 - states[value].heat);
+        states[value].nextUse = far + (far - 2 - states[value].weightedUses);
     for (uint32_t op :
          llvm::reverse(llvm::seq(block.ops.first, block.ops.last))) {
       for (uint32_t use : flat.ops[op].uses)
@@ -234,9 +256,10 @@ private:
       for (uint32_t op : block.ops)
         for (FlatRegion::Use use : flat.usesOf(flat.ops[op]))
           if (use.value != none)
-            states[use.value].heat = std::min(
-                far / 2, states[use.value].heat +
-                             (1U << 3 * std::min(block.loopDepth, 6U)));
+            states[use.value].weightedUses = std::min(
+                far / 2,
+                states[use.value].weightedUses +
+                    (1U << log2Trips * std::min(block.loopDepth, deepestLoop)));
     std::vector<uint32_t> nextUses(flat.uses.size());
     for (const FlatRegion::Block &block : flat.blocks)
       planBlock(flat, block, nextUses);
@@ -309,7 +332,7 @@ private:
       if (llvm::none_of(value.getUsers(), [&](Operation *user) {
             return isa<GotoOp>(user) || edgeStores.contains(user);
           }))
-        homes[value] = slot;
+        spillSlots[value] = slot;
     demoted.insert_range(llvm::make_first_range(stored));
   }
 
@@ -331,7 +354,7 @@ private:
         reloaded[id] =
             isRematerializable(value)
                 ? OpBuilder(op.op).clone(*value.getDefiningOp())->getResult(0)
-                : area.load(reg, homes.at(value), op.op);
+                : area.load(reg, spillSlots.at(value), op.op);
       }
       for (auto [operand, use] :
            llvm::zip(op.op->getOpOperands(), flat.usesOf(op))) {
@@ -340,21 +363,22 @@ private:
         const FlatRegion::Value &value = flat.values[use.value];
         operand.set(reloaded.lookup_or(use.value, value.value));
         if (use.kills && !value.isGlobal && ownsSlot.contains(use.value))
-          freeSlots.push_back(homes.at(value.value));
+          freeSlots.push_back(spillSlots.at(value.value));
       }
 
       for (uint32_t id : op.results) {
         const FlatRegion::Value &value = flat.values[id];
         if (!states[id].isReloaded)
           continue;
-        if (isRematerializable(value.value) || homes.contains(value.value)) {
+        if (isRematerializable(value.value) ||
+            spillSlots.contains(value.value)) {
           originals.push_back(op.op);
           continue;
         }
         uint32_t slot = value.isGlobal || freeSlots.empty()
                             ? area.addSlot()
                             : freeSlots.pop_back_val();
-        homes[value.value] = slot;
+        spillSlots[value.value] = slot;
         ownsSlot.insert(id);
         Operation *after =
             isa<InputOp>(op.op) ? area.base.getDefiningOp() : op.op;
@@ -377,7 +401,8 @@ private:
   DenseMap<Value, uint32_t> stored;
   DenseSet<Value> demoted;
   DenseSet<Operation *> edgeStores;
-  DenseMap<Value, uint32_t> homes;
+  /// The slot from which each spilled value is loaded.
+  DenseMap<Value, uint32_t> spillSlots;
   DenseSet<uint32_t> ownsSlot;
 
   std::vector<State> states;

@@ -16,6 +16,15 @@ constexpr uint32_t none = FlatRegion::none;
 /// Things that are read and written: the units of the registers, the spaces of
 /// memory, the cells, the consts that `stc` writes, and which lanes are alive.
 constexpr unsigned firstSpace = Register::numUnits, numSpaces = 8;
+
+/// A guess at the cycle in which a texture prefetch arrives. It has had a start
+/// on a sample of the shader's own, which takes 29 or more.
+constexpr unsigned prefetchArrival = 20;
+/// The next block is likely to read an argument soon, so most of the 3 slots
+/// that an ALU reader needs are sought before the edge.
+constexpr unsigned edgeDelay = 2;
+/// The slots that the hardware needs between a compare and a branch on it.
+constexpr unsigned branchDelay = 6;
 constexpr unsigned cells = firstSpace + numSpaces, storedConsts = cells + 1;
 constexpr unsigned lanes = storedConsts + 1;
 
@@ -140,13 +149,13 @@ void GraphBuilder::addOperand(const FlatRegion::Op &op, unsigned operand,
   if (value.op < firstOp) {
     auto input = dyn_cast<InputOp>(region.ops[value.op].op);
     if (input && input.getKind() == InputKind::Prefetch && !isa<ExitOp>(op.op))
-      node.earliest = 20;
+      node.earliest = prefetchArrival;
     return;
   }
   uint32_t from = value.op - firstOp;
   auto inst = dyn_cast<InstOp>(op.op);
   if (isa<GotoOp>(op.op) && pipes[from] == Pipe::Vector)
-    depend(from, 2); // The next block is likely to read it soon.
+    depend(from, edgeDelay);
   else if (pipes[from] != Pipe::Vector)
     depend(from, 0,
            graph.nodes[from].sync != Graph::NoSync &&
@@ -154,7 +163,7 @@ void GraphBuilder::addOperand(const FlatRegion::Op &op, unsigned operand,
   else if (inst)
     depend(from, getDelay(value.reg, inst, slot, value.reg));
   else
-    depend(from, isa<BranchOp>(op.op) ? 6 : 0);
+    depend(from, isa<BranchOp>(op.op) ? branchDelay : 0);
 }
 
 void GraphBuilder::orderEffects(InstOp inst) {

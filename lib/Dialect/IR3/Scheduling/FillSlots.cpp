@@ -31,11 +31,10 @@ using namespace ir3;
 namespace {
 
 constexpr uint32_t none = FlatRegion::none;
+/// The most slots that the reader of an ALU result ever has to wait.
 constexpr int longestDelay = 6;
 /// How many instructions ahead work is sought.
 constexpr unsigned window = 96;
-/// Units that are kept back for what allocation loses between runs.
-constexpr unsigned slack = 2;
 /// Cycles by which a filler may come before the result that it waits for.
 constexpr int toleratedStall = 2;
 
@@ -51,7 +50,8 @@ public:
     unsigned peak = 0;
     for (const OpState &op : ops)
       peak = std::max<unsigned>(peak, op.pressure);
-    budget = Occupancy(target, shader.getInfo()).getBudget(peak) - slack;
+    budget =
+        Occupancy(target, shader.getInfo()).getBudget(peak) - allocationSlack;
     // Only the lower half of the file has half names.
     if (llvm::count_if(flat.values, [](const FlatRegion::Value &value) {
           return value.reg.half;

@@ -128,6 +128,12 @@ private:
   std::vector<Span> spans;
 };
 
+/// From 0 to 7 cycles, which reorders ops of about the same depth. It is the
+/// top of a multiplicative hash, and so the same on every machine.
+uint32_t getNoise(uint32_t node, uint32_t seed) {
+  return (node * 0x9E3779B1 ^ seed) * 0x85EBCA6B >> 29;
+}
+
 class LatencyScheduler {
 public:
   LatencyScheduler(const Graph &graph, const Order &base,
@@ -138,8 +144,7 @@ public:
       states[node].rank = rank;
       states[node].depth = graph.nodes[node].depth;
       if (policy.seed)
-        states[node].depth +=
-            (node * 0x9E3779B1 ^ policy.seed) * 0x85EBCA6B >> 29;
+        states[node].depth += getNoise(node, policy.seed);
       if (frontier.isReady(node))
         ready.push_back(rank);
       // A result for a later block is best started early too.
@@ -147,7 +152,7 @@ public:
         states[node].isAwaited |= graph.values[value].liveOut &&
                                   graph.nodes[node].sync != Graph::NoSync;
     }
-    if (policy.budget != ~0U)
+    if (policy.budget != LatencyPolicy::unlimited)
       measureBase();
   }
 
@@ -159,7 +164,17 @@ public:
   }
 
 private:
+  /// Only this many ready ops are compared, those lowest in the base order, so
+  /// that the time does not grow with the square of a block's length.
   static constexpr size_t window = 32;
+
+  /// Whether the ops that remain barely fill the path that leads to an op of
+  /// this depth, so that putting it off would lengthen the block. The margin is
+  /// a quarter, since not all of them will fit into its slots, and one delay.
+  bool isCritical(uint32_t depth) const {
+    constexpr uint32_t longestDelay = 6;
+    return depth + depth / 4 + longestDelay >= frontier.remaining();
+  }
 
   void measureBase() {
     std::vector<int> growths(base.nodes.size());
@@ -202,9 +217,9 @@ private:
     for (uint32_t rank :
          llvm::reverse(llvm::ArrayRef(ready).take_back(window))) {
       uint32_t node = base.nodes[rank], depth = states[node].depth;
-      bool urgent = roomy || depth + depth / 4 + 6 >= frontier.remaining();
-      // An op that fills no slot goes as low as it can, where others fill its
-      // own.
+      bool urgent = roomy || isCritical(depth);
+      // The least wait wins. Next, an op that fills no slot goes as low as it
+      // can, where others fill its own. Then the deepest urgent op goes.
       uint64_t cost = uint64_t(std::max(nopsFor(node), stallFor(node))) << 33 |
                       uint64_t(graph.nodes[node].filledSlots != 0) << 32 |
                       ~(urgent ? depth : 0);
@@ -272,6 +287,7 @@ private:
 } // namespace
 
 Order ir3::orderForPressure(const Graph &graph, bool depthFirst) {
+  // Bounds the time for each pick, as in LatencyScheduler.
   constexpr size_t window = 48;
   Frontier frontier(graph);
   // The ready nodes that would free a register, oldest first.

@@ -3,6 +3,10 @@
 // Both schedulers work from the bottom up, where pressure is easiest to judge:
 // picking an op ends its results' lives and starts its operands'.
 //
+// Pressure is the number of 16-bit units that are live. An op's depth is the
+// longest path, in cycles, from the top of the block to it, and its rank is its
+// position in the base order.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef IR3_LIB_DIALECT_IR3_SCHEDULING_LISTSCHEDULER_H
@@ -32,8 +36,10 @@ struct Order {
 Order orderForPressure(const DependenceGraph &graph, bool depthFirst);
 
 struct LatencyPolicy {
+  /// The budget after allocation, when no order changes the registers.
+  static constexpr unsigned unlimited = ~0U;
   /// The units that may be live, where `base` does not need more.
-  unsigned budget = ~0U;
+  unsigned budget = unlimited;
   /// While this many units are to spare, the deepest op goes first. After that,
   /// only one that would otherwise finish last jumps the queue.
   unsigned reserve = 0;

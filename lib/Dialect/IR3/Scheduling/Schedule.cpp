@@ -1,8 +1,26 @@
 //===- Schedule.cpp - Order each block to hide delays and latencies -------===//
 //
-// Occupancy comes first, since other waves hide latency that no order can. The
-// block that needs most registers, at its leanest, fixes the step of occupancy;
-// every block may then use all the registers of that step.
+// An ALU result can be read only some slots after its instruction, and a load's
+// only after a wait. Other work put in between hides that, but keeps more
+// values alive:
+//
+//   %a = add.f %x, %x          %a = add.f %x, %x
+//   (3 nops)                   %c = add.f %y, %y
+//   %b = mul.f %a, %a    ->    (2 nops)
+//   %c = add.f %y, %y          %b = mul.f %a, %a
+//   (3 nops)                   %d = mul.f %c, %c
+//   %d = mul.f %c, %c
+//
+// Registers have a price only in steps: at certain counts a core holds fewer
+// waves, and other waves hide latency that no order can. So each block first
+// gets a base order, which needs few registers. The block that needs most fixes
+// the step, and all the registers of that step are the budget of every block.
+// ListScheduler.cpp then departs from the base order within the budget. Last,
+// the next step is tried for the blocks that the budget has held back.
+//
+// Scheduling for latency while registers last, and for registers after that, is
+// from Goodman and Hsu, "Code Scheduling and Register Allocation in Large Basic
+// Blocks" (1988), as in Mesa's ir3_sched.c.
 //
 // Requires: phase `pinned` or `allocated`.
 // Ensures:  no op leaves its block.
@@ -27,8 +45,12 @@ namespace ir3 {
 using namespace mlir;
 using namespace ir3;
 
-/// Units that are kept back for what allocation loses between runs.
-static constexpr unsigned slack = 2;
+/// More is kept back in the small shared file and in the part of the general
+/// file that has half names, where no next step takes up an overflow.
+static constexpr unsigned hardLimitSlack = 4 * allocationSlack;
+/// An order that comes within a full register of the budget was held back by
+/// it.
+static constexpr unsigned nearBudget = 2;
 
 static void apply(const DependenceGraph &graph, const Order &order) {
   Operation *terminator = graph.nodes.back().op;
@@ -40,10 +62,16 @@ static void apply(const DependenceGraph &graph, const Order &order) {
 /// The best of `base` and of the orders that `strategy` pays for.
 static Order search(const DependenceGraph &graph, const Order &base,
                     unsigned budget, const Strategy &strategy) {
+  // No one `LatencyPolicy::reserve` is best for every block. -O2 tries a vec4,
+  // and then more than any file has, which stays closest to the base order. -O3
+  // adds none and three vec4s, and then goes round again with disturbed depths.
   static constexpr unsigned reserves[] = {8, 1024, 0, 24};
+  constexpr unsigned numReserves = std::size(reserves);
+  // Any number would do that makes the seeds of the rounds differ.
+  constexpr uint32_t seedStep = 7919;
   // Only the lower half of the file has half names.
-  constexpr unsigned mostHalves = adreno::reg::numGeneral - 4 * slack;
-  if (budget != ~0U && budget > mostHalves)
+  constexpr unsigned mostHalves = adreno::reg::numGeneral - hardLimitSlack;
+  if (budget != LatencyPolicy::unlimited && budget > mostHalves)
     if (unsigned halves = getHalfPeak(graph, base); halves > mostHalves / 2)
       budget = std::min(budget,
                         base.peak + mostHalves - std::min(mostHalves, halves));
@@ -53,10 +81,11 @@ static Order search(const DependenceGraph &graph, const Order &base,
   auto costOf = [&](const Order &order) {
     return order.cost.get(strategy.nopWeight);
   };
-  unsigned tries = budget == ~0U ? 1 : strategy.tries;
+  unsigned tries = budget == LatencyPolicy::unlimited ? 1 : strategy.tries;
   for (unsigned attempt = 0; attempt < tries && costOf(best); ++attempt) {
-    Order order = orderForLatency(
-        graph, base, {budget, reserves[attempt % 4], attempt / 4 * 7919});
+    Order order = orderForLatency(graph, base,
+                                  {budget, reserves[attempt % numReserves],
+                                   attempt / numReserves * seedStep});
     order.cost = estimate(graph, order);
     if (costOf(order) < costOf(best))
       best = std::move(order);
@@ -103,13 +132,15 @@ public:
 private:
   unsigned getBudget(unsigned peak) const {
     if (file == RegFile::Shared)
-      return 2 * adreno::reg::numShared - 4 * slack;
+      return 2 * adreno::reg::numShared - hardLimitSlack;
     unsigned units = occupancy.getBudget(peak + taken);
-    return units - std::min(units, taken + slack);
+    return units - std::min(units, taken + allocationSlack);
   }
-  unsigned getWiderBudget() const { return getBudget(budget + slack + 1); }
+  unsigned getWiderBudget() const {
+    return getBudget(budget + allocationSlack + 1);
+  }
   unsigned getLanes(unsigned units) const {
-    return occupancy.getLanes((units + slack) / Occupancy::vec4Units);
+    return occupancy.getLanes((units + allocationSlack) / Occupancy::vec4Units);
   }
 
   void findLeanOrders() {
@@ -132,20 +163,21 @@ private:
       return order.cost.get(strategy.nopWeight);
     };
     auto isCramped = [&](const Order &order) {
-      return costOf(order) && order.peak + 2 >= budget;
+      return costOf(order) && order.peak + nearBudget >= budget;
     };
-    uint64_t total = 0, hope = 0;
+    // More registers can at best remove all the cost of the cramped blocks.
+    uint64_t total = 0, mostSaved = 0;
     for (auto [graph, order] : llvm::zip(graphs, orders)) {
       total += graph.nodes.size() * strategy.nopWeight + costOf(order);
-      hope += isCramped(order) ? costOf(order) : 0;
+      mostSaved += isCramped(order) ? costOf(order) : 0;
     }
-    if (!hope)
+    if (!mostSaved)
       return false;
     unsigned wider = getWiderBudget(), lanes = getLanes(budget);
     auto pays = [&](uint64_t saved) {
       return 2 * saved * lanes > total * (lanes - getLanes(wider));
     };
-    if (wider == budget || !pays(hope))
+    if (wider == budget || !pays(mostSaved))
       return false;
 
     std::vector<Order> others = orders;
@@ -166,6 +198,7 @@ private:
   Strategy strategy;
   bool isPreamble;
   RegFile file = RegFile::General;
+  /// In units: what the body's inputs hold, and what each block may use.
   unsigned taken = 0, budget = 0;
   std::vector<DependenceGraph> graphs;
   std::vector<Order> bases, orders;
@@ -193,7 +226,8 @@ static void scheduleAfterAllocation(ShaderOp shader, Region &region,
                              shader.getInfo().stage, std::nullopt)) {
     Order present{std::vector<uint32_t>(graph.nodes.size())};
     std::iota(present.nodes.begin(), present.nodes.end(), 0);
-    Order order = search(graph, present, ~0U, Strategy(shader));
+    Order order =
+        search(graph, present, LatencyPolicy::unlimited, Strategy(shader));
     if (order.nodes != present.nodes)
       apply(graph, order);
     if (reports)

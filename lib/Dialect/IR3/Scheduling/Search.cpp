@@ -6,9 +6,8 @@
 // cheaper.
 //
 // Requires: phase `pinned`.
-// Cost:     the rest of the back end for each strategy, and fewer strategies
-// for
-//           a larger shader.
+// Cost:     the rest of the back end for each strategy. A larger shader gets
+//           fewer strategies.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,8 +31,8 @@ using namespace ir3;
 
 /// The ops that all trials together may schedule.
 static constexpr size_t workLimit = 200000;
-/// What a loop is taken to run, and how deep that guess is trusted.
-static constexpr uint64_t assumedTrips = 8, deepestLoop = 4;
+/// A loop is taken to run 8 times, and that guess is trusted this deep.
+static constexpr uint64_t log2Trips = 3, deepestLoop = 4;
 
 static std::vector<uint64_t> guessFrequencies(Region &region) {
   DenseMap<Block *, unsigned> positions;
@@ -45,8 +44,8 @@ static std::vector<uint64_t> guessFrequencies(Region &region) {
       if (auto header = positions.find(target); header != positions.end())
         for (uint64_t &frequency :
              MutableArrayRef(frequencies).drop_front(header->second))
-          frequency = std::min(frequency * assumedTrips,
-                               uint64_t(1) << 3 * deepestLoop);
+          frequency = std::min(frequency << log2Trips,
+                               uint64_t(1) << log2Trips * deepestLoop);
   }
   return frequencies;
 }

@@ -12,9 +12,13 @@
 
 namespace ir3 {
 
+/// Units that are kept back for what allocation loses between runs.
+inline constexpr unsigned allocationSlack = 2;
+
 struct Strategy {
   static constexpr llvm::StringLiteral attrName = "ir3.strategy";
-  static constexpr unsigned count = 25;
+  /// That of -O2, and each combination of the four choices below.
+  static constexpr unsigned count = 1 + 2 * 2 * 3 * 2;
 
   explicit Strategy(ShaderOp shader) {
     auto attribute = shader->getAttrOfType<mlir::IntegerAttr>(attrName);

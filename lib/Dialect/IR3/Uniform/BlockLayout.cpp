@@ -8,6 +8,8 @@ using namespace mlir;
 using namespace ir3;
 
 float BlockLayout::Place::getFrequency() const {
+  // A loop is taken to run 8 times, up to this depth, and a guard to let half
+  // of the lanes pass.
   constexpr unsigned log2Trips = 3, deepest = 4;
   return float(1U << log2Trips * std::min(loopDepth, deepest)) /
          (guard ? 2 : 1);

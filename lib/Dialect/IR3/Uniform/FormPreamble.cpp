@@ -3,7 +3,16 @@
 // A value built only from uniforms is the same in every invocation of a draw.
 // The preamble can compute it once and leave it in the const file, which ALU
 // instructions read directly. PreamblePlan.cpp chooses the values, and this
-// file moves them.
+// file moves them. With uniforms in c0, and c1 free:
+//
+//   %p = mul.f c0.x, c0.y          preamble:  %p = mul.f c0.x, c0.y
+//   %e = exp2 %p             ->               %e = exp2 %p
+//   %r = mul.f %e, %input                     stc c1.x, %e
+//                                  body:      %r = mul.f c1.x, %input
+//
+// Both %p and %e move, but only %e is stored, since the body reads no other.
+// The idea is that of Mesa's nir_opt_preamble.c. Here it is applied after
+// selection, where it is known which operands can be consts.
 //
 // Requires: phase `selected`, and uniform buffer ranges already placed.
 // Ensures:  no load that might fault leaves the branch that guards it.
@@ -160,6 +169,8 @@ SmallVector<Value> PreambleBuilder::mergeEqualResults() {
 
 /// Stores each run as soon as it is complete, which frees its registers.
 void PreambleBuilder::store(llvm::ArrayRef<Value> values, uint32_t first) {
+  // A run needs consecutive registers, so runs are kept to a vec4. Beyond the
+  // dwords that its immediate can reach, `stc` adds a1.x.
   constexpr uint32_t longestRun = 4, reach = 256;
   Operation *previous = nullptr;
   Value a1;

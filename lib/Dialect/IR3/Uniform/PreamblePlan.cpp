@@ -1,13 +1,17 @@
 //===- PreamblePlan.cpp - Choose what the preamble computes ---------------===//
 //
 // A forward walk finds the draw-uniform instructions. A backward walk over them
-// draws the border. A result that the body needs is stored, unless computing it
-// from stored operands is as cheap as the `mov` that its users would need; then
-// the body needs its operands instead.
+// draws the border: the results that pass from the preamble to the body, each
+// in a dword of the const file. A result that the body needs is stored, unless
+// computing it from stored operands is as cheap as the `mov` that its users
+// would need; then the body needs its operands instead.
 //
 // If the border is too long for the const file, each instruction passes its
 // cost on to its users in equal shares, and the results that have gathered most
-// for each dword are kept.
+// for each dword are kept. Say that a load (8 slots) feeds an `add` (1) and an
+// `rcp` (4), whose results the body reads. Storing the sum saves 4 + 1 slots,
+// and storing the reciprocal 4 + 4, so the reciprocal gets the last dword. This
+// is the greedy answer to a knapsack problem, as in Mesa's nir_opt_preamble.c.
 //
 //===----------------------------------------------------------------------===//
 
@@ -152,6 +156,7 @@ void Planner::findUniformWork(mlir::Region &body) {
 
 /// The slots that `inst` would take in the body if its operands were consts.
 unsigned Planner::getCost(InstOp inst) const {
+  // Rough prices. Each is one instruction, but also makes its reader wait.
   constexpr unsigned transcendental = 4, load = 8;
   if (!isAlu(inst))
     return load;
