@@ -11,6 +11,10 @@ foreach(dialect NIR IR3)
     reference/${name}-ops.md "-gen-dialect-doc -dialect=${name}")
   add_dependencies(ir3-reference IR3Reference${dialect})
 endforeach()
+ir3_tablegen(IR3ReferenceNirLevel mlir-tblgen
+  ../include/Dialect/IR3/IR/NirLevelOps.td
+  reference/ir3-nir-level-ops.md -gen-op-doc)
+add_dependencies(ir3-reference IR3ReferenceNirLevel)
 
 file(GLOB_RECURSE pass_files CONFIGURE_DEPENDS RELATIVE ${include_root}
      ${include_root}/*Passes.td)

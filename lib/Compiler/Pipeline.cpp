@@ -49,6 +49,8 @@ void PipelineBuilder::addDefaultSteps() {
   optimize("nir-sink", 2);
 
   begin(Part::Select);
+  optimize("ir3-promote-uniforms");
+  require("ir3-lower-stage-io");
   require("convert-nir-to-ir3").reaches("selected");
   require("ir3-dce");
   optimize("ir3-cse");

@@ -34,6 +34,10 @@ inline bool hasWordDescriptor(const Target &target) {
 llvm::Expected<std::vector<adreno::DescriptorBinding>>
 placeDescriptors(const PipelineLayout &layout, const Target &target);
 
+/// Does so for the target's layout, or else for the one that `shader` reflects.
+llvm::Expected<std::vector<adreno::DescriptorBinding>>
+placeDescriptors(const nir::ShaderInfo &shader, const Target &target);
+
 /// Whether a binding of this kind holds a descriptor that serves as `use`.
 bool provides(adreno::DescriptorKind kind, nir::ResourceKind use);
 

@@ -48,13 +48,11 @@ public:
 
   /// Runs at the top of the shader, before any op is selected.
   void addPrologue(Hook hook) { prologues.push_back(std::move(hook)); }
-  /// Runs at its end, where all lanes meet, before the outputs are gathered.
-  void addEpilogue(Hook hook) { epilogues.push_back(std::move(hook)); }
 
 private:
   friend class Selector;
   llvm::DenseMap<mlir::TypeID, llvm::SmallVector<Pattern, 1>> patterns;
-  llvm::SmallVector<Hook> prologues, epilogues;
+  llvm::SmallVector<Hook> prologues;
 };
 
 /// Constants, vectors and arrays in registers.
@@ -70,7 +68,7 @@ void populateDescriptorPatterns(SelectionPatterns &patterns);
 void populateMemoryPatterns(SelectionPatterns &patterns);
 /// Push constants, uniform buffers and constant tables.
 void populateUniformPatterns(SelectionPatterns &patterns);
-/// Reads the hottest parts of uniform buffers from the const file instead.
+/// The copies that ir3-promote-uniforms asks for, and the loads within them.
 void populateUniformPromotionPatterns(SelectionPatterns &patterns);
 /// Textures, storage images and input attachments.
 void populateImagePatterns(SelectionPatterns &patterns);

@@ -27,9 +27,9 @@ struct Descriptor {
   }
 };
 
-/// Where the layout puts the binding of `resource`; null if it has none.
-const adreno::DescriptorBinding *findBinding(const Selector &s,
-                                             nir::ResourceOp resource);
+/// Where the layout puts a binding; null if it has none.
+const adreno::DescriptorBinding *findBinding(const adreno::ProgramInfo &info,
+                                             uint32_t set, uint32_t binding);
 
 /// The descriptor of a nir handle that has been selected.
 Descriptor getDescriptor(Selector &s, Value handle);

@@ -8,20 +8,22 @@ ir3_add_library(IR3NIRToIR3
   Fragment.cpp
   Idioms.cpp
   Images.cpp
+  LowerStageIO.cpp
   Memory.cpp
   NIRToIR3.cpp
   Offsets.cpp
   Primitives.cpp
+  PromoteUniforms.cpp
   RegisterIO.cpp
   Selector.cpp
   Subgroups.cpp
   SystemValues.cpp
-  UniformPromotion.cpp
+  UniformCopies.cpp
   Uniforms.cpp
   Values.cpp
 
   PCH Selector
-  DEPENDS IR3NIRToIR3IncGen
+  DEPENDS IR3NirLevelIncGen IR3NIRToIR3IncGen
   LINK
   IR3NIRAnalysis
   IR3Utils

@@ -156,3 +156,10 @@ ir3::placeDescriptors(const PipelineLayout &layout, const Target &target) {
   }
   return placed;
 }
+
+llvm::Expected<std::vector<adreno::DescriptorBinding>>
+ir3::placeDescriptors(const nir::ShaderInfo &shader, const Target &target) {
+  if (target.options.layout)
+    return placeDescriptors(*target.options.layout, target);
+  return placeDescriptors(reflectLayout(shader), target);
+}

@@ -13,21 +13,19 @@ using adreno::DescriptorBinding;
 using adreno::DescriptorKind;
 
 static void layOutDescriptors(Selector &s) {
-  const std::optional<PipelineLayout> &given = s.target.options.layout;
-  auto placed =
-      placeDescriptors(given ? *given : reflectLayout(s.shader), s.target);
+  auto placed = placeDescriptors(s.shader, s.target);
   if (!placed)
     return (void)s.unsupported(llvm::toString(placed.takeError()));
   s.info.descriptors = std::move(*placed);
 }
 
-const DescriptorBinding *ir3::findBinding(const Selector &s,
-                                          nir::ResourceOp resource) {
-  std::pair wanted(resource.getSet(), resource.getBinding());
-  auto found = llvm::partition_point(s.info.descriptors, [&](const auto &b) {
+const DescriptorBinding *ir3::findBinding(const adreno::ProgramInfo &info,
+                                          uint32_t set, uint32_t binding) {
+  std::pair wanted(set, binding);
+  auto found = llvm::partition_point(info.descriptors, [&](const auto &b) {
     return std::pair(b.set, b.binding) < wanted;
   });
-  if (found == s.info.descriptors.end() ||
+  if (found == info.descriptors.end() ||
       std::pair(found->set, found->binding) != wanted)
     return nullptr;
   return &*found;
@@ -50,7 +48,8 @@ static Value getAttachmentSlot(nir::ResourceOp op, Selector &s,
 }
 
 static LogicalResult selectResource(nir::ResourceOp op, Selector &s) {
-  const DescriptorBinding *binding = findBinding(s, op);
+  const DescriptorBinding *binding =
+      findBinding(s.info, op.getSet(), op.getBinding());
   auto refuse = [&](const llvm::Twine &reason) {
     return s.error("set " + llvm::Twine(op.getSet()) + ", binding " +
                    llvm::Twine(op.getBinding()) + " " + reason);
@@ -82,9 +81,11 @@ Descriptor ir3::getDescriptor(Selector &s, Value handle) {
   Descriptor descriptor = {.slot = s.get(handle)};
   descriptor.nonUniform =
       resource.getNonUniform() && !getImmediate(descriptor.slot);
-  int base = resource.getKind() == nir::ResourceKind::InputAttachment
-                 ? s.target.options.fbReadSet
-                 : int(findBinding(s, resource)->base);
+  int base =
+      resource.getKind() == nir::ResourceKind::InputAttachment
+          ? s.target.options.fbReadSet
+          : int(findBinding(s.info, resource.getSet(), resource.getBinding())
+                    ->base);
   descriptor.bindless = base >= 0;
   descriptor.base = std::max(base, 0);
   return descriptor;

@@ -10,9 +10,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Common.h"
 #include "Conversion/NIRToIR3/Passes.h"
 #include "Conversion/NIRToIR3/SubgroupSize.h"
+#include "StageIO.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_CONVERTNIRTOIR3
@@ -38,9 +38,8 @@ void ir3::populateNIRToIR3Patterns(SelectionPatterns &patterns) {
   populatePrimitivePatterns(patterns);
 }
 
-/// What the record takes over from the shader's execution modes.
-static adreno::ProgramInfo describe(const nir::ShaderInfo &shader,
-                                    const Target &target) {
+adreno::ProgramInfo ir3::describeShader(const nir::ShaderInfo &shader,
+                                        const Target &target) {
   static_assert(unsigned(nir::Stage::Compute) == unsigned(Stage::Compute));
   adreno::ProgramInfo info;
   info.stage = Stage(shader.stage);
@@ -98,18 +97,27 @@ static LogicalResult checkLimits(mlir::Location loc,
                        "clip and cull distances"));
 }
 
+mlir::func::FuncOp ir3::getSelectableEntry(mlir::ModuleOp module) {
+  mlir::func::FuncOp function = nir::getEntryPoint(module);
+  if (function && function.getBody().hasOneBlock() &&
+      !function.getNumArguments() && !function.getNumResults())
+    return function;
+  emitError(module.getLoc())
+      << "selection requires a nir entry point with one block and no "
+         "arguments or results";
+  return {};
+}
+
 LogicalResult ir3::applySelectionPatterns(mlir::ModuleOp module,
                                           const SelectionPatterns &patterns) {
-  mlir::func::FuncOp function = nir::getEntryPoint(module);
-  if (!function || !function.getBody().hasOneBlock() ||
-      function.getNumArguments() || function.getNumResults())
-    return emitError(module.getLoc())
-           << "selection requires a nir entry point with one block and no "
-              "arguments or results";
+  mlir::func::FuncOp function = getSelectableEntry(module);
+  if (!function)
+    return failure();
   const nir::ShaderInfo &shader = nir::getShaderInfo(module);
   mlir::FailureOr<Target> target = getTarget(module);
   if (failed(target) ||
-      failed(checkLimits(function.getLoc(), shader, target->gpu)))
+      failed(checkLimits(function.getLoc(), shader, target->gpu)) ||
+      failed(lowerStageIO(function, target->options)))
     return failure();
   // The back end, which chooses the wave size, sees only the target.
   if (int32_t lanes = getRequiredWaveSize(shader, *target);
@@ -120,7 +128,7 @@ LogicalResult ir3::applySelectionPatterns(mlir::ModuleOp module,
 
   mlir::OpBuilder builder(function);
   auto result = ShaderOp::create(builder, function.getLoc(), Phase::Selected,
-                                 describe(shader, *target));
+                                 describeShader(shader, *target));
   if (failed(Selector(builder, *target, function, result, patterns).run())) {
     result.erase();
     return failure();

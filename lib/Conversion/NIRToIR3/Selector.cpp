@@ -248,15 +248,11 @@ void Selector::emitExit() {
 
 LogicalResult Selector::run() {
   builder.createBlock(&result.getBody());
-  auto runHooks = [&](ArrayRef<SelectionPatterns::Hook> hooks) {
-    loc = function.getLoc();
-    for (const SelectionPatterns::Hook &hook : hooks)
-      if (!failed)
-        hook(*this);
-  };
-  runHooks(patterns.prologues);
+  for (const SelectionPatterns::Hook &hook : patterns.prologues)
+    if (!failed)
+      hook(*this);
   selectBlock(function.front());
-  runHooks(patterns.epilogues);
+  loc = function.getLoc();
   if (failed)
     return failure();
   emitExit();

@@ -2,11 +2,11 @@
 //
 // Push constants and inline blocks are in the const file, which ALU
 // instructions read directly. Other uniforms are loaded by `ldc`, which reads
-// within one vec4, unless UniformPromotion.cpp has them copied there too.
+// within one vec4, unless ir3-promote-uniforms has them copied there too.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Access.h"
+#include "Uniforms.h"
 
 using namespace ir3;
 using adreno::PushConstantMode;
@@ -18,51 +18,98 @@ static bool isDwordLoad(nir::LoadOp op, Space space) {
 }
 
 //===----------------------------------------------------------------------===//
-// Push constants
+// Places
 //===----------------------------------------------------------------------===//
 
-static bool readsPushConstants(Selector &s) {
+static llvm::Error placePushConstants(adreno::ConstLayout &consts,
+                                      const nir::ShaderInfo &shader,
+                                      const Target &target,
+                                      llvm::function_ref<bool()> isRead) {
+  constexpr uint32_t mostBytes = 256;
+  const TargetOptions &options = target.options;
+  const adreno::GPU &gpu = target.gpu;
+  uint32_t bytes = options.layout ? options.layout->pushConstantBytes
+                                  : shader.pushConstantSize;
+  if (bytes > mostBytes)
+    return llvm::createStringError(llvm::Twine(bytes) +
+                                   " bytes of push constants; the limit is " +
+                                   llvm::Twine(mostBytes));
+  adreno::PushConstantRange &range = consts.pushConstants;
+  uint32_t dwords = llvm::divideCeil(bytes, 4);
+  // Shared ones take their room from every stage, whether it reads them or not.
+  if (bytes && options.sharedPushConsts && gpu.generation < 7 &&
+      bytes <= 16 * gpu.sharedConstsSize) {
+    range = {PushConstantMode::Shared, 0, dwords, 4 * gpu.sharedConstsBase};
+  } else if (bytes && isRead()) {
+    range.dwords = dwords;
+    range.constOffset = consts.allocate(
+        llvm::alignTo(llvm::divideCeil(dwords, 4), gpu.constUploadUnit));
+    if (gpu.generation >= 7 && gpu.hasPreamble && options.sharedPushConsts)
+      range.mode = PushConstantMode::Preamble;
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error
+ir3::placeDriverUniforms(adreno::ProgramInfo &info,
+                         const nir::ShaderInfo &shader, const Target &target,
+                         llvm::function_ref<bool()> readsPushConstants) {
+  adreno::ConstLayout &consts = info.consts;
+  if (llvm::Error error =
+          placePushConstants(consts, shader, target, readsPushConstants))
+    return error;
+  if (!target.options.layout)
+    return llvm::Error::success();
+  for (const LayoutBinding &binding : target.options.layout->bindings) {
+    if (binding.kind != adreno::DescriptorKind::InlineUniformBlock ||
+        !shader.findBinding(binding.set, binding.binding))
+      continue;
+    adreno::InlineUniform block = {
+        binding.set, binding.binding,
+        uint32_t(llvm::divideCeil(binding.count, 4))};
+    uint32_t vec4s = llvm::alignTo(llvm::divideCeil(binding.count, 16),
+                                   target.gpu.constUploadUnit);
+    if (consts.allocatedVec4 + vec4s > getConstLimit(info, target))
+      return llvm::createStringError(
+          "inline uniform blocks that overflow the const file");
+    if (!target.gpu.loadInlineUniformsViaPreamble)
+      block.constOffset = consts.allocate(vec4s, target.gpu.constUploadUnit);
+    consts.inlineUniforms.push_back(block);
+  }
+  return llvm::Error::success();
+}
+
+static bool reads(Selector &s, Space space) {
   return s.function
-      .walk([](nir::LoadOp load) {
-        return load.getSpace() == Space::PushConstant
-                   ? mlir::WalkResult::interrupt()
-                   : mlir::WalkResult::advance();
+      .walk([&](nir::LoadOp load) {
+        return load.getSpace() == space ? mlir::WalkResult::interrupt()
+                                        : mlir::WalkResult::advance();
       })
       .wasInterrupted();
 }
 
-static void layOutPushConstants(Selector &s) {
-  constexpr uint32_t mostBytes = 256;
-  const TargetOptions &options = s.target.options;
-  uint32_t bytes = options.layout ? options.layout->pushConstantBytes
-                                  : s.shader.pushConstantSize;
-  if (bytes > mostBytes)
-    return (void)s.unsupported(llvm::Twine(bytes) +
-                               " bytes of push constants; the limit is " +
-                               llvm::Twine(mostBytes));
-  adreno::PushConstantRange &range = s.info.consts.pushConstants;
-  uint32_t dwords = llvm::divideCeil(bytes, 4);
-  // Shared ones take their room from every stage, whether it reads them or not.
-  if (bytes && options.sharedPushConsts && s.gpu.generation < 7 &&
-      bytes <= 16 * s.gpu.sharedConstsSize) {
-    range = {PushConstantMode::Shared, 0, dwords, 4 * s.gpu.sharedConstsBase};
-    return;
-  }
-  if (!bytes || !readsPushConstants(s))
-    return;
+static void layOutUniforms(Selector &s) {
+  if (llvm::Error error = placeDriverUniforms(s.info, s.shader, s.target, [&] {
+        return reads(s, Space::PushConstant);
+      }))
+    return (void)s.unsupported(llvm::toString(std::move(error)));
+  // The tables take the first bindful buffer, before the driver's blocks.
+  if (!s.shader.constantData.empty() && reads(s, Space::Constant))
+    getConstantDataUbo(s);
 
-  range.dwords = dwords;
-  range.constOffset = s.info.consts.allocate(
-      llvm::alignTo(llvm::divideCeil(dwords, 4), s.gpu.constUploadUnit));
-  if (s.gpu.generation < 7 || !s.gpu.hasPreamble || !options.sharedPushConsts)
+  const adreno::PushConstantRange &range = s.info.consts.pushConstants;
+  if (range.mode != PushConstantMode::Preamble)
     return;
-  range.mode = PushConstantMode::Preamble;
   // The unit of the count is in doubt, and whole vec4s are all that is proven.
   extendPreamble(s.result, [&](Builder &b) {
     b.inst(Opcode::Stsc, {}, 0, {Source(), b.imm(range.constOffset)},
-           {.count = uint16_t(llvm::alignTo(dwords, 4))});
+           {.count = uint16_t(llvm::alignTo(range.dwords, 4))});
   });
 }
+
+//===----------------------------------------------------------------------===//
+// Push constants
+//===----------------------------------------------------------------------===//
 
 static LogicalResult selectPushConstant(nir::LoadOp op, Selector &s) {
   if (!isDwordLoad(op, Space::PushConstant))
@@ -82,28 +129,6 @@ static LogicalResult selectPushConstant(nir::LoadOp op, Selector &s) {
 //===----------------------------------------------------------------------===//
 // Inline uniform blocks
 //===----------------------------------------------------------------------===//
-
-static void layOutInlineUniforms(Selector &s) {
-  if (!s.target.options.layout)
-    return;
-  adreno::ConstLayout &consts = s.info.consts;
-  for (const LayoutBinding &binding : s.target.options.layout->bindings) {
-    if (binding.kind != adreno::DescriptorKind::InlineUniformBlock ||
-        !s.shader.findBinding(binding.set, binding.binding))
-      continue;
-    adreno::InlineUniform block = {
-        binding.set, binding.binding,
-        uint32_t(llvm::divideCeil(binding.count, 4))};
-    uint32_t vec4s = llvm::alignTo(llvm::divideCeil(binding.count, 16),
-                                   s.gpu.constUploadUnit);
-    if (consts.allocatedVec4 + vec4s > getConstLimit(s.info, s.target))
-      return (void)s.unsupported("inline uniform blocks that overflow the "
-                                 "const file");
-    if (!s.gpu.loadInlineUniformsViaPreamble)
-      block.constOffset = consts.allocate(vec4s, s.gpu.constUploadUnit);
-    consts.inlineUniforms.push_back(block);
-  }
-}
 
 namespace {
 /// The first dword of each inline block that the preamble has copied.
@@ -236,8 +261,7 @@ static LogicalResult selectBufferLoad(nir::LoadOp op, Selector &s) {
 }
 
 void ir3::populateUniformPatterns(SelectionPatterns &patterns) {
-  patterns.addPrologue(layOutPushConstants);
-  patterns.addPrologue(layOutInlineUniforms);
+  patterns.addPrologue(layOutUniforms);
   patterns.add(selectPushConstant);
   patterns.add(selectBufferLoad);
   patterns.add(selectInlineUniform);

@@ -1,7 +1,8 @@
-// RUN: ir3-opt %s --convert-nir-to-ir3 | FileCheck %s
-// RUN: sed 's/gpu = "a750"/nouboopt/' %s | ir3-opt --convert-nir-to-ir3 | FileCheck %s --check-prefix=LDC
-// RUN: sed 's/gpu = "a750"/robust_buffer_access2/' %s | ir3-opt --convert-nir-to-ir3 | FileCheck %s --check-prefix=ROBUST
-// RUN: sed 's/gpu = "a750"/push_ubo_with_preamble = false/' %s | ir3-opt --convert-nir-to-ir3 | FileCheck %s --check-prefix=DRIVER
+// RUN: ir3-opt %s --ir3-promote-uniforms --convert-nir-to-ir3 | FileCheck %s
+// RUN: sed 's/gpu = "a750"/nouboopt/' %s | ir3-opt --ir3-promote-uniforms --convert-nir-to-ir3 | FileCheck %s --check-prefix=LDC
+// RUN: ir3-opt %s --convert-nir-to-ir3 | FileCheck %s --check-prefix=LDC
+// RUN: sed 's/gpu = "a750"/robust_buffer_access2/' %s | ir3-opt --ir3-promote-uniforms --convert-nir-to-ir3 | FileCheck %s --check-prefix=ROBUST
+// RUN: sed 's/gpu = "a750"/push_ubo_with_preamble = false/' %s | ir3-opt --ir3-promote-uniforms --convert-nir-to-ir3 | FileCheck %s --check-prefix=DRIVER
 
 // CHECK:     uboRanges = [{bytes = 64, firstByte = 64}, {bytes = 128, constOffset = 16, firstByte = 1024}]
 // CHECK-DAG: %[[I:.+]] = ir3.const c0.w

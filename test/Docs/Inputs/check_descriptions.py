@@ -7,7 +7,8 @@ from pathlib import Path
 
 mlir, root = sys.argv[1], Path(sys.argv[2])
 records = {}
-for path in [*root.rglob("Ops.td"), *root.rglob("*Passes.td")]:
+for path in [*root.rglob("Ops.td"), *root.rglob("NirLevelOps.td"),
+             *root.rglob("*Passes.td")]:
     dump = json.loads(subprocess.check_output(
         ["llvm-tblgen", "--dump-json", "-I", mlir, "-I", root, path]))
     for kind in ("Op", "PassBase"):

@@ -1,4 +1,4 @@
-//===- Base.td - The ir3 dialect, its type and properties -----------------===//
+//===- Base.td - The type and properties of the ir3 dialect ---------------===//
 //
 // docs/ir3.md gives the reasons behind these choices.
 //
@@ -7,40 +7,10 @@
 #ifndef IR3_DIALECT_IR3_IR_BASE_TD
 #define IR3_DIALECT_IR3_IR_BASE_TD
 
+include "Dialect/IR3/IR/Dialect.td"
 include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/EnumAttr.td"
-include "mlir/IR/OpBase.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
-
-def IR3_Dialect : Dialect {
-  let name = "ir3";
-  let cppNamespace = "::ir3";
-  let summary = "Adreno machine instructions in SSA form";
-  let description = [{
-    Each value is one scalar register, and each instruction of the ISA table is
-    an op. The same ops serve before and after allocation, which writes register
-    numbers into the types.
-  }];
-  let extraClassDeclaration = [{
-    ::mlir::Type parseType(::mlir::DialectAsmParser &parser) const override;
-    void printType(::mlir::Type type,
-                   ::mlir::DialectAsmPrinter &printer) const override;
-
-    ::mlir::OperationName getOperationName(::adreno::Opcode opcode) const {
-      return ::mlir::OperationName::getFromOpaquePointer(
-          instructionNames[unsigned(opcode)]);
-    }
-
-    /// Spares the context's uniquer, since allocation retypes every value.
-    RegType getType(Register reg);
-
-  private:
-    void registerInstructions();
-
-    ::std::array<const void *, ::adreno::numOpcodes> instructionNames;
-    ::std::array<::std::atomic<const void *>, Register::numKeys> types = {};
-  }];
-}
 
 def IR3_Reg : TypeDef<IR3_Dialect, "Reg"> {
   let typeName = "ir3.reg";

@@ -8,4 +8,10 @@ ir3_tablegen(IR3DialectIncGen mlir-tblgen Ops.td
   Ops.h.inc -gen-op-decls
   Ops.cpp.inc -gen-op-defs)
 
+ir3_tablegen(IR3NirLevelIncGen mlir-tblgen NirLevelOps.td
+  NirLevelEnums.h.inc -gen-enum-decls
+  NirLevelEnums.cpp.inc -gen-enum-defs
+  NirLevelOps.h.inc -gen-op-decls
+  NirLevelOps.cpp.inc -gen-op-defs)
+
 ir3_add_precompiled_header(IR3 IR3.h DEPENDS IR3DialectIncGen IR3ISAGenerated)

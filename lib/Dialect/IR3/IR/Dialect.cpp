@@ -1,6 +1,6 @@
 //===- Dialect.cpp - Register the ir3 dialect and its type ----------------===//
 
-#include "Dialect/IR3/IR/Ops.h"
+#include "Dialect/IR3/IR/NirLevelOps.h"
 #include "Support/BytecodeVersion.h"
 #include "mlir/IR/DialectImplementation.h"
 
@@ -22,12 +22,15 @@ static LogicalResult convertFromAttribute(uint32_t &number, Attribute attribute,
 
 #include "Dialect/IR3/IR/Dialect.cpp.inc"
 #include "Dialect/IR3/IR/Enums.cpp.inc"
+#include "Dialect/IR3/IR/NirLevelEnums.cpp.inc"
 
 #define GET_TYPEDEF_CLASSES
 #include "Dialect/IR3/IR/Types.cpp.inc"
 
 #define GET_OP_CLASSES
 #include "Dialect/IR3/IR/Ops.cpp.inc"
+#define GET_OP_CLASSES
+#include "Dialect/IR3/IR/NirLevelOps.cpp.inc"
 
 const uint64_t ir3::detail::opcodeTypeIds[adreno::numOpcodes] = {};
 
@@ -56,6 +59,10 @@ void IR3Dialect::initialize() {
   addTypes<RegType>();
   addOperations<ShaderOp, ImmOp, ConstOp, UndefOp, InputOp, CellOp, GotoOp,
                 BranchOp, ExitOp, EdgesOp>();
+  addOperations<
+#define GET_OP_LIST
+#include "Dialect/IR3/IR/NirLevelOps.cpp.inc"
+      >();
   registerInstructions();
   addInterfaces<BytecodeVersion<1>>();
 }
