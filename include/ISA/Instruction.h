@@ -123,12 +123,6 @@ struct Operand {
   static constexpr Operand imm(uint32_t bits, bool half = false) {
     return make(OperandKind::Immediate, bits, half);
   }
-  static constexpr Operand relativeReg(int32_t offset, bool half = false) {
-    return make(OperandKind::RelativeRegister, offset, half);
-  }
-  static constexpr Operand relativeConst(int32_t offset, bool half = false) {
-    return make(OperandKind::RelativeConst, offset, half);
-  }
 
   constexpr bool isNone() const { return kind == OperandKind::None; }
   constexpr bool isRegister() const { return kind == OperandKind::Register; }

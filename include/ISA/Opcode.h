@@ -174,8 +174,6 @@ inline const OpcodeInfo &info(Opcode opcode) {
   return detail::opcodeInfos[unsigned(opcode)];
 }
 
-std::optional<Opcode> lookupOpcode(llvm::StringRef mnemonic);
-
 /// Whether a compiler may put these bits in source `slot` as an immediate.
 /// With `half`, only the low 16 bits count. A float opcode takes the values of
 /// the float table and their negations.

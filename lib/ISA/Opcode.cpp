@@ -4,7 +4,6 @@
 
 #include "Tables.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringMap.h"
 
 using namespace adreno;
 
@@ -14,14 +13,6 @@ namespace adreno {
 
 llvm::ArrayRef<tables::FloatImmediate> tables::floatImmediates() {
   return floatTable;
-}
-
-std::optional<Opcode> adreno::lookupOpcode(llvm::StringRef mnemonic) {
-  static const llvm::StringMap<std::optional<Opcode>> opcodes = {
-#define ADRENO_OPCODE(Name, text) {text, Opcode::Name},
-#include "ISA/Opcodes.inc"
-  };
-  return opcodes.lookup(mnemonic);
 }
 
 bool adreno::fitsImmediate(Opcode opcode, unsigned slot, uint32_t bits,

@@ -47,7 +47,6 @@ struct Part {
   bool isOfOperand() const {
     return member >= Member::Value && member <= Member::Last;
   }
-  bool isDerived() const { return member >= Member::HalfSources; }
 };
 
 /// What makes an operand half.

@@ -82,8 +82,10 @@ TEST(Encoding, RandomWordsRoundTrip) {
 }
 
 TEST(Opcode, NamesAreUnique) {
+  std::set<llvm::StringRef> names;
   for (unsigned number = 0; number < numOpcodes; ++number)
-    EXPECT_EQ(lookupOpcode(info(Opcode(number)).mnemonic), Opcode(number));
+    names.insert(info(Opcode(number)).mnemonic);
+  EXPECT_EQ(names.size(), numOpcodes);
 }
 
 TEST(Opcode, KnowsWhichImmediatesFit) {
