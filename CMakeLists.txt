@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(IR3 VERSION 0.1.0 LANGUAGES C CXX
-        DESCRIPTION "An MLIR compiler from SPIR-V to Adreno machine code")
+        DESCRIPTION "An MLIR compiler from SPIR-V to GPU machine code")
 
 option(IR3_BUILD_TESTS "Build the unit and lit tests" ${PROJECT_IS_TOP_LEVEL})
 option(IR3_ENABLE_PLUGINS "Export what plugins need from the tools" ON)
@@ -16,6 +16,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Programs load the code generator for AMD from there.
+set(CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

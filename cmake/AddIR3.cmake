@@ -1,16 +1,22 @@
 # How this project's libraries, programs and generated files are declared.
 
+include(GNUInstallDirs)
+
 add_custom_target(ir3-generated)
 add_custom_target(ir3-tools)
 
-function(ir3_configure_target target)
-  target_include_directories(${target} PUBLIC
+function(ir3_add_includes target scope)
+  target_include_directories(${target} ${scope}
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   # Generated code is not held to our warnings.
-  target_include_directories(${target} SYSTEM PUBLIC
+  target_include_directories(${target} SYSTEM ${scope}
     $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
     "$<BUILD_INTERFACE:${MLIR_INCLUDE_DIRS}>"
     "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS}>")
+endfunction()
+
+function(ir3_configure_target target)
+  ir3_add_includes(${target} PUBLIC)
   # The evaluators and the simulator must round after every operation.
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
@@ -55,6 +61,31 @@ function(ir3_add_library name)
   endif()
 endfunction()
 
+# ir3_add_backend(NAME sources... [as for ir3_add_library])
+#
+# Adds the library IR3NAME, which defines ir3::createNAMEBackend().
+function(ir3_add_backend name)
+  ir3_add_library(IR3${name} ${ARGN})
+  target_link_libraries(IR3${name} PUBLIC IR3Compiler)
+  set_property(GLOBAL APPEND PROPERTY IR3_BACKENDS ${name})
+endfunction()
+
+# Adds the library that creates every back end added so far.
+function(ir3_list_backends)
+  get_property(names GLOBAL PROPERTY IR3_BACKENDS)
+  # Adreno has the default GPU, so lists start with it.
+  list(PREPEND names Adreno)
+  list(REMOVE_DUPLICATES names)
+  foreach(name IN LISTS names)
+    string(APPEND declarations "std::unique_ptr<Backend> create${name}Backend();\n")
+    string(APPEND calls "  all.push_back(create${name}Backend());\n")
+  endforeach()
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/BuiltinBackends.cpp.in
+                 BuiltinBackends.cpp @ONLY)
+  list(TRANSFORM names PREPEND IR3)
+  ir3_add_library(IR3BuiltinBackends BuiltinBackends.cpp PCH LLVM LINK ${names})
+endfunction()
+
 # ir3_add_executable(NAME sources... [PCH ...] [LINK libraries...])
 function(ir3_add_executable name)
   cmake_parse_arguments(ARG "" "PCH" "LINK" ${ARGN})
@@ -70,6 +101,13 @@ function(ir3_add_executable name)
   endif()
 endfunction()
 
+# Lets `target`, once it is installed in `folder`, load our shared libraries
+# wherever the prefix has been moved.
+function(ir3_find_own_libraries target folder)
+  file(RELATIVE_PATH path ${folder} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_property(TARGET ${target} PROPERTY INSTALL_RPATH $ORIGIN/${path})
+endfunction()
+
 # ir3_add_tool(NAME sources... [PCH ...] [LINK libraries...])
 #
 # A program that users run. It is installed, and loads plugins: these link
@@ -79,8 +117,10 @@ function(ir3_add_tool name)
   add_executable(IR3::${name} ALIAS ${name})
   add_dependencies(ir3-tools ${name})
   set_property(GLOBAL APPEND PROPERTY IR3_TOOLS ${name})
+  ir3_find_own_libraries(${name} ${CMAKE_INSTALL_FULL_BINDIR})
   if(IR3_ENABLE_PLUGINS)
-    target_link_options(${name} PRIVATE LINKER:--export-dynamic)
+    target_link_options(${name} PRIVATE LINKER:--export-dynamic
+      LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/Exports.map)
     foreach(library IN LISTS IR3_PLUGIN_LIBRARIES)
       target_link_libraries(${name} PRIVATE ${library})
       target_link_options(${name} PRIVATE
@@ -90,7 +130,7 @@ function(ir3_add_tool name)
 endfunction()
 
 set(IR3_PLUGIN_LIBRARIES
-  IR3Dialect IR3NIR IR3NIRAnalysis IR3Target
+  IR3Compiler IR3Dialect IR3NIR IR3NIRAnalysis IR3Shader IR3Support IR3Target
   MLIRFuncDialect MLIRIR MLIRPass MLIRRewrite MLIRSideEffectInterfaces
   MLIRSupport MLIRTransformUtils)
 

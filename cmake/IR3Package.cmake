@@ -1,16 +1,18 @@
 # What users of the project see: its targets, the installed files and the .deb.
 
-include(GNUInstallDirs)
 set(include_dir ${CMAKE_INSTALL_INCLUDEDIR}/ir3)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/IR3)
+
+add_library(IR3Includes INTERFACE)
+ir3_add_includes(IR3Includes INTERFACE)
 
 add_library(IR3Headers INTERFACE)
 target_compile_features(IR3Headers INTERFACE cxx_std_20)
 target_compile_options(IR3Headers INTERFACE
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 target_include_directories(IR3Headers SYSTEM INTERFACE
-  "$<BUILD_INTERFACE:$<TARGET_PROPERTY:IR3Support,INTERFACE_INCLUDE_DIRECTORIES>>"
   $<INSTALL_INTERFACE:${include_dir}>)
+target_link_libraries(IR3Headers INTERFACE $<BUILD_INTERFACE:IR3Includes>)
 add_dependencies(IR3Headers ir3-generated)
 add_library(IR3::Headers ALIAS IR3Headers)
 
@@ -24,6 +26,16 @@ endif()
 get_property(tools GLOBAL PROPERTY IR3_TOOLS)
 install(TARGETS ${tools} IR3C EXPORT IR3Tools
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+if(IR3_ENABLE_LLVM)
+  install(TARGETS IR3CodeGenerator DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
+
+file(RELATIVE_PATH prefix_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+     ${CMAKE_INSTALL_PREFIX})
+configure_file(cmake/ir3.pc.in package/ir3.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/package/ir3.pc
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 # IR3Compiler, and each library of ours that it needs.
 set(libraries "")
@@ -42,11 +54,15 @@ install(TARGETS ${libraries} EXPORT IR3Libraries
         ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/ir3)
 
 install(DIRECTORY include/ir3-c TYPE INCLUDE)
-foreach(header Compiler Diagnostic Instance Listing Options)
-  install(FILES include/Compiler/${header}.h DESTINATION ${include_dir}/Compiler)
+foreach(header
+    Compiler/Backend Compiler/CompiledShader Compiler/Compiler
+    Compiler/Diagnostic Compiler/Instance Compiler/Listing Compiler/Options
+    Compiler/Pipeline Compiler/PipelineBuilder Dialect/NIR/Transforms/Costs
+    Support/Diagnostics Support/Unsupported Support/ValueMap)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES include/${header}.h DESTINATION ${include_dir}/${folder})
 endforeach()
-install(FILES include/Support/ValueMap.h DESTINATION ${include_dir}/Support)
-foreach(folder ISA Dialect/NIR/IR Dialect/NIR/Analysis Dialect/IR3/IR
+foreach(folder ISA Shader Dialect/NIR/IR Dialect/NIR/Analysis Dialect/IR3/IR
                Dialect/IR3/Target)
   foreach(root ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     if(EXISTS ${root}/include/${folder})

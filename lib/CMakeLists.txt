@@ -1,1 +1,2 @@
 ir3_add_subdirectories()
+ir3_list_backends()

@@ -15,6 +15,7 @@
 #ifndef IR3_COMPILER_COMPILER_H
 #define IR3_COMPILER_COMPILER_H
 
+#include "Compiler/CompiledShader.h"
 #include "Compiler/Diagnostic.h"
 #include "Compiler/Options.h"
 #include "ISA/Program.h"
@@ -24,9 +25,11 @@
 namespace ir3 {
 
 struct CompileResult {
-  /// Absent exactly if `diagnostics` holds an error.
+  /// The code and its record as a struct, if the GPU is an Adreno.
   std::optional<adreno::Program> program;
   std::vector<Diagnostic> diagnostics;
+  /// For any GPU. Null exactly if `diagnostics` holds an error.
+  CompiledPtr compiled;
   bool fromCache = false;
   /// Whether the override directory has replaced any of the code.
   bool isOverridden = false;
@@ -64,8 +67,8 @@ public:
   CompileResult compile(llvm::StringRef spirv,
                         const ShaderOptions &shader = {}) const;
 
-  /// Compiles all the stages of a pipeline with one layout, and so that their
-  /// consts fit together. There is a result for each, and the programs work
+  /// Compiles all the stages of a pipeline with one layout, and so that they
+  /// fit the GPU together. There is a result for each, and the programs work
   /// only with one another. If any fails they all do.
   std::vector<CompileResult> compileLinked(llvm::ArrayRef<PipelineStage> stages,
                                            LinkOptions link = {}) const;
@@ -81,7 +84,7 @@ private:
 /// of its binning variant with NAME.binning.asm. `linked` has the stages
 /// with which its varyings were optimized, itself among them.
 std::string getOverrideName(llvm::StringRef spirv, const ShaderOptions &shader,
-                            const adreno::Program &program,
+                            const CompiledShader &compiled,
                             llvm::ArrayRef<PipelineStage> linked = {});
 
 } // namespace ir3

@@ -8,6 +8,7 @@
 #define IR3_COMPILER_DIAGNOSTIC_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
 
 #include <string>
 
@@ -22,14 +23,18 @@ struct Diagnostic {
   /// Counted from 1; 0 if unknown.
   unsigned line = 0;
   unsigned column = 0;
+  /// This error refuses a valid shader, for needing what the GPU or this
+  /// compiler lacks.
+  bool isRefusal = false;
 
-  /// Whether this error refuses a valid shader for what it needs, which the
-  /// message says by starting with "unsupported ".
-  bool isUnsupported() const;
+  bool isUnsupported() const { return isRefusal; }
 
   /// "FILE:LINE:COLUMN: error: MESSAGE", without the parts that are unknown.
   std::string str() const;
 };
+
+/// An UnsupportedError becomes a refusal.
+Diagnostic toDiagnostic(llvm::Error error, llvm::StringRef file = "");
 
 /// A line for each.
 std::string toString(llvm::ArrayRef<Diagnostic> diagnostics);

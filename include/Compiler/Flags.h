@@ -9,8 +9,8 @@
 //     llvm::Expected<ir3::CompilerOptions> options = flags.getOptions();
 //
 // The flags are --gpu, --gpu-feature, -O, --ir3-debug, --target-option,
-// --layout, --check, those for plugins, passes and caches, and MLIR's for
-// printing and timing.
+// --wave-size, --layout, --check, those for plugins, passes and caches, and
+// MLIR's for printing and timing.
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,7 +39,9 @@ enum class FlagGroup : uint8_t {
   Target,
   /// --check.
   Check,
-  /// Plugins, and steps inserted or disabled.
+  /// Plugins, which may bring back ends as well as passes.
+  Plugins,
+  /// Steps inserted or disabled.
   Steps,
   /// MLIR's flags that watch passes run.
   Instruments,
@@ -59,6 +61,9 @@ public:
 
   /// What the flags make of `target`. The debug switches log to standard error.
   llvm::Expected<CompilerOptions> getOptions(TargetOptions target = {}) const;
+
+  /// Options with the plugins and nothing else.
+  CompilerOptions getPlugins() const;
 
   /// A flag that would be ignored is a mistake. These fail with "FLAG does not
   /// apply to MODE" if one was given that is in, or not in, one of `groups`.

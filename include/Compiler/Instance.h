@@ -17,6 +17,7 @@
 #ifndef IR3_COMPILER_INSTANCE_H
 #define IR3_COMPILER_INSTANCE_H
 
+#include "Compiler/CompiledShader.h"
 #include "Compiler/Diagnostic.h"
 #include "Compiler/Options.h"
 #include "ISA/Program.h"
@@ -41,7 +42,7 @@ public:
   mlir::OwningOpRef<mlir::ModuleOp> import(llvm::StringRef spirv,
                                            const ShaderOptions &shader = {});
 
-  /// Parses and verifies nir or ir3 at any stage. A module that names no target
+  /// Parses and verifies IR at any stage. A module that names no target
   /// gets the instance's.
   mlir::OwningOpRef<mlir::ModuleOp> parse(llvm::StringRef text,
                                           llvm::StringRef name);
@@ -61,13 +62,17 @@ public:
   mlir::LogicalResult connect(llvm::ArrayRef<mlir::ModuleOp> stages);
 
   /// Connects the stages, takes them through the first part of the pipeline
-  /// and, from -O1 up, optimizes the varyings between them. Whether their
-  /// consts fit together shows only at the end: `Compiler::compileLinked` sees
+  /// and, from -O1 up, optimizes the varyings between them. Whether they
+  /// fit the GPU together shows only at the end: `Compiler::compileLinked` sees
   /// to that.
   mlir::LogicalResult link(llvm::ArrayRef<mlir::ModuleOp> stages);
 
-  /// Encodes a module that has no steps left. `origins` receives the op behind
-  /// each word.
+  /// Encodes a module that has no steps left, or returns null. `origins`
+  /// receives the op behind each instruction, if the back end knows it.
+  CompiledPtr encode(mlir::ModuleOp module,
+                     std::vector<mlir::Operation *> *origins = nullptr);
+
+  /// `encode`, for an Adreno alone.
   std::optional<adreno::Program>
   emit(mlir::ModuleOp module,
        std::vector<mlir::Operation *> *origins = nullptr);

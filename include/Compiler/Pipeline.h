@@ -1,7 +1,7 @@
 //===- Pipeline.h - The order of the passes ---------------------*- C++ -*-===//
 //
-// One flat list, which is the same for every shader. The target decides which
-// of its steps run.
+// One flat list for each back end, which is the same for every shader. The
+// target decides which of its steps run.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,6 +14,8 @@
 
 namespace ir3 {
 
+class Backend;
+
 /// Under this name, a module records the last step that it went through.
 inline constexpr llvm::StringLiteral lastStepAttrName = "ir3.last_step";
 
@@ -23,7 +25,7 @@ enum class Part : uint8_t {
   Optimize,
   /// Leaves only the nir that the GPU has instructions for.
   Lower,
-  /// Turns nir into ir3 in SSA form.
+  /// Turns nir into the back end's own dialect.
   Select,
   /// Schedules, and allocates registers.
   Allocate,
@@ -33,15 +35,19 @@ enum class Part : uint8_t {
 
 struct Step {
   /// Unique: the pass's name, followed by "#2" and so on for later runs of it.
+  /// A built-in step keeps its name for good.
   std::string name;
+  /// What a saved module calls it: the pass's name, with ".ROLE" for its later
+  /// runs. An inserted step has the id of the step before it, then "+PASS".
+  std::string id;
   /// The pass and its options, in MLIR's pipeline syntax.
   std::string pass;
   Part part = Part::Optimize;
   /// The step runs from this optimization level up. Those above 0 are optional.
   int level = 0;
-  /// If set, the step is skipped where this member is true.
-  bool TargetOptions::*skipIf = nullptr;
-  /// The phase of `ir3.shader` that this step brings about, if any.
+  /// The step is skipped where the target has this flag.
+  llvm::StringRef skipIf;
+  /// The value of `Backend::getPhase` that this step brings about, if any.
   llvm::StringRef reaches;
   /// The step only checks the IR, and runs if CompilerOptions::check is set.
   bool isCheck = false;
@@ -55,11 +61,14 @@ struct Step {
 
 /// The pipeline with the insertions of `options`. The steps that they turn off
 /// stay in the list, so that a step has the same name whatever the options.
+llvm::Expected<std::vector<Step>> getPipeline(const CompilerOptions &options,
+                                              const Backend &backend);
+/// That of the GPU in `options`.
 llvm::Expected<std::vector<Step>> getPipeline(const CompilerOptions &options);
 
 /// The position of the step called `name`, or an error that suggests others.
-/// The name of a part stands for its first step or its last, according to
-/// `side`.
+/// An id will do too. The name of a part stands for its first step or its last,
+/// according to `side`.
 llvm::Expected<size_t>
 findStep(llvm::ArrayRef<Step> pipeline, llvm::StringRef name,
          PassInsertion::Side side = PassInsertion::Side::After);

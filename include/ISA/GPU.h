@@ -8,6 +8,7 @@
 #ifndef IR3_ISA_GPU_H
 #define IR3_ISA_GPU_H
 
+#include "Shader/Stage.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -20,19 +21,14 @@ class raw_ostream;
 
 namespace adreno {
 
-enum class Stage : uint8_t {
-  Vertex,
-  TessControl,
-  TessEval,
-  Geometry,
-  Fragment,
-  Compute
-};
+using ir3::Stage;
 
 /// The defaults are those of the first a6xx parts.
 struct GPU {
   llvm::StringRef name;
   unsigned generation = 6;
+  /// As the kernel reports it. A last byte of 0xff stands for any patch level.
+  uint32_t chipId = 0;
 
   /// Lanes in a single-size wave.
   unsigned threadSizeBase = 64;
@@ -100,6 +96,8 @@ struct Feature {
 llvm::ArrayRef<GPU> allGPUs();
 llvm::ArrayRef<Feature> allFeatures();
 const GPU &defaultGPU();
+/// The row for the kernel's chip id, whose upper half is ignored; or null.
+const GPU *findChip(uint64_t chipId);
 
 /// The row named `name`, such as "a750", changed by each of `features`.
 llvm::Expected<GPU> lookupGPU(llvm::StringRef name,

@@ -13,6 +13,7 @@
 #define IR3_ISA_PROGRAMINFO_H
 
 #include "ISA/GPU.h"
+#include "Shader/Layout.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <array>
@@ -193,24 +194,11 @@ struct TexturePrefetch {
 //===----------------------------------------------------------------------===//
 // Descriptors
 
-enum class DescriptorKind : uint8_t {
-  UniformBuffer,
-  StorageBuffer,
-  DynamicUniformBuffer,
-  DynamicStorageBuffer,
-  InlineUniformBlock,
-  Sampler,
-  SampledImage,
-  /// Two slots: the image, then the sampler.
-  CombinedImageSampler,
-  StorageImage,
-  UniformTexelBuffer,
-  StorageTexelBuffer,
-  InputAttachment,
-};
+using ir3::DescriptorKind;
 
 /// Where a binding of the pipeline layout lies among the 64-byte slots that
-/// instructions name. Element `i` starts at `slot + i * slotsPerElement`.
+/// instructions name. Element `i` starts at `slot + i * slotsPerElement`. A
+/// combined descriptor has its image first, and then its sampler.
 struct DescriptorBinding {
   uint32_t set = 0;
   uint32_t binding = 0;
@@ -402,14 +390,9 @@ struct FragmentState {
   bool operator==(const FragmentState &) const = default;
 };
 
-enum class TessDomain : uint8_t { None, Triangles, Quads, Isolines };
-enum class TessSpacing : uint8_t {
-  Unspecified,
-  Equal,
-  FractionalOdd,
-  FractionalEven,
-};
-enum class TessWinding : uint8_t { Unspecified, Clockwise, CounterClockwise };
+using ir3::TessDomain;
+using ir3::TessSpacing;
+using ir3::TessWinding;
 
 struct TessellationState {
   /// Decides the layout of the factor buffer that a control shader writes.
@@ -505,10 +488,9 @@ struct ProgramInfo {
 };
 
 /// The names that the JSON form uses, such as "tess-control".
-llvm::StringRef getName(Stage stage);
+using ir3::getName;
 llvm::StringRef getName(SystemValue value);
 llvm::StringRef getName(Semantic semantic);
-llvm::StringRef getName(DescriptorKind kind);
 
 /// An object that leaves out the fields that have their default value.
 llvm::json::Value toJSON(const ProgramInfo &info);

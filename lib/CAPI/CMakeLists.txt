@@ -10,6 +10,7 @@ target_link_libraries(IR3C PRIVATE IR3Compiler)
 target_link_options(IR3C PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map
   LINKER:--gc-sections LINKER:--as-needed)
+ir3_find_own_libraries(IR3C ${CMAKE_INSTALL_FULL_LIBDIR})
 # A sanitizer's run time is linked into the program.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   target_link_options(IR3C PRIVATE LINKER:--no-undefined)

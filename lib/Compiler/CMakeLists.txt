@@ -1,59 +1,39 @@
-ir3_add_library(IR3Registration
+ir3_add_library(IR3Compiler
   ApplyPDLL.cpp
+  Backend.cpp
+  CacheKey.cpp
+  CompiledShader.cpp
+  Compiler.cpp
+  Diagnostic.cpp
+  Instance.cpp
+  Link.cpp
+  ModuleTarget.cpp
+  NIRRemarks.cpp
+  Options.cpp
   Pipeline.cpp
   PipelineBuilder.cpp
   Plugins.cpp
   Progress.cpp
   Registration.cpp
   RunPipeline.cpp
+  Specializations.cpp
   Verify.cpp
 
-  PCH MLIR
+  PCH NIR
   DEPENDS IR3CompilerPassesGen
   LINK
-  IR3Dialect
-  IR3Legalize
-  IR3NIR
+  IR3BuildId
+  IR3BuiltinBackends
   IR3NIRLowering
-  IR3NIRToIR3
   IR3NIRTransforms
-  IR3Prepare
-  IR3RegAlloc
-  IR3Scheduling
-  IR3TargetLowering
-  IR3Transforms
-  IR3Uniform
-  IR3Support
-  IR3Target
-  MLIRFuncDialect
+  IR3SPIRVImport
   MLIRParser
   MLIRPass
   MLIRPluginsLib
   MLIRTransformUtils
 )
-
-ir3_add_library(IR3Compiler
-  CacheKey.cpp
-  Compiler.cpp
-  Diagnostic.cpp
-  Explain.cpp
-  Instance.cpp
-  Link.cpp
-  Listing.cpp
-  NIRRemarks.cpp
-  Options.cpp
-  Override.cpp
-  Specializations.cpp
-
-  PCH MLIR
-  LINK
-  IR3BuildId
-  IR3Computerator
-  IR3Emit
-  IR3Registration
-  IR3Report
-  IR3SPIRVImport
-)
+# The back ends call the compiler, and it calls them.
+set_property(TARGET IR3Compiler PROPERTY LINK_INTERFACE_MULTIPLICITY 3)
 
 add_custom_command(
   OUTPUT BuildId.cpp

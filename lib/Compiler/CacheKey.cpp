@@ -8,7 +8,6 @@
 #include "CacheKey.h"
 
 #include "Compiler/Compiler.h"
-#include "Compiler/Pipeline.h"
 #include "Support/Files.h"
 #include "Support/Hash.h"
 
@@ -34,14 +33,13 @@ Expected<std::string> ir3::getCompilerKey(const CompilerOptions &options) {
       if (Error error = readFile(path).moveInto(parts.emplace_back()))
         return error;
   }
-  Expected<std::vector<Step>> pipeline = getPipeline(options);
-  if (!pipeline)
-    return pipeline.takeError();
-  for (const Step &step : *pipeline) {
-    if (StringRef(step.pass).contains("apply-pdll"))
+  parts.push_back(utostr(options.insertions.size()));
+  for (const auto &[side, anchor, passes] : options.insertions) {
+    if (StringRef(passes).contains("apply-pdll"))
       return "";
-    parts.push_back(step.isDisabled ? "" : step.pass);
+    append_values(parts, utostr(unsigned(side)), anchor, passes);
   }
+  append_range(parts, options.disabledPasses);
   return hashParts(parts);
 }
 
@@ -57,7 +55,10 @@ static void addTarget(Parts &parts, const TargetOptions &target) {
                 utostr(unsigned(target.tessDomain)));
 #define IR3_FLAG(member, ...) parts.push_back(itostr(target.member));
 #define IR3_NUMBER IR3_FLAG
-#include "Dialect/IR3/Target/Options.def"
+#include "Shader/Options.def"
+  parts.push_back(utostr(target.settings.size()));
+  for (const auto &[name, setting] : target.settings)
+    append_values(parts, name, itostr(setting.value));
   if (!target.layout)
     return;
   parts.push_back(utostr(target.layout->pushConstantBytes));
@@ -96,9 +97,10 @@ static std::string dropStrings(StringRef spirv) {
 }
 
 std::string ir3::getOverrideName(StringRef spirv, const ShaderOptions &shader,
-                                 const adreno::Program &program,
+                                 const CompiledShader &compiled,
                                  ArrayRef<PipelineStage> linked) {
-  std::string name = getShaderHash(dropStrings(spirv)) + "-" + program.gpu;
+  std::string name =
+      getShaderHash(dropStrings(spirv)) + "-" + compiled.getGPU().str();
   if (!shader.specializations.empty() ||
       (!shader.entry.empty() && shader.entry != "main")) {
     Parts parts;
@@ -115,5 +117,5 @@ std::string ir3::getOverrideName(StringRef spirv, const ShaderOptions &shader,
     sort(stages);
     name += "-linked-" + hashParts(stages).substr(0, 8);
   }
-  return name + "." + getExtension(program.info.stage).str();
+  return name + "." + getExtension(compiled.getStage()).str();
 }

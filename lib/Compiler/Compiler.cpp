@@ -9,19 +9,16 @@
 #include "Compiler/Compiler.h"
 
 #include "CacheKey.h"
-#include "Link.h"
-#include "Override.h"
 #include "Specializations.h"
 
 #include "Compiler/Instance.h"
-#include "Dialect/IR3/Target/Attribute.h"
+#include "Compiler/ModuleTarget.h"
 #include "Support/DiskCache.h"
 #include "Support/Hash.h"
 #include "Support/Isolation.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 
 #include <mutex>
 
@@ -87,11 +84,10 @@ void Compiler::Impl::giveBack(Worker worker) {
 }
 
 static CompileResult makeFailure(Error error, const ShaderOptions &shader) {
-  return {.diagnostics = {
-              {.message = toString(std::move(error)), .file = shader.name}}};
+  return {.diagnostics = {toDiagnostic(std::move(error), shader.name)}};
 }
 
-static bool hasFailed(const CompileResult &result) { return !result.program; }
+static bool hasFailed(const CompileResult &result) { return !result.compiled; }
 
 /// Stops at the first error, which each stage then gets.
 static Results compileOn(CompilerInstance &instance,
@@ -114,8 +110,9 @@ static Results compileOn(CompilerInstance &instance,
   std::vector<CompileResult> results(stages.size());
   for (auto [module, result] : zip_equal(modules, results)) {
     if (modules.size() > 1)
-      result.linkedTarget = getTarget(module)->options;
-    if (!(result.program = instance.finish(module)))
+      result.linkedTarget = getModuleTarget(module)->options;
+    if (failed(instance.run(module)) ||
+        !(result.compiled = instance.encode(module)))
       return fail();
     result.diagnostics = instance.takeDiagnostics();
   }
@@ -134,7 +131,7 @@ Results Compiler::Impl::compileOnce(ArrayRef<PipelineStage> stages,
   for (auto [stage, result] : zip_equal(stages, results))
     worker->work += workForAnyCompile + stage.spirv.size() +
                     stage.options.name.size() +
-                    (result.program ? result.program->stats.codeBytes : 0);
+                    (result.compiled ? result.compiled->getBytes().size() : 0);
   giveBack(std::move(*worker));
   return results;
 }
@@ -146,27 +143,43 @@ Results Compiler::Impl::compileToFit(std::vector<PipelineStage> stages,
     Results results = compileOnce(stages, link);
     if (stages.size() == 1 || hasFailed(results.front()))
       return results;
-    SmallVector<const adreno::Program *> programs;
-    SmallVector<TargetOptions *> targets;
-    for (auto [stage, result] : zip_equal(stages, results)) {
-      programs.push_back(&*result.program);
-      targets.push_back(&stage.options.target.emplace(*result.linkedTarget));
+    SmallVector<CompiledPtr> shaders;
+    std::vector<TargetOptions> targets;
+    for (const CompileResult &result : results) {
+      shaders.push_back(result.compiled);
+      targets.push_back(*result.linkedTarget);
     }
-    Expected<bool> shrinks = shrinkConsts(programs, targets);
+    Expected<bool> shrinks = cantFail(findBackend(targets.front().gpu))
+                                 .fitPipeline(shaders, targets);
     if (!shrinks)
       return Results(stages.size(),
                      makeFailure(shrinks.takeError(), stages[0].options));
     if (!*shrinks)
       return results;
+    for (auto [stage, target] : zip_equal(stages, targets))
+      stage.options.target = std::move(target);
   }
+}
+
+static bool logsAnything(const TargetOptions &target) {
+  for (unsigned stage = 0; stage <= unsigned(Stage::Compute); ++stage)
+    if (target.wantsListing(Stage(stage)))
+      return true;
+  auto backend = findBackend(target.gpu);
+  if (!backend)
+    return errorToBool(backend.takeError());
+  return target.optMessages ||
+         any_of(backend->getOptions(), [&](const OptionInfo &option) {
+           return option.kind == OptionInfo::Kind::Log &&
+                  target.get(option.name);
+         });
 }
 
 Results Compiler::Impl::compileOrLoad(ArrayRef<PipelineStage> stages,
                                       LinkOptions link) {
   // A hit would not print what these switches ask for.
   if (compilerKey.empty() || any_of(stages, [&](const PipelineStage &stage) {
-        const TargetOptions &target = getTarget(stage.options);
-        return target.disasm || target.optMessages;
+        return logsAnything(getTarget(stage.options));
       }))
     return compileToFit(stages, link);
 
@@ -182,31 +195,42 @@ Results Compiler::Impl::compileOrLoad(ArrayRef<PipelineStage> stages,
   std::vector<CompileResult> results(stages.size(), {.fromCache = true});
   for (auto [index, result] : enumerate(results))
     if (std::optional<std::string> entry = cache.lookup(getKey(index)))
-      result.program = expectedToOptional(adreno::parseProgram(*entry));
+      result.compiled =
+          expectedToOptional(loadShader(*entry)).value_or(nullptr);
   if (none_of(results, hasFailed))
     return results;
 
   results = compileToFit(stages, link);
-  for (auto [index, result] : enumerate(results)) {
-    // Nor would it repeat a warning.
-    if (!result.program || !result.diagnostics.empty())
-      continue;
-    std::string entry;
-    raw_string_ostream(entry) << toJSON(*result.program);
-    cache.store(getKey(index), entry);
-  }
+  // Nor would it repeat a warning.
+  for (auto [index, result] : enumerate(results))
+    if (result.compiled && result.diagnostics.empty())
+      cache.store(getKey(index), storeShader(*result.compiled));
   return results;
 }
 
 void Compiler::Impl::override(CompileResult &result, const PipelineStage &stage,
                               ArrayRef<PipelineStage> linked) const {
   const auto &[spirv, shader] = stage;
-  std::string name = getOverrideName(spirv, shader, *result.program, linked);
-  refuseUnlinkedOverride(result, options.overrideDirectory,
-                         getOverrideName(spirv, shader, *result.program), name);
-  if (result.program)
-    applyOverrides(result, options.overrideDirectory, name,
-                   cantFail(lookupGPU(getTarget(shader))));
+  CompiledPtr compiled = std::move(result.compiled);
+  std::string folder = options.overrideDirectory + "/";
+  std::string alone = getOverrideName(spirv, shader, *compiled);
+  std::string name = getOverrideName(spirv, shader, *compiled, linked);
+  for (const char *suffix : {".asm", ".binning.asm"})
+    if (sys::fs::exists(Twine(folder) + alone + suffix) &&
+        !sys::fs::exists(Twine(folder) + name + suffix))
+      return result.diagnostics.push_back(
+          {.message = ("this file replaces the code of the shader alone, whose "
+                       "interface linking changes; the linked code is replaced "
+                       "by " +
+                       Twine(name) + suffix)
+                          .str(),
+           .file = (Twine(folder) + alone + suffix).str()});
+
+  const TargetOptions &target = getTarget(shader);
+  result.compiled =
+      cantFail(findBackend(target.gpu))
+          .replaceCode(compiled, target, folder + name, result.diagnostics);
+  result.isOverridden = result.compiled != compiled;
 }
 
 static Diagnostic &getError(CompileResult &failure) {
@@ -238,6 +262,8 @@ Results Compiler::Impl::compile(ArrayRef<PipelineStage> given,
                link.optimizesVaryings ? given : ArrayRef<PipelineStage>());
     if (hasFailed(result))
       return Results(results.size(), result);
+    if (const auto *program = result.compiled->getProgram())
+      result.program = *program;
   }
   return results;
 }

@@ -2,14 +2,18 @@
 
 #include "Compiler/Diagnostic.h"
 
+#include "Support/Unsupported.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace ir3;
 
-bool Diagnostic::isUnsupported() const {
-  return severity == Severity::Error &&
-         StringRef(message).starts_with("unsupported ");
+Diagnostic ir3::toDiagnostic(Error error, StringRef file) {
+  bool isRefusal = error.isA<UnsupportedError>();
+  return {.message = llvm::toString(std::move(error)),
+          .file = file.str(),
+          .isRefusal = isRefusal};
 }
 
 std::string Diagnostic::str() const {

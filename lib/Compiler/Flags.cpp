@@ -2,6 +2,7 @@
 
 #include "Compiler/Flags.h"
 
+#include "Compiler/Backend.h"
 #include "Compiler/Registration.h"
 #include "Support/Files.h"
 #include "Support/Tool.h"
@@ -19,7 +20,7 @@ using namespace ir3;
 struct CompilerFlags::Impl {
   cl::OptionCategory target{"Target options"};
   cl::opt<std::string> gpu{"gpu", cl::value_desc("NAME"),
-                           cl::desc("The GPU to compile for (default: a750)"),
+                           cl::desc("The GPU to compile for, or its chip id"),
                            cl::cat(target)};
   cl::list<std::string> features{"gpu-feature", cl::value_desc("-NAME"),
                                  cl::desc("Turn off a feature of the GPU"),
@@ -30,17 +31,20 @@ struct CompilerFlags::Impl {
   cl::list<std::string> settings{
       "target-option", cl::value_desc("NAME[=VALUE]"),
       cl::desc("Describe the driver or the pipeline"), cl::cat(target)};
-  cl::opt<std::string> abi{"abi", cl::value_desc("NAME"),
-                           cl::desc("vulkan (default) or computerator"),
-                           cl::cat(target)};
+  cl::opt<std::string> waveSize{
+      "wave-size", cl::value_desc("N"),
+      cl::desc("The number of lanes that a wave must have"), cl::cat(target)};
+  cl::opt<std::string> abi{
+      "abi", cl::value_desc("NAME"),
+      cl::desc("The program that drives the GPU (default: vulkan)"),
+      cl::cat(target)};
   cl::opt<std::string> layout{
       "layout", cl::value_desc("FILE"),
       cl::desc("The pipeline layout, as JSON (default: reflected)"),
       cl::cat(target)};
   cl::list<std::string> debug{
       "ir3-debug", cl::value_desc("SWITCH,..."),
-      cl::desc("Debug switches, such as spillall or nopreamble"),
-      cl::cat(target)};
+      cl::desc("Debug switches, such as disasm or optmsgs"), cl::cat(target)};
 
   cl::OptionCategory pipeline{"Pipeline options"};
   cl::opt<bool> check{
@@ -125,11 +129,13 @@ const cl::Option *CompilerFlags::Impl::findGiven(FlagGroup group) const {
   case FlagGroup::Features:
     return among(features, abi);
   case FlagGroup::Target:
-    return among(level, settings, layout, debug);
+    return among(level, waveSize, settings, layout, debug);
   case FlagGroup::Check:
     return among(check);
+  case FlagGroup::Plugins:
+    return among(passPlugins, dialectPlugins);
   case FlagGroup::Steps:
-    return among(passPlugins, dialectPlugins, before, after, disabled);
+    return among(before, after, disabled);
   case FlagGroup::Instruments:
     for (const cl::Option *flag : instruments)
       if (flag->getNumOccurrences())
@@ -161,24 +167,39 @@ Error CompilerFlags::allowOnly(ArrayRef<FlagGroup> groups,
   return refuse(others, mode);
 }
 
+/// Each ABI but Vulkan's is a flag of some back end.
+static Error setABI(TargetOptions &options, StringRef name) {
+  SmallVector<StringRef> known = {"vulkan"};
+  for (const Backend *backend : getBackends())
+    for (StringRef abi : backend->getABIs()) {
+      known.push_back(abi);
+      options.set({.name = abi}, abi == name);
+    }
+  if (!is_contained(known, name))
+    return createStringError("unknown ABI '" + name + "'; expected " +
+                             join(known, " or "));
+  return Error::success();
+}
+
 Error CompilerFlags::Impl::readTarget(TargetOptions &options) const {
-  if (StringRef(gpu).starts_with("gfx"))
-    return createStringError(
-        gpu + " is an AMD GPU, which needs ir3-translate --spirv-to-amdgpu");
-  if (gpu.getNumOccurrences())
+  if (gpu.getNumOccurrences() && isDigit(gpu[0])) {
+    if (Error error = setTargetOption(options, "chip_id=" + gpu))
+      return error;
+  } else if (gpu.getNumOccurrences()) {
     options.gpu = gpu;
+  }
+  if (waveSize.getNumOccurrences())
+    if (Error error = setTargetOption(options, "subgroup_size=" + waveSize))
+      return error;
   if (!features.empty())
     options.features = join(features, ",");
   if (level.getNumOccurrences() &&
       errorToBool(setTargetOption(options, "opt_level=" + level)))
     return createStringError("unknown level -O" + level +
                              "; expected -O0 to -O3");
-  if (abi.getNumOccurrences()) {
-    options.computerator = abi == "computerator";
-    if (!options.computerator && abi != "vulkan")
-      return createStringError("unknown ABI '" + abi +
-                               "'; expected vulkan or computerator");
-  }
+  if (abi.getNumOccurrences())
+    if (Error error = setABI(options, abi))
+      return error;
   for (StringRef setting : settings)
     if (Error error = setTargetOption(options, setting))
       return error;
@@ -190,7 +211,7 @@ Error CompilerFlags::Impl::readTarget(TargetOptions &options) const {
             parsePipelineLayout(*text, layout).moveInto(options.layout))
       return error;
   }
-  return lookupGPU(options).takeError();
+  return Error::success();
 }
 
 static Error readInsertions(const cl::list<std::string> &flag,
@@ -218,9 +239,14 @@ CompilerFlags::getOptions(TargetOptions target) const {
   options.cacheDirectory = impl->cache;
   options.cacheMaxBytes = impl->cacheSize;
   options.overrideDirectory = impl->overrides;
+  // A plugin may bring the back end.
+  if (Error error = loadPlugins(options))
+    return error;
   if (Error error = impl->readTarget(options.target))
     return error;
   if (Error error = setDebugSwitches(options, join(impl->debug, ",")))
+    return error;
+  if (Error error = getFeatures(options.target).takeError())
     return error;
   if (Error error =
           readInsertions(impl->before, PassInsertion::Side::Before, options))
@@ -241,6 +267,11 @@ CompilerFlags::getOptions(TargetOptions target) const {
       mlir::applyDefaultTimingPassManagerCLOptions(manager);
     };
   return options;
+}
+
+CompilerOptions CompilerFlags::getPlugins() const {
+  return {.passPlugins = impl->passPlugins,
+          .dialectPlugins = impl->dialectPlugins};
 }
 
 bool CompilerFlags::namesGPU() const { return impl->gpu.getNumOccurrences(); }

@@ -8,23 +8,19 @@
 #include "Compiler/Instance.h"
 
 #include "Link.h"
-#include "PipelineBuilder.h"
 #include "Progress.h"
 #include "Specializations.h"
 
-#include "Compiler/Features.h"
-#include "Compiler/Listing.h"
+#include "Compiler/ModuleTarget.h"
+#include "Compiler/PipelineBuilder.h"
 #include "Compiler/Registration.h"
-#include "Dialect/IR3/Target/Attribute.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "Dialect/NIR/Transforms/SharedState.h"
-#include "ISA/Check.h"
+#include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/Isolation.h"
 #include "Support/Nesting.h"
-#include "Target/Computerator/Computerator.h"
-#include "Target/IR3/Emit.h"
 #include "Target/SPIRV/Import.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
@@ -41,8 +37,11 @@ using Severity = ir3::Diagnostic::Severity;
 
 class CompilerInstance::Impl {
 public:
-  Impl(CompilerOptions options, std::vector<Step> pipeline,
-       const DialectRegistry &registry);
+  Impl(CompilerOptions options, const DialectRegistry &registry);
+
+  llvm::Expected<ArrayRef<Step>> getPipeline(const Backend &backend);
+  FailureOr<ArrayRef<Step>>
+  getStepsAhead(ModuleOp module, const Backend &backend, StringRef stopAfter);
 
   /// Makes sure that a failure has its error, and an error its failure.
   LogicalResult conclude(LogicalResult result, const Twine &what);
@@ -53,8 +52,11 @@ public:
   LogicalResult runAndLogSteps(ModuleOp module, ArrayRef<Step> steps,
                                const TargetOptions &target);
 
+  /// Lists and checks finished code, if that is asked for.
+  llvm::Error inspect(const CompiledShader &shader,
+                      const TargetOptions &target) const;
+
   CompilerOptions options;
-  std::vector<Step> pipeline;
   MLIRContext context;
   /// Stands in for a location that names no file.
   std::string fileName;
@@ -63,19 +65,37 @@ public:
 private:
   void record(mlir::Diagnostic &diagnostic);
 
+  std::map<const Backend *, std::vector<Step>> pipelines;
   /// By the steps that they hold.
   std::map<std::vector<const Step *>, std::unique_ptr<PassManager>> managers;
   bool hasFailed = false;
 };
 
 CompilerInstance::Impl::Impl(CompilerOptions options,
-                             std::vector<Step> pipeline,
                              const DialectRegistry &registry)
-    : options(std::move(options)), pipeline(std::move(pipeline)),
+    : options(std::move(options)),
       context(registry, MLIRContext::Threading::DISABLED) {
   context.printOpOnDiagnostic(this->options.check);
   context.getDiagEngine().registerHandler(
       [this](mlir::Diagnostic &diagnostic) { record(diagnostic); });
+}
+
+llvm::Expected<ArrayRef<ir3::Step>>
+CompilerInstance::Impl::getPipeline(const Backend &backend) {
+  std::vector<Step> &steps = pipelines[&backend];
+  if (steps.empty())
+    if (llvm::Error error = ir3::getPipeline(options, backend).moveInto(steps))
+      return error;
+  return steps;
+}
+
+FailureOr<ArrayRef<ir3::Step>>
+CompilerInstance::Impl::getStepsAhead(ModuleOp module, const Backend &backend,
+                                      StringRef stopAfter) {
+  llvm::Expected<ArrayRef<Step>> pipeline = getPipeline(backend);
+  if (!pipeline)
+    return emitFailure(module.getLoc(), pipeline.takeError());
+  return ir3::getStepsAhead(*pipeline, backend, module, stopAfter);
 }
 
 static Severity convert(DiagnosticSeverity severity) {
@@ -93,11 +113,17 @@ static Severity convert(DiagnosticSeverity severity) {
 }
 
 void CompilerInstance::Impl::record(mlir::Diagnostic &diagnostic) {
+  if (isLog(diagnostic)) {
+    if (options.log)
+      options.log(diagnostic.str() + "\n");
+    return;
+  }
   // What follows an error is usually its consequence.
   if (hasFailed)
     return;
   Diagnostic &entry = diagnostics.emplace_back(Diagnostic{
       convert(diagnostic.getSeverity()), diagnostic.str(), fileName});
+  entry.isRefusal = isRefusal(diagnostic);
   if (auto place =
           diagnostic.getLocation()->findInstanceOf<FileLineColRange>()) {
     entry.file = place.getFilename().str();
@@ -158,6 +184,17 @@ CompilerInstance::Impl::runAndLogSteps(ModuleOp module, ArrayRef<Step> steps,
   return success();
 }
 
+llvm::Error CompilerInstance::Impl::inspect(const CompiledShader &shader,
+                                            const TargetOptions &target) const {
+  if (options.log && target.wantsListing(shader.getStage())) {
+    llvm::Expected<std::string> listing = shader.getListing(fileName);
+    if (!listing)
+      return listing.takeError();
+    options.log(*listing);
+  }
+  return options.check ? shader.check() : llvm::Error::success();
+}
+
 CompilerInstance::CompilerInstance(std::unique_ptr<Impl> impl)
     : impl(std::move(impl)) {}
 CompilerInstance::~CompilerInstance() = default;
@@ -165,18 +202,21 @@ CompilerInstance::~CompilerInstance() = default;
 llvm::Expected<std::unique_ptr<CompilerInstance>>
 CompilerInstance::create(CompilerOptions options) {
   return isolate([&]() -> llvm::Expected<std::unique_ptr<CompilerInstance>> {
-    if (llvm::Error error = lookupGPU(options.target).takeError())
+    // A plugin may bring the back end.
+    if (llvm::Error error = loadPlugins(options))
       return error;
     DialectRegistry registry;
-    registerDialects(registry);
     if (llvm::Error error = registerPluginDialects(options, registry))
       return error;
-    llvm::Expected<std::vector<Step>> pipeline = getPipeline(options);
-    if (!pipeline)
-      return pipeline.takeError();
+    registerDialects(registry);
+    if (llvm::Error error = getFeatures(options.target).takeError())
+      return error;
+    const Backend &backend = cantFail(findBackend(options.target.gpu));
+    auto impl = std::make_unique<Impl>(std::move(options), registry);
+    if (llvm::Error error = impl->getPipeline(backend).takeError())
+      return error;
     return std::unique_ptr<CompilerInstance>(
-        new CompilerInstance(std::make_unique<Impl>(
-            std::move(options), std::move(*pipeline), registry)));
+        new CompilerInstance(std::move(impl)));
   });
 }
 
@@ -189,22 +229,18 @@ OwningOpRef<ModuleOp> CompilerInstance::import(StringRef bytes,
     impl->fileName = shader.name;
     const TargetOptions &target =
         shader.target ? *shader.target : impl->options.target;
-    llvm::Expected<adreno::GPU> gpu = lookupGPU(target);
-    if (!gpu) {
-      emitError(UnknownLoc::get(&impl->context))
-          << llvm::toString(gpu.takeError());
+    llvm::Expected<TargetFeatures> features = getFeatures(target);
+    if (!features) {
+      emitFailure(UnknownLoc::get(&impl->context), features.takeError());
       return nullptr;
     }
 
     spirv::ImportOptions options{.fileName = shader.name,
                                  .entry = shader.entry,
-                                 .target = getSPIRVFeatures(*gpu),
+                                 .stage = shader.stage,
+                                 .specializations = shader.specializations,
+                                 .target = std::move(*features),
                                  .debugInfo = shader.debugInfo};
-    if (shader.stage)
-      options.stage = spirv::ExecutionModel(*shader.stage);
-    for (const Specialization &constant : shader.specializations)
-      options.specializations.push_back(
-          {constant.id, constant.value, constant.file});
     OwningOpRef<ModuleOp> module = spirv::importSPIRV(
         llvm::arrayRefFromStringRef(bytes), &impl->context, options);
     if (failed(impl->conclude(success(module && (!impl->options.check ||
@@ -245,10 +281,12 @@ OwningOpRef<ModuleOp> CompilerInstance::parse(StringRef text, StringRef name) {
 
 std::vector<std::string> CompilerInstance::getRemainingSteps(ModuleOp module) {
   impl->begin();
-  FailureOr<Target> target = getTarget(module);
-  FailureOr<ArrayRef<Step>> steps = getStepsAhead(impl->pipeline, module, "");
+  FailureOr<ModuleTarget> target = getModuleTarget(module);
+  if (failed(target))
+    return {};
   std::vector<std::string> names;
-  if (succeeded(target) && succeeded(steps))
+  if (auto steps = impl->getStepsAhead(module, *target->backend, "");
+      succeeded(steps))
     for (const Step &step : *steps)
       if (step.runsFor(target->options))
         names.push_back(step.name);
@@ -258,10 +296,12 @@ std::vector<std::string> CompilerInstance::getRemainingSteps(ModuleOp module) {
 LogicalResult CompilerInstance::run(ModuleOp module, StringRef stopAfter) {
   return isolate([&]() -> LogicalResult {
     impl->begin();
-    FailureOr<Target> target = getTarget(module);
+    FailureOr<ModuleTarget> target = getModuleTarget(module);
+    if (failed(target))
+      return failure();
     FailureOr<ArrayRef<Step>> steps =
-        getStepsAhead(impl->pipeline, module, stopAfter);
-    if (failed(target) || failed(steps))
+        impl->getStepsAhead(module, *target->backend, stopAfter);
+    if (failed(steps))
       return failure();
     if (steps->empty())
       return success();
@@ -292,7 +332,7 @@ LogicalResult CompilerInstance::link(ArrayRef<ModuleOp> stages) {
     for (ModuleOp module : stages) {
       if (failed(run(module, getName(Part::Optimize))))
         return failure();
-      optimizes &= getTarget(module)->options.optLevel > 0;
+      optimizes &= getModuleTarget(module)->options.optLevel > 0;
     }
     SmallVector<ModuleOp> ordered(stages);
     llvm::sort(ordered, [](ModuleOp a, ModuleOp b) {
@@ -303,29 +343,34 @@ LogicalResult CompilerInstance::link(ArrayRef<ModuleOp> stages) {
   });
 }
 
+ir3::CompiledPtr CompilerInstance::encode(ModuleOp module,
+                                          std::vector<Operation *> *origins) {
+  return isolate([&]() -> CompiledPtr {
+    impl->begin();
+    FailureOr<ModuleTarget> target = getModuleTarget(module);
+    if (failed(target))
+      return nullptr;
+    CompiledPtr shader =
+        target->backend->emit(module, target->options, origins);
+    if (failed(impl->conclude(success(bool(shader)), "encoding")))
+      return nullptr;
+    if (llvm::Error error = impl->inspect(*shader, target->options)) {
+      emitFailure(module.getLoc(), std::move(error));
+      return nullptr;
+    }
+    return shader;
+  });
+}
+
 std::optional<adreno::Program>
 CompilerInstance::emit(ModuleOp module, std::vector<Operation *> *origins) {
-  return isolate([&]() -> std::optional<adreno::Program> {
-    impl->begin();
-    FailureOr<Target> target = getTarget(module);
-    if (failed(target))
-      return std::nullopt;
-    FailureOr<adreno::Program> program = emitProgram(module, origins);
-    if (succeeded(program) && target->options.computerator)
-      if (llvm::Error error = adaptToComputerator(*program, target->gpu,
-                                                  target->options.subgroupSize))
-        program = emitError(module.getLoc(), llvm::toString(std::move(error)));
-    if (failed(impl->conclude(program, "encoding")))
-      return std::nullopt;
-    if (target->options.disasm && impl->options.log)
-      impl->options.log(getListing(*program, impl->fileName));
-    if (impl->options.check)
-      if (llvm::Error error = adreno::checkProgram(*program, target->gpu)) {
-        emitError(module.getLoc(), llvm::toString(std::move(error)));
-        return std::nullopt;
-      }
-    return std::move(*program);
-  });
+  CompiledPtr shader = encode(module, origins);
+  if (shader && shader->getProgram())
+    return *shader->getProgram();
+  if (shader)
+    emitError(module.getLoc())
+        << "code for " << shader->getGPU() << " comes only from `encode`";
+  return std::nullopt;
 }
 
 std::optional<adreno::Program> CompilerInstance::finish(ModuleOp module) {

@@ -1,6 +1,6 @@
 //===- NIRRemarks.cpp - What optimized nir shows to be slow ---------------===//
 
-#include "NIRRemarks.h"
+#include "Compiler/NIRRemarks.h"
 
 #include "Dialect/NIR/Analysis/Divergence.h"
 #include "Dialect/NIR/Analysis/Induction.h"
@@ -176,8 +176,8 @@ static void remarkOnLoop(LoopOp loop) {
                << " iterations";
 }
 
-void ir3::remarkOnLoweredNIR(ModuleOp module, const adreno::GPU &gpu) {
-  if (gpu.hasIsamSsbo)
+void ir3::remarkOnLoweredNIR(ModuleOp module, bool cachesReadonly) {
+  if (cachesReadonly)
     remarkOnUncachedLoads(module);
 
   Divergence divergence(module);

@@ -1,12 +1,14 @@
 //===- PipelineBuilder.cpp - Name, insert and disable steps ---------------===//
 
-#include "PipelineBuilder.h"
+#include "Compiler/PipelineBuilder.h"
 
+#include "Compiler/Backend.h"
 #include "Compiler/Passes.h"
 #include "Compiler/Registration.h"
 
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 using namespace ir3;
@@ -18,20 +20,54 @@ StringRef Step::getPassName() const {
 }
 
 bool Step::runsFor(const TargetOptions &target) const {
-  return !isDisabled && target.optLevel >= level && !(skipIf && target.*skipIf);
+  return !isDisabled && target.optLevel >= level &&
+         (skipIf.empty() || !target.get(skipIf));
 }
 
-Step PipelineBuilder::makeStep(StringRef pass) {
-  Step step{.pass = pass.str(), .part = part};
-  step.name = step.getPassName();
-  if (unsigned run = ++runs[step.name]; run > 1)
-    step.name += "#" + utostr(run);
-  return step;
+PipelineBuilder::PipelineBuilder(const Backend &backend) : backend(backend) {
+  addSharedSteps();
+  backend.addSteps(*this);
 }
 
 PipelineBuilder &PipelineBuilder::optimize(StringRef pass, int level) {
-  steps.push_back(makeStep(pass));
-  steps.back().level = level;
+  Step &step = steps.emplace_back(
+      Step{.pass = pass.str(), .part = part, .level = level});
+  step.id = step.name = step.getPassName();
+  runs.try_emplace(step.name, 1);
+  return *this;
+}
+
+void PipelineBuilder::check(StringRef pass) {
+  require(pass).steps.back().isCheck = true;
+}
+
+PipelineBuilder &PipelineBuilder::again(unsigned number, StringRef role) {
+  Step &step = steps.back();
+  runs[step.name] = std::max(runs[step.name], number);
+  step.name += "#" + utostr(number);
+  step.id += "." + role.str();
+  return *this;
+}
+
+PipelineBuilder &PipelineBuilder::withCosts() {
+  std::string costs = backend.getCosts().str(), &pass = steps.back().pass;
+  if (costs.empty())
+    return *this;
+  if (pass.back() == '}')
+    pass.back() = ' ';
+  else
+    pass += '{';
+  pass += "costs=" + costs + "}";
+  return *this;
+}
+
+PipelineBuilder &PipelineBuilder::unless(StringRef flag) {
+  steps.back().skipIf = flag;
+  return *this;
+}
+
+PipelineBuilder &PipelineBuilder::reaches(StringRef phase) {
+  steps.back().reaches = phase;
   return *this;
 }
 
@@ -96,9 +132,10 @@ Error PipelineBuilder::insert(const PassInsertion &insertion) {
                  insertion.side);
     if (!at)
       return at.takeError();
-    part = steps[*at].part;
-    Step step = makeStep(pass);
-    step.isInserted = true;
+    Step step{.pass = pass.str(), .part = steps[*at].part, .isInserted = true};
+    step.name = step.getPassName();
+    if (unsigned run = ++runs[step.name]; run > 1)
+      step.name += "#" + utostr(run);
     mlir::OpPassManager trial("builtin.module",
                               mlir::OpPassManager::Nesting::Implicit);
     if (Error error = addStep(trial, step))
@@ -125,11 +162,25 @@ Error PipelineBuilder::disable(StringRef name) {
   return Error::success();
 }
 
-Expected<std::vector<Step>> ir3::getPipeline(const CompilerOptions &options) {
+Expected<std::vector<Step>> PipelineBuilder::finish() {
+  StringSet<> names, ids;
+  StringRef previous;
+  for (Step &step : steps) {
+    if (step.isInserted)
+      step.id = (previous + "+" + step.getPassName()).str();
+    if (!names.insert(step.name).second || !ids.insert(step.id).second)
+      return createStringError("the back end has two steps named '" +
+                               step.name + "'; the later one needs `again`");
+    previous = step.id;
+  }
+  return std::move(steps);
+}
+
+Expected<std::vector<Step>> ir3::getPipeline(const CompilerOptions &options,
+                                             const Backend &backend) {
   if (Error error = loadPlugins(options))
     return error;
-  PipelineBuilder builder;
-  builder.addDefaultSteps();
+  PipelineBuilder builder(backend);
   for (const PassInsertion &insertion : options.insertions)
     if (Error error = builder.insert(insertion))
       return error;
@@ -137,21 +188,45 @@ Expected<std::vector<Step>> ir3::getPipeline(const CompilerOptions &options) {
     if (Error error = builder.disable(name))
       return error;
 
-  std::vector<Step> steps = builder.takeSteps();
-  for (Step &step : steps)
-    step.isDisabled |= step.isCheck && !options.check;
+  Expected<std::vector<Step>> steps = builder.finish();
+  if (steps)
+    for (Step &step : *steps)
+      step.isDisabled |= step.isCheck && !options.check;
   return steps;
+}
+
+Expected<std::vector<Step>> ir3::getPipeline(const CompilerOptions &options) {
+  if (Error error = loadPlugins(options))
+    return error;
+  Expected<const Backend &> backend = findBackend(options.target.gpu);
+  if (!backend)
+    return backend.takeError();
+  return getPipeline(options, *backend);
+}
+
+/// A part without steps of its own ends where the one before it does.
+static std::optional<size_t> findPart(ArrayRef<Step> pipeline, Part part,
+                                      PassInsertion::Side side) {
+  bool isAfter = side == PassInsertion::Side::After;
+  size_t end =
+      partition_point(pipeline,
+                      [&](const Step &step) {
+                        return isAfter ? step.part <= part : step.part < part;
+                      }) -
+      pipeline.begin();
+  size_t index = end - isAfter;
+  return index < pipeline.size() ? std::optional(index) : std::nullopt;
 }
 
 Expected<size_t> ir3::findStep(ArrayRef<Step> pipeline, StringRef name,
                                PassInsertion::Side side) {
-  std::optional<size_t> found;
+  for (unsigned part = 0; part <= unsigned(Part::Legalize); ++part)
+    if (name == getName(Part(part)))
+      if (std::optional<size_t> index = findPart(pipeline, Part(part), side))
+        return *index;
   for (auto [index, step] : enumerate(pipeline))
-    if ((step.name == name || getName(step.part) == name) &&
-        (!found || side == PassInsertion::Side::After))
-      found = index;
-  if (found)
-    return *found;
+    if (step.name == name || (step.id == name && !name.empty()))
+      return index;
 
   StringRef nearest;
   unsigned leastDistance = name.size() / 3 + 1;

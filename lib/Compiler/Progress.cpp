@@ -2,8 +2,6 @@
 
 #include "Progress.h"
 
-#include "Dialect/IR3/IR/Ops.h"
-
 using namespace mlir;
 using namespace ir3;
 
@@ -16,7 +14,21 @@ static llvm::Expected<size_t> countThrough(ArrayRef<Step> pipeline,
   return index;
 }
 
+/// A module that stopped after an inserted step may resume without it.
+static llvm::Expected<size_t> countThroughSaved(ArrayRef<Step> pipeline,
+                                                StringRef id) {
+  if (!id.contains('+'))
+    return countThrough(pipeline, id);
+  // Each inserted step's id continues that of the step before it.
+  for (auto [index, step] : llvm::enumerate(llvm::reverse(pipeline)))
+    if (StringRef rest = id;
+        rest.consume_front(step.id) && (rest.empty() || rest.front() == '+'))
+      return pipeline.size() - index;
+  return id.starts_with("+") ? 0 : countThrough(pipeline, id);
+}
+
 static llvm::Expected<size_t> countStepsDone(ArrayRef<Step> pipeline,
+                                             const Backend &backend,
                                              ModuleOp module) {
   size_t done = 0;
   if (Attribute last = module->getDiscardableAttr(lastStepAttrName)) {
@@ -24,13 +36,12 @@ static llvm::Expected<size_t> countStepsDone(ArrayRef<Step> pipeline,
       return llvm::createStringError("'" + lastStepAttrName +
                                      "' must be a string");
     if (llvm::Error error =
-            countThrough(pipeline, cast<StringAttr>(last)).moveInto(done))
+            countThroughSaved(pipeline, cast<StringAttr>(last)).moveInto(done))
       return error;
   }
-  auto shaders = module.getOps<ShaderOp>();
-  if (shaders.empty())
+  StringRef phase = backend.getPhase(module);
+  if (phase.empty())
     return done;
-  StringRef phase = stringifyPhase((*shaders.begin()).getPhase());
   for (auto [index, step] : llvm::enumerate(pipeline))
     if (step.reaches == phase)
       done = std::max(done, index + 1);
@@ -38,10 +49,11 @@ static llvm::Expected<size_t> countStepsDone(ArrayRef<Step> pipeline,
 }
 
 FailureOr<ArrayRef<Step>> ir3::getStepsAhead(ArrayRef<Step> pipeline,
+                                             const Backend &backend,
                                              ModuleOp module,
                                              StringRef stopAfter) {
   size_t done = 0, end = pipeline.size();
-  llvm::Error error = countStepsDone(pipeline, module).moveInto(done);
+  llvm::Error error = countStepsDone(pipeline, backend, module).moveInto(done);
   if (!error && !stopAfter.empty())
     error = countThrough(pipeline, stopAfter).moveInto(end);
   if (error)
@@ -56,5 +68,5 @@ FailureOr<ArrayRef<Step>> ir3::getStepsAhead(ArrayRef<Step> pipeline,
 
 void ir3::recordProgress(ModuleOp module, const Step &last) {
   module->setDiscardableAttr(lastStepAttrName,
-                             StringAttr::get(module.getContext(), last.name));
+                             StringAttr::get(module.getContext(), last.id));
 }

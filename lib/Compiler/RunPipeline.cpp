@@ -5,11 +5,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "PipelineBuilder.h"
 #include "Progress.h"
 
+#include "Compiler/ModuleTarget.h"
 #include "Compiler/Passes.h"
-#include "Dialect/IR3/Target/Attribute.h"
+#include "Compiler/PipelineBuilder.h"
+#include "Support/Diagnostics.h"
 
 #include "mlir/Pass/PassManager.h"
 
@@ -21,14 +22,14 @@ namespace ir3 {
 using namespace mlir;
 using namespace ir3;
 
-static OpPassManager buildManager(ArrayRef<Step> steps,
-                                  const TargetOptions &target) {
-  OpPassManager manager(ModuleOp::getOperationName(),
-                        OpPassManager::Nesting::Implicit);
+static llvm::Error addSteps(OpPassManager &manager, ArrayRef<Step> steps,
+                            const TargetOptions &target) {
+  manager.setNesting(OpPassManager::Nesting::Implicit);
   for (const Step &step : steps)
     if (step.runsFor(target))
-      cantFail(addStep(manager, step));
-  return manager;
+      if (llvm::Error error = addStep(manager, step))
+        return error;
+  return llvm::Error::success();
 }
 
 namespace {
@@ -37,24 +38,38 @@ struct RunPipelinePass : ir3::impl::RunPipelineBase<RunPipelinePass> {
   using Base::Base;
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    buildManager(cantFail(getPipeline({})), {.optLevel = 3})
-        .getDependentDialects(registry);
+    // A pipeline that cannot be built is reported if a module needs it.
+    OpPassManager manager(ModuleOp::getOperationName());
+    for (const Backend *backend : getBackends())
+      if (auto steps = llvm::expectedToOptional(getPipeline({}, *backend)))
+        llvm::consumeError(addSteps(manager, *steps, {.optLevel = 3}));
+    manager.getDependentDialects(registry);
   }
 
   void runOnOperation() override {
-    ModuleOp module = getOperation();
-    std::vector<Step> pipeline = cantFail(getPipeline({}));
-    FailureOr<Target> target = getTarget(module);
+    if (failed(runSteps(getOperation())))
+      signalPassFailure();
+  }
+
+  LogicalResult runSteps(ModuleOp module) {
+    FailureOr<ModuleTarget> target = getModuleTarget(module);
+    if (failed(target))
+      return failure();
+    llvm::Expected<std::vector<Step>> pipeline =
+        getPipeline({}, *target->backend);
+    if (!pipeline)
+      return emitFailure(module.getLoc(), pipeline.takeError());
     FailureOr<ArrayRef<Step>> steps =
-        getStepsAhead(pipeline, module, stopAfter);
-    if (failed(target) || failed(steps))
-      return signalPassFailure();
-    if (steps->empty())
-      return;
-    OpPassManager manager = buildManager(*steps, target->options);
+        getStepsAhead(*pipeline, *target->backend, module, stopAfter);
+    if (failed(steps) || steps->empty())
+      return success(succeeded(steps));
+    OpPassManager manager(ModuleOp::getOperationName());
+    if (llvm::Error error = addSteps(manager, *steps, target->options))
+      return emitFailure(module.getLoc(), std::move(error));
     if (failed(runPipeline(manager, module)))
-      return signalPassFailure();
+      return failure();
     recordProgress(module, steps->back());
+    return success();
   }
 };
 

@@ -23,4 +23,4 @@ ir3_add_library(IR3ISA
 
   PCH LLVM
   DEPENDS IR3ISAGenerated
-  LINK IR3Support)
+  LINK IR3Shader IR3Support)

@@ -15,14 +15,15 @@ using namespace llvm;
 static std::vector<GPU> makeTable() {
   std::vector<GPU> table;
   GPU gpu;
-  auto add = [&](StringRef name, unsigned cores) {
+  auto add = [&](StringRef name, uint32_t chipId, unsigned cores) {
     gpu.name = name;
+    gpu.chipId = chipId;
     gpu.numSPCores = cores;
     table.push_back(gpu);
   };
 
-  add("a618", 1);
-  add("a630", 2);
+  add("a618", 0x060108ff, 1);
+  add("a630", 0x060300ff, 2);
 
   gpu.regSizeVec4 = 64;
   gpu.fibersPerSP = 4096;
@@ -30,14 +31,14 @@ static std::vector<GPU> makeTable() {
   gpu.hasScalarAlu = gpu.hasDp2Acc = gpu.hasEarlyPreamble = true;
   gpu.storage16Bit = gpu.tessUseShared = gpu.supportsMultiviewMask = true;
   gpu.nopsAfterPrede = 6;
-  add("a650", 3);
+  add("a650", 0x060500ff, 3);
 
   gpu.hasGetFiberId = gpu.hasDp4Acc = true;
   gpu.hasIsamV = gpu.hasSsboImmOffsets = true;
   gpu.hasEarlyPreamble = false; // rcp misbehaves in one.
   gpu.nopsAfterSecondPred = 4;
-  add("a660", 3);
-  add("a690", 8);
+  add("a660", 0x060600ff, 3);
+  add("a690", 0x060900ff, 8);
 
   gpu.generation = 7;
   gpu.regSizeVec4 = 96;
@@ -47,15 +48,15 @@ static std::vector<GPU> makeTable() {
   gpu.hasEarlyPreamble = gpu.hasDescriptorPrefetch = true;
   gpu.hasComputeQuads = gpu.earlyA1Quirk = true;
   gpu.computeLockQuirk = gpu.fsConstlenQuirk = gpu.oddVaryingsQuirk = true;
-  add("a730", 4);
+  add("a730", 0x07030001, 4);
 
   gpu.has64BitSsboAtomics = gpu.stscDuplicationQuirk = true;
-  add("a740", 6);
+  add("a740", 0x43050a01, 6);
 
   gpu.stscDuplicationQuirk = gpu.fsConstlenQuirk = gpu.oddVaryingsQuirk = false;
   gpu.hasCompliantDp4Acc = gpu.storage8Bit = gpu.gsVpcAdjacencyQuirk = true;
   gpu.loadShaderConstsViaPreamble = gpu.loadInlineUniformsViaPreamble = true;
-  add("a750", 6);
+  add("a750", 0x43051401, 6);
   return table;
 }
 
@@ -80,6 +81,13 @@ static const GPU *findRow(StringRef name) {
 }
 
 const GPU &adreno::defaultGPU() { return *findRow("a750"); }
+
+const GPU *adreno::findChip(uint64_t chipId) {
+  for (const GPU &gpu : allGPUs())
+    if (is_contained({uint32_t(chipId), uint32_t(chipId) | 0xff}, gpu.chipId))
+      return &gpu;
+  return nullptr;
+}
 
 template <typename Range>
 static std::string joinNames(const Range &range) {

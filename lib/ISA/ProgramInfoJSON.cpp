@@ -27,8 +27,6 @@ using Names = ArrayRef<StringLiteral>;
     return names;                                                              \
   }
 
-ENUMERATOR_NAMES(Stage, "vertex", "tess-control", "tess-eval", "geometry",
-                 "fragment", "compute")
 ENUMERATOR_NAMES(SystemValue, "local-invocation-id", "workgroup-id",
                  "vertex-index", "instance-id", "view-index", "primitive-id",
                  "tess-control-header", "geometry-header", "relative-patch-id",
@@ -41,18 +39,8 @@ ENUMERATOR_NAMES(Semantic, "generic", "position", "point-size",
                  "clip-cull-distance", "layer", "viewport-index", "view-index",
                  "primitive-id", "point-coord", "vertex-flags", "color",
                  "depth", "sample-mask", "stencil-ref")
-ENUMERATOR_NAMES(DescriptorKind, "uniform-buffer", "storage-buffer",
-                 "dynamic-uniform-buffer", "dynamic-storage-buffer",
-                 "inline-uniform-block", "sampler", "sampled-image",
-                 "combined-image-sampler", "storage-image",
-                 "uniform-texel-buffer", "storage-texel-buffer",
-                 "input-attachment")
 ENUMERATOR_NAMES(PushConstantMode, "per-stage", "shared", "preamble")
 ENUMERATOR_NAMES(HelperLanes, "none", "coarse", "full-quad")
-ENUMERATOR_NAMES(TessDomain, "none", "triangles", "quads", "isolines")
-ENUMERATOR_NAMES(TessSpacing, "unspecified", "equal", "fractional-odd",
-                 "fractional-even")
-ENUMERATOR_NAMES(TessWinding, "unspecified", "clockwise", "counter-clockwise")
 ENUMERATOR_NAMES(GeometryOutput, "unspecified", "points", "line-strip",
                  "triangle-strip")
 
@@ -418,10 +406,8 @@ bool read(const json::Value &json, T &value, json::Path path, Rule rule) {
 
 } // namespace
 
-StringRef adreno::getName(Stage stage) { return nameOf(stage); }
 StringRef adreno::getName(SystemValue value) { return nameOf(value); }
 StringRef adreno::getName(Semantic semantic) { return nameOf(semantic); }
-StringRef adreno::getName(DescriptorKind kind) { return nameOf(kind); }
 
 json::Value adreno::toJSON(const ProgramInfo &info) { return write(info); }
 

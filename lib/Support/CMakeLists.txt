@@ -8,6 +8,7 @@ ir3_add_library(IR3Support
   Isolation.cpp
   Nesting.cpp
   Tool.cpp
+  Unsupported.cpp
 
   PCH LLVM
 )

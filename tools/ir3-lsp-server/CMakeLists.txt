@@ -3,5 +3,5 @@ ir3_add_tool(ir3-lsp-server
   ir3-lsp-server.cpp
 
   PCH MLIR
-  LINK IR3Registration IR3Support MLIRLspServerLib
+  LINK IR3Compiler MLIRLspServerLib
 )

@@ -2,6 +2,5 @@ ir3_add_tool(ir3-opt
   ir3-opt.cpp
 
   PCH MLIR
-  LINK IR3NIRToAMDGPU IR3Registration IR3SPIRVToNIR IR3Support MLIROptLib
-       MLIRTransforms
+  LINK IR3Compiler IR3SPIRVToNIR MLIROptLib MLIRTransforms
 )

@@ -7,15 +7,12 @@
 
 #include "Compiler/Options.h"
 #include "Compiler/Registration.h"
-#include "Conversion/NIRToAMDGPU/Passes.h"
-#include "Conversion/NIRToLLVM/Passes.h"
 #include "Conversion/SPIRVToNIR/Passes.h"
 #include "Support/Files.h"
 #include "Support/Nesting.h"
 #include "Support/Tool.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
@@ -59,11 +56,8 @@ int main(int argc, char **argv) {
     return ir3::reportError(toolName, std::move(error));
   mlir::DialectRegistry registry;
   ir3::registerDialects(registry);
-  registry.insert<mlir::LLVM::LLVMDialect>();
   ir3::registerSPIRVDialect(registry);
   ir3::registerSPIRVToNIRPasses();
-  nir::registerNIRToLLVMPasses();
-  ir3::amd::registerNIRToAMDGPUPasses();
   mlir::registerCanonicalizerPass();
   mlir::registerCSEPass();
   mlir::registerStripDebugInfoPass();

@@ -29,16 +29,16 @@ static Error runMachineCode(const Job &job) {
 
 /// Adds the verdict, unless the script was refused rather than got wrong.
 static Error blame(Error error, const Twine &verdict) {
-  if (error.isA<exec::UnsupportedError>())
+  if (error.isA<ir3::UnsupportedError>())
     return error;
   return joinErrors(std::move(error), createStringError(verdict));
 }
 
 static Error report(raw_ostream &os, StringRef name, Error outcome,
                     StringRef success) {
-  StringRef word = outcome.isA<exec::UnsupportedError>() ? "unsupported"
-                   : outcome                             ? "FAILS"
-                                                         : success;
+  StringRef word = outcome.isA<ir3::UnsupportedError>() ? "unsupported"
+                   : outcome                            ? "FAILS"
+                                                        : success;
   os << formatv("{0,-32} {1}\n", name, word);
   return outcome;
 }
@@ -107,7 +107,7 @@ Error run::bisect(const Job &original, raw_ostream &os) {
   }
 
   Error error = report(os, "machine code", runMachineCode(job), "passes");
-  if (!error || error.isA<exec::UnsupportedError>())
+  if (!error || error.isA<ir3::UnsupportedError>())
     return error;
   std::vector<std::string> suspects = findSuspects(job, *steps);
   if (suspects.empty())

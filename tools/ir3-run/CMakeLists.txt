@@ -18,12 +18,6 @@ option(IR3_ENABLE_VULKAN "Build ir3-run --level=vulkan" ${Vulkan_FOUND})
 if(IR3_ENABLE_VULKAN)
   target_sources(IR3Run PRIVATE Vulkan.cpp VulkanDevice.cpp)
   target_link_libraries(IR3Run PRIVATE Vulkan::Vulkan)
-  # A driver may load an LLVM of its own. Giving our LLVM symbols a version
-  # keeps its versioned references from binding to them. The rest have none, so
-  # that a sanitizer's allocator still serves every library.
-  file(CONFIGURE OUTPUT exports.map CONTENT "IR3 { global: *llvm*; LLVM*; };")
-  target_link_options(IR3Run INTERFACE
-    LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 else()
   target_sources(IR3Run PRIVATE NoVulkan.cpp)
 endif()

@@ -2,8 +2,8 @@
 
 #include "HeatMap.h"
 
-#include "Compiler/Explain.h"
 #include "Support/Files.h"
+#include "Target/IR3/Explain.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -6,6 +6,7 @@
 
 #include "Interpreted.h"
 
+#include "Compiler/Backend.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Execution/Interpreter/Interpreter.h"
 
@@ -86,7 +87,7 @@ InterpretedEngine::createExecutor(const exec::amber::Pipeline &pipeline,
       options.subgroupSize = required;
     else if (nir::getShaderInfo(*module).fixedSubgroupSize)
       options.subgroupSize =
-          deviceSubgroupSize(cantFail(lookupGPU(*input.options.target)));
+          cantFail(getFeatures(*input.options.target)).maxSubgroupSize;
   }
   return exec::createInterpreter(std::move(modules), options);
 }

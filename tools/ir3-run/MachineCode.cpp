@@ -4,6 +4,7 @@
 #include "HeatMap.h"
 
 #include "Compiler/Compiler.h"
+#include "Dialect/IR3/Target/Options.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -55,7 +56,7 @@ MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
                    : Expected<exec::SimulatorOptions>(job.simulator);
   if (!options)
     return options.takeError();
-  options->storage16Bit = job.compiler.target.storage16Bit;
+  options->storage16Bit = AdrenoOptions(job.compiler.target).storage16Bit;
   return exec::createSimulator(programs, *options);
 }
 

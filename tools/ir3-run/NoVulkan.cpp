@@ -3,5 +3,5 @@
 #include "Engine.h"
 
 ir3::run::EngineOrError ir3::run::createVulkanEngine(const Job &job) {
-  return exec::unsupported("this ir3-run was built without IR3_ENABLE_VULKAN");
+  return ir3::unsupported("this ir3-run was built without IR3_ENABLE_VULKAN");
 }

@@ -7,6 +7,8 @@
 
 #include "Engine.h"
 
+#include "Compiler/Backend.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -14,42 +16,11 @@ using namespace llvm;
 using namespace ir3;
 using namespace ir3::run;
 using namespace ir3::exec::amber;
-using adreno::DescriptorKind;
-
-static DescriptorKind getKind(exec::DescriptorType type) {
-  using Type = exec::DescriptorType;
-  switch (type) {
-  case Type::Sampler:
-    return DescriptorKind::Sampler;
-  case Type::CombinedImageSampler:
-    return DescriptorKind::CombinedImageSampler;
-  case Type::SampledImage:
-    return DescriptorKind::SampledImage;
-  case Type::StorageImage:
-    return DescriptorKind::StorageImage;
-  case Type::UniformTexelBuffer:
-    return DescriptorKind::UniformTexelBuffer;
-  case Type::StorageTexelBuffer:
-    return DescriptorKind::StorageTexelBuffer;
-  case Type::UniformBuffer:
-    return DescriptorKind::UniformBuffer;
-  case Type::StorageBuffer:
-    return DescriptorKind::StorageBuffer;
-  case Type::UniformBufferDynamic:
-    return DescriptorKind::DynamicUniformBuffer;
-  case Type::StorageBufferDynamic:
-    return DescriptorKind::DynamicStorageBuffer;
-  case Type::InputAttachment:
-    return DescriptorKind::InputAttachment;
-  }
-  llvm_unreachable("unknown descriptor type");
-}
 
 static PipelineLayout getLayout(const Pipeline &pipeline) {
   PipelineLayout layout;
   for (const DescriptorBinding &binding : pipeline.bindings)
-    layout.bindings.push_back({binding.set, binding.binding,
-                               getKind(binding.type),
+    layout.bindings.push_back({binding.set, binding.binding, binding.type,
                                uint32_t(binding.elements.size())});
   if (pipeline.pushConstants)
     layout.pushConstantBytes = alignTo(pipeline.pushConstants->getSize(), 4);
@@ -61,15 +32,14 @@ static Error requireSubgroupSize(const AttachedShader &attached,
   using Size = AttachedShader::SubgroupSize;
   if (attached.subgroupSize == Size::Any)
     return Error::success();
-  adreno::GPU gpu = cantFail(lookupGPU(target));
-  unsigned smallest = adreno::waveSize(gpu, false);
-  unsigned largest = adreno::waveSize(gpu, gpu.supportsDoubleThreadSize);
+  TargetFeatures gpu = cantFail(getFeatures(target));
+  unsigned smallest = gpu.minSubgroupSize, largest = gpu.maxSubgroupSize;
   unsigned size = attached.subgroupSize == Size::Smallest ? smallest
                   : attached.subgroupSize == Size::Largest
                       ? largest
                       : attached.exactSubgroupSize;
-  if (size != smallest && size != largest)
-    return exec::unsupported(gpu.name + " has no subgroups of " + Twine(size));
+  if (!isPowerOf2_32(size) || size < smallest || size > largest)
+    return ir3::unsupported(gpu.name + " has no subgroups of " + Twine(size));
   target.subgroupSize = size;
   return Error::success();
 }
@@ -118,6 +88,6 @@ Error run::reportDiagnostics(ArrayRef<Diagnostic> diagnostics) {
   }
   StringRef message = StringRef(text).rtrim();
   return any_of(diagnostics, std::mem_fn(&Diagnostic::isUnsupported))
-             ? exec::unsupported(message)
+             ? ir3::unsupported(message)
              : createStringError(message);
 }

@@ -3,6 +3,7 @@
 #include "HeatMap.h"
 #include "Interpreted.h"
 
+#include "Compiler/Backend.h"
 #include "Compiler/Flags.h"
 #include "Support/Files.h"
 #include "Support/Tool.h"
@@ -177,7 +178,8 @@ static EngineOrError createEngine(const Job &job, const CompilerFlags &flags,
     return createReadyMadeEngine(
         job, programs,
         flags.namesGPU() ? std::optional<StringRef>(target.gpu) : std::nullopt);
-  if (Error error = checkRequirements(job.script, cantFail(lookupGPU(target))))
+  if (Error error =
+          checkRequirements(job.script, cantFail(getFeatures(target))))
     return error;
   if (level == Level::Vulkan)
     return createVulkanEngine(job);
@@ -185,6 +187,9 @@ static EngineOrError createEngine(const Job &job, const CompilerFlags &flags,
     return createHostEngine(job);
   if (level == Level::NIR)
     return InterpretedEngine::create(job, through);
+  if (errorToBool(adreno::lookupGPU(target.gpu).takeError()))
+    return unsupported("there is no simulator for " + target.gpu +
+                       "; --level=nir interprets its nir");
   return createMachineCodeEngine(job);
 }
 
@@ -242,7 +247,7 @@ int run::runTool(int argc, char **argv, EngineFactory createHostEngine) {
   bool failed = false, unsupported = false;
   handleAllErrors(
       runAsAsked(flags, createHostEngine),
-      [&](const exec::UnsupportedError &error) {
+      [&](const ir3::UnsupportedError &error) {
         errs() << toolName << ": unsupported: " << error.getMessage() << "\n";
         unsupported = true;
       },

@@ -70,12 +70,32 @@ private:
 } // namespace
 
 /// Dynamic offsets are already part of each descriptor's own.
-static VkDescriptorType getVulkanType(DescriptorType type) {
-  if (type == DescriptorType::UniformBufferDynamic)
+static VkDescriptorType getVulkanType(DescriptorKind type) {
+  switch (type) {
+  case DescriptorKind::UniformBuffer:
+  case DescriptorKind::DynamicUniformBuffer:
     return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-  if (type == DescriptorType::StorageBufferDynamic)
+  case DescriptorKind::StorageBuffer:
+  case DescriptorKind::DynamicStorageBuffer:
     return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-  return VkDescriptorType(type);
+  case DescriptorKind::InlineUniformBlock:
+    return VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+  case DescriptorKind::Sampler:
+    return VK_DESCRIPTOR_TYPE_SAMPLER;
+  case DescriptorKind::SampledImage:
+    return VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+  case DescriptorKind::CombinedImageSampler:
+    return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+  case DescriptorKind::StorageImage:
+    return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+  case DescriptorKind::UniformTexelBuffer:
+    return VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
+  case DescriptorKind::StorageTexelBuffer:
+    return VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+  case DescriptorKind::InputAttachment:
+    return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
+  }
+  llvm_unreachable("unknown kind of descriptor");
 }
 
 Dispatch::Mirror &Dispatch::getMirror(const Buffer &buffer, uint8_t *original) {
@@ -431,8 +451,8 @@ public:
     if (!constants)
       return constants.takeError();
     if (!constants->empty())
-      return exec::unsupported(constants->front().file +
-                               " at this level; use SPECIALIZE");
+      return ir3::unsupported(constants->front().file +
+                              " at this level; use SPECIALIZE");
     Expected<std::string> spirv =
         compileToSPIRV(pipeline.shaders.front(), job.frontEnd);
     if (!spirv)

@@ -66,7 +66,7 @@ Error VulkanDevice::open(const exec::amber::Script &script) {
   if (vkCreateInstance(&instanceInfo, nullptr, &instance) == VK_SUCCESS)
     lifetime.defer([=] { vkDestroyInstance(instance, nullptr); });
   if (!instance || !choose(instance))
-    return exec::unsupported("no Vulkan 1.3 driver is installed");
+    return ir3::unsupported("no Vulkan 1.3 driver is installed");
 
   // An extension that is not listed may belong to the instance or the core.
   auto available = list<VkExtensionProperties>(

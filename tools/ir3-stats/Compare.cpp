@@ -9,6 +9,8 @@
 #include "Compare.h"
 #include "Numbers.h"
 
+#include "Compiler/Backend.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -52,10 +54,11 @@ public:
 private:
   double getMeanRatio() const;
   double getLoss(double ratio) const {
-    return metric == "max_waves" || metric == "threadsize" ? 1 / ratio : ratio;
+    return moreIsBetter ? 1 / ratio : ratio;
   }
 
   StringRef metric;
+  bool moreIsBetter = false;
   std::vector<Change> changes;
 };
 
@@ -83,6 +86,9 @@ static std::string formatChange(double before, double after) {
 
 Summary::Summary(ArrayRef<Match> matches, StringRef metric, StringRef stage)
     : metric(metric) {
+  for (const ir3::Backend *backend : ir3::getBackends())
+    for (const ir3::Column &column : backend->getColumns())
+      moreIsBetter |= column.name == metric && column.moreIsBetter;
   for (auto [path, before, after] : matches)
     if ((stage.empty() || after->stage == stage) &&
         before->values.contains(metric) && after->values.contains(metric))

@@ -8,6 +8,7 @@
 #include "Measure.h"
 #include "Cells.h"
 
+#include "Compiler/Backend.h"
 #include "Support/Files.h"
 #include "Support/Hash.h"
 #include "Target/SPIRV/Summary.h"
@@ -65,7 +66,6 @@ stats::findShaders(ArrayRef<std::string> paths) {
 /// beside it: terrain.tese.spv for terrain.tesc.spv, and the reverse.
 static void readDomainBeside(StringRef path, StringRef spirv,
                              TargetOptions &target) {
-  using adreno::Stage;
   spirv::Summary own = spirv::summarize(spirv);
   bool isControl =
       is_contained(own.executionModels, uint32_t(Stage::TessControl));
@@ -80,41 +80,35 @@ static void readDomainBeside(StringRef path, StringRef spirv,
   other.replace(path.size() - name.size() + at, 4, isControl ? "tese" : "tesc");
   if (std::optional<std::string> bytes = expectedToOptional(readFile(other)))
     if (auto domain = spirv::summarize(*bytes).domain;
-        domain != adreno::TessDomain::None)
+        domain != TessDomain::None)
       target.tessDomain = domain;
 }
 
-static constexpr StringLiteral heading =
-    "path\tsha256\tstage\tinstrs\tnops\tmovs\tcovs\tfull_regs\thalf_regs\t"
-    "max_waves\tss\tsy\tsstall\tsystall\tstp\tldp\tcode_bytes\t"
-    "preamble_instrs\tcompile_us\tcode_words\tloops\tconstlen\tthreadsize\t"
-    "pvtmem_bytes\tshared_bytes\tbinning_instrs\twith\n";
+static constexpr StringLiteral timeColumn = "compile_us";
+
+static SmallVector<StringRef> getNumberColumns(StringRef gpu) {
+  SmallVector<StringRef> names, details = {timeColumn};
+  for (const Column &column : cantFail(findBackend(gpu)).getColumns())
+    (column.isDetail ? details : names).push_back(column.name);
+  names.append(details);
+  return names;
+}
 
 static std::string formatRow(StringRef name, StringRef spirv,
-                             const adreno::Program &program,
+                             const CompiledShader &shader,
                              std::optional<uint64_t> microseconds) {
-  const adreno::Stats &stats = program.stats;
-  const adreno::ProgramInfo &info = program.info;
-  std::optional<uint64_t> binningInstrs;
-  if (program.binning)
-    binningInstrs = program.binning->stats.instrs;
-  const std::optional<uint64_t> cells[] = {
-      // clang-format off
-      stats.instrs, stats.nops, stats.movs, stats.covs, stats.fullRegs,
-      stats.halfRegs, stats.maxWaves, stats.ss, stats.sy, stats.sstall,
-      stats.systall, stats.stp, stats.ldp, stats.codeBytes,
-      stats.preambleInstrs, microseconds, stats.codeWords, stats.loops,
-      info.consts.constlen, info.waveSize, info.privateBytes,
-      info.compute.sharedBytes, binningInstrs
-      // clang-format on
-  };
+  StringMap<std::optional<uint64_t>> cells = {{timeColumn, microseconds}};
+  for (const NamedCount &statistic : shader.getStatistics())
+    cells[statistic.name] = statistic.value;
 
   std::string row;
   raw_string_ostream os(row);
   os << toPathCell(name) << "\t" << getShaderHash(spirv) << "\t"
-     << getExtension(info.stage);
-  for (std::optional<uint64_t> cell : cells)
+     << getExtension(shader.getStage());
+  for (StringRef column : getNumberColumns(shader.getGPU())) {
+    std::optional<uint64_t> cell = cells.lookup(column);
     os << "\t" << (cell ? utostr(*cell) : "-");
+  }
   os << "\t-\n";
   return row;
 }
@@ -171,8 +165,8 @@ static Outcome compileFile(const Compiler &compiler, const ShaderFile &file,
   for (const Diagnostic &diagnostic : result.diagnostics)
     outcome.messages += (diagnostic.file == file.path ? "" : file.path + ": ") +
                         diagnostic.str() + "\n";
-  if (result.program)
-    outcome.row = formatRow(file.name, *spirv, *result.program,
+  if (result.compiled)
+    outcome.row = formatRow(file.name, *spirv, *result.compiled,
                             timeCompiles(compiler, *spirv, shader, timedRuns));
   return outcome;
 }
@@ -198,7 +192,10 @@ Measurement stats::measure(const Compiler &compiler,
     }));
 
   bool onTerminal = errs().is_displayed();
-  Measurement measurement{heading.str()};
+  Measurement measurement{
+      "path\tsha256\tstage\t" +
+      join(getNumberColumns(compiler.getOptions().target.gpu), "\t") +
+      "\twith\n"};
   for (auto [index, future] : enumerate(outcomes)) {
     if (onTerminal)
       showProgress(index, shaders.size());

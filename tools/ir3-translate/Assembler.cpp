@@ -3,6 +3,7 @@
 #include "Modes.h"
 
 #include "Compiler/Diagnostic.h"
+#include "Dialect/IR3/Target/Options.h"
 #include "ISA/Assembly.h"
 #include "ISA/Availability.h"
 #include "ISA/Encoding.h"

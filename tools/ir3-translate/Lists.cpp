@@ -2,8 +2,9 @@
 
 #include "Modes.h"
 
-#include "Compiler/Features.h"
+#include "Compiler/Backend.h"
 #include "Compiler/Pipeline.h"
+#include "Target/SPIRV/Features.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -14,7 +15,9 @@ using namespace ir3::translate;
 Output translate::listGPUs(const Job &) {
   std::string text;
   raw_string_ostream os(text);
-  adreno::printGPUTable(os);
+  ListSeparator blankLine("\n");
+  for (const Backend *backend : getBackends())
+    backend->printGPUs(os << blankLine);
   return text;
 }
 
@@ -36,20 +39,29 @@ Output translate::listOptions(const Job &job) {
   auto add = [&](StringRef name, auto value, StringRef summary) {
     text += formatv("{0,-29} {1,-6} {2}\n", name, value, summary);
   };
-#define IR3_FLAG(member, initial, name, summary)                               \
-  add(name, target.member, summary);
-#define IR3_NUMBER(member, initial, lowest, highest, name, summary)            \
-  add(name, target.member, summary);
-#include "Dialect/IR3/Target/Options.def"
+  for (const OptionInfo &option : concat<const OptionInfo>(
+           getSharedOptions(),
+           cantFail(findBackend(target.gpu)).getOptions())) {
+    int64_t value = target.get(option.name, option.initial);
+    if (option.kind == OptionInfo::Kind::Number)
+      add(option.name, value, option.summary);
+    else
+      add(option.name, bool(value), option.summary);
+  }
   add("tess_domain", getName(target.tessDomain),
       "triangles, quads or isolines, if the shader does not say");
   return text;
 }
 
-Output translate::listCapabilities(const Job &) {
+Output translate::listCapabilities(const Job &job) {
+  const Backend &backend = cantFail(findBackend(job.options.target.gpu));
+  std::vector<TargetFeatures> gpus;
+  for (StringRef gpu : backend.getGPUs())
+    if (Error error = backend.getFeatures({.gpu = gpu.str()})
+                          .moveInto(gpus.emplace_back()))
+      return error;
   std::string text;
   raw_string_ostream os(text);
-  spirv::printFeatureTable(
-      to_vector(map_range(adreno::allGPUs(), getSPIRVFeatures)), os);
+  spirv::printFeatureTable(gpus, os);
   return text;
 }

@@ -14,13 +14,23 @@
 
 namespace ir3::translate {
 
-enum class Format : uint8_t { Assembly, Binary, JSON, Report, HTML };
+enum class Format : uint8_t {
+  Assembly,
+  Binary,
+  LLVM,
+  MLIR,
+  JSON,
+  Report,
+  HTML
+};
 
 struct Job {
   const CompilerFlags &flags;
   CompilerOptions options;
   ShaderOptions shader;
   std::string input;
+  /// The contents of `input`, if it is IR.
+  std::string text;
   /// The other stages of the pipeline.
   std::vector<std::string> linked;
   /// For every stage, after those of its `.spec` file.
@@ -50,6 +60,9 @@ public:
   // NOLINTNEXTLINE(readability-identifier-naming): llvm::ErrorInfo names it.
   static inline char ID;
 };
+
+/// The GPU that the job's IR names, if it parses.
+std::optional<std::string> findSavedGPU(const Job &job);
 
 Output compileShader(const Job &job);
 Output importShader(const Job &job);

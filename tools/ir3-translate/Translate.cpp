@@ -3,14 +3,14 @@
 #include "Modes.h"
 
 #include "Compiler/Compiler.h"
-#include "Compiler/Explain.h"
 #include "Compiler/Listing.h"
+#include "Compiler/ModuleTarget.h"
 #include "Compiler/Pipeline.h"
-#include "Dialect/IR3/Target/Attribute.h"
-#include "ISA/Encoding.h"
+#include "Dialect/IR3/Target/Options.h"
+#include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/FrontEnd.h"
-#include "Target/Computerator/Computerator.h"
+#include "Target/IR3/Explain.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Support/ToolUtilities.h"
@@ -76,27 +76,27 @@ static std::string formatReport(const Job &job, const report::Report &report) {
   return formatv("{0:2}\n", json);
 }
 
-static Output formatProgram(const Job &job, const adreno::Program &whole,
-                            const adreno::GPU &gpu) {
-  if (job.binning && !whole.binning)
+static Output formatShader(const Job &job, const CompiledShader &whole,
+                           const TargetOptions &target) {
+  const CompiledShader *shader = job.binning ? whole.getBinning() : &whole;
+  if (!shader)
     return createStringError(job.shader.name + " has no binning variant");
-  const adreno::Program &program = job.binning ? *whole.binning : whole;
-  if (job.format == Format::Assembly && job.options.target.computerator)
-    return printComputerator(program, gpu) +
-           getSummary(program, job.shader.name);
   if (job.format == Format::Assembly)
-    return getListing(program, job.shader.name);
-  if (job.format == Format::Binary) {
-    std::string bytes;
-    raw_string_ostream os(bytes);
-    adreno::writeWords(os, program.code);
-    return bytes;
-  }
-  Expected<report::Analysis> analysis = report::analyze(program, gpu);
+    return shader->getListing(job.shader.name);
+  if (job.format == Format::Binary)
+    return shader->getBytes().str();
+  if (job.format == Format::LLVM)
+    return shader->getLLVMIR();
+  const adreno::Program *program = shader->getProgram();
+  if (!program)
+    return formatv("{0:2}\n", shader->toJSON());
+
+  adreno::GPU gpu = cantFail(lookupGPU(target));
+  Expected<report::Analysis> analysis = report::analyze(*program, gpu);
   if (!analysis)
     return analysis.takeError();
   return formatReport(job,
-                      {job.shader.name, program, gpu, std::move(*analysis)});
+                      {job.shader.name, *program, gpu, std::move(*analysis)});
 }
 
 static std::string print(mlir::ModuleOp module) {
@@ -114,8 +114,12 @@ static Output finish(const Job &job, CompilerInstance &instance,
     if (succeeded(instance.run(module, job.stopAfter)))
       return print(module);
   } else if (!job.needsOrigins()) {
-    if (std::optional<adreno::Program> program = instance.finish(module))
-      return formatProgram(job, *program, getTarget(module)->gpu);
+    if (failed(instance.run(module)))
+      return make_error<ReportedError>();
+    if (job.format == Format::MLIR)
+      return print(module);
+    if (CompiledPtr shader = instance.encode(module))
+      return formatShader(job, *shader, getModuleTarget(module)->options);
   } else if (std::optional<report::Report> report = explain(instance, module)) {
     report->name = job.shader.name;
     report->sources = report::getEmbeddedSources(spirv);
@@ -149,7 +153,8 @@ Output translate::compileShader(const Job &job) {
     return inputs.takeError();
   const Input &own = inputs->front();
   bool mayOverride = !job.options.overrideDirectory.empty();
-  if (!job.stopAfter.empty() || (job.needsOrigins() && !mayOverride))
+  if (!job.stopAfter.empty() || job.format == Format::MLIR ||
+      (job.needsOrigins() && !mayOverride))
     return compileStepwise(job, own);
 
   Expected<std::unique_ptr<Compiler>> compiler = Compiler::create(job.options);
@@ -160,20 +165,19 @@ Output translate::compileShader(const Job &job) {
     stages.push_back({input.spirv, input.options});
   CompileResult result = std::move((*compiler)->compileLinked(stages).front());
   // Code from a file has no source lines, but the rest of a report holds.
-  if (job.needsOrigins() && result.program && !result.isOverridden)
+  if (job.needsOrigins() && result.compiled && !result.isOverridden)
     return compileStepwise(job, own);
   errs() << toString(result.diagnostics);
-  if (!result.program)
+  if (!result.compiled)
     return make_error<ReportedError>();
   if (job.withSource)
     return createStringError("--source does not apply to overridden code");
 
-  Output output = formatProgram(job, *result.program,
-                                cantFail(lookupGPU(job.options.target)));
+  Output output = formatShader(job, *result.compiled, job.options.target);
   if (output && job.format == Format::Assembly && mayOverride)
     *output +=
         "; override with " +
-        getOverrideName(own.spirv, own.options, *result.program, stages) +
+        getOverrideName(own.spirv, own.options, *result.compiled, stages) +
         (job.binning ? ".binning.asm\n" : ".asm\n");
   return output;
 }
@@ -192,16 +196,16 @@ Output translate::importShader(const Job &job) {
 
 /// Applies the command line to the target that `module` names.
 static LogicalResult retarget(const Job &job, mlir::ModuleOp module) {
-  FailureOr<ir3::Target> named = getTarget(module);
+  FailureOr<ModuleTarget> named = getModuleTarget(module);
   if (failed(named))
     return failure();
   Expected<CompilerOptions> options = job.flags.getOptions(named->options);
   if (!options)
-    return mlir::emitError(module.getLoc()) << toString(options.takeError());
+    return emitFailure(module.getLoc(), options.takeError());
   if (module->hasAttr(lastStepAttrName) &&
-      cantFail(lookupGPU(options->target)) != named->gpu)
+      cantFail(getFeatures(options->target)) != named->features)
     return mlir::emitError(module.getLoc())
-           << "the module is partly compiled for " << named->gpu.name
+           << "the module is partly compiled for " << named->options.gpu
            << ", so its GPU and features cannot change";
   setTarget(module, options->target);
   return success();
@@ -231,21 +235,32 @@ static Output compileAndVerifyText(const Job &job, CompilerInstance &instance,
   return output.value_or("");
 }
 
+std::optional<std::string> translate::findSavedGPU(const Job &job) {
+  auto instance =
+      expectedToOptional(CompilerInstance::create(job.flags.getPlugins()));
+  if (!instance)
+    return std::nullopt;
+  OwnedModule module = (*instance)->parse(job.text, job.input);
+  TargetOptions target;
+  if (!module || failed(readTarget(*module, target)) ||
+      errorToBool(findBackend(target.gpu).takeError()))
+    return std::nullopt;
+  return target.gpu;
+}
+
 Output translate::compileIR(const Job &job) {
-  Expected<std::string> text = readFile(job.input);
-  if (!text)
-    return text;
-  if (!mlir::isBytecode(MemoryBufferRef(*text, "")))
-    *text = normalizeText(*text);
-  SmallVector<StringRef> chunks = {*text};
+  std::string text = mlir::isBytecode(MemoryBufferRef(job.text, ""))
+                         ? job.text
+                         : normalizeText(job.text);
+  SmallVector<StringRef> chunks = {text};
   if (job.splitInput)
-    chunks = to_vector(split(*text, mlir::kDefaultSplitMarker));
+    chunks = to_vector(split(text, mlir::kDefaultSplitMarker));
 
   return withInstance(job, [&](CompilerInstance &instance) -> Output {
     std::string outputs;
     for (StringRef chunk : chunks) {
       // Blank lines stand for the earlier chunks, so that locations are right.
-      StringRef earlier(text->data(), chunk.data() - text->data());
+      StringRef earlier(text.data(), chunk.data() - text.data());
       std::string padded = std::string(earlier.count('\n'), '\n') + chunk.str();
       Output output = job.verifyDiagnostics
                           ? compileAndVerifyText(job, instance, padded)

@@ -2,6 +2,8 @@
 
 #include "Modes.h"
 
+#include "Conversion/NIRToAMDGPU/Passes.h"
+#include "ISA/GPU.h"
 #include "Support/Files.h"
 #include "Support/FrontEnd.h"
 #include "Support/Tool.h"
@@ -62,14 +64,22 @@ static cl::opt<Mode> mode(
 
 static cl::opt<bool> toAMDGPU(
     "spirv-to-amdgpu", cl::cat(category), cl::ValueDisallowed,
-    cl::desc("Compile for an AMD GPU; with --help, list the flags for that"));
+    cl::desc("Compile for an AMD GPU: gfx1030, unless --gpu names another"));
+static cl::list<unsigned>
+    instanced("instanced", cl::value_desc("LOCATION,..."), cl::CommaSeparated,
+              cl::desc("On AMD, the vertex attributes that step by instance"),
+              cl::cat(category));
 
 static cl::opt<Format> emit(
     "emit", cl::desc("The form of the output"), cl::cat(category),
     cl::values(clEnumValN(Format::Assembly, "asm",
                           "Assembly and statistics (default)"),
                clEnumValN(Format::Binary, "bin",
-                          "Little-endian words (default for --assemble)"),
+                          "What a driver loads (default for --assemble)"),
+               clEnumValN(Format::Binary, "obj",
+                          "The same: on AMD, an ELF object"),
+               clEnumValN(Format::LLVM, "llvm", "On AMD, optimized LLVM IR"),
+               clEnumValN(Format::MLIR, "mlir", "The IR after the last step"),
                clEnumValN(Format::JSON, "json",
                           "Code, statistics, the ABI record and the report"),
                clEnumValN(Format::Report, "report",
@@ -123,6 +133,8 @@ static Error checkSharedFlags(const CompilerFlags &flags, const Twine &name) {
   using enum FlagGroup;
   switch (mode) {
   case Mode::Compile:
+    if (emit == Format::MLIR)
+      return flags.refuse(Override, "--emit=mlir");
     return stopAfter.empty() ? Error::success()
                              : flags.refuse(Override, "--stop-after");
   case Mode::Import:
@@ -135,10 +147,11 @@ static Error checkSharedFlags(const CompilerFlags &flags, const Twine &name) {
   case Mode::ListPasses:
     return flags.refuse({Instruments, Cache, Override}, name);
   case Mode::ListOptions:
-    return flags.allowOnly({GPU, Features, Target}, name);
+    return flags.allowOnly({GPU, Features, Target, Plugins}, name);
   case Mode::ListGPUs:
+    return flags.allowOnly({Plugins}, name);
   case Mode::ListCapabilities:
-    return flags.allowOnly({}, name);
+    return flags.allowOnly({GPU, Plugins}, name);
   }
   llvm_unreachable("unknown mode");
 }
@@ -150,6 +163,8 @@ static Error checkFlags(const CompilerFlags &flags) {
   if (Error error = checkSharedFlags(flags, name))
     return error;
   const std::pair<const cl::Option *, SmallVector<Mode, 4>> uses[] = {
+      {&toAMDGPU, {Mode::Compile}},
+      {std::addressof(instanced), {Mode::Compile, Mode::Import}},
       {&entry, {Mode::Compile, Mode::Import}},
       {std::addressof(specs), {Mode::Compile, Mode::Import}},
       {std::addressof(linked), {Mode::Compile}},
@@ -173,12 +188,15 @@ static Error checkFlags(const CompilerFlags &flags) {
   if (binning && (withSource || emit >= Format::Report))
     return createStringError(
         "the binning variant has no source lines or report");
-  if (!linked.empty() &&
-      (withSource || emit >= Format::Report || !stopAfter.empty()))
+  if (!linked.empty() && (withSource || emit >= Format::Report ||
+                          emit == Format::MLIR || !stopAfter.empty()))
     return createStringError(
         "--link gives only asm, bin and json, without source lines");
-  if (withSource && emit == Format::Binary)
-    return createStringError("--source does not apply to --emit=bin");
+  if (withSource && emit >= Format::Binary && emit <= Format::MLIR)
+    return createStringError(
+        "--source does not apply to --emit=bin, llvm or mlir");
+  if (binning && emit == Format::MLIR)
+    return createStringError("--binning does not apply to --emit=mlir");
   if (!input.empty() && mode >= Mode::ListGPUs)
     return createStringError(name + " takes no input file");
   if (input.empty() && mode < Mode::ListGPUs)
@@ -193,6 +211,34 @@ static Error readShaderFlags(ShaderOptions &shader) {
   if (stage.getNumOccurrences())
     if (Error error = parseStage(stage).moveInto(shader.stage))
       return error;
+  return Error::success();
+}
+
+static Error readTargetFlags(Job &job) {
+  TargetOptions target;
+  if (toAMDGPU)
+    target.gpu = "gfx1030";
+  // Which options and steps exist depends on the back end.
+  if (mode == Mode::Resume && !job.flags.namesGPU() && !splitInput)
+    target.gpu = findSavedGPU(job).value_or(target.gpu);
+  for (unsigned location : instanced) {
+    if (location >= 32)
+      return createStringError("--instanced takes locations below 32");
+    target.set(amd::instancedOption,
+               target.get(amd::instancedOption.name) | int64_t(1) << location);
+  }
+  if (Error error = job.flags.getOptions(target).moveInto(job.options))
+    return error;
+
+  StringRef gpu = job.options.target.gpu;
+  if (toAMDGPU && !is_contained(amd::getGPUs(), gpu))
+    return amd::lookupTarget(job.options.target).takeError();
+  StringRef forAdreno = job.needsOrigins()          ? "a report or --source"
+                        : mode == Mode::Assemble    ? "--assemble"
+                        : mode == Mode::Disassemble ? "--disassemble"
+                                                    : "";
+  if (!forAdreno.empty() && errorToBool(adreno::lookupGPU(gpu).takeError()))
+    return createStringError(forAdreno + " does not apply to " + gpu);
   return Error::success();
 }
 
@@ -220,7 +266,10 @@ static Error run(const CompilerFlags &flags) {
   for (const auto *list : {std::addressof(defines), std::addressof(folders)})
     for (StringRef value : *list)
       job.preprocessorFlags.push_back(("-" + list->ArgStr + value).str());
-  if (Error error = flags.getOptions().moveInto(job.options))
+  if (mode == Mode::Resume)
+    if (Error error = readFile(input).moveInto(job.text))
+      return error;
+  if (Error error = readTargetFlags(job))
     return error;
   if (Error error = readShaderFlags(job.shader))
     return error;
@@ -234,20 +283,8 @@ static Error run(const CompilerFlags &flags) {
 
 int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
-  // That mode has flags of its own, so these must not be parsed.
-  SmallVector<StringRef> arguments(argv + 1, argv + argc);
-  auto *amd = find_if(arguments, [](StringRef argument) {
-    return argument.consume_front("-") &&
-           argument.ltrim('-') == toAMDGPU.ArgStr;
-  });
-  if (amd != arguments.end()) {
-    arguments.erase(amd);
-    return runLLVMTool(argv[0], "ir3-amdgpu", arguments);
-  }
-
   CompilerFlags flags;
-  flags.parse(argc, argv, "Compiles shaders to Adreno machine code\n",
-              category);
+  flags.parse(argc, argv, "Compiles shaders to GPU machine code\n", category);
   Error error = run(flags);
   if (error.isA<ReportedError>())
     return errorToBool(std::move(error));

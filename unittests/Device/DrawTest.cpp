@@ -13,8 +13,8 @@ using namespace ir3::exec;
 using llvm::ArrayRef;
 using llvm::Error;
 using llvm::MutableArrayRef;
-using Domain = TessellationInfo::Domain;
-using Spacing = TessellationInfo::Spacing;
+using Domain = ir3::TessDomain;
+using Spacing = ir3::TessSpacing;
 
 constexpr uint32_t size = 32;
 
@@ -63,7 +63,7 @@ protected:
 
 private:
   Error dispatch(const Resources &, std::array<uint32_t, 3>) override {
-    return unsupported("compute");
+    return ir3::unsupported("compute");
   }
   llvm::Expected<GraphicsInfo> beginDraw(const Resources &,
                                          const DrawInfo &) override {
@@ -90,11 +90,11 @@ private:
   }
   Error shadePrimitives(ArrayRef<VertexInput>, unsigned, uint32_t,
                         std::vector<EmittedVertex> &) override {
-    return unsupported("geometry shaders");
+    return ir3::unsupported("geometry shaders");
   }
   Error shadePrimitives(ArrayRef<DomainPoint>, unsigned,
                         std::vector<EmittedVertex> &) override {
-    return unsupported("geometry shaders");
+    return ir3::unsupported("geometry shaders");
   }
   Error shadeQuads(MutableArrayRef<Quad> quads) override {
     for (Quad &quad : quads) {

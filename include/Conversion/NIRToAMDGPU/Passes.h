@@ -1,15 +1,16 @@
 //===- Passes.h - From nir to LLVM for AMD GPUs ---------------------------===//
 //
-// Needs nothing of LLVM's back end, which is in ir3-amdgpu alone.
+// Needs nothing of LLVM's back end, which is loaded only to emit code.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef IR3_CONVERSION_NIRTOAMDGPU_PASSES_H
 #define IR3_CONVERSION_NIRTOAMDGPU_PASSES_H
 
+#include "Shader/Options.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
-#include "llvm/Support/JSON.h"
 
 namespace ir3::amd {
 
@@ -17,22 +18,30 @@ namespace ir3::amd {
 #define GEN_PASS_REGISTRATION
 #include "Conversion/NIRToAMDGPU/Passes.h.inc"
 
+/// Under this name, the pass leaves the ABI record of docs/amdgpu.md, as JSON.
+inline constexpr llvm::StringLiteral recordAttrName = "ir3.record";
+
+inline constexpr OptionInfo instancedOption = {
+    .name = "instanced",
+    .summary = "Bit N is set if the attribute at location N steps by instance",
+    .kind = OptionInfo::Kind::Number,
+    .highest = UINT32_MAX};
+
+/// The room for an array of descriptors that is sized at run time.
+inline constexpr uint32_t unsizedArrayLength = 1 << 16;
+
 struct Target {
-  /// As LLVM spells it.
-  std::string gpu;
+  TargetOptions options;
   /// 9, 10 or 11.
   unsigned generation = 0;
   bool hasDotProducts = false;
   unsigned waveSize = 64;
-  /// Bit n is set if the attribute at location n steps by instance.
-  uint32_t instancedAttributes = 0;
 };
 
-llvm::Expected<Target> lookupTarget(llvm::StringRef gpu, unsigned waveSize);
+/// Those with graphics, as LLVM spells them.
+llvm::ArrayRef<llvm::StringRef> getGPUs();
 
-/// Does what the pass does, and returns the ABI record of docs/amdgpu.md.
-mlir::FailureOr<llvm::json::Object> convertToAMDGPU(mlir::ModuleOp module,
-                                                    const Target &target);
+llvm::Expected<Target> lookupTarget(const TargetOptions &options);
 
 } // namespace ir3::amd
 

@@ -30,8 +30,10 @@ def ConvertNIRToAMDGPU : Pass<"convert-nir-to-amdgpu", "::mlir::ModuleOp"> {
     ```
   }];
   let options = [
-    Option<"gpu", "gpu", "std::string", "\"gfx1030\"", "From gfx900 to gfx1153">,
-    Option<"waveSize", "wave-size", "unsigned", "64", "32 or 64">];
+    Option<"gpu", "gpu", "std::string", "\"gfx1030\"",
+           "From gfx900 to gfx1153; by default the module's, if it is one">,
+    Option<"waveSize", "wave-size", "unsigned", "64",
+           "32 or 64; by default the module's, if it has one">];
   let dependentDialects = ["::mlir::LLVM::LLVMDialect", "::nir::NirDialect"];
 }
 

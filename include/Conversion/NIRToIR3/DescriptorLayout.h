@@ -9,16 +9,13 @@
 #define IR3_CONVERSION_NIRTOIR3_DESCRIPTORLAYOUT_H
 
 #include "Dialect/IR3/Target/Attribute.h"
-#include "Dialect/NIR/IR/ShaderInfo.h"
+#include "Dialect/NIR/Analysis/Layout.h"
 
 namespace ir3 {
 
 /// The elements that a reflected layout gives to an array of unknown length
 /// when another binding follows it.
 inline constexpr uint32_t reflectedArrayLength = 256;
-
-/// The layout that has exactly what the shader declares.
-PipelineLayout reflectLayout(const nir::ShaderInfo &shader);
 
 /// Whether storage buffer descriptors count 16-bit elements, not 32-bit ones.
 inline bool has16BitStorage(const Target &target) {
@@ -37,9 +34,6 @@ placeDescriptors(const PipelineLayout &layout, const Target &target);
 /// Does so for the target's layout, or else for the one that `shader` reflects.
 llvm::Expected<std::vector<adreno::DescriptorBinding>>
 placeDescriptors(const nir::ShaderInfo &shader, const Target &target);
-
-/// Whether a binding of this kind holds a descriptor that serves as `use`.
-bool provides(adreno::DescriptorKind kind, nir::ResourceKind use);
 
 } // namespace ir3
 

@@ -10,7 +10,7 @@
 
 #include "Execution/Amber/DataType.h"
 #include "Execution/Device/Draw.h"
-#include "ISA/GPU.h"
+#include "Shader/Features.h"
 #include "Support/FrontEnd.h"
 
 #include <deque>
@@ -31,7 +31,7 @@ constexpr uint32_t maxRepeatCount = 1 << 20;
 struct Shader {
   std::string name;
   /// Absent for a module with entry points of several stages.
-  std::optional<adreno::Stage> stage;
+  std::optional<Stage> stage;
   ShaderSource source;
   /// Empty unless the script names one for this shader.
   std::string targetEnv;
@@ -63,7 +63,7 @@ struct AttachedShader {
   enum class SubgroupSize : uint8_t { Any, Smallest, Largest, Exact };
 
   const Shader *shader = nullptr;
-  adreno::Stage stage = adreno::Stage::Compute;
+  Stage stage = Stage::Compute;
   std::string entry = "main";
   std::vector<Specialization> specializations;
   std::vector<std::string> optimizerFlags;
@@ -83,7 +83,7 @@ struct DescriptorBinding {
 
   unsigned line = 0;
   uint32_t set = 0, binding = 0;
-  DescriptorType type = DescriptorType::StorageBuffer;
+  DescriptorKind type = DescriptorKind::StorageBuffer;
   uint32_t baseMipLevel = 0;
   std::vector<Element> elements;
 };
@@ -243,7 +243,7 @@ llvm::Expected<std::unique_ptr<Script>> parseScript(llvm::StringRef text,
                                                     llvm::StringRef fileName);
 
 /// An `UnsupportedError` for the first requirement that `gpu` does not meet.
-llvm::Error checkRequirements(const Script &script, const adreno::GPU &gpu);
+llvm::Error checkRequirements(const Script &script, const TargetFeatures &gpu);
 
 /// Runs the front end. `options.targetEnv` yields to the shader's own, and the
 /// script's optimizer flags come before those of `options`.

@@ -20,17 +20,15 @@
 
 #include "Execution/Device/Resources.h"
 #include "Execution/Device/StageIO.h"
-#include "Execution/Device/Unsupported.h"
+#include "Shader/Stage.h"
+#include "Support/Unsupported.h"
 
 namespace ir3::exec {
 
 /// The execution modes of both tessellation stages, merged.
 struct TessellationInfo {
-  enum class Domain : uint8_t { Triangles, Quads, Isolines };
-  enum class Spacing : uint8_t { Equal, FractionalEven, FractionalOdd };
-
-  Domain domain = Domain::Triangles;
-  Spacing spacing = Spacing::Equal;
+  TessDomain domain = TessDomain::Triangles;
+  TessSpacing spacing = TessSpacing::Equal;
   bool clockwise = false;
   bool pointMode = false;
 };

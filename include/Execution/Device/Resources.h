@@ -10,22 +10,18 @@
 
 #include "Execution/Device/Memory.h"
 #include "Execution/Device/Sampler.h"
+#include "Shader/Layout.h"
 
 namespace ir3::exec {
 
-enum class DescriptorType : uint8_t {
-  Sampler,
-  CombinedImageSampler,
-  SampledImage,
-  StorageImage,
-  UniformTexelBuffer,
-  StorageTexelBuffer,
-  UniformBuffer,
-  StorageBuffer,
-  UniformBufferDynamic,
-  StorageBufferDynamic,
-  InputAttachment,
-};
+inline bool isBuffer(DescriptorKind kind) {
+  return kind <= DescriptorKind::InlineUniformBlock;
+}
+
+inline bool isTexelBuffer(DescriptorKind kind) {
+  return kind == DescriptorKind::UniformTexelBuffer ||
+         kind == DescriptorKind::StorageTexelBuffer;
+}
 
 /// Only the members that the binding's type calls for are set.
 struct Descriptor {
@@ -39,7 +35,7 @@ struct Descriptor {
 struct Binding {
   uint32_t set = 0;
   uint32_t binding = 0;
-  DescriptorType type = DescriptorType::StorageBuffer;
+  DescriptorKind type = DescriptorKind::StorageBuffer;
   std::vector<Descriptor> elements;
 };
 

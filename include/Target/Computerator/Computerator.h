@@ -17,7 +17,7 @@
 namespace ir3 {
 
 /// Rebinds the storage buffers and takes the wave size that computerator will.
-/// An error starts with "unsupported ", and says what computerator lacks.
+/// An UnsupportedError says what computerator lacks.
 /// `requiredWaveSize` is 0 if any will do.
 llvm::Error adaptToComputerator(adreno::Program &program,
                                 const adreno::GPU &gpu,

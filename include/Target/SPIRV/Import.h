@@ -3,6 +3,8 @@
 #ifndef IR3_TARGET_SPIRV_IMPORT_H
 #define IR3_TARGET_SPIRV_IMPORT_H
 
+#include "Shader/Specialization.h"
+#include "Shader/Stage.h"
 #include "Target/SPIRV/Features.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -16,36 +18,14 @@
 
 namespace ir3::spirv {
 
-/// The stages, numbered as SPIR-V numbers its execution models.
-enum class ExecutionModel : uint8_t {
-  Vertex,
-  TessellationControl,
-  TessellationEvaluation,
-  Geometry,
-  Fragment,
-  Compute,
-};
-
-/// A value for the specialization constant with a given SpecId. As in Vulkan,
-/// an id that the module does not have is ignored.
-struct Specialization {
-  uint32_t id = 0;
-  /// Read according to the constant's type: "7", "-3", "1.5" or "true". A
-  /// hexadecimal number ("0x3f800000") gives the bits, whatever the type.
-  std::string value;
-  /// The `.spec` file that gave it, if any. There, a whole number other than 0
-  /// is refused for a float, since such files often hold Vulkan's raw bits.
-  std::string file;
-};
-
 struct ImportOptions {
   /// Names the module in locations that no OpLine covers.
   std::string fileName = "<spirv>";
   /// Together these must leave one entry point. With neither, and several to
   /// choose from, the one called "main" is taken.
   std::string entry;
-  std::optional<ExecutionModel> stage;
-  /// The last value for an id wins.
+  std::optional<Stage> stage;
+  /// The last value for an id wins. One that the module lacks is ignored.
   std::vector<Specialization> specializations;
   TargetFeatures target;
   /// Gives ops their source lines and names. Without it they all share one

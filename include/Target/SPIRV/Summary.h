@@ -3,7 +3,7 @@
 #ifndef IR3_TARGET_SPIRV_SUMMARY_H
 #define IR3_TARGET_SPIRV_SUMMARY_H
 
-#include "ISA/ProgramInfo.h"
+#include "Shader/Stage.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -19,7 +19,7 @@ struct Summary {
   llvm::SmallVector<uint32_t> executionModes;
   llvm::SmallVector<uint32_t> specIds;
   /// What the modes say, if these are tessellation shaders.
-  adreno::TessDomain domain = adreno::TessDomain::None;
+  TessDomain domain = TessDomain::None;
 };
 
 /// Far cheaper than importing. Of a damaged module, it gives what comes before

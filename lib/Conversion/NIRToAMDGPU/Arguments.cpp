@@ -8,7 +8,11 @@
 
 #include "Shader.h"
 
+#include "Dialect/NIR/Analysis/Layout.h"
+#include "Support/Diagnostics.h"
+
 using namespace ir3::amd;
+using ir3::DescriptorKind;
 using nir::ResourceKind;
 
 namespace {
@@ -50,8 +54,6 @@ static constexpr unsigned shortPointerSpace = 6;
 static constexpr uint32_t addressHighBits = 0xffff8000;
 
 static constexpr uint32_t imageBytes = 32, bufferBytes = 16;
-/// The room for an array of descriptors that is sized at run time.
-static constexpr uint32_t unsizedArrayLength = 1 << 16;
 
 static Type getType(mlir::MLIRContext *context, Shape shape) {
   if (shape == Shape::Int)
@@ -62,13 +64,15 @@ static Type getType(mlir::MLIRContext *context, Shape shape) {
                           unsigned(shape) - unsigned(Shape::Float) + 1);
 }
 
-static uint32_t getDescriptorSize(ResourceKind kind) {
+/// For a kind of descriptor, or of use.
+template <typename Kind>
+static uint32_t getDescriptorSize(Kind kind) {
   switch (kind) {
-  case ResourceKind::CombinedImageSampler:
+  case Kind::CombinedImageSampler:
     return imageBytes + bufferBytes;
-  case ResourceKind::SampledImage:
-  case ResourceKind::StorageImage:
-  case ResourceKind::InputAttachment:
+  case Kind::SampledImage:
+  case Kind::StorageImage:
+  case Kind::InputAttachment:
     return imageBytes;
   default:
     return bufferBytes;
@@ -77,9 +81,7 @@ static uint32_t getDescriptorSize(ResourceKind kind) {
 
 Shader::Shader(mlir::func::FuncOp entry, const Target &target)
     : entry(entry), info(nir::getShaderInfo(entry)), target(target),
-      entryBlock(&entry.front()) {
-  layOutDescriptors();
-}
+      entryBlock(&entry.front()) {}
 
 bool Shader::has(Argument argument, unsigned index) const {
   const Row &row = rows[unsigned(argument)];
@@ -114,26 +116,49 @@ unsigned Shader::getAttribute(Slot slot, bool isFlat) {
   return llvm::find(attributes, key) - attributes.begin();
 }
 
-void Shader::layOutDescriptors() {
-  std::map<std::pair<uint32_t, uint32_t>, const nir::Binding *> sorted;
-  for (const nir::Binding &binding : info.bindings)
-    sorted[{binding.set, binding.binding}] = &binding;
-
-  std::map<uint32_t, uint32_t> setSizes;
+mlir::LogicalResult Shader::layOutDescriptors() {
+  std::vector<LayoutBinding> layout =
+      sortBindings(target.options.layout
+                       ? target.options.layout->bindings
+                       : nir::reflectLayout(info, unsizedArrayLength).bindings);
+  std::map<std::pair<uint32_t, uint32_t>, const LayoutBinding *> given;
+  std::map<uint32_t, uint64_t> setSizes;
   json::Array described;
-  for (auto [key, binding] : sorted) {
-    uint32_t &size = setSizes[binding->set];
-    uint32_t stride = getDescriptorSize(binding->kind);
-    bindings[key] = {size, stride};
-    described.push_back(
-        json::Object{{"set", binding->set},
-                     {"binding", binding->binding},
-                     {"kind", stringifyResourceKind(binding->kind)},
-                     {"offset", size},
-                     {"stride", stride}});
-    size += stride * (binding->count ? binding->count : unsizedArrayLength);
+  for (const LayoutBinding &binding : layout) {
+    auto refuse = [&](StringRef reason) -> mlir::LogicalResult {
+      return emitRefusal(entry.getLoc())
+             << "unsupported on " << target.options.gpu << ": set "
+             << binding.set << ", binding " << binding.binding << " " << reason;
+    };
+    if (!given.try_emplace({binding.set, binding.binding}, &binding).second)
+      return refuse("is in the pipeline layout twice");
+    uint64_t &size = setSizes[binding.set];
+    uint32_t stride = getDescriptorSize(binding.kind);
+    bindings[{binding.set, binding.binding}] = {uint32_t(size), stride};
+    std::string kind = getName(binding.kind).str();
+    llvm::replace(kind, '-', '_');
+    described.push_back(json::Object{{"set", binding.set},
+                                     {"binding", binding.binding},
+                                     {"kind", kind},
+                                     {"offset", size},
+                                     {"stride", stride}});
+    bool isInline = binding.kind == DescriptorKind::InlineUniformBlock;
+    size += uint64_t(stride) * (isInline        ? 1
+                                : binding.count ? binding.count
+                                                : unsizedArrayLength);
+    if (size > UINT32_MAX)
+      return refuse("makes its descriptor set larger than 4 GiB");
   }
   record["bindings"] = std::move(described);
+
+  mlir::WalkResult result = entry.walk([&](nir::ResourceOp use) {
+    llvm::Error error =
+        nir::checkBinding(use, info, given[{use.getSet(), use.getBinding()}]);
+    if (error)
+      return mlir::WalkResult(emitFailure(use.getLoc(), std::move(error)));
+    return mlir::WalkResult::advance();
+  });
+  return mlir::failure(result.wasInterrupted());
 }
 
 Value ir3::amd::loadConstant(Builder &b, Type type, Value pointer,
@@ -274,6 +299,6 @@ void Shader::finish(LLVM::LLVMFuncOp function) {
   nir::addFunctionAttribute(function, "amdgpu-32bit-address-high-bits",
                             Twine(addressHighBits));
   record["address_high_bits"] = addressHighBits;
-  record["stage"] = stringifyStage(info.stage);
+  record["stage"] = nir::stringifyStage(info.stage);
   record["wave_size"] = target.waveSize;
 }

@@ -4,6 +4,7 @@ ir3_add_library(IR3NIRToAMDGPU
   NIRToAMDGPU.cpp
   Stages.cpp
   Subgroups.cpp
+  Target.cpp
 
   PCH NIRToLLVM
   DEPENDS IR3NIRToAMDGPUIncGen

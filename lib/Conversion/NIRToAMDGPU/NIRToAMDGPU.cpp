@@ -8,8 +8,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/NIR/IR/Target.h"
 #include "Shader.h"
-#include "llvm/TargetParser/TargetParser.h"
+#include "Support/Diagnostics.h"
 
 namespace ir3::amd {
 #define GEN_PASS_DEF_CONVERTNIRTOAMDGPU
@@ -24,23 +25,6 @@ using nir::Space;
 static constexpr unsigned fatPointerSpace = 7, resourceSpace = 8;
 static constexpr uint32_t maxWorkgroupMemory = 64 << 10,
                           maxWorkgroupSize = 1024;
-
-llvm::Expected<Target> ir3::amd::lookupTarget(StringRef gpu,
-                                              unsigned waveSize) {
-  auto [major, minor, stepping] = llvm::AMDGPU::getIsaVersion(gpu);
-  // gfx908, gfx90a and gfx94x only compute, and have other arguments.
-  bool hasGraphics = major != 9 || (!minor && stepping != 8 && stepping != 10);
-  if (major < 9 || major > 11 || !hasGraphics || gpu.contains("generic"))
-    return llvm::createStringError(
-        "unknown AMD GPU '" + gpu +
-        "': expected one with graphics from gfx900 to gfx1153");
-  if (waveSize != 64 && (waveSize != 32 || major == 9))
-    return llvm::createStringError(gpu + " has no waves of " + Twine(waveSize));
-  bool hasDots =
-      major == 11 || (major == 10 && minor == 3) ||
-      llvm::is_contained<StringRef>({"gfx906", "gfx1011", "gfx1012"}, gpu);
-  return Target{gpu.str(), major, hasDots, waveSize};
-}
 
 Value ir3::amd::widen(Builder &b, Value value, bool isSigned) {
   if (nir::isFloatLike(value.getType()))
@@ -195,12 +179,12 @@ static LogicalResult checkSupport(mlir::ModuleOp module, const Target &target) {
   using nir::Stage;
   const nir::ShaderInfo &info = nir::getShaderInfo(module);
   auto refuse = [&](const Twine &what) -> LogicalResult {
-    return emitError(module.getLoc())
-           << "unsupported " << what << " on " << target.gpu;
+    return ir3::emitRefusal(module.getLoc())
+           << "unsupported " << what << " on " << target.options.gpu;
   };
   if (!llvm::is_contained({Stage::Vertex, Stage::Fragment, Stage::Compute},
                           info.stage))
-    return refuse("stage '" + stringifyStage(info.stage) + "'");
+    return refuse("stage '" + nir::stringifyStage(info.stage) + "'");
   auto [x, y, z] = info.workgroupSize;
   if (!x || std::max({x, y, z}) > maxWorkgroupSize ||
       x * y * z > maxWorkgroupSize)
@@ -238,12 +222,16 @@ static LogicalResult checkSupport(mlir::ModuleOp module, const Target &target) {
           .wasInterrupted());
 }
 
-mlir::FailureOr<json::Object> ir3::amd::convertToAMDGPU(mlir::ModuleOp module,
-                                                        const Target &target) {
+static LogicalResult convert(mlir::ModuleOp module, const Target &target) {
   if (failed(checkSupport(module, target)))
     return llvm::failure();
+  if (nir::ShaderInfo info = nir::getShaderInfo(module);
+      target.options.sampleShading && info.stage == nir::Stage::Fragment) {
+    info.sampleShading = true;
+    nir::setShaderInfo(module, info);
+  }
   Shader shader(nir::getEntryPoint(module), target);
-  if (failed(exportOutputs(shader)))
+  if (failed(shader.layOutDescriptors()) || failed(exportOutputs(shader)))
     return llvm::failure();
 
   nir::PointerBuilder buildPlainPointer = nir::getPlainMemory(addressSpaces);
@@ -269,7 +257,11 @@ mlir::FailureOr<json::Object> ir3::amd::convertToAMDGPU(mlir::ModuleOp module,
   if (failed(nir::convertToLLVM(module, description)))
     return llvm::failure();
   shader.finish(module.lookupSymbol<LLVM::LLVMFuncOp>(shader.info.entry));
-  return std::move(shader.record);
+  std::string record =
+      llvm::formatv("{0}", json::Value(std::move(shader.record)));
+  module->setAttr(recordAttrName,
+                  mlir::StringAttr::get(module.getContext(), record));
+  return llvm::success();
 }
 
 namespace {
@@ -278,12 +270,27 @@ struct ConvertNIRToAMDGPUPass
   using ConvertNIRToAMDGPUBase::ConvertNIRToAMDGPUBase;
 
   void runOnOperation() override {
-    llvm::Expected<Target> target = lookupTarget(gpu, waveSize);
+    mlir::ModuleOp module = getOperation();
+    ir3::TargetOptions options;
+    if (failed(ir3::readTarget(module, options)))
+      return signalPassFailure();
+    // A module that was imported for another family keeps only the API's part.
+    if (!llvm::is_contained(getGPUs(), options.gpu)) {
+      options.gpu = gpu;
+      options.features.clear();
+      options.settings.clear();
+    }
+    if (gpu.hasValue())
+      options.gpu = gpu;
+    if (waveSize.hasValue())
+      options.subgroupSize = waveSize;
+    llvm::Expected<Target> target = lookupTarget(options);
     if (!target) {
-      emitError(getOperation().getLoc(), toString(target.takeError()));
+      ir3::emitFailure(module.getLoc(), target.takeError());
       return signalPassFailure();
     }
-    if (failed(convertToAMDGPU(getOperation(), *target)))
+    ir3::setTarget(module, options);
+    if (failed(convert(module, *target)))
       signalPassFailure();
   }
 };

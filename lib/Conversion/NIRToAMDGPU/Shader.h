@@ -6,6 +6,8 @@
 #include "Conversion/NIRToAMDGPU/Passes.h"
 #include "Conversion/NIRToLLVM/NIRToLLVM.h"
 
+#include "llvm/Support/JSON.h"
+
 #include <map>
 
 namespace ir3::amd {
@@ -38,6 +40,9 @@ class Shader {
 public:
   Shader(mlir::func::FuncOp entry, const Target &target);
 
+  /// Places the bindings of the layout, and checks that they serve each use.
+  mlir::LogicalResult layOutDescriptors();
+
   /// Whether the argument exists in this stage and generation.
   bool has(Argument argument, unsigned index = 0) const;
   Value get(Argument argument, unsigned index = 0);
@@ -64,7 +69,6 @@ private:
     uint32_t offset = 0, stride = 0;
   };
 
-  void layOutDescriptors();
   void orderArguments(LLVM::LLVMFuncOp function);
 
   mlir::Block *entryBlock;

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Shader.h"
+#include "Support/Diagnostics.h"
 
 using namespace ir3::amd;
 using nir::Builtin;
@@ -25,7 +26,8 @@ static Slot getSlot(Builtin builtin, uint32_t location) {
 static Value fetchAttribute(Builder &b, Shader &shader, nir::LoadInputOp op) {
   uint32_t location = op.getLocation();
   bool isInstanced =
-      location < 32 && (shader.target.instancedAttributes >> location & 1);
+      location < 32 &&
+      (shader.target.options.get(instancedOption.name) >> location & 1);
   Value index = b.systemValue(isInstanced ? SystemValue::InstanceIndex
                                           : SystemValue::VertexIndex,
                               b.getI32Type());
@@ -71,7 +73,9 @@ static Value getBarycentrics(Builder &b, Shader &shader, nir::LoadInputOp op) {
   if (op.getInterpolation() == nir::Interpolation::Flat)
     return {};
   bool isLinear = op.getInterpolation() == nir::Interpolation::NoPerspective;
-  if (op.getSampling() == Sampling::Sample)
+  if (op.getSampling() == Sampling::Sample ||
+      (op.getSampling() == Sampling::Center &&
+       shader.target.options.sampleShading))
     return shader.get(isLinear ? LinearSample : PerspSample);
   if (op.getSampling() == Sampling::Centroid)
     return shader.get(isLinear ? LinearCentroid : PerspCentroid);
@@ -393,8 +397,8 @@ static llvm::LogicalResult keepOutput(Shader &shader, nir::StoreOutputOp op,
                                       Outputs &outputs) {
   bool isSecond = nir::has(op.getFlags(), nir::IOFlags::DualSource);
   auto refuse = [&](StringRef what) -> llvm::LogicalResult {
-    return emitError(op.getLoc())
-           << "unsupported " << what << " on " << shader.target.gpu;
+    return ir3::emitRefusal(op.getLoc())
+           << "unsupported " << what << " on " << shader.target.options.gpu;
   };
   if (isSecond && shader.target.generation >= 11)
     return refuse("dual-source blending");

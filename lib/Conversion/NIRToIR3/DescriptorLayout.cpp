@@ -5,95 +5,9 @@
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace ir3;
-using adreno::DescriptorKind;
-using nir::ResourceKind;
 
 static constexpr uint32_t bytesPerSlot = 64;
 static constexpr uint64_t maxSlotsPerSet = 1 << 26;
-
-static DescriptorKind getDescriptorKind(ResourceKind kind) {
-  switch (kind) {
-  case ResourceKind::UniformBuffer:
-    return DescriptorKind::UniformBuffer;
-  case ResourceKind::StorageBuffer:
-    return DescriptorKind::StorageBuffer;
-  case ResourceKind::SampledImage:
-    return DescriptorKind::SampledImage;
-  case ResourceKind::StorageImage:
-    return DescriptorKind::StorageImage;
-  case ResourceKind::Sampler:
-    return DescriptorKind::Sampler;
-  case ResourceKind::UniformTexelBuffer:
-    return DescriptorKind::UniformTexelBuffer;
-  case ResourceKind::StorageTexelBuffer:
-    return DescriptorKind::StorageTexelBuffer;
-  case ResourceKind::InputAttachment:
-    return DescriptorKind::InputAttachment;
-  case ResourceKind::CombinedImageSampler:
-    return DescriptorKind::CombinedImageSampler;
-  }
-  llvm_unreachable("unknown kind of resource");
-}
-
-bool ir3::provides(DescriptorKind kind, ResourceKind use) {
-  switch (kind) {
-  case DescriptorKind::DynamicUniformBuffer:
-  case DescriptorKind::InlineUniformBlock:
-    return use == ResourceKind::UniformBuffer;
-  case DescriptorKind::DynamicStorageBuffer:
-    return use == ResourceKind::StorageBuffer;
-  case DescriptorKind::CombinedImageSampler:
-    return use == ResourceKind::SampledImage || use == ResourceKind::Sampler ||
-           use == ResourceKind::CombinedImageSampler;
-  default:
-    return kind == getDescriptorKind(use);
-  }
-}
-
-static bool isPartOfCombined(DescriptorKind kind) {
-  return kind == DescriptorKind::Sampler ||
-         kind == DescriptorKind::SampledImage ||
-         kind == DescriptorKind::CombinedImageSampler;
-}
-
-static std::vector<LayoutBinding> sorted(std::vector<LayoutBinding> bindings) {
-  llvm::sort(bindings, [](const auto &a, const auto &b) {
-    return std::tie(a.set, a.binding, a.kind) <
-           std::tie(b.set, b.binding, b.kind);
-  });
-  return bindings;
-}
-
-PipelineLayout ir3::reflectLayout(const nir::ShaderInfo &shader) {
-  std::vector<LayoutBinding> declared;
-  for (const nir::Binding &binding : shader.bindings)
-    declared.push_back({binding.set, binding.binding,
-                        getDescriptorKind(binding.kind), binding.count});
-
-  PipelineLayout layout;
-  layout.pushConstantBytes = shader.pushConstantSize;
-  // The most elements that any declaration of the last binding has.
-  uint32_t longest = 0;
-  for (const LayoutBinding &next : sorted(std::move(declared))) {
-    LayoutBinding *last =
-        layout.bindings.empty() ? nullptr : &layout.bindings.back();
-    bool sameSet = last && last->set == next.set;
-    if (sameSet && last->binding == next.binding) {
-      // HLSL declares the two halves of a combined descriptor apart.
-      if (last->kind != next.kind && isPartOfCombined(last->kind) &&
-          isPartOfCombined(next.kind))
-        last->kind = DescriptorKind::CombinedImageSampler;
-      longest = std::max(longest, next.count);
-      last->count = last->count && next.count ? longest : 0;
-      continue;
-    }
-    if (sameSet && last->count == 0)
-      last->count = std::max(longest, reflectedArrayLength);
-    longest = next.count;
-    layout.bindings.push_back(next);
-  }
-  return layout;
-}
 
 static uint32_t getSlotsPerElement(const LayoutBinding &binding,
                                    const Target &target) {
@@ -124,7 +38,7 @@ ir3::placeDescriptors(const PipelineLayout &layout, const Target &target) {
 
   std::vector<adreno::DescriptorBinding> placed;
   llvm::SmallVector<uint64_t, 8> nextSlot(gpu.maxSets);
-  for (const LayoutBinding &binding : sorted(layout.bindings)) {
+  for (const LayoutBinding &binding : sortBindings(layout.bindings)) {
     auto refuse = [&](const llvm::Twine &reason) {
       return llvm::createStringError(
           llvm::formatv("set {0}, binding {1} ", binding.set, binding.binding) +
@@ -161,5 +75,6 @@ llvm::Expected<std::vector<adreno::DescriptorBinding>>
 ir3::placeDescriptors(const nir::ShaderInfo &shader, const Target &target) {
   if (target.options.layout)
     return placeDescriptors(*target.options.layout, target);
-  return placeDescriptors(reflectLayout(shader), target);
+  return placeDescriptors(nir::reflectLayout(shader, reflectedArrayLength),
+                          target);
 }

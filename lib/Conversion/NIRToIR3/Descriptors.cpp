@@ -50,22 +50,12 @@ static Value getAttachmentSlot(nir::ResourceOp op, Selector &s,
 static LogicalResult selectResource(nir::ResourceOp op, Selector &s) {
   const DescriptorBinding *binding =
       findBinding(s.info, op.getSet(), op.getBinding());
-  auto refuse = [&](const llvm::Twine &reason) {
-    return s.error("set " + llvm::Twine(op.getSet()) + ", binding " +
-                   llvm::Twine(op.getBinding()) + " " + reason);
-  };
-  if (!binding)
-    return refuse("is not in the pipeline layout");
-  if (!provides(binding->kind, op.getKind()))
-    return refuse("is used as " + nir::stringifyEnum(op.getKind()) +
-                  ", but its kind in the pipeline layout is " +
-                  adreno::getName(binding->kind));
-  if (const nir::Binding *declared =
-          s.shader.findBinding(op.getSet(), op.getBinding());
-      declared && binding->count && binding->count < declared->count)
-    return refuse("is an array of " + llvm::Twine(declared->count) +
-                  ", but its count in the pipeline layout is " +
-                  llvm::Twine(binding->count));
+  LayoutBinding given;
+  if (binding)
+    given = {binding->set, binding->binding, binding->kind, binding->count};
+  if (llvm::Error error =
+          nir::checkBinding(op, s.shader, binding ? &given : nullptr))
+    return s.error(llvm::toString(std::move(error)));
   if (op.getKind() == nir::ResourceKind::InputAttachment)
     return s.define(op, getAttachmentSlot(op, s, *binding));
 

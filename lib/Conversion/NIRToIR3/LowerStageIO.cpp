@@ -37,7 +37,7 @@ using adreno::TessDomain;
 using nir::Builtin;
 
 std::optional<Stage> ir3::getChainedStage(Stage stage,
-                                          const TargetOptions &options) {
+                                          const AdrenoOptions &options) {
   if (stage == Stage::Vertex && options.feedsTessellation)
     return Stage::TessControl;
   if ((stage == Stage::Vertex || stage == Stage::TessEval) &&
@@ -47,17 +47,9 @@ std::optional<Stage> ir3::getChainedStage(Stage stage,
 }
 
 TessDomain ir3::getTessDomain(const nir::ShaderInfo &shader,
-                              const TargetOptions &options) {
-  switch (shader.inputPrimitive) {
-  case nir::Primitive::Triangles:
-    return TessDomain::Triangles;
-  case nir::Primitive::Quads:
-    return TessDomain::Quads;
-  case nir::Primitive::Isolines:
-    return TessDomain::Isolines;
-  default:
-    return options.tessDomain;
-  }
+                              const AdrenoOptions &options) {
+  TessDomain declared = shader.getTessDomain();
+  return declared == TessDomain::None ? options.tessDomain : declared;
 }
 
 template <typename Op>
@@ -504,7 +496,7 @@ void StageIOLowering::run(bool storesPrimitiveId) {
 }
 
 LogicalResult ir3::lowerStageIO(mlir::func::FuncOp function,
-                                const TargetOptions &options) {
+                                const AdrenoOptions &options) {
   const nir::ShaderInfo &shader = nir::getShaderInfo(function);
   auto stage = Stage(shader.stage);
   bool chains = getChainedStage(stage, options).has_value();

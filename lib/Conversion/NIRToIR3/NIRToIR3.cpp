@@ -13,6 +13,7 @@
 #include "Conversion/NIRToIR3/Passes.h"
 #include "Conversion/NIRToIR3/SubgroupSize.h"
 #include "StageIO.h"
+#include "Support/Diagnostics.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_CONVERTNIRTOIR3
@@ -40,9 +41,8 @@ void ir3::populateNIRToIR3Patterns(SelectionPatterns &patterns) {
 
 adreno::ProgramInfo ir3::describeShader(const nir::ShaderInfo &shader,
                                         const Target &target) {
-  static_assert(unsigned(nir::Stage::Compute) == unsigned(Stage::Compute));
   adreno::ProgramInfo info;
-  info.stage = Stage(shader.stage);
+  info.stage = shader.stage;
   info.privateBytes = shader.privateSize;
   if (info.stage == Stage::Compute) {
     info.compute.variableWorkgroupSize = shader.workgroupSize[0] == 0;
@@ -73,8 +73,8 @@ static LogicalResult checkLimits(mlir::Location loc,
                                  const adreno::GPU &gpu) {
   auto check = [&](uint64_t needed, uint64_t limit, llvm::StringRef what) {
     if (needed > limit)
-      emitError(loc) << "unsupported shader: it needs " << needed << " " << what
-                     << ", and " << gpu.name << " has " << limit;
+      emitRefusal(loc) << "unsupported shader: it needs " << needed << " "
+                       << what << ", and " << gpu.name << " has " << limit;
     return needed <= limit;
   };
   if (shader.derivativeGroup == nir::DerivativeGroup::Quads &&

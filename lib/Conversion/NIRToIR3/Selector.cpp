@@ -1,6 +1,7 @@
 //===- Selector.cpp - The walk, its values and its blocks -----------------===//
 
 #include "Common.h"
+#include "Support/Diagnostics.h"
 
 using namespace ir3;
 
@@ -180,7 +181,9 @@ LogicalResult Selector::error(const llvm::Twine &message) {
 }
 
 LogicalResult Selector::unsupported(const llvm::Twine &feature) {
-  return error("unsupported on " + gpu.name + ": " + feature);
+  if (!std::exchange(failed, true))
+    emitRefusal(loc) << "unsupported on " << gpu.name << ": " << feature;
+  return failure();
 }
 
 void Selector::selectOp(Operation *op) {

@@ -18,15 +18,15 @@ inline bool readsVertices(Stage stage) {
 }
 
 /// The stage that goes on in the same wave after `stage`, if one does.
-std::optional<Stage> getChainedStage(Stage stage, const TargetOptions &options);
+std::optional<Stage> getChainedStage(Stage stage, const AdrenoOptions &options);
 
 /// The domain that a tessellation shader or its target declares, if any does.
 adreno::TessDomain getTessDomain(const nir::ShaderInfo &shader,
-                                 const TargetOptions &options);
+                                 const AdrenoOptions &options);
 
 /// Does the work of ir3-lower-stage-io, unless that has been done.
 LogicalResult lowerStageIO(mlir::func::FuncOp function,
-                           const TargetOptions &options);
+                           const AdrenoOptions &options);
 
 } // namespace ir3
 

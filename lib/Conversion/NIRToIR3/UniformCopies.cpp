@@ -68,7 +68,8 @@ static LogicalResult selectCopy(CopyUniformsOp op, Selector &s) {
   // copy say so, at their place in the source.
   const adreno::DescriptorBinding *binding =
       findBinding(s.info, op.getSet(), op.getBinding());
-  if (!binding || !provides(binding->kind, nir::ResourceKind::UniformBuffer) ||
+  if (!binding ||
+      !nir::provides(binding->kind, nir::ResourceKind::UniformBuffer) ||
       binding->kind == adreno::DescriptorKind::InlineUniformBlock)
     return success();
   return copy(s, {binding, op.getElement(), op.getFirstByte(), op.getBytes()});

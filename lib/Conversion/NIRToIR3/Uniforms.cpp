@@ -26,7 +26,7 @@ static llvm::Error placePushConstants(adreno::ConstLayout &consts,
                                       const Target &target,
                                       llvm::function_ref<bool()> isRead) {
   constexpr uint32_t mostBytes = 256;
-  const TargetOptions &options = target.options;
+  const AdrenoOptions &options = target.options;
   const adreno::GPU &gpu = target.gpu;
   uint32_t bytes = options.layout ? options.layout->pushConstantBytes
                                   : shader.pushConstantSize;

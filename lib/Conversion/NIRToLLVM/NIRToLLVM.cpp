@@ -12,6 +12,7 @@
 #include "Dialect/NIR/Lowering/Passes.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "Parts.h"
+#include "Support/Diagnostics.h"
 #include "mlir/Pass/PassManager.h"
 
 namespace nir {
@@ -258,7 +259,7 @@ static LogicalResult checkNothingIsLeft(ModuleOp module) {
       what += (" " + stringifySystemValue(value.getKind())).str();
     if (auto access = dyn_cast<AccessOpInterface>(op))
       what += (" " + stringifySpace(access.getSpace())).str();
-    return mlir::emitError(op->getLoc())
+    return ir3::emitRefusal(op->getLoc())
            << "unsupported '" << what << "' for this LLVM target";
   });
   return llvm::failure(result.wasInterrupted());

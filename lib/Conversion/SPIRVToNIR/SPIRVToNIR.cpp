@@ -92,7 +92,7 @@ LogicalResult ConvertSPIRVToNIR::convert(ModuleOp module) {
     options.fileName = file.getFilename().str();
   for (StringRef text : specializations) {
     auto [id, value] = text.split('=');
-    ir3::spirv::Specialization constant{.value = value.str()};
+    ir3::Specialization constant{.value = value.str()};
     if (id.getAsInteger(10, constant.id) || value.empty())
       return emitError(module.getLoc())
              << "'" << text << "' is not of the form ID=VALUE";

@@ -13,7 +13,7 @@
 
 using namespace ir3::exec;
 using namespace ir3::exec::amber;
-using adreno::Stage;
+using ir3::Stage;
 
 /// The most bytes in a structure or a sized array.
 constexpr uint32_t maxTypeSize = 1 << 16;

@@ -8,7 +8,7 @@
 
 using namespace ir3::exec;
 using namespace ir3::exec::amber;
-using adreno::Stage;
+using ir3::Stage;
 
 constexpr uint32_t maxDescriptorSet = 31;
 constexpr uint32_t maxBinding = 65535;
@@ -145,7 +145,7 @@ void AmberScriptParser::parseBind(Pipeline &pipeline) {
   DescriptorBinding binding;
   binding.line = lex.getLine();
   if (kind >= OneSampler) {
-    binding.type = DescriptorType::Sampler;
+    binding.type = DescriptorKind::Sampler;
     do
       binding.elements.push_back({nullptr, lookUp(samplers, "sampler")});
     while (kind == SamplerArray && !lex.failed() &&
@@ -162,13 +162,21 @@ void AmberScriptParser::parseBind(Pipeline &pipeline) {
   if (lex.failed() || (kind == OneBuffer && parseAttachment(pipeline, *buffer)))
     return;
 
-  binding.type = DescriptorType(
-      unsigned(DescriptorType::CombinedImageSampler) +
-      lex.choose("a use for the buffer",
-                 {"combined_image_sampler", "sampled_image", "storage_image",
-                  "uniform_texel_buffer", "storage_texel_buffer", "uniform",
-                  "storage", "uniform_dynamic", "storage_dynamic"}));
-  if (binding.type == DescriptorType::CombinedImageSampler) {
+  constexpr DescriptorKind kinds[] = {DescriptorKind::CombinedImageSampler,
+                                      DescriptorKind::SampledImage,
+                                      DescriptorKind::StorageImage,
+                                      DescriptorKind::UniformTexelBuffer,
+                                      DescriptorKind::StorageTexelBuffer,
+                                      DescriptorKind::UniformBuffer,
+                                      DescriptorKind::StorageBuffer,
+                                      DescriptorKind::DynamicUniformBuffer,
+                                      DescriptorKind::DynamicStorageBuffer};
+  binding.type = kinds[lex.choose("a use for the buffer",
+                                  {"combined_image_sampler", "sampled_image",
+                                   "storage_image", "uniform_texel_buffer",
+                                   "storage_texel_buffer", "uniform", "storage",
+                                   "uniform_dynamic", "storage_dynamic"})];
+  if (binding.type == DescriptorKind::CombinedImageSampler) {
     lex.expect("SAMPLER");
     std::optional<Sampler> sampler = lookUp(samplers, "sampler");
     for (DescriptorBinding::Element &element : binding.elements)

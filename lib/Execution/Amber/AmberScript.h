@@ -44,7 +44,7 @@ private:
   StringRef parseTextBlock(StringRef block);
   std::string parseFileName();
   std::string load(llvm::Expected<std::string> contents);
-  std::optional<adreno::Stage> parseStage();
+  std::optional<Stage> parseStage();
   void parseShader();
   LaidOut parseType();
   std::optional<Scalar> lookUpScalar(StringRef name);

@@ -2,7 +2,7 @@
 
 #include "Lexer.h"
 
-#include "Execution/Device/Unsupported.h"
+#include "Support/Unsupported.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -191,6 +191,6 @@ void Lexer::adoptFailure(const Lexer &other) {
 llvm::Error Lexer::getError() const {
   if (!failed())
     return llvm::Error::success();
-  return isUnsupported ? exec::unsupported(failure)
+  return isUnsupported ? ir3::unsupported(failure)
                        : llvm::createStringError(failure);
 }

@@ -8,7 +8,7 @@
 
 using namespace ir3::exec;
 using namespace ir3::exec::amber;
-using adreno::Stage;
+using ir3::Stage;
 
 CompareOp Parser::parseCompareOp() {
   return CompareOp(

@@ -39,7 +39,7 @@ protected:
   /// At least one, up to the end of the line.
   std::vector<Number> parseValues(const DataType &type);
 
-  Shader &addShader(StringRef name, std::optional<adreno::Stage> stage);
+  Shader &addShader(StringRef name, std::optional<Stage> stage);
   void makePassthrough(Shader &shader);
   void setHexSource(Shader &shader, StringRef text);
   void attach(Pipeline &pipeline, AttachedShader attached);

@@ -17,7 +17,7 @@ using llvm::StringRef;
 static constexpr llvm::StringLiteral alwaysPresent =
     // Core features.
     "robustBufferAccess fullDrawIndexUint32 imageCubeArray independentBlend "
-    "geometryShader tessellationShader sampleRateShading dualSrcBlend logicOp "
+    "sampleRateShading dualSrcBlend logicOp "
     "multiDrawIndirect drawIndirectFirstInstance depthClamp depthBiasClamp "
     "fillModeNonSolid depthBounds wideLines largePoints alphaToOne "
     "multiViewport samplerAnisotropy vertexPipelineStoresAndAtomics "
@@ -50,7 +50,6 @@ static constexpr llvm::StringLiteral alwaysPresent =
     "VK_KHR_shader_relaxed_extended_instruction "
     "VK_KHR_shader_subgroup_extended_types VK_KHR_shader_subgroup_rotate "
     "VK_KHR_shader_subgroup_uniform_control_flow "
-    "VK_KHR_compute_shader_derivatives "
     "VK_KHR_shader_maximal_reconvergence VK_KHR_shader_terminate_invocation "
     "VK_KHR_spirv_1_4 VK_KHR_storage_buffer_storage_class "
     "VK_KHR_uniform_buffer_standard_layout VK_KHR_variable_pointers "
@@ -65,21 +64,25 @@ static constexpr llvm::StringLiteral alwaysPresent =
     "VK_GOOGLE_decorate_string VK_GOOGLE_hlsl_functionality1 "
     "VK_GOOGLE_user_type";
 
-static bool isPresent(StringRef name, const adreno::GPU &gpu) {
+static bool isPresent(StringRef name, const ir3::TargetFeatures &gpu) {
   StringRef group = name.split('.').first;
   if (group == "Storage16BitFeatures" || name == "VK_KHR_16bit_storage")
     return gpu.storage16Bit;
   if (group == "Storage8BitFeatures" || name == "VK_KHR_8bit_storage")
     return gpu.storage8Bit;
   if (name == "SubgroupSupportedOperations.quad")
-    return gpu.hasGetFiberId;
+    return gpu.subgroupQuad;
+  if (name == "geometryShader" || name == "tessellationShader")
+    return gpu.geometryStages;
+  if (name == "VK_KHR_compute_shader_derivatives")
+    return gpu.computeDerivatives;
   if (name == "VK_KHR_shader_atomic_int64")
-    return gpu.has64BitSsboAtomics;
+    return gpu.int64Atomics;
   return llvm::is_contained(llvm::split(alwaysPresent, ' '), group);
 }
 
 llvm::Error amber::checkRequirements(const Script &script,
-                                     const adreno::GPU &gpu) {
+                                     const ir3::TargetFeatures &gpu) {
   for (const auto &[name, line] : script.requirements)
     if (!isPresent(name, gpu))
       return script.locate(unsupported(gpu.name + " lacks " + name), line);

@@ -132,9 +132,9 @@ Descriptor Runner::Execution::getDescriptor(
   BufferRange range = runner.allocations[buffer->index].slice(
       element.offset,
       element.range.value_or(buffer->getSize() - element.offset));
-  if (binding.type >= DescriptorType::UniformBuffer) {
+  if (isBuffer(binding.type)) {
     descriptor.buffer = range;
-  } else if (binding.type >= DescriptorType::UniformTexelBuffer) {
+  } else if (isTexelBuffer(binding.type)) {
     const Format &format = *buffer->type.format;
     uint32_t texels = range.bytes.size() / format.size;
     descriptor.image = {

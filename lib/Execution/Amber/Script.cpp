@@ -50,7 +50,7 @@ static llvm::Error checkBinding(const DescriptorBinding &binding) {
     if (element.offset + element.range.value_or(0) > buffer->getSize())
       return complain("has only " + Twine(buffer->getSize()) +
                       " bytes, too few for the offset and range");
-    if (binding.type >= DescriptorType::UniformBuffer)
+    if (isBuffer(binding.type))
       continue;
     if (!buffer->type.format)
       return complain("has a type that is not a texel format");

@@ -16,7 +16,8 @@
 
 using namespace ir3::exec;
 using namespace ir3::exec::amber;
-using adreno::Stage;
+using ir3::DescriptorKind;
+using ir3::Stage;
 
 namespace {
 
@@ -64,7 +65,7 @@ private:
   Action parseProbeBuffer();
   llvm::SmallVector<float, 4> parseTuple(unsigned count);
   DataType parseType(Layout layout = Layout::Std430);
-  Bound &parseBinding(std::optional<DescriptorType> typeIfNew);
+  Bound &parseBinding(std::optional<DescriptorKind> typeIfNew);
   WriteCommand parseWrite(const Buffer *buffer, const DataType &type);
   Action parseBoundWrite(Bound &bound, Layout layout);
   Action parsePushConstants();
@@ -296,11 +297,11 @@ void VkScriptParser::parseCommand() {
   if (lex.accept("uniform"))
     return add(
         lex.accept("ubo")
-            ? parseBoundWrite(parseBinding(DescriptorType::UniformBuffer),
+            ? parseBoundWrite(parseBinding(DescriptorKind::UniformBuffer),
                               Layout::Std140)
             : parsePushConstants());
   if (lex.accept("ssbo")) {
-    Bound &bound = parseBinding(DescriptorType::StorageBuffer);
+    Bound &bound = parseBinding(DescriptorKind::StorageBuffer);
     if (lex.accept("subdata"))
       return add(parseBoundWrite(bound, Layout::Std430));
     bound.elements = lex.integer("a size");
@@ -554,7 +555,7 @@ DataType VkScriptParser::parseType(Layout layout) {
 
 /// Without `typeIfNew`, the binding must exist already.
 VkScriptParser::Bound &
-VkScriptParser::parseBinding(std::optional<DescriptorType> typeIfNew) {
+VkScriptParser::parseBinding(std::optional<DescriptorKind> typeIfNew) {
   constexpr uint32_t highest = 65535;
   uint32_t set = 0, binding = lex.integer("a binding", 0, highest);
   if (lex.accept(":"))

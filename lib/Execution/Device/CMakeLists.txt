@@ -10,6 +10,6 @@ ir3_add_library(IR3Device
   Sampler.cpp
   StageIO.cpp
   Tessellator.cpp
-  Unsupported.cpp
 
-  PCH LLVM)
+  PCH LLVM
+  LINK IR3Shader IR3Support)

@@ -15,8 +15,8 @@
 #include <cmath>
 
 using namespace ir3::exec;
-using Domain = TessellationInfo::Domain;
-using Spacing = TessellationInfo::Spacing;
+using Domain = ir3::TessDomain;
+using Spacing = ir3::TessSpacing;
 
 constexpr float maxLevel = 64;
 /// Divisions of an edge are multiples of three, so thirds of them are exact.

@@ -59,7 +59,7 @@ private:
                       std::vector<EmittedVertex> &emitted);
 
   std::vector<mlir::OwningOpRef<mlir::ModuleOp>> modules;
-  std::array<std::optional<Wave>, nir::getMaxEnumValForStage() + 1> waves;
+  std::array<std::optional<Wave>, unsigned(nir::Stage::Compute) + 1> waves;
   Launch launch;
   std::vector<Patch> patches;
 };
@@ -75,7 +75,7 @@ Error Interpreter::addStage(mlir::OwningOpRef<mlir::ModuleOp> module,
         "' that has no arguments");
   unsigned size = info.subgroupSize ? info.subgroupSize : options.subgroupSize;
   if (!llvm::isPowerOf2_32(size) || size < 4 || size > batchSize)
-    return unsupported("a subgroup size of " + llvm::Twine(size));
+    return ir3::unsupported("a subgroup size of " + llvm::Twine(size));
   getWave(info.stage).emplace(*module, options);
   modules.push_back(std::move(module));
   return Error::success();
@@ -118,7 +118,7 @@ Error Interpreter::dispatch(const Resources &resources,
   std::vector<Invocation> invocations =
       layOutWorkgroup(getWave(Stage::Compute)->getInfo());
   if (invocations.empty())
-    return unsupported("a workgroup size that is given at dispatch");
+    return ir3::unsupported("a workgroup size that is given at dispatch");
 
   launch = {.resources = &resources, .groupCount = groupCount};
   auto &[x, y, z] = launch.groupId;
@@ -132,14 +132,12 @@ Error Interpreter::dispatch(const Resources &resources,
 
 /// Either tessellation stage may declare each mode.
 static void mergeModes(TessellationInfo &modes, const nir::ShaderInfo &info) {
-  if (info.inputPrimitive == nir::Primitive::Quads)
-    modes.domain = TessellationInfo::Domain::Quads;
-  if (info.inputPrimitive == nir::Primitive::Isolines)
-    modes.domain = TessellationInfo::Domain::Isolines;
+  if (info.getTessDomain() != ir3::TessDomain::None)
+    modes.domain = info.getTessDomain();
   if (info.spacing == nir::TessSpacing::FractionalEven)
-    modes.spacing = TessellationInfo::Spacing::FractionalEven;
+    modes.spacing = ir3::TessSpacing::FractionalEven;
   if (info.spacing == nir::TessSpacing::FractionalOdd)
-    modes.spacing = TessellationInfo::Spacing::FractionalOdd;
+    modes.spacing = ir3::TessSpacing::FractionalOdd;
   modes.clockwise |= info.winding == nir::Winding::Cw;
   modes.pointMode |= info.pointMode;
 }
@@ -197,7 +195,7 @@ llvm::Expected<GraphicsInfo> Interpreter::beginDraw(const Resources &resources,
           graphics.tessellation.value_or(TessellationInfo());
       mergeModes(*graphics.tessellation, info);
       launch.hasTriangleDomain =
-          graphics.tessellation->domain == TessellationInfo::Domain::Triangles;
+          graphics.tessellation->domain == ir3::TessDomain::Triangles;
     }
     if (info.stage == Stage::Geometry)
       graphics.geometry = GeometryInfo{

@@ -79,7 +79,7 @@ Error sim::runDispatch(const Shader &shader, const Resources &resources,
                        Extent groupCount, const SimulatorOptions &options) {
   const ProgramInfo &info = shader.info;
   if (info.compute.variableWorkgroupSize)
-    return unsupported("a workgroup size that is given at dispatch");
+    return ir3::unsupported("a workgroup size that is given at dispatch");
   Extent size = info.compute.workgroupSize;
   uint64_t invocations = SaturatingMultiply<uint64_t>(
       uint64_t(size[0]) * size[1], uint64_t(size[2]));

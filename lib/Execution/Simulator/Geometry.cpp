@@ -80,16 +80,11 @@ Error GeometryShaders::validate() const {
 GraphicsInfo GeometryShaders::getGraphicsInfo() const {
   GraphicsInfo result;
   if (control) {
-    using Domain = TessellationInfo::Domain;
-    using Spacing = TessellationInfo::Spacing;
     TessellationState state = getTessellation(*this);
     result.tessellation = {
-        state.domain == TessDomain::Quads      ? Domain::Quads
-        : state.domain == TessDomain::Isolines ? Domain::Isolines
-                                               : Domain::Triangles,
-        state.spacing == TessSpacing::FractionalOdd    ? Spacing::FractionalOdd
-        : state.spacing == TessSpacing::FractionalEven ? Spacing::FractionalEven
-                                                       : Spacing::Equal,
+        state.domain,
+        state.spacing == TessSpacing::Unspecified ? TessSpacing::Equal
+                                                  : state.spacing,
         state.winding == TessWinding::Clockwise, state.pointMode};
   }
   if (geometry) {
@@ -347,7 +342,8 @@ Error GeometryStages::shadePatches(ArrayRef<VertexInput> controlPoints,
                                    MutableArrayRef<TessLevels> levels) {
   unsigned vertices = draw.patchControlPoints;
   if (vertices - 1 >= maxHeaderIndex)
-    return unsupported("patches of " + Twine(vertices) + " control points");
+    return ir3::unsupported("patches of " + Twine(vertices) +
+                            " control points");
   TessellationState state = getTessellation(shaders);
   LevelCounts counts = getLevelCounts(state.domain);
   for (auto [bytes, buffer, address, dwords] :

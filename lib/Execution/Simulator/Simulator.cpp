@@ -95,9 +95,9 @@ private:
 Error Simulator::load(ArrayRef<Program> programs) {
   for (const Program &program : programs) {
     if (!program.info.consts.inlineUniforms.empty())
-      return unsupported("inline uniform blocks");
+      return ir3::unsupported("inline uniform blocks");
     if (program.info.viewMask)
-      return unsupported("multiview");
+      return ir3::unsupported("multiview");
     Expected<Shader> shader = Shader::load(program);
     if (!shader)
       return shader.takeError();

@@ -3,6 +3,7 @@
 #include "Target/Computerator/Computerator.h"
 
 #include "ISA/Encoding.h"
+#include "Support/Unsupported.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -12,7 +13,7 @@ using namespace llvm;
 static constexpr unsigned maxBuffers = 4;
 
 static Error refuse(const Twine &what) {
-  return createStringError("unsupported in computerator: " + what);
+  return ir3::unsupported("unsupported in computerator: " + what);
 }
 
 static bool isStorage(const DescriptorBinding &binding) {

@@ -1,6 +1,24 @@
-ir3_add_library(IR3Emit
+ir3_add_backend(Adreno
+  Adreno.cpp
+  CompiledProgram.cpp
   Emit.cpp
+  Explain.cpp
+  FitConsts.cpp
+  Listing.cpp
+  Override.cpp
+  Pipeline.cpp
 
   PCH IR3
-  LINK IR3Analysis
+  LINK
+  IR3Analysis
+  IR3Computerator
+  IR3Legalize
+  IR3NIRToIR3
+  IR3Prepare
+  IR3RegAlloc
+  IR3Report
+  IR3Scheduling
+  IR3TargetLowering
+  IR3Transforms
+  IR3Uniform
 )

@@ -5,6 +5,7 @@
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/Analysis/Timing.h"
 #include "ISA/Encoding.h"
+#include "Support/Diagnostics.h"
 
 using namespace mlir;
 using namespace ir3;
@@ -89,7 +90,7 @@ static uint32_t getConstlen(const ProgramInfo &info, const adreno::GPU &gpu) {
 static LogicalResult checkResources(Location loc, const ProgramInfo &info,
                                     const Target &target) {
   const adreno::GPU &gpu = target.gpu;
-  auto refuse = [&] { return emitError(loc, "unsupported shader: "); };
+  auto refuse = [&] { return emitRefusal(loc) << "unsupported shader: "; };
   if (info.privateBytes > gpu.maxPrivateBytes)
     return refuse() << "with its spills it needs " << info.privateBytes
                     << " bytes of private memory for each invocation, and "

@@ -53,6 +53,11 @@ void Binary::fail(const Twine &message) {
     error = {message.str(), current};
 }
 
+void Binary::refuse(const Twine &what) {
+  if (!error)
+    error = {("unsupported " + what).str(), current, /*isRefusal=*/true};
+}
+
 bool Binary::readHeader(llvm::ArrayRef<uint8_t> bytes) {
   if (!checkLimit(bytes.size(), limits::moduleBytes,
                   "the module's size in bytes") ||

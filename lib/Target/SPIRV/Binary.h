@@ -141,12 +141,13 @@ public:
     std::string message;
     /// Null if the fault is in the module as a whole.
     Instruction at;
+    bool isRefusal = false;
   };
 
   /// Records an error at the current instruction, unless there is one already.
   void fail(const llvm::Twine &message);
   /// Fails for a module that may well be valid: "unsupported WHAT".
-  void refuse(const llvm::Twine &what) { fail("unsupported " + what); }
+  void refuse(const llvm::Twine &what);
   /// Fails unless `condition` holds, and returns it.
   bool check(bool condition, const llvm::Twine &message) {
     if (!condition)

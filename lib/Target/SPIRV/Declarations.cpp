@@ -46,7 +46,7 @@ static uint64_t specialize(Importer &in, Id id, const ValueType &type,
                            uint64_t bits) {
   std::optional<uint32_t> specId =
       in.binary.getDecorations(id).get(Decoration::SpecId);
-  for (const Specialization &given :
+  for (const ir3::Specialization &given :
        llvm::reverse(in.options.specializations)) {
     if (given.id != specId)
       continue;

@@ -50,14 +50,12 @@ Instruction ir3::spirv::chooseEntryPoint(Importer &in) {
     return {};
 
   Instruction chosen = in.binary.current = candidates.front();
-  if (chosen[1] > uint32_t(ExecutionModel::Compute))
+  if (chosen[1] > uint32_t(Stage::Compute))
     in.binary.refuse("stage " + getName(spv::ExecutionModel(chosen[1])) +
                      " on " + options.target.name);
   in.check(!chosen.text(3).empty(), "the entry point has no name");
   if (in.failed())
     return {};
-  static_assert(unsigned(nir::Stage::Compute) ==
-                unsigned(ExecutionModel::Compute));
   in.info.stage = nir::Stage(chosen[1]);
   in.info.entry = chosen.text(3);
   return chosen;

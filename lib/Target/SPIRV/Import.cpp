@@ -3,6 +3,7 @@
 #include "Target/SPIRV/Import.h"
 #include "Blame.h"
 #include "Importer.h"
+#include "Support/Diagnostics.h"
 
 using namespace ir3::spirv;
 
@@ -23,7 +24,7 @@ static std::optional<Binary::Error> findRefusal(Binary &binary,
   }
   if (!first)
     return std::nullopt;
-  return Binary::Error{describeRefusal(missing, target), first};
+  return Binary::Error{describeRefusal(missing, target), first, true};
 }
 
 /// A module that is to be refused is still translated, to find the first
@@ -74,9 +75,11 @@ translate(Importer &in, SourceLines &lines, bool isRefused) {
 
 static void report(Binary &binary, Binary::Error error, SourceLines &lines) {
   mlir::LocationAttr line = error.at ? lines.find(error.at) : nullptr;
+  mlir::Location place =
+      line ? mlir::Location(line) : lines.getModuleLocation();
   mlir::InFlightDiagnostic diagnostic =
-      mlir::emitError(line ? mlir::Location(line) : lines.getModuleLocation())
-      << error.message;
+      error.isRefusal ? ir3::emitRefusal(place) : mlir::emitError(place);
+  diagnostic << error.message;
   if (error.at)
     diagnostic << " (" << getName(error.at.opcode()) << " at word "
                << error.at.offset() << ")"

@@ -33,7 +33,6 @@ Summary ir3::spirv::summarize(StringRef bytes) {
       summary.specIds.push_back(getWord(at + 3));
   }
   using Mode = spv::ExecutionMode;
-  using adreno::TessDomain;
   for (auto [mode, domain] : {std::pair{Mode::Triangles, TessDomain::Triangles},
                               {Mode::Quads, TessDomain::Quads},
                               {Mode::Isolines, TessDomain::Isolines}})

@@ -8,6 +8,7 @@
 #ifndef IR3_DIALECT_NIR_IR_ENUMS_H
 #define IR3_DIALECT_NIR_IR_ENUMS_H
 
+#include "Shader/Stage.h"
 #include "mlir/Support/LLVM.h"
 #include "llvm/ADT/DenseMapInfo.h"
 #include "llvm/ADT/SmallVector.h"
@@ -21,6 +22,14 @@
 #include "Dialect/NIR/IR/Enums.h.inc"
 
 namespace nir {
+
+using ir3::Stage;
+
+/// Its keyword, such as `tess_control`.
+llvm::StringRef stringifyStage(Stage stage);
+inline llvm::StringRef stringifyEnum(Stage stage) {
+  return stringifyStage(stage);
+}
 
 constexpr unsigned numAluOpcodes = static_cast<unsigned>(Opcode::Foreign);
 constexpr unsigned numOpcodes = getMaxEnumValForOpcode() + 1;

@@ -98,6 +98,9 @@ struct ShaderInfo {
 
   const Binding *findBinding(uint32_t set, uint32_t binding) const;
 
+  /// `None` unless this is a tessellation stage that declares its domain.
+  ir3::TessDomain getTessDomain() const;
+
   /// Invocations fill subgroups in the order of their local index, unless they
   /// form quads. Then each plane is cut into tiles of this width and height,
   /// each tile into quads, and tiles, quads and their lanes all go by rows.

@@ -9,9 +9,6 @@
 
 include "Dialect/NIR/IR/Base.td"
 
-def Nir_Stage : Nir_Enum<"Stage", "shader stage", [
-  "vertex", "tess_control", "tess_eval", "geometry", "fragment", "compute"]>;
-
 // The arrays among these are packed: element i is at location i / 4 and
 // component i % 4.
 def Nir_Builtin : Nir_Enum<"Builtin", "built-in input or output", [

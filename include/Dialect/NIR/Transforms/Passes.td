@@ -13,6 +13,9 @@ class Nir_Pass<string name> : Pass<name, "::mlir::ModuleOp"> {
   let dependentDialects = ["::nir::NirDialect"];
 }
 
+def Nir_CostsOption : Option<"costText", "costs", "std::string", "",
+  "What ops cost, such as load:8,modifier:1; see Costs.h">;
+
 def InlinePass : Nir_Pass<"nir-inline"> {
   let summary = "Inline every call, and keep only the entry point";
   let description = [{
@@ -225,6 +228,7 @@ def UnrollPass : Nir_Pass<"nir-unroll"> {
     ```
   }];
   let options = [
+    Nir_CostsOption,
     Option<"maxTrips", "max-trips", "unsigned", "32",
            "The most iterations to unroll without a hint">,
     Option<"maxSize", "max-size", "unsigned", "832",
@@ -256,6 +260,7 @@ def IfConvertPass : Nir_Pass<"nir-if-convert"> {
     ```
   }];
   let options = [
+    Nir_CostsOption,
     Option<"maxCost", "max-cost", "unsigned", "24",
            "The most work in both branches, counted in simple ALU ops">];
 }
@@ -319,6 +324,7 @@ def CombineAccessesPass : Nir_Pass<"nir-combine-accesses"> {
     ```
   }];
   let options = [
+    Nir_CostsOption,
     Option<"maxDistance", "max-distance", "unsigned", "96",
            "The most work that an access is moved across">];
 }
@@ -381,6 +387,7 @@ def FuseFloatsPass : Nir_Pass<"nir-fuse-floats"> {
     %sum = nir.ffma %a, %b, %c : f32
     ```
   }];
+  let options = [Nir_CostsOption];
 }
 
 def HoistPass : Nir_Pass<"nir-hoist"> {
@@ -404,6 +411,7 @@ def HoistPass : Nir_Pass<"nir-hoist"> {
     ```
   }];
   let options = [
+    Nir_CostsOption,
     Option<"maxValues", "max-values", "unsigned", "6",
            "The most values that a loop may gain from outside">];
 }
@@ -431,6 +439,7 @@ def ReduceStrengthPass : Nir_Pass<"nir-reduce-strength"> {
     ```
   }];
   let options = [
+    Nir_CostsOption,
     Option<"minSaved", "min-saved", "unsigned", "3",
            "The least work that a new counter must replace">,
     Option<"maxValues", "max-values", "unsigned", "4",
@@ -459,6 +468,7 @@ def SinkPass : Nir_Pass<"nir-sink"> {
     ```
   }];
   let options = [
+    Nir_CostsOption,
     Option<"minCost", "min-cost", "unsigned", "12",
            "The least work that is worth moving into one branch">];
 }
@@ -495,6 +505,7 @@ def RotateLoopsPass : Nir_Pass<"nir-rotate-loops"> {
     ```
   }];
   let options = [
+    Nir_CostsOption,
     Option<"maxCost", "max-cost", "unsigned", "3",
            "The most work before the test, which is copied with it">];
 }

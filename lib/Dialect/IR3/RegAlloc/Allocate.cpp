@@ -30,6 +30,7 @@
 #include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Spill.h"
 #include "SpillRemarks.h"
+#include "Support/Diagnostics.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_ALLOCATEPASS
@@ -112,6 +113,13 @@ public:
   }
 
 private:
+  void log(const Twine &message) {
+    if (target.options.allocMessages)
+      emitLog(region.getLoc())
+          << "ra: " << (&region == &shader.getBody() ? "body: " : "preamble: ")
+          << message;
+  }
+
   void reserve(Assignment &assignment) {
     for (Register reg : reserved)
       assignment.reserve(reg);
@@ -131,6 +139,8 @@ private:
         break;
       }
 
+      log(Twine(unplaced.size()) +
+          " shared values do not fit, and become general");
       // What failed may have had no choice, so then the others give way.
       if (!makeGeneral(unplaced) &&
           !makeGeneral(llvm::map_to_vector(
@@ -159,6 +169,7 @@ private:
       taken += reg.isGeneral() ? reg.width() : 0;
     unsigned room = limit - std::min(limit, taken);
     auto spillTo = [&](unsigned budget) {
+      log("spilling down to " + Twine(budget) + " half registers");
       spill(region, shader.getMutableInfo(), budget);
       flat = FlatRegion(region);
     };
@@ -167,6 +178,8 @@ private:
 
     SpillRemarks remarks(region);
     unsigned demand = getPressure(), pressure = demand;
+    log("at most " + Twine(demand) +
+        " half registers are live, with room for " + Twine(room));
     // Runs leave gaps, so the spiller is asked for two registers more than the
     // count says. Doubling that after each failure keeps the rounds few.
     constexpr unsigned firstMargin = 4;
@@ -175,6 +188,8 @@ private:
         Assignment assignment(flat, RegFile::General, limit);
         reserve(assignment);
         auto widen = [&](unsigned units) {
+          log("no gap within " + Twine(units) +
+              " half registers, so taking more");
           return occupancy.getBudget(units + 1);
         };
         if (assignment.place(occupancy.getBudget(pressure + taken), widen)

@@ -33,6 +33,7 @@
 #include "Dialect/IR3/Utils/ShaderPass.h"
 #include "ListScheduler.h"
 #include "Strategy.h"
+#include "Support/Diagnostics.h"
 #include "Support/Remarks.h"
 
 #include <numeric>
@@ -99,12 +100,24 @@ static bool usesSharedRegisters(const FlatRegion &region) {
   });
 }
 
+static void logOrder(StringRef when, const DependenceGraph &graph,
+                     const Order &base, const Order &order) {
+  Operation *last = graph.nodes.back().op;
+  Region::iterator block = last->getBlock()->getIterator();
+  emitLog(last->getLoc()) << "sched: " << when << ", block "
+                          << std::distance(block->getParent()->begin(), block)
+                          << ": " << graph.nodes.size() << " ops, "
+                          << estimate(graph, base).nops << " -> "
+                          << order.cost.nops << " nops";
+}
+
 namespace {
 /// Schedules a region before allocation.
 class RegionScheduler {
 public:
   RegionScheduler(ShaderOp shader, Region &region, const Target &target)
       : occupancy(target, shader.getInfo()), strategy(shader),
+        logs(target.options.schedMessages),
         isPreamble(&region == &shader.getPreamble()) {
     FlatRegion flat(region);
     if (isPreamble && usesSharedRegisters(flat))
@@ -125,11 +138,23 @@ public:
       orders.push_back(search(graph, base, budget, strategy));
     while (!isPreamble && tradeWaves())
       ;
+    if (logs)
+      log();
     for (auto [graph, order] : llvm::zip(graphs, orders))
       apply(graph, order);
   }
 
 private:
+  void log() const {
+    for (auto [graph, base, order] : llvm::zip(graphs, bases, orders)) {
+      logOrder(isPreamble ? "preamble" : "before allocation", graph, base,
+               order);
+      emitLog(graph.nodes.back().op->getLoc())
+          << "sched:   peak of " << base.peak << " -> " << order.peak
+          << " half registers, with a budget of " << budget;
+    }
+  }
+
   unsigned getBudget(unsigned peak) const {
     if (file == RegFile::Shared)
       return 2 * adreno::reg::numShared - hardLimitSlack;
@@ -196,7 +221,7 @@ private:
 
   Occupancy occupancy;
   Strategy strategy;
-  bool isPreamble;
+  bool logs, isPreamble;
   RegFile file = RegFile::General;
   /// In units: what the body's inputs hold, and what each block may use.
   unsigned taken = 0, budget = 0;
@@ -228,6 +253,8 @@ static void scheduleAfterAllocation(ShaderOp shader, Region &region,
     std::iota(present.nodes.begin(), present.nodes.end(), 0);
     Order order =
         search(graph, present, LatencyPolicy::unlimited, Strategy(shader));
+    if (target.options.schedMessages)
+      logOrder("after allocation", graph, present, order);
     if (order.nodes != present.nodes)
       apply(graph, order);
     if (reports)

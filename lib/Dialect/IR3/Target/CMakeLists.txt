@@ -1,8 +1,10 @@
 ir3_add_library(IR3Target
   Attribute.cpp
+  Options.cpp
 
   PCH MLIR
   LINK
   IR3ISA
+  IR3NIR
   MLIRIR
 )

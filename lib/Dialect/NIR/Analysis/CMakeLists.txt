@@ -2,6 +2,7 @@ ir3_add_library(IR3NIRAnalysis
   Divergence.cpp
   Effects.cpp
   Induction.cpp
+  Layout.cpp
   Ranges.cpp
 
   PCH NIR

@@ -10,12 +10,14 @@ ir3_add_library(IR3NIR
   Permissions.cpp
   ShaderInfo.cpp
   Syntax.cpp
+  Target.cpp
   Types.cpp
   Verifiers.cpp
 
   PCH NIR
   DEPENDS IR3NIRIncGen
   LINK
+  IR3Shader
   MLIRFuncDialect
   MLIRIR
   MLIRInferTypeOpInterface

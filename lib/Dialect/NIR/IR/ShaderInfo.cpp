@@ -39,6 +39,16 @@ const Binding *ShaderInfo::findBinding(uint32_t set, uint32_t binding) const {
   return found == bindings.end() ? nullptr : &*found;
 }
 
+ir3::TessDomain ShaderInfo::getTessDomain() const {
+  using ir3::TessDomain;
+  if (stage != Stage::TessControl && stage != Stage::TessEval)
+    return TessDomain::None;
+  return inputPrimitive == Primitive::Triangles  ? TessDomain::Triangles
+         : inputPrimitive == Primitive::Quads    ? TessDomain::Quads
+         : inputPrimitive == Primitive::Isolines ? TessDomain::Isolines
+                                                 : TessDomain::None;
+}
+
 std::optional<std::array<uint32_t, 2>> ShaderInfo::getLaunchTile() const {
   auto [width, height, depth] = workgroupSize;
   if (derivativeGroup != DerivativeGroup::Quads || !width || width % 2 ||
@@ -82,6 +92,13 @@ func::FuncOp nir::getEntryPoint(ModuleOp module) {
 //===----------------------------------------------------------------------===//
 // Syntax
 //===----------------------------------------------------------------------===//
+
+static constexpr StringLiteral stageKeywords[] = {
+    "vertex", "tess_control", "tess_eval", "geometry", "fragment", "compute"};
+
+StringRef nir::stringifyStage(Stage stage) {
+  return stageKeywords[unsigned(stage)];
+}
 
 static void forEachField(const Binding &, auto field) {
   field("set", &Binding::set);
@@ -202,6 +219,13 @@ static ParseResult parseValue(AsmParser &parser, T &value) {
     return value ? ParseResult(success()) : parser.parseKeyword("false");
   } else if constexpr (std::is_integral_v<T>) {
     return parser.parseInteger(value);
+  } else if constexpr (std::is_same_v<T, Stage>) {
+    std::string keyword;
+    if (parser.parseKeywordOrString(&keyword))
+      return failure();
+    const StringLiteral *found = llvm::find(stageKeywords, keyword);
+    value = Stage(found - stageKeywords);
+    return expect(found != std::end(stageKeywords), "a shader stage");
   } else if constexpr (std::is_enum_v<T>) {
     FailureOr<T> parsed = FieldParser<T>::parse(parser);
     value = parsed.value_or(value);

@@ -17,6 +17,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Address.h"
+#include "Support/Diagnostics.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace nir;
@@ -150,8 +151,9 @@ Address MemoryLowering::allocate(Space space, Object &object) {
     object.offset = used;
     used += object.size;
     if (used > maxSpaceSize && !std::exchange(hasFailed, true))
-      b.emitError() << "unsupported size of " << stringifySpace(space)
-                    << " memory: over " << maxSpaceSize << " bytes";
+      ir3::emitRefusal(b.getLoc())
+          << "unsupported size of " << stringifySpace(space) << " memory: over "
+          << maxSpaceSize << " bytes";
   }
   return Address(space, {}, *object.offset, object.size);
 }
@@ -175,9 +177,9 @@ Value MemoryLowering::encodeHandle(Value handle) {
     }
   }
   if (!std::exchange(hasFailed, true))
-    b.emitError() << "unsupported choice of a descriptor at run time: it must "
-                  << "come from one of at most " << maxEscapedBindings
-                  << " bindings";
+    ir3::emitRefusal(b.getLoc())
+        << "unsupported choice of a descriptor at run time: it must "
+        << "come from one of at most " << maxEscapedBindings << " bindings";
   return b.i32(0);
 }
 

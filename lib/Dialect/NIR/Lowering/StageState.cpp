@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Common.h"
+#include "Support/Diagnostics.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace nir;
@@ -186,8 +187,9 @@ LogicalResult nir::lowerGeometry(ModuleOp module) {
         emit ? emit.getStream() : cast<EndPrimitiveOp>(op).getStream();
     if (stream.value_or(used) != used &&
         info.outputPrimitive != Primitive::Points)
-      return op->emitError("unsupported use of several geometry streams for "
-                           "lines or triangles");
+      return ir3::emitRefusal(op->getLoc())
+             << "unsupported use of several geometry streams for lines or "
+                "triangles";
     stream = used;
   }
   GeometryLowering(entry).run(*ops);

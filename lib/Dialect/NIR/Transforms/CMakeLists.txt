@@ -1,6 +1,7 @@
 ir3_add_library(IR3NIRTransforms
   CombineAccesses.cpp
   ConstantTables.cpp
+  Costs.cpp
   DeadCode.cpp
   DivideByConstants.cpp
   FoldOffsets.cpp

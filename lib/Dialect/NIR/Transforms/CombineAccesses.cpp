@@ -56,8 +56,8 @@ struct Group {
 
 class Combiner {
 public:
-  Combiner(nir::Builder &b, unsigned maxDistance)
-      : b(b), maxDistance(maxDistance) {}
+  Combiner(nir::Builder &b, unsigned maxDistance, const Costs &costs)
+      : b(b), maxDistance(maxDistance), costs(costs) {}
 
   /// Returns the effects of all that is in the block.
   Effects run(Block &block);
@@ -74,6 +74,7 @@ private:
 
   nir::Builder &b;
   unsigned maxDistance;
+  const Costs &costs;
   std::deque<Group> groups;
   DenseMap<Key, Group *> byKey;
   /// The groups in writable memory that hold anything, and those that store.
@@ -81,12 +82,12 @@ private:
 };
 
 struct CombineAccessesPass
-    : nir::impl::CombineAccessesPassBase<CombineAccessesPass> {
-  using Base::Base;
+    : WithCosts<nir::impl::CombineAccessesPassBase<CombineAccessesPass>> {
+  using WithCosts::WithCosts;
   void runOnOperation() override {
     if (failed(forEachBody(getOperation(), [&](Block &body) {
           nir::Builder b(&body.front());
-          Combiner(b, maxDistance).run(body);
+          Combiner(b, maxDistance, costs).run(body);
         })))
       signalPassFailure();
   }
@@ -325,7 +326,7 @@ Effects Combiner::run(Block &block) {
   unsigned position = 0;
   for (Operation &next : llvm::make_early_inc_range(block)) {
     Operation *op = &next;
-    position += getCost(op);
+    position += costs.of(op);
     if (isa<AluOp>(op))
       continue;
     if (auto load = dyn_cast<LoadOp>(op))
@@ -334,7 +335,7 @@ Effects Combiner::run(Block &block) {
     Effects effects = getEffects(op);
     if (isa<IfOp, LoopOp>(op)) {
       for (Region &region : op->getRegions())
-        effects |= Combiner(b, maxDistance).run(region.front());
+        effects |= Combiner(b, maxDistance, costs).run(region.front());
       // Merging across a branch would keep values waiting all through it.
       position += maxDistance;
     }

@@ -3,8 +3,8 @@
 // A product that is only added to things joins each of its sums. A dot product
 // starts with a bare product, so what is added to it goes to its start.
 //
-// A negation is a free modifier on the operand of a float op, but costs an op
-// anywhere else. There the op before it computes the opposite value instead.
+// Many GPUs negate the operand of a float op for nothing. Where a negation
+// costs an op, the op before it computes the opposite value instead.
 //
 // Work that is uniform over the draw, or lies in another block, is not drawn
 // into an op that runs more often.
@@ -49,7 +49,7 @@ public:
   explicit Fuser(Block &body)
       : b(&body.front()), uniform(findDrawUniformOps(body)) {}
   void fuse(FAddOp sum);
-  void absorb(FNegOp negation);
+  void absorb(FNegOp negation, const Costs &costs);
 
 private:
   bool permits(Operation *op, Permission needed) const {
@@ -63,9 +63,11 @@ private:
   DenseSet<Operation *> uniform;
 };
 
-struct FuseFloatsPass : nir::impl::FuseFloatsPassBase<FuseFloatsPass> {
+struct FuseFloatsPass
+    : WithCosts<nir::impl::FuseFloatsPassBase<FuseFloatsPass>> {
+  using WithCosts::WithCosts;
   void runOnOperation() override {
-    auto fuseAll = [](Block &body) {
+    auto fuseAll = [&](Block &body) {
       SmallVector<FAddOp> sums;
       SmallVector<FNegOp> negations;
       forEachOp(body, [&](Operation *op) {
@@ -80,7 +82,7 @@ struct FuseFloatsPass : nir::impl::FuseFloatsPassBase<FuseFloatsPass> {
       for (FAddOp sum : sums)
         fuser.fuse(sum);
       for (FNegOp negation : negations)
-        fuser.absorb(negation);
+        fuser.absorb(negation, costs);
       removeDeadCode(body);
     };
     if (failed(forEachBody(getOperation(), fuseAll)))
@@ -161,12 +163,10 @@ void Fuser::fuse(FAddOp sum) {
       return;
 }
 
-static bool takesModifiers(Operation *user) {
-  return isa<AluOp>(user) &&
-         !isa<SelectOp, BitcastOp, F2FOp, F2IOp, F2UOp, FSatOp>(user);
-}
-
-void Fuser::absorb(FNegOp negation) {
+void Fuser::absorb(FNegOp negation, const Costs &costs) {
+  auto takesModifiers = [&](Operation *user) {
+    return costs.hasFreeModifiers(user);
+  };
   if (llvm::all_of(negation->getUsers(), takesModifiers))
     return;
   Operation *op = negation.getInput().getDefiningOp();

@@ -27,13 +27,13 @@ using namespace nir;
 static bool isKill(Operation &op) { return isa<DemoteOp, TerminateOp>(op); }
 
 /// The cost of the ops before `end`, if they may run unguarded.
-static std::optional<unsigned> getSpeculationCost(Block *block,
-                                                  Operation *end) {
+static std::optional<unsigned> getSpeculationCost(Block *block, Operation *end,
+                                                  const Costs &costs) {
   unsigned cost = 0;
   for (Operation &op : llvm::make_range(block->begin(), end->getIterator())) {
     if (!isKill(op) && !nir::isSpeculatable(&op))
       return std::nullopt;
-    cost += getCost(&op);
+    cost += costs.of(&op);
   }
   return cost;
 }
@@ -51,14 +51,15 @@ static void speculate(nir::Builder &b, IfOp op, bool side, Operation *end) {
   }
 }
 
-static bool flatten(IfOp op, unsigned maxCost) {
+static bool flatten(IfOp op, unsigned maxCost, const Costs &costs) {
   // Only a branch can choose between resources, or cheaply between arrays.
   if (op.getHint() == Hint::Keep ||
       !llvm::all_of(op.getResultTypes(), isScalar))
     return false;
   unsigned total = 0;
   for (Block *block : {op.getThenBlock(), op.getElseBlock()}) {
-    std::optional<unsigned> cost = getSpeculationCost(block, &block->back());
+    std::optional<unsigned> cost =
+        getSpeculationCost(block, &block->back(), costs);
     if (!cost || isJump(&block->back()))
       return false;
     total += *cost;
@@ -88,7 +89,7 @@ static std::optional<bool> getBusySide(IfOp op) {
 }
 
 /// if c { A; if d { B } }  ->  A; if c && d { B }
-static bool joinNested(IfOp op, unsigned maxCost) {
+static bool joinNested(IfOp op, unsigned maxCost, const Costs &costs) {
   std::optional<bool> side = getBusySide(op);
   if (!side || op.getHint() == Hint::Keep)
     return false;
@@ -100,7 +101,7 @@ static bool joinNested(IfOp op, unsigned maxCost) {
       !llvm::equal(yield->getOperands(), inner.getResults()) ||
       !llvm::equal(getBranch(op, !*side)->back().getOperands(),
                    getBranch(inner, !*innerSide)->back().getOperands()) ||
-      getSpeculationCost(block, inner).value_or(~0u) > maxCost)
+      getSpeculationCost(block, inner, costs).value_or(~0u) > maxCost)
     return false;
 
   nir::Builder b(op);
@@ -114,23 +115,25 @@ static bool joinNested(IfOp op, unsigned maxCost) {
   return true;
 }
 
-static void convertIn(Block &block, unsigned maxCost) {
+static void convertIn(Block &block, unsigned maxCost, const Costs &costs) {
   for (Operation &op : llvm::make_early_inc_range(block)) {
     if (!isa<IfOp, LoopOp>(op))
       continue;
     for (Region &region : op.getRegions())
-      convertIn(region.front(), maxCost);
-    if (auto branch = dyn_cast<IfOp>(op); branch && !flatten(branch, maxCost))
-      joinNested(branch, maxCost / 2);
+      convertIn(region.front(), maxCost, costs);
+    if (auto branch = dyn_cast<IfOp>(op);
+        branch && !flatten(branch, maxCost, costs))
+      joinNested(branch, maxCost / 2, costs);
   }
 }
 
 namespace {
-struct IfConvertPass : nir::impl::IfConvertPassBase<IfConvertPass> {
-  using Base::Base;
+struct IfConvertPass : WithCosts<nir::impl::IfConvertPassBase<IfConvertPass>> {
+  using WithCosts::WithCosts;
   void runOnOperation() override {
-    if (failed(forEachBody(getOperation(),
-                           [&](Block &body) { convertIn(body, maxCost); })))
+    if (failed(forEachBody(getOperation(), [&](Block &body) {
+          convertIn(body, maxCost, costs);
+        })))
       signalPassFailure();
   }
 };

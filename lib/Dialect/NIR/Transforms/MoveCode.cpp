@@ -33,13 +33,13 @@ using namespace nir;
 constexpr unsigned manyCarriedValues = 48;
 
 static void hoistFrom(LoopOp loop, const DenseSet<Operation *> &uniform,
-                      unsigned maxValues) {
+                      unsigned maxValues, const Costs &costs) {
   // The invariant ops, each with the work that hoisting it would save.
   llvm::MapVector<Operation *, unsigned> invariant;
   forEachOp(*loop.getBody(), [&](Operation *op) {
     if (op->getNumResults() != 1 || op->getNumRegions())
       return;
-    unsigned saved = uniform.contains(op) ? 0 : getCost(op);
+    unsigned saved = uniform.contains(op) ? 0 : costs.of(op);
     for (Value operand : op->getOperands()) {
       auto found = invariant.find(operand.getDefiningOp());
       if (found != invariant.end())
@@ -76,7 +76,7 @@ static void hoistFrom(LoopOp loop, const DenseSet<Operation *> &uniform,
   }
 }
 
-static void hoist(Block &body, unsigned maxValues) {
+static void hoist(Block &body, unsigned maxValues, const Costs &costs) {
   SmallVector<LoopOp> loops;
   forEachOp(body, [&](Operation *op) {
     if (auto loop = dyn_cast<LoopOp>(op);
@@ -88,7 +88,7 @@ static void hoist(Block &body, unsigned maxValues) {
   DenseSet<Operation *> uniform = findDrawUniformOps(body);
   for (LoopOp loop : llvm::reverse(loops))
     if (loop.getInits().size() < manyCarriedValues)
-      hoistFrom(loop, uniform, maxValues);
+      hoistFrom(loop, uniform, maxValues, costs);
 }
 
 //===----------------------------------------------------------------------===//
@@ -114,45 +114,46 @@ findOnlyBranch(Operation *op,
   return only;
 }
 
-static void sink(Block &block, unsigned minCost) {
+static void sink(Block &block, unsigned minCost, const Costs &costs) {
   SmallVector<Operation *> constructs;
   llvm::MapVector<Operation *, Block *> destinations;
-  llvm::SmallDenseMap<Block *, unsigned> costs;
+  llvm::SmallDenseMap<Block *, unsigned> gains;
   for (Operation &op : llvm::reverse(block)) {
     if (isa<IfOp, LoopOp>(op)) {
       constructs.push_back(&op);
     } else if (!constructs.empty() && op.getNumOperands() &&
                getEffects(&op).isPure()) {
       if (Block *branch = findOnlyBranch(&op, destinations)) {
-        costs[branch] += getCost(&op);
+        gains[branch] += costs.of(&op);
         destinations[&op] = branch;
       }
     }
   }
   // A little work is better left to fill the wait for the condition.
   for (auto [op, branch] : destinations)
-    if (costs[branch] >= minCost)
+    if (gains[branch] >= minCost)
       op->moveBefore(&branch->front());
   for (Operation *op : constructs)
     for (Region &region : op->getRegions())
-      sink(region.front(), minCost);
+      sink(region.front(), minCost, costs);
 }
 
 namespace {
-struct HoistPass : nir::impl::HoistPassBase<HoistPass> {
-  using Base::Base;
+struct HoistPass : WithCosts<nir::impl::HoistPassBase<HoistPass>> {
+  using WithCosts::WithCosts;
   void runOnOperation() override {
-    if (failed(forEachBody(getOperation(),
-                           [&](Block &body) { hoist(body, maxValues); })))
+    if (failed(forEachBody(getOperation(), [&](Block &body) {
+          hoist(body, maxValues, costs);
+        })))
       signalPassFailure();
   }
 };
 
-struct SinkPass : nir::impl::SinkPassBase<SinkPass> {
-  using Base::Base;
+struct SinkPass : WithCosts<nir::impl::SinkPassBase<SinkPass>> {
+  using WithCosts::WithCosts;
   void runOnOperation() override {
     if (failed(forEachBody(getOperation(),
-                           [&](Block &body) { sink(body, minCost); })))
+                           [&](Block &body) { sink(body, minCost, costs); })))
       signalPassFailure();
   }
 };

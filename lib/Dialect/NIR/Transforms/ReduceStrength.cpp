@@ -65,8 +65,8 @@ struct Chain {
 };
 
 struct ReduceStrengthPass
-    : nir::impl::ReduceStrengthPassBase<ReduceStrengthPass> {
-  using Base::Base;
+    : WithCosts<nir::impl::ReduceStrengthPassBase<ReduceStrengthPass>> {
+  using WithCosts::WithCosts;
   void runOnOperation() override;
   void reduce(LoopOp loop, ContinueOp next);
 };
@@ -87,7 +87,7 @@ static bool isLinear(OpOperand &use, LoopOp loop) {
 
 /// Adds the longest chains that start with `chain`, if they save enough.
 static void extend(const Chain &chain, LoopOp loop, unsigned minSaved,
-                   SmallVectorImpl<Chain> &found) {
+                   const Costs &costs, SmallVectorImpl<Chain> &found) {
   Value end = chain.getEnd();
   if (!chain.links.empty() && chain.saved >= minSaved &&
       !(end.hasOneUse() && isLinear(*end.use_begin(), loop)))
@@ -103,8 +103,8 @@ static void extend(const Chain &chain, LoopOp loop, unsigned minSaved,
     Chain longer = chain;
     longer.links.push_back(&use);
     longer.saved =
-        (end.hasOneUse() ? chain.saved : 0) + getCost(use.getOwner());
-    extend(longer, loop, minSaved, found);
+        (end.hasOneUse() ? chain.saved : 0) + costs.of(use.getOwner());
+    extend(longer, loop, minSaved, costs, found);
   }
 }
 
@@ -131,7 +131,7 @@ void ReduceStrengthPass::reduce(LoopOp loop, ContinueOp next) {
   for (BlockArgument counter : loop.getBody()->getArguments())
     if (Value step = getStep(counter, next);
         step && counter.getType().isInteger(32) && isInvariant(step, loop))
-      extend({counter}, loop, minSaved, chains);
+      extend({counter}, loop, minSaved, costs, chains);
   // Use lists have no fixed order.
   llvm::sort(chains, [](const Chain &x, const Chain &y) {
     if (x.saved != y.saved)

@@ -27,7 +27,8 @@ using namespace mlir;
 using namespace nir;
 
 /// The guard that a loop starts with, if little comes before it and more after.
-static std::optional<Exit> findTest(LoopOp loop, unsigned maxCost) {
+static std::optional<Exit> findTest(LoopOp loop, unsigned maxCost,
+                                    const Costs &costs) {
   unsigned cost = 0;
   for (Operation &op : *loop.getBody()) {
     if (std::optional<Exit> exit = Exit::match(&op)) {
@@ -36,7 +37,7 @@ static std::optional<Exit> findTest(LoopOp loop, unsigned maxCost) {
       Operation *last = loop.getBody()->back().getPrevNode();
       return isPlain && !Exit::match(last) ? exit : std::nullopt;
     }
-    cost += getCost(&op);
+    cost += costs.of(&op);
     if (op.getNumRegions() || !getEffects(&op).isPure() || cost > maxCost)
       break;
   }
@@ -71,8 +72,9 @@ static void rotate(LoopOp loop, Exit test) {
 }
 
 namespace {
-struct RotateLoopsPass : nir::impl::RotateLoopsPassBase<RotateLoopsPass> {
-  using Base::Base;
+struct RotateLoopsPass
+    : WithCosts<nir::impl::RotateLoopsPassBase<RotateLoopsPass>> {
+  using WithCosts::WithCosts;
   void runOnOperation() override {
     auto rotateAll = [&](Block &body) {
       SmallVector<LoopOp> loops;
@@ -81,7 +83,7 @@ struct RotateLoopsPass : nir::impl::RotateLoopsPassBase<RotateLoopsPass> {
           loops.push_back(loop);
       });
       for (LoopOp loop : loops)
-        if (std::optional<Exit> test = findTest(loop, maxCost))
+        if (std::optional<Exit> test = findTest(loop, maxCost, costs))
           rotate(loop, *test);
     };
     if (failed(forEachBody(getOperation(), rotateAll)))

@@ -99,7 +99,7 @@ namespace {
 /// What one copy of a loop's body would be like, with its counters constant.
 class Iteration {
 public:
-  explicit Iteration(LoopOp loop);
+  Iteration(LoopOp loop, const Costs &costs);
 
   uint64_t numOps = 0;
   /// The cost of the ops that would remain, and of those that would fold.
@@ -120,12 +120,14 @@ private:
   }
   void visit(Block &block, bool isGuarded);
 
+  const Costs &costs;
   Block *body;
   DenseSet<Value> counted;
 };
 } // namespace
 
-Iteration::Iteration(LoopOp loop) : body(loop.getBody()) {
+Iteration::Iteration(LoopOp loop, const Costs &costs)
+    : costs(costs), body(loop.getBody()) {
   for (auto [argument, init] :
        llvm::zip(body->getArguments(), loop.getInits())) {
     auto next =
@@ -146,7 +148,7 @@ void Iteration::visit(Block &block, bool isGuarded) {
                                 [&](Value value) { return isCounted(value); });
     if (isa<AluOp>(op) && isKnown) {
       counted.insert(op.getResult(0));
-      saved += getCost(&op);
+      saved += costs.of(&op);
       continue;
     }
     if (auto deref = dyn_cast<DerefOp>(op);
@@ -162,7 +164,7 @@ void Iteration::visit(Block &block, bool isGuarded) {
           followsCounters(deref.getIndex(), nest) && nest.contains(body);
     }
     bool isDecided = isa<IfOp>(op) && isKnown;
-    (isDecided || isJump(&op) ? saved : size) += getCost(&op);
+    (isDecided || isJump(&op) ? saved : size) += costs.of(&op);
     usesCounter |= !isDecided && !isJump(&op) &&
                    llvm::any_of(op.getOperands(), [&](Value value) {
                      return counted.contains(value);
@@ -178,8 +180,8 @@ void Iteration::visit(Block &block, bool isGuarded) {
 }
 
 namespace {
-struct UnrollPass : nir::impl::UnrollPassBase<UnrollPass> {
-  using Base::Base;
+struct UnrollPass : WithCosts<nir::impl::UnrollPassBase<UnrollPass>> {
+  using WithCosts::WithCosts;
   void runOnOperation() override;
 
   bool unrollIn(Block &block);
@@ -195,7 +197,7 @@ bool UnrollPass::isWorthwhile(LoopOp loop, unsigned trips, bool isFresh) {
   bool isAsked = loop.getHint() == Hint::Flatten;
   if (loop.getHint() == Hint::Keep || (isFresh && !isAsked))
     return false;
-  Iteration copy(loop);
+  Iteration copy(loop, costs);
   uint64_t limit = isAsked ? maxHintedSize : maxSize.getValue();
   if (copy.indexesVariable)
     limit = std::max<uint64_t>(limit, 4 * maxSize);

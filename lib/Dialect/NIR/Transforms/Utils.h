@@ -8,6 +8,7 @@
 #define IR3_LIB_DIALECT_NIR_TRANSFORMS_UTILS_H
 
 #include "Dialect/NIR/IR/Ops.h"
+#include "Dialect/NIR/Transforms/Costs.h"
 
 namespace nir {
 
@@ -64,8 +65,20 @@ inline mlir::Block *getBranch(IfOp op, bool condition) {
 /// The ops whose results are the same in every invocation of a draw.
 llvm::DenseSet<mlir::Operation *> findDrawUniformOps(mlir::Block &body);
 
-/// About how many simple ALU ops `op` takes, without the ops inside it.
-unsigned getCost(mlir::Operation *op);
+/// The base of a pass that has the option `costs`.
+template <typename Generated>
+struct WithCosts : Generated {
+  using Generated::Generated;
+
+  mlir::LogicalResult initialize(mlir::MLIRContext *context) override {
+    if (llvm::Error error = Costs::parse(this->costText).moveInto(costs))
+      return mlir::emitError(mlir::UnknownLoc::get(context),
+                             llvm::toString(std::move(error)));
+    return mlir::success();
+  }
+
+  Costs costs;
+};
 
 } // namespace nir
 

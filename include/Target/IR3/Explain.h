@@ -1,7 +1,7 @@
 //===- Explain.h - Compile, and keep what a report needs --------*- C++ -*-===//
 
-#ifndef IR3_COMPILER_EXPLAIN_H
-#define IR3_COMPILER_EXPLAIN_H
+#ifndef IR3_TARGET_IR3_EXPLAIN_H
+#define IR3_TARGET_IR3_EXPLAIN_H
 
 #include "Compiler/Instance.h"
 #include "Target/Report/Report.h"
@@ -16,4 +16,4 @@ std::optional<report::Report> explain(CompilerInstance &instance,
 
 } // namespace ir3
 
-#endif // IR3_COMPILER_EXPLAIN_H
+#endif // IR3_TARGET_IR3_EXPLAIN_H

@@ -1,11 +1,11 @@
 //===- Explain.cpp - Compile, and keep what a report needs ----------------===//
 
-#include "Compiler/Explain.h"
+#include "Target/IR3/Explain.h"
 
-#include "NIRRemarks.h"
-
+#include "Compiler/NIRRemarks.h"
 #include "Compiler/Pipeline.h"
 #include "Dialect/IR3/Target/Attribute.h"
+#include "Support/Diagnostics.h"
 #include "Support/Remarks.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -43,11 +43,14 @@ static void keepNir(ModuleOp module, Report &report) {
 
 std::optional<Report> ir3::explain(CompilerInstance &instance,
                                    ModuleOp module) {
+  if (failed(getTarget(module)))
+    return std::nullopt;
   MLIRContext *context = module.getContext();
   // Unrolling and the binning variant repeat remarks.
   std::set<Remark> remarks;
   ScopedDiagnosticHandler collector(context, [&](mlir::Diagnostic &diagnostic) {
-    if (diagnostic.getSeverity() != DiagnosticSeverity::Remark)
+    if (diagnostic.getSeverity() != DiagnosticSeverity::Remark ||
+        isLog(diagnostic))
       return failure();
     remarks.insert({getSourceLine(diagnostic.getLocation()), diagnostic.str()});
     return success();
@@ -64,7 +67,7 @@ std::optional<Report> ir3::explain(CompilerInstance &instance,
     remarkOnVariables(module);
     if (failed(instance.run(module, getName(Part::Lower))))
       return std::nullopt;
-    remarkOnLoweredNIR(module, getTarget(module)->gpu);
+    remarkOnLoweredNIR(module, getTarget(module)->gpu.hasIsamSsbo);
   }
 
   std::vector<Operation *> origins;

@@ -1,16 +1,16 @@
 //===- Unsupported.h - The error for a missing feature --------------------===//
 //
-// A script that needs something the GPU or this device lacks has neither passed
-// nor failed, so callers must be able to tell this error from the others.
+// A shader or a script that needs something the GPU or this project lacks is
+// not wrong, so callers must be able to tell this error from the others.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef IR3_EXECUTION_DEVICE_UNSUPPORTED_H
-#define IR3_EXECUTION_DEVICE_UNSUPPORTED_H
+#ifndef IR3_SUPPORT_UNSUPPORTED_H
+#define IR3_SUPPORT_UNSUPPORTED_H
 
 #include "llvm/Support/Error.h"
 
-namespace ir3::exec {
+namespace ir3 {
 
 class UnsupportedError
     : public llvm::ErrorInfo<UnsupportedError, llvm::StringError> {
@@ -26,6 +26,6 @@ inline llvm::Error unsupported(const llvm::Twine &message) {
   return llvm::make_error<UnsupportedError>(message);
 }
 
-} // namespace ir3::exec
+} // namespace ir3
 
-#endif // IR3_EXECUTION_DEVICE_UNSUPPORTED_H
+#endif // IR3_SUPPORT_UNSUPPORTED_H

@@ -1,5 +1,5 @@
 //===- Unsupported.cpp - The error for a missing feature ------------------===//
 
-#include "Execution/Device/Unsupported.h"
+#include "Support/Unsupported.h"
 
-char ir3::exec::UnsupportedError::ID;
+char ir3::UnsupportedError::ID;

@@ -5,10 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef IR3_LIB_COMPILER_NIRREMARKS_H
-#define IR3_LIB_COMPILER_NIRREMARKS_H
+#ifndef IR3_COMPILER_NIRREMARKS_H
+#define IR3_COMPILER_NIRREMARKS_H
 
-#include "ISA/GPU.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace ir3 {
@@ -17,9 +16,10 @@ namespace ir3 {
 void remarkOnVariables(mlir::ModuleOp module);
 
 /// Remarks on uncached loads, divergent branches and loops that are not
-/// unrolled. Requires nir that is ready for selection.
-void remarkOnLoweredNIR(mlir::ModuleOp module, const adreno::GPU &gpu);
+/// unrolled. Requires nir that is ready for selection. `cachesReadonly`
+/// says that the GPU reads a buffer faster if nothing writes it.
+void remarkOnLoweredNIR(mlir::ModuleOp module, bool cachesReadonly);
 
 } // namespace ir3
 
-#endif // IR3_LIB_COMPILER_NIRREMARKS_H
+#endif // IR3_COMPILER_NIRREMARKS_H

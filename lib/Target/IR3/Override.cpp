@@ -5,9 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Override.h"
+#include "Adreno.h"
 
 #include "Compiler/Listing.h"
+#include "Dialect/IR3/Target/Options.h"
 #include "ISA/Assembly.h"
 #include "ISA/Encoding.h"
 #include "Support/Files.h"
@@ -38,8 +39,8 @@ static void moveRelativeAccesses(Program &program, ArrayRef<uint64_t> edited) {
 }
 
 /// Returns a warning that the code was replaced, or an error.
-static Diagnostic replaceCode(Program &program, const std::string &path,
-                              const GPU &gpu) {
+static Diagnostic readCode(Program &program, const std::string &path,
+                           const GPU &gpu) {
   auto fail = [&](const Twine &message, unsigned line = 0) {
     return Diagnostic{Severity::Error, message.str(), path, line};
   };
@@ -82,40 +83,29 @@ static Diagnostic replaceCode(Program &program, const std::string &path,
   return {Severity::Warning, "this file replaces the shader's code", path};
 }
 
-void ir3::applyOverrides(CompileResult &result, StringRef directory,
-                         StringRef name, const GPU &gpu) {
+ir3::CompiledPtr
+ir3::AdrenoBackend::replaceCode(CompiledPtr shader, const TargetOptions &target,
+                                StringRef stem,
+                                std::vector<Diagnostic> &diagnostics) const {
+  GPU gpu = cantFail(lookupGPU(target));
+  size_t messages = diagnostics.size();
   auto apply = [&](Program &program, StringRef suffix) {
-    std::string path = (directory + "/" + name + suffix).str();
-    if (!sys::fs::exists(path))
-      return true;
-    result.isOverridden = true;
-    result.diagnostics.push_back(replaceCode(program, path, gpu));
-    return result.diagnostics.back().severity != Severity::Error;
+    std::string path = (stem + suffix).str();
+    return !sys::fs::exists(path) ||
+           diagnostics.emplace_back(readCode(program, path, gpu)).severity !=
+               Severity::Error;
   };
-  bool succeeded = apply(*result.program, ".asm");
-  if (succeeded && result.program->binning) {
-    auto binning = std::make_shared<Program>(*result.program->binning);
-    succeeded = apply(*binning, ".binning.asm");
-    result.program->binning = std::move(binning);
+  Program program = *shader->getProgram();
+  if (!apply(program, ".asm"))
+    return nullptr;
+  if (program.binning) {
+    auto binning = std::make_shared<Program>(*program.binning);
+    if (!apply(*binning, ".binning.asm"))
+      return nullptr;
+    program.binning = std::move(binning);
   }
-  if (!succeeded)
-    result.program.reset();
-}
-
-void ir3::refuseUnlinkedOverride(CompileResult &result, StringRef directory,
-                                 StringRef alone, StringRef linked) {
-  for (StringRef suffix : {".asm", ".binning.asm"}) {
-    std::string path = (directory + "/" + alone + suffix).str();
-    if (!sys::fs::exists(path) ||
-        sys::fs::exists(directory + "/" + linked + suffix))
-      continue;
-    result.diagnostics.push_back(
-        {Severity::Error,
-         ("this file replaces the code of the shader alone, whose interface "
-          "linking changes; the linked code is replaced by " +
-          linked + suffix)
-             .str(),
-         path});
-    result.program.reset();
-  }
+  if (diagnostics.size() == messages)
+    return shader;
+  return wrapProgram(std::move(program), gpu,
+                     AdrenoOptions(target).computerator);
 }

@@ -1,21 +1,24 @@
-//===- Emit.cpp - Run LLVM's AMDGPU back end ------------------------------===//
+//===- CodeGenerator.cpp - Run LLVM's AMDGPU back end ---------------------===//
 //
 // nir has done most of the optimizing, so only a few of LLVM's passes come
 // before its code generator.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Target/AMDGPU/Emit.h"
+#include "CodeGenerator.h"
 
-#include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Target/LLVM/Export.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Parser/Parser.h"
 #include "llvm-c/Target.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Object/ELFObjectFile.h"
+
+#include <mutex>
 
 using namespace llvm;
 using namespace ir3;
@@ -27,10 +30,8 @@ static constexpr const char *passes =
 namespace {
 /// Keeps the back end's errors, and its remarks on what the shader needs.
 struct Listener : DiagnosticHandler {
-  static constexpr StringLiteral usage = "kernel-resource-usage";
-
   bool isAnalysisRemarkEnabled(StringRef pass) const override {
-    return pass == usage;
+    return pass == "kernel-resource-usage" || pass == "asm-printer";
   }
   bool isAnyRemarkEnabled() const override { return true; }
 
@@ -41,7 +42,7 @@ struct Listener : DiagnosticHandler {
       info.print(printer);
     }
     const auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info);
-    if (remark && remark->getPassName() == usage)
+    if (remark && isAnalysisRemarkEnabled(remark->getPassName()))
       for (const auto &argument : remark->getArgs())
         record(argument.Key, argument.Val);
     return true;
@@ -49,28 +50,30 @@ struct Listener : DiagnosticHandler {
 
   void record(StringRef key, StringRef text) {
     static constexpr std::pair<StringLiteral, StringLiteral> names[] = {
-        {"NumSGPR", "sgprs"},
-        {"NumVGPR", "vgprs"},
-        {"SGPRSpill", "spilled_sgprs"},
-        {"VGPRSpill", "spilled_vgprs"},
-        {"ScratchSize", "scratch_bytes"},
+        {"NumInstructions", "instrs"},  {"NumSGPR", "sgprs"},
+        {"NumVGPR", "vgprs"},           {"SGPRSpill", "spilled_sgprs"},
+        {"VGPRSpill", "spilled_vgprs"}, {"ScratchSize", "scratch_bytes"},
         {"Occupancy", "waves"}};
-    int64_t number = 0;
+    uint64_t number = 0;
     for (auto [theirs, ours] : names)
       if (key == theirs && to_integer(text, number))
-        stats[ours] = number;
+        stats[ours.str()] = number;
   }
 
   std::string error;
-  json::Object stats;
+  std::map<std::string, uint64_t> stats;
 };
 } // namespace
 
-static std::unique_ptr<TargetMachine> createMachine(const amd::Target &target) {
-  LLVMInitializeAMDGPUTargetInfo();
-  LLVMInitializeAMDGPUTarget();
-  LLVMInitializeAMDGPUTargetMC();
-  LLVMInitializeAMDGPUAsmPrinter();
+static std::unique_ptr<TargetMachine>
+createMachine(const amd::Request &target) {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUAsmPrinter();
+  });
   Triple triple("amdgcn-mesa-mesa3d");
   std::string error;
   TargetOptions options;
@@ -83,14 +86,10 @@ static std::unique_ptr<TargetMachine> createMachine(const amd::Target &target) {
                                 options, std::nullopt));
 }
 
-static CallingConv::ID getConvention(nir::Stage stage,
-                                     const amd::Target &target) {
-  if (stage == nir::Stage::Vertex)
-    return target.generation >= 11 ? CallingConv::AMDGPU_GS
-                                   : CallingConv::AMDGPU_VS;
-  return stage == nir::Stage::Fragment ? CallingConv::AMDGPU_PS
-                                       : CallingConv::AMDGPU_CS;
-}
+/// In the order of HardwareStage.
+static constexpr CallingConv::ID conventions[] = {
+    CallingConv::AMDGPU_VS, CallingConv::AMDGPU_GS, CallingConv::AMDGPU_PS,
+    CallingConv::AMDGPU_CS};
 
 static uint64_t getCodeSize(StringRef bytes) {
   auto file =
@@ -102,18 +101,30 @@ static uint64_t getCodeSize(StringRef bytes) {
   return size;
 }
 
-Expected<amd::Emitted> amd::emit(mlir::ModuleOp source, const Target &target,
-                                 Format format) {
+static Error generate(const amd::Request &request, amd::Reply &reply) {
+  using amd::Format;
+  mlir::MLIRContext parser(mlir::MLIRContext::Threading::DISABLED);
+  parser.loadDialect<mlir::LLVM::LLVMDialect>();
+  std::string cause;
+  parser.getDiagEngine().registerHandler([&](mlir::Diagnostic &diagnostic) {
+    if (cause.empty())
+      cause = diagnostic.str();
+  });
+  auto source =
+      mlir::parseSourceString<mlir::ModuleOp>(request.source, &parser);
+  if (!source)
+    return createStringError(cause);
+
   LLVMContext context;
   auto owned = std::make_unique<Listener>();
   Listener &listener = *owned;
   context.setDiagnosticHandler(std::move(owned));
-  std::unique_ptr<TargetMachine> machine = createMachine(target);
+  std::unique_ptr<TargetMachine> machine = createMachine(request);
   Expected<std::unique_ptr<Module>> module = exportToLLVM(
-      source, context, *machine,
-      getConvention(nir::getShaderInfo(source).stage, target), passes);
+      *source, context, *machine, conventions[unsigned(request.stage)], passes);
   if (!module)
-    return module.takeError();
+    return createStringError(toString(module.takeError()) +
+                             (cause.empty() ? "" : ": ") + cause);
   for (Function &function : **module) {
     if (!function.isDeclaration()) {
       function.addFnAttr("target-cpu", machine->getTargetCPU());
@@ -123,19 +134,25 @@ Expected<amd::Emitted> amd::emit(mlir::ModuleOp source, const Target &target,
 
   SmallString<0> bytes;
   raw_svector_ostream os(bytes);
-  if (format == Format::LLVM) {
+  if (request.format == Format::LLVM) {
     os << **module;
   } else {
     legacy::PassManager manager;
     machine->addPassesToEmitFile(manager, os, nullptr,
-                                 format == Format::Object
+                                 request.format == Format::Object
                                      ? CodeGenFileType::ObjectFile
                                      : CodeGenFileType::AssemblyFile);
     manager.run(**module);
   }
   if (!listener.error.empty())
     return createStringError(listener.error);
-  if (format == Format::Object)
+  if (request.format == Format::Object)
     listener.stats["code_bytes"] = getCodeSize(bytes);
-  return Emitted{std::string(bytes), std::move(listener.stats)};
+  reply = {std::string(bytes), std::move(listener.stats)};
+  return Error::success();
+}
+
+void amd::ir3GenerateAMDGPU(const Request &request, Reply &reply) {
+  if (Error error = generate(request, reply))
+    reply.error = toString(std::move(error));
 }

@@ -1,0 +1,24 @@
+//===- ModuleTarget.h - A module, and the back end that it names ----------===//
+
+#ifndef IR3_COMPILER_MODULETARGET_H
+#define IR3_COMPILER_MODULETARGET_H
+
+#include "Compiler/Backend.h"
+#include "Dialect/NIR/IR/Target.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace ir3 {
+
+struct ModuleTarget {
+  TargetOptions options;
+  const Backend *backend = nullptr;
+  TargetFeatures features;
+};
+
+/// Reports a target that is malformed, or that its back end does not have.
+mlir::FailureOr<ModuleTarget> getModuleTarget(mlir::ModuleOp module);
+
+} // namespace ir3
+
+#endif // IR3_COMPILER_MODULETARGET_H

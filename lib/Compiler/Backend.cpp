@@ -1,0 +1,105 @@
+//===- Backend.cpp - The registry of back ends ----------------------------===//
+
+#include "Compiler/Backend.h"
+
+#include "Compiler/Registration.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <mutex>
+
+using namespace llvm;
+using namespace ir3;
+
+namespace ir3 {
+/// Generated from the calls of `ir3_add_backend` in the build.
+std::vector<std::unique_ptr<Backend>> createBuiltinBackends();
+} // namespace ir3
+
+Backend::~Backend() = default;
+
+void Backend::printGPUs(raw_ostream &os) const {
+  os << join(getGPUs(), " ") << "\n";
+}
+
+StringRef Backend::getPhase(mlir::ModuleOp) const { return {}; }
+
+CompiledPtr Backend::replaceCode(CompiledPtr, const TargetOptions &target,
+                                 StringRef,
+                                 std::vector<Diagnostic> &diagnostics) const {
+  diagnostics.push_back(
+      {.message = "unsupported on " + target.gpu + ": overriding code",
+       .isRefusal = true});
+  return nullptr;
+}
+
+namespace {
+struct Registry {
+  std::mutex mutex;
+  std::vector<std::unique_ptr<Backend>> backends = createBuiltinBackends();
+};
+} // namespace
+
+static Registry &getRegistry() {
+  // Never destroyed: a plugin's code may be gone by then.
+  static auto *registry = new Registry;
+  return *registry;
+}
+
+void ir3::registerBackend(std::unique_ptr<Backend> backend) {
+  registerPasses();
+  backend->registerPasses();
+  Registry &registry = getRegistry();
+  std::lock_guard lock(registry.mutex);
+  registry.backends.push_back(std::move(backend));
+}
+
+std::vector<const Backend *> ir3::getBackends() {
+  Registry &registry = getRegistry();
+  std::lock_guard lock(registry.mutex);
+  std::vector<const Backend *> backends;
+  backends.reserve(registry.backends.size());
+  for (const std::unique_ptr<Backend> &backend : registry.backends)
+    backends.push_back(backend.get());
+  return backends;
+}
+
+Expected<const Backend &> ir3::findBackend(StringRef gpu) {
+  SmallVector<StringRef, 0> known;
+  for (const Backend *backend : getBackends()) {
+    if (is_contained(backend->getGPUs(), gpu))
+      return *backend;
+    append_range(known, backend->getGPUs());
+  }
+  return createStringError("unknown GPU '" + gpu + "'; the known ones are " +
+                           join(known, ", "));
+}
+
+Expected<StringRef> ir3::findChip(uint64_t id) {
+  for (const Backend *backend : getBackends())
+    if (StringRef name = backend->findChip(id); !name.empty())
+      return name;
+  return createStringError("no known GPU has the chip id 0x" +
+                           utohexstr(id, /*LowerCase=*/true));
+}
+
+Expected<TargetFeatures> ir3::getFeatures(const TargetOptions &target) {
+  Expected<const Backend &> backend = findBackend(target.gpu);
+  if (!backend)
+    return backend.takeError();
+  if (auto name = findInvalidSetting(target, backend->getOptions()))
+    return createStringError("the option '" + *name +
+                             (findOption(backend->getOptions(), *name)
+                                  ? "' cannot have that value on "
+                                  : "' does not apply to ") +
+                             target.gpu);
+  Expected<TargetFeatures> features = backend->getFeatures(target);
+  if (unsigned size = target.subgroupSize;
+      features && size &&
+      (!isPowerOf2_32(size) || size < features->minSubgroupSize ||
+       size > features->maxSubgroupSize))
+    return createStringError(target.gpu + " has no waves of " + Twine(size) +
+                             " lanes");
+  return features;
+}

@@ -1,0 +1,8 @@
+ir3_add_library(IR3Shader
+  Layout.cpp
+  Options.cpp
+  Stage.cpp
+
+  PCH LLVM
+  LINK IR3Support
+)

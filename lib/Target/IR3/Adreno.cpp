@@ -1,0 +1,93 @@
+//===- Adreno.cpp - Adreno's GPUs, and its way from ir3 to a program ------===//
+
+#include "Adreno.h"
+
+#include "Conversion/NIRToIR3/DescriptorLayout.h"
+#include "Dialect/IR3/Target/Attribute.h"
+#include "Support/Diagnostics.h"
+#include "Target/Computerator/Computerator.h"
+#include "Target/IR3/Emit.h"
+
+using namespace llvm;
+using namespace ir3;
+
+namespace ir3 {
+std::unique_ptr<Backend> createAdrenoBackend();
+} // namespace ir3
+
+std::unique_ptr<Backend> ir3::createAdrenoBackend() {
+  return std::make_unique<AdrenoBackend>();
+}
+
+ArrayRef<StringRef> AdrenoBackend::getGPUs() const {
+  static const auto names =
+      to_vector(map_range(adreno::allGPUs(), std::mem_fn(&adreno::GPU::name)));
+  return names;
+}
+
+StringRef AdrenoBackend::findChip(uint64_t id) const {
+  const adreno::GPU *gpu = adreno::findChip(id);
+  return gpu ? gpu->name : "";
+}
+
+void AdrenoBackend::printGPUs(raw_ostream &os) const {
+  adreno::printGPUTable(os);
+}
+
+ArrayRef<OptionInfo> AdrenoBackend::getOptions() const {
+  return getAdrenoOptions();
+}
+
+ArrayRef<StringRef> AdrenoBackend::getABIs() const {
+  static constexpr StringRef names[] = {"computerator"};
+  return names;
+}
+
+Expected<TargetFeatures>
+AdrenoBackend::getFeatures(const TargetOptions &target) const {
+  Expected<adreno::GPU> gpu = lookupGPU(target);
+  if (!gpu)
+    return gpu.takeError();
+  TargetFeatures features{.name = target.gpu,
+                          .storage8Bit = gpu->storage8Bit,
+                          .storage16Bit = gpu->storage16Bit,
+                          .subgroupQuad = gpu->hasGetFiberId,
+                          .float64 = false,
+                          .int64Atomics = gpu->has64BitSsboAtomics,
+                          .preserveDenormals = false,
+                          .roundTowardZero = false,
+                          .minSubgroupSize = waveSize(*gpu, false),
+                          .maxSubgroupSize = deviceSubgroupSize(*gpu),
+                          .unsizedArrayLength = reflectedArrayLength};
+  adreno::GPU row = cantFail(adreno::lookupGPU(target.gpu));
+  for (const adreno::Feature &feature : adreno::allFeatures())
+    if (row.*feature.member != *gpu.*feature.member)
+      features.changes += ("-" + feature.name).str();
+  return features;
+}
+
+CompiledPtr AdrenoBackend::emit(mlir::ModuleOp module,
+                                const TargetOptions &options,
+                                std::vector<mlir::Operation *> *origins) const {
+  FailureOr<adreno::Program> program = emitProgram(module, origins);
+  if (failed(program))
+    return nullptr;
+  adreno::GPU gpu = cantFail(lookupGPU(options));
+  bool computerator = AdrenoOptions(options).computerator;
+  if (computerator)
+    if (Error error =
+            adaptToComputerator(*program, gpu, options.subgroupSize)) {
+      emitFailure(module.getLoc(), std::move(error));
+      return nullptr;
+    }
+  return wrapProgram(std::move(*program), gpu, computerator);
+}
+
+Expected<CompiledPtr> AdrenoBackend::load(const json::Value &json) const {
+  Expected<adreno::Program> program = adreno::readProgram(json);
+  if (!program)
+    return program.takeError();
+  adreno::GPU gpu = cantFail(adreno::lookupGPU(program->gpu));
+  return wrapProgram(std::move(*program), gpu,
+                     json.getAsObject()->getBoolean("computerator") == true);
+}
