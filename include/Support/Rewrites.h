@@ -169,8 +169,8 @@ private:
   }
 
   template <typename Describe, typename Rewrite>
-  LLVM_ATTRIBUTE_NOINLINE auto report(mlir::Operation *op, Describe &&describe,
-                                      Rewrite &&rewrite) const {
+  LLVM_ATTRIBUTE_NOINLINE std::invoke_result_t<Rewrite>
+  report(mlir::Operation *op, Describe &&describe, Rewrite &&rewrite) const {
     using Result = decltype(rewrite());
     Result result = getNotApplied<Result>();
     mlir::IRUnit unit(op);
