@@ -4,7 +4,9 @@ Their bits are defined, apart from which NaN a NaN is:
 
 - Sums and products are `precise`, each in a function of its own, since the
   qualifier does not reach into conditions or arguments. Comparisons and selects
-  are plain, and must keep their meaning for NaN all the same.
+  are plain, and must keep their meaning for NaN all the same. A select may
+  become `min` or `max` and give the other zero, as Vulkan allows without
+  SignedZeroInfNanPreserve, so there `unsign` makes its zero positive.
 - `precise` does not mark built-ins, so a shader has them only under
   SignedZeroInfNanPreserve. It has conversions that round only under
   RoundingModeRTE. Division, `fma` and approximate functions are left out.
@@ -57,7 +59,8 @@ CONDITIONS = (
 SELECTS = ("(@0 ? @1 ?? @0 : @1)", "(@0 ? @1 ?? @1 : @0)",
            "(!(@0 ? @1) ?? @0 : @1)", "mix(@0, @1, @0 ? @1)",
            "(@0 ? 0.0F ?? 0.0F : @0)", "(@0 ? 0.0F ?? negW(@0) : @0)",
-           "(@0 ? 1.0F ?? @0 : 1.0F)", "(#b ?? @0 : @1)")
+           "(@0 ? 1.0F ?? @0 : 1.0F)", "(abs(@0) ? 0.0F ?? abs(@0) : 0.0F)",
+           "(abs(@0) ? 1.0F ?? abs(@0) : 1.0F)", "(#b ?? @0 : @1)")
 SUMS = (*2 * ("addW(@0, @1)", "subW(@0, @1)"), "negW(@0)", "subW(@0, @0)",
         "subW(addW(@0, @1), @0)", "negW(subW(@0, @1))", "addW(@0, 0.0F)",
         "subW(0.0F, @0)", "mulW(@0, 0.0F)", "mulW(@0, -1.0F)")
@@ -87,6 +90,8 @@ def declare_helpers() -> dict[str, str]:
                      f"? {width.encode(math.nan):#x}u : b;"),
             "tame": (t, f"{t} x", f"{magnitude} return real{w}(m < "
                      f"{width.encode(width.least_tame):#x}u ? b - m : b);"),
+            "unsign": (t, f"{t} x",
+                       f"{magnitude} return real{w}(m == 0u ? m : b);"),
             "truncate": ("int", f"{t} x", "return x > -2e9 && x < 2e9 "
                          "? int(x) : 7;"),
             "neg": (t, f"{t} a", f"precise {t} r = -a; return r;"),
@@ -168,7 +173,9 @@ class Reals:
         rng, most = self.rng, self.get_factors(kind)
         same = (factors, factors, factors)
         forms: list[Form] = [(rng.choice(SUMS), kind, same) for _ in range(3)]
-        forms += [(rng.choice(SELECTS), kind, same) for _ in range(2)]
+        select = "{}" if self.has(PRESERVE, kind) else "unsignW({})"
+        forms += [(select.format(rng.choice(SELECTS)), kind, same)
+                  for _ in range(2)]
         if self.has(PRESERVE, kind):
             forms += [(rng.choice(BUILT_INS), kind, same) for _ in range(4)]
         if factors == ANY_FACTORS:
