@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/NIR/IR/Canonicalization.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Support/BytecodeVersion.h"
 #include "Support/Remarks.h"
@@ -99,6 +100,13 @@ OperationName NirDialect::getOperationName(Opcode opcode) const {
   assert(opcode != Opcode::Foreign && "not an op of this dialect");
   return OperationName::getFromOpaquePointer(
       operationNames[static_cast<unsigned>(opcode)]);
+}
+
+void NirDialect::getCanonicalizationPatterns(
+    RewritePatternSet &patterns) const {
+  auto *self = const_cast<NirDialect *>(this);
+  if (auto *source = self->getRegisteredInterface<CanonicalizationInterface>())
+    source->populate(patterns);
 }
 
 Operation *NirDialect::materializeConstant(OpBuilder &builder, Attribute value,
