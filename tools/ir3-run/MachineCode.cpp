@@ -39,8 +39,10 @@ MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
   std::vector<PipelineStage> stages;
   for (const auto &[spirv, options] : *inputs)
     stages.push_back({spirv, options});
-  std::vector<CompileResult> results =
-      compiler->compileLinked(stages, job.link);
+  LinkOptions link = job.link;
+  // The script reads the varyings itself, by their declared locations.
+  link.optimizesVaryings &= !pipeline.vertices;
+  std::vector<CompileResult> results = compiler->compileLinked(stages, link);
 
   std::vector<Program> programs;
   for (auto [input, result] : zip_equal(*inputs, results)) {

@@ -20,8 +20,8 @@ using namespace ir3::exec::amber;
 static PipelineLayout getLayout(const Pipeline &pipeline) {
   PipelineLayout layout;
   for (const DescriptorBinding &binding : pipeline.bindings)
-    layout.bindings.push_back({binding.set, binding.binding, binding.type,
-                               uint32_t(binding.elements.size())});
+    layout.bindings.push_back(
+        {binding.set, binding.binding, binding.type, binding.getCount()});
   if (pipeline.pushConstants)
     layout.pushConstantBytes = alignTo(pipeline.pushConstants->getSize(), 4);
   return layout;
@@ -69,6 +69,8 @@ Expected<std::vector<StageInput>> run::prepareStages(const Job &job,
     for (auto [id, bits] : attached.specializations)
       options.specializations.push_back({id, "0x" + utohexstr(bits)});
     options.target = job.compiler.target;
+    if (pipeline.state.viewMask)
+      options.target->viewMask = pipeline.state.viewMask;
     if (!options.target->layout)
       options.target->layout = getLayout(pipeline);
     if (Error error = requireSubgroupSize(attached, *options.target))

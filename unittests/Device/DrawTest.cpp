@@ -166,7 +166,7 @@ TEST_F(DrawTest, TessellationTilesTheDomainAndKeepsItsWinding) {
     for (float &level : llvm::concat<float>(levels.outer, levels.inner))
       level = 0.5f + float(random() % 24) / 4;
     // The viewport is not square, so no centre is on the long edge.
-    state.viewport = {0, 0, size, size / 2.0f};
+    state.viewports = {{0, 0, size, size / 2.0f}};
     renderPatch();
     long covered = size * size / (quads ? 2 : 4);
     ASSERT_EQ(count(!clockwise, clockwise), covered) << "trial " << trial;

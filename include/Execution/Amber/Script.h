@@ -24,6 +24,8 @@ constexpr uint32_t maxPushConstantBytes = 256;
 /// The most workgroups along each axis of a dispatch, and in all.
 constexpr uint32_t maxGroupCount = 65535;
 constexpr uint32_t maxDispatchGroups = 1 << 24;
+/// The most in a workgroup whose size the dispatch gives.
+constexpr uint32_t maxWorkgroupInvocations = 1024;
 /// The most vertices in a draw, over all its instances.
 constexpr uint32_t maxDrawVertices = 1 << 24;
 constexpr uint32_t maxRepeatCount = 1 << 20;
@@ -51,7 +53,13 @@ struct Buffer {
   /// The width is 0 unless the buffer is an image or an attachment.
   uint32_t width = 0, height = 1, depth = 1;
   uint32_t mipLevels = 1, samples = 1;
+  /// 0 unless it is an array image. For a cube, this counts cubes.
+  uint32_t layers = 0;
 
+  /// The 2D layers, of which a cube has six. A 3D image has one.
+  uint32_t getLayerCount() const {
+    return std::max(layers, 1u) * (dim == ImageDim::Cube ? 6 : 1);
+  }
   uint64_t getSize() const { return elements * samples * type.getStride(); }
 };
 
@@ -79,6 +87,10 @@ struct DescriptorBinding {
     uint64_t offset = 0;
     /// To the end of the buffer, if absent.
     std::optional<uint64_t> range;
+
+    uint64_t getSize() const {
+      return range.value_or(buffer->getSize() - offset);
+    }
   };
 
   unsigned line = 0;
@@ -86,6 +98,9 @@ struct DescriptorBinding {
   DescriptorKind type = DescriptorKind::StorageBuffer;
   uint32_t baseMipLevel = 0;
   std::vector<Element> elements;
+
+  /// As a pipeline layout has it: the elements, or an inline block's bytes.
+  uint32_t getCount() const;
 };
 
 struct VertexData {
@@ -118,6 +133,12 @@ struct Pipeline {
   std::vector<Attachment> resolveTargets;
   std::vector<VertexData> vertexData;
   const Buffer *indices = nullptr;
+
+  /// `AS vertices LOCATIONS n`. `DrawCall::vertices` gives the format.
+  const Buffer *vertices = nullptr;
+  uint32_t vertexLocations = 0;
+  /// `AS transform_feedback BINDING n`
+  std::array<const Buffer *, maxFeedbackBuffers> feedback = {};
 };
 
 struct Tolerance {
@@ -128,6 +149,8 @@ struct Tolerance {
 struct DispatchCommand {
   const Pipeline *pipeline;
   std::array<uint32_t, 3> groups;
+  /// Zeros unless the command gives one.
+  std::array<uint32_t, 3> workgroupSize = {};
 };
 
 struct DrawCommand {
@@ -176,6 +199,8 @@ struct ExpectPixels {
   llvm::SmallVector<float, 4> color;
   /// None, one for all the components, or one for each.
   llvm::SmallVector<Tolerance, 4> tolerances;
+  /// Or the slice of a 3D image.
+  uint32_t layer = 0;
 };
 
 struct ExpectBuffers {

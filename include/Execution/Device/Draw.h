@@ -37,11 +37,21 @@ struct DrawCall {
   unsigned indexSize = 0;
   /// Holds at least the indices of `range`.
   llvm::ArrayRef<uint8_t> indices;
+
+  /// Receives what the last stage before the rasterizer wrote, for each vertex
+  /// of each primitive in order, view after view. Four words of header hold the
+  /// number of vertices and zeros. Each vertex that fits follows, as its slots
+  /// below `Vertex::Location0 + vertexLocations`.
+  llvm::MutableArrayRef<uint8_t> vertices;
+  uint32_t vertexLocations = 0;
+  /// The buffers of transform feedback, which is written from their start.
+  std::array<llvm::MutableArrayRef<uint8_t>, maxFeedbackBuffers> feedback;
 };
 
-/// Each attachment has `samples` samples and covers the whole framebuffer.
+/// Each attachment has `samples` samples and covers the whole framebuffer, in
+/// all of its `layers`.
 struct Framebuffer {
-  uint32_t width = 0, height = 0, samples = 1;
+  uint32_t width = 0, height = 0, samples = 1, layers = 1;
   std::array<std::optional<ImageView>, maxColorAttachments> colors;
   std::optional<ImageView> depthStencil;
 };

@@ -49,6 +49,15 @@ struct FragmentInfo {
   bool postDepthCoverage = false;
 };
 
+/// A component of an output that transform feedback writes to a buffer.
+struct Capture {
+  /// Four times its slot in a `Vertex`, plus its component.
+  uint32_t word = 0;
+  uint32_t stream = 0, buffer = 0;
+  /// In bytes: its place in a vertex, and the distance between vertices.
+  uint32_t offset = 0, stride = 0;
+};
+
 /// What the fixed functions need to know about a pipeline's shaders.
 struct GraphicsInfo {
   std::optional<TessellationInfo> tessellation;
@@ -58,6 +67,7 @@ struct GraphicsInfo {
   uint8_t clipMask = 0;
   uint8_t cullMask = 0;
   bool writesPointSize = false;
+  std::vector<Capture> captures;
 };
 
 struct DrawInfo {
@@ -69,6 +79,8 @@ struct DrawInfo {
   uint32_t samples = 1;
   /// Bit n is set if colour attachment n holds integers of that kind.
   uint8_t unsignedColors = 0, signedColors = 0;
+  /// Under multiview, each view is a draw of its own.
+  uint32_t viewMask = 0, viewIndex = 0;
 };
 
 class Executor {
@@ -77,6 +89,10 @@ public:
 
   virtual llvm::Error dispatch(const Resources &resources,
                                std::array<uint32_t, 3> groupCount) = 0;
+
+  /// Whether the views below the last one are drawn even if the mask lacks
+  /// them, which leaves it to the shader to hide its vertices.
+  virtual bool drawsMaskedViews() const { return false; }
 
   /// Starts a draw. `resources` stays valid for all the calls that follow, up
   /// to `endDraw`.

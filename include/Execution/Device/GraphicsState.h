@@ -65,6 +65,8 @@ enum class BlendOp : uint8_t { Add, Subtract, ReverseSubtract, Min, Max };
 /// The most pixels in a row or column of a framebuffer or viewport.
 constexpr uint32_t maxFramebufferSize = 16384;
 constexpr uint32_t maxPatchControlPoints = 32;
+constexpr uint32_t maxViewports = 16;
+constexpr uint32_t maxViews = 16;
 
 struct Viewport {
   float x = 0, y = 0, width = 0, height = 0;
@@ -98,8 +100,11 @@ struct GraphicsState {
   bool primitiveRestart = false;
   uint32_t patchControlPoints = 3;
 
-  /// The whole framebuffer, if absent.
-  std::optional<Viewport> viewport;
+  /// Not 0 for multiview: view n is drawn, to layer n, if bit n is set.
+  uint32_t viewMask = 0;
+  /// None is the whole framebuffer. A primitive that names a viewport past the
+  /// last gets the first.
+  std::vector<Viewport> viewports;
   bool rasterizerDiscard = false;
   PolygonMode polygonMode = PolygonMode::Fill;
   bool cullFront = false, cullBack = false, frontIsClockwise = false;

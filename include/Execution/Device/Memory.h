@@ -41,6 +41,9 @@ public:
   /// The `size` bytes at `address`, or null unless one allocation holds all.
   uint8_t *at(uint64_t address, uint64_t size);
 
+  /// Takes back the contents that `copy` has, which was made of this object.
+  void restore(const Memory &copy);
+
 private:
   std::vector<std::vector<uint8_t>> allocations;
 };

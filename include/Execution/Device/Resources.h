@@ -46,11 +46,18 @@ struct Resources {
   std::vector<Binding> bindings;
   /// May be shorter than the block that a shader declares.
   std::vector<uint8_t> pushConstants;
+  /// For a shader that leaves its workgroup size to the dispatch; else zeros.
+  std::array<uint32_t, 3> workgroupSize = {};
 
   /// Null when nothing is bound there.
   const Binding *find(uint32_t set, uint32_t binding) const;
   const Descriptor *find(uint32_t set, uint32_t binding,
                          uint32_t element) const;
+
+  /// The size to run a shader with that has `declared`, zeros for none. Fails
+  /// unless exactly one of the shader and the dispatch gives a size.
+  llvm::Expected<std::array<uint32_t, 3>>
+  getWorkgroupSize(std::array<uint32_t, 3> declared) const;
 };
 
 } // namespace ir3::exec

@@ -16,6 +16,8 @@ namespace ir3::exec {
 constexpr unsigned maxVertexAttributes = 32;
 constexpr unsigned maxVaryingLocations = 32;
 constexpr unsigned maxColorAttachments = 8;
+constexpr unsigned maxFeedbackBuffers = 4;
+constexpr unsigned maxVertexStreams = 4;
 
 /// One invocation of the vertex shader.
 struct VertexInput {
@@ -64,11 +66,14 @@ struct DomainPoint {
   float v = 0;
 };
 
-/// A vertex that a geometry shader emitted to stream 0.
+/// A vertex that a geometry shader emitted.
 struct EmittedVertex {
   Vertex vertex;
-  /// It is the first of its invocation, or follows an EndPrimitive.
+  /// In its stream, it is the first of its invocation or follows an
+  /// EndPrimitive.
   bool startsStrip = false;
+  /// Only stream 0 is rasterized.
+  uint8_t stream = 0;
 };
 
 /// A varying is `v0 + i * (v1 - v0) + j * (v2 - v0)`.
@@ -91,6 +96,8 @@ struct RasterPrimitive {
   /// Flat varyings are those of the first, the provoking vertex.
   std::array<const Vertex *, 3> vertices = {};
   bool frontFacing = true;
+  /// Where it is drawn. Under multiview, the layer is the view.
+  uint32_t layer = 0, view = 0, viewport = 0;
 
   std::array<double, 2> origin = {};
   /// The weights of vertices 1 and 2, each divided by the clip-space w.

@@ -98,9 +98,12 @@ static LogicalResult selectVertexValue(nir::SystemValueOp op, Selector &s) {
 static LogicalResult selectViewIndex(nir::SystemValueOp op, Selector &s) {
   if (op.getKind() != Kind::ViewIndex)
     return failure();
-  if (s.info.stage == Stage::Compute)
-    return s.define(op, s.imm(0));
-  return s.define(op, s.systemValue(SystemValue::ViewIndex));
+  if (s.info.stage == Stage::Vertex)
+    return s.define(op, s.systemValue(SystemValue::ViewIndex));
+  // The hardware tells no later stage before the rasterizer its view.
+  if (s.info.stage != Stage::Compute && s.target.options.viewMask)
+    return s.unsupported("multiview with tessellation or geometry shaders");
+  return s.define(op, s.imm(0));
 }
 
 /// A size that follows the wave's is one that only the driver can tell.

@@ -190,6 +190,8 @@ Action AmberScriptParser::parseExpect() {
 
 Action AmberScriptParser::parseExpectPixels(const Buffer *buffer, uint32_t x) {
   ExpectPixels expect{buffer, x, lex.integer("a row")};
+  if (lex.accept("LAYER"))
+    expect.layer = lex.integer("a layer");
   lex.expect("SIZE");
   expect.width = lex.integer("a width", 1);
   expect.height = lex.integer("a height", 1);

@@ -18,6 +18,7 @@ using ir3::Stage;
 /// The most bytes in a structure or a sized array.
 constexpr uint32_t maxTypeSize = 1 << 16;
 constexpr uint32_t maxMipLevels = std::bit_width(maxFramebufferSize);
+constexpr uint32_t maxLayers = 2048;
 
 llvm::Error amber::parseAmberScript(StringRef text, Script &script) {
   return AmberScriptParser(text, script).parse();
@@ -279,6 +280,21 @@ void AmberScriptParser::parseStruct() {
   structs[name] = std::move(types);
 }
 
+/// Why Vulkan has no such image, or null.
+static const char *findShapeProblem(const Buffer &image) {
+  if (image.dim == ImageDim::Cube && image.width != image.height)
+    return "the faces of a cube must be square";
+  if (image.dim == ImageDim::Dim3D && image.layers != 0)
+    return "a 3D image cannot have LAYERS";
+  if (image.depth != 1 && (image.dim == ImageDim::Cube || image.layers != 0))
+    return "a cube or an array image cannot have a DEPTH";
+  if (image.dim == ImageDim::Dim1D && image.layers != 0 && image.height != 1)
+    return "a 1D array image cannot have a HEIGHT";
+  if (image.dim != ImageDim::Dim2D && image.samples != 1)
+    return "only a 2D image can have SAMPLES";
+  return nullptr;
+}
+
 /// BUFFER and IMAGE differ only in which of the options make sense.
 void AmberScriptParser::parseBuffer() {
   StringRef name = parseNewName(buffers, "buffer");
@@ -287,6 +303,7 @@ void AmberScriptParser::parseBuffer() {
   LaidOut types;
   Layout layout = Layout::Std430;
   uint64_t elements = 0;
+  std::optional<uint32_t> height;
   constexpr uint32_t maxExtent = 1 << 24;
   while (true) {
     if (lex.accept("DATA_TYPE"))
@@ -302,31 +319,40 @@ void AmberScriptParser::parseBuffer() {
     else if (lex.accept("WIDTH"))
       buffer.width = lex.integer("a width", 1, maxExtent);
     else if (lex.accept("HEIGHT"))
-      buffer.height = lex.integer("a height", 1, maxFramebufferSize);
+      height = lex.integer("a height", 1, maxFramebufferSize);
     else if (lex.accept("DEPTH"))
       buffer.depth = lex.integer("a depth", 1, maxFramebufferSize);
+    else if (lex.accept("LAYERS"))
+      buffer.layers = lex.integer("a number of layers", 1, maxLayers);
     else if (lex.accept("MIP_LEVELS"))
       buffer.mipLevels = lex.integer("a number of levels", 1, maxMipLevels);
     else if (lex.accept("SAMPLES"))
       buffer.samples = 1 << lex.choose("a number of samples",
                                        {"1", "2", "4", "8", "16", "32", "64"});
     else if (lex.peek().starts_with("DIM_"))
-      buffer.dim = ImageDim(
-          unsigned(ImageDim::Dim1D) +
-          lex.choose("a dimensionality", {"DIM_1D", "DIM_2D", "DIM_3D"}));
+      buffer.dim =
+          ImageDim(unsigned(ImageDim::Dim1D) +
+                   lex.choose("a dimensionality",
+                              {"DIM_1D", "DIM_2D", "DIM_3D", "DIM_CUBE"}));
     else
       break;
   }
   buffer.type = types[unsigned(layout)];
   if (buffer.type.scalars.empty())
     return lex.expected("'DATA_TYPE' or 'FORMAT'");
-  if (buffer.width == 0 && buffer.height * buffer.depth != 1)
+  bool isCube = buffer.dim == ImageDim::Cube;
+  buffer.height = height.value_or(isCube ? buffer.width : 1);
+  if (buffer.width == 0 &&
+      (buffer.height * buffer.depth != 1 || buffer.layers != 0 || isCube))
     return lex.expected("'WIDTH'");
+  if (const char *problem = findShapeProblem(buffer))
+    return lex.fail(problem);
   if (buffer.samples > 8)
     return lex.unsupported("more than 8 samples in a pixel");
 
   if (buffer.width != 0)
-    elements = uint64_t(buffer.width) * buffer.height * buffer.depth;
+    elements = uint64_t(buffer.width) * buffer.height * buffer.depth *
+               buffer.getLayerCount();
   if (resize(buffer, elements) && !lex.atLineEnd())
     parseInitializer(buffer);
   if (buffer.width != 0 && buffer.elements != elements)
@@ -353,7 +379,7 @@ void AmberScriptParser::parseInitializer(Buffer &buffer) {
 
   const DataType &type = buffer.type;
   uint64_t stride = type.getStride();
-  buffer.initializer.resize(buffer.elements * stride);
+  buffer.initializer.resize(buffer.getSize());
   for (uint64_t start = 0; start < buffer.initializer.size(); start += stride) {
     for (const Scalar &scalar : type.scalars) {
       scalar.store(&buffer.initializer[start], value);
@@ -383,7 +409,8 @@ void AmberScriptParser::parseDataFile(Buffer &buffer) {
   } else if (lex.accept("BINARY")) {
     std::string contents = load(readFile(parseFileName()));
     if (resize(buffer,
-               llvm::divideCeil(contents.size(), buffer.type.getStride())))
+               llvm::divideCeil(contents.size(), uint64_t(buffer.samples) *
+                                                     buffer.type.getStride())))
       buffer.initializer.assign(contents.begin(), contents.end());
   } else {
     lex.unsupported("buffers read from PNG files");

@@ -34,6 +34,9 @@ void AmberScriptParser::parsePipeline(bool derived) {
     parsePipelineItem(pipeline);
   if (pipeline.shaders.empty())
     lex.failAt(firstLine, "pipeline '" + name + "' has no shader");
+  if (pipeline.state.viewMask &&
+      llvm::any_of(pipeline.feedback, llvm::identity()))
+    lex.failAt(firstLine, "transform feedback does not work with a VIEW_MASK");
   if (!pipeline.isCompute && !lex.failed())
     completeAttachments(pipeline);
 }
@@ -62,6 +65,10 @@ void AmberScriptParser::parsePipelineItem(Pipeline &pipeline) {
   if (lex.accept("FRAMEBUFFER_SIZE")) {
     pipeline.width = lex.integer("a width", 1, maxFramebufferSize);
     pipeline.height = lex.integer("a height", 1, maxFramebufferSize);
+  } else if (lex.accept("VIEW_MASK")) {
+    state.viewMask = lex.integer("a mask", 0, llvm::maxUIntN(maxViews));
+    if (pipeline.isCompute)
+      lex.fail("only a graphics pipeline has views");
   } else if (lex.accept("POLYGON_MODE")) {
     state.polygonMode = parsePolygonMode();
   } else if (lex.accept("PATCH_CONTROL_POINTS")) {
@@ -159,7 +166,9 @@ void AmberScriptParser::parseBind(Pipeline &pipeline) {
     binding.elements.push_back({buffer});
   } while (kind == BufferArray && buffer && lex.peek() != "AS");
   lex.expect("AS");
-  if (lex.failed() || (kind == OneBuffer && parseAttachment(pipeline, *buffer)))
+  if (lex.failed() ||
+      (kind == OneBuffer && (parseAttachment(pipeline, *buffer) ||
+                             parseRecording(pipeline, *buffer))))
     return;
 
   constexpr DescriptorKind kinds[] = {DescriptorKind::CombinedImageSampler,
@@ -170,12 +179,19 @@ void AmberScriptParser::parseBind(Pipeline &pipeline) {
                                       DescriptorKind::UniformBuffer,
                                       DescriptorKind::StorageBuffer,
                                       DescriptorKind::DynamicUniformBuffer,
-                                      DescriptorKind::DynamicStorageBuffer};
+                                      DescriptorKind::DynamicStorageBuffer,
+                                      DescriptorKind::InputAttachment,
+                                      DescriptorKind::InlineUniformBlock};
   binding.type = kinds[lex.choose("a use for the buffer",
                                   {"combined_image_sampler", "sampled_image",
                                    "storage_image", "uniform_texel_buffer",
                                    "storage_texel_buffer", "uniform", "storage",
-                                   "uniform_dynamic", "storage_dynamic"})];
+                                   "uniform_dynamic", "storage_dynamic",
+                                   "input_attachment", "inline_uniform"})];
+  if (binding.type == DescriptorKind::InlineUniformBlock && kind != OneBuffer)
+    lex.fail("inline uniform blocks cannot form an array");
+  if (binding.type == DescriptorKind::InputAttachment && pipeline.isCompute)
+    lex.fail("only a graphics pipeline has input attachments");
   if (binding.type == DescriptorKind::CombinedImageSampler) {
     lex.expect("SAMPLER");
     std::optional<Sampler> sampler = lookUp(samplers, "sampler");
@@ -213,6 +229,29 @@ bool AmberScriptParser::parseAttachment(Pipeline &pipeline, Buffer &buffer) {
   if (!buffer.type.format || buffer.type.format->isDepthOrStencil() != isDepth)
     lex.fail("buffer '" + buffer.name + "' needs a " +
              (isDepth ? "depth or stencil" : "colour") + " format");
+  return true;
+}
+
+/// False unless the buffer is to receive vertices.
+bool AmberScriptParser::parseRecording(Pipeline &pipeline,
+                                       const Buffer &buffer) {
+  if (lex.accept("vertices")) {
+    lex.expect("LOCATIONS");
+    pipeline.vertices = &buffer;
+    pipeline.vertexLocations =
+        lex.integer("a number of locations", 0, maxVaryingLocations);
+    if (buffer.getSize() < sizeof(Texel))
+      lex.fail("buffer '" + buffer.name + "' has no room for the header of " +
+               Twine(sizeof(Texel)) + " bytes");
+  } else if (lex.accept("transform_feedback")) {
+    lex.expect("BINDING");
+    pipeline.feedback[lex.integer("a binding", 0, maxFeedbackBuffers - 1)] =
+        &buffer;
+  } else {
+    return false;
+  }
+  if (pipeline.isCompute)
+    lex.fail("only a graphics pipeline has vertices");
   return true;
 }
 
@@ -288,16 +327,24 @@ void AmberScriptParser::parseViewport(GraphicsState &state) {
     if (std::abs(value) > maxFramebufferSize)
       lex.fail("the viewport is past the limit of " +
                Twine(maxFramebufferSize) + " pixels");
-  Viewport &viewport =
-      state.viewport.emplace(Viewport{area.x, area.y, area.width, area.height});
+  Viewport viewport{area.x, area.y, area.width, area.height};
+  uint32_t index = 0;
   while (!lex.atLineEnd()) {
     if (lex.accept("MIN_DEPTH"))
       viewport.minDepth = lex.real();
     else if (lex.accept("MAX_DEPTH"))
       viewport.maxDepth = lex.real();
+    else if (lex.accept("INDEX"))
+      index = lex.integer("an index", 0, maxViewports - 1);
     else
-      lex.expected("'MIN_DEPTH' or 'MAX_DEPTH'");
+      lex.expected("'MIN_DEPTH', 'MAX_DEPTH' or 'INDEX'");
   }
+  if (index < state.viewports.size())
+    state.viewports[index] = viewport;
+  else if (index == state.viewports.size())
+    state.viewports.push_back(viewport);
+  else
+    lex.fail("viewport " + Twine(state.viewports.size()) + " must come first");
 }
 
 void AmberScriptParser::parseDepth(DepthState &depth) {

@@ -63,6 +63,7 @@ private:
   void parseSubgroup(Pipeline &pipeline);
   void parseBind(Pipeline &pipeline);
   bool parseAttachment(Pipeline &pipeline, Buffer &buffer);
+  bool parseRecording(Pipeline &pipeline, const Buffer &buffer);
   void parseDescriptorOptions(Pipeline &pipeline, DescriptorBinding binding);
   void parseVertexData(Pipeline &pipeline);
   void parseIndexData(Pipeline &pipeline);

@@ -110,6 +110,8 @@ llvm::Error amber::check(const ExpectPixels &expect, const ImageView &image) {
       uint64_t(expect.y) + expect.height > level.height)
     return failure("the rectangle is not inside the {0}x{1} pixels of '{2}'",
                    level.width, level.height, expect.buffer->name);
+  if (expect.layer >= level.depth)
+    return failure("'{0}' has no layer {1}", expect.buffer->name, expect.layer);
 
   std::array<Tolerance, 4> tolerances;
   tolerances.fill(expect.tolerances.empty() ? defaultPixelTolerance
@@ -138,7 +140,8 @@ llvm::Error amber::check(const ExpectPixels &expect, const ImageView &image) {
   const uint8_t *lastMatch = nullptr;
   for (uint32_t y = expect.y; y < expect.y + expect.height; ++y) {
     for (uint32_t x = expect.x; x < expect.x + expect.width; ++x) {
-      const uint8_t *texel = image.at({int32_t(x), int32_t(y)});
+      const uint8_t *texel =
+          image.at({int32_t(x), int32_t(y), int32_t(expect.layer)});
       if (lastMatch && std::equal(texel, texel + image.format.size, lastMatch))
         continue;
       if (matches(texel))

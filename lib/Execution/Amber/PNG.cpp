@@ -22,8 +22,8 @@ static void writeChunk(llvm::raw_ostream &os, llvm::StringRef type,
   writeWord(os, llvm::crc32(llvm::arrayRefFromStringRef(body)));
 }
 
-/// Rows of 8-bit RGBA, each after a byte that selects no filter. The slices of
-/// a 3D image lie one below the other.
+/// Rows of 8-bit RGBA, each after a byte that selects no filter. Slices and
+/// layers lie one below the other.
 static std::vector<uint8_t> getScanlines(const ImageView &image) {
   const Format &format = image.format;
   Format rgba = *Format::parse(format.isSignedInteger() ? "R8G8B8A8_SINT"
@@ -58,7 +58,8 @@ llvm::Expected<std::string> Runner::getPNG(const Buffer &buffer) const {
   std::string header;
   llvm::raw_string_ostream headerStream(header);
   writeWord(headerStream, buffer.width);
-  writeWord(headerStream, buffer.height * buffer.depth);
+  writeWord(headerStream,
+            buffer.height * buffer.depth * buffer.getLayerCount());
   constexpr char bitDepth = 8, colorWithAlpha = 6;
   header += {bitDepth, colorWithAlpha, 0, 0, 0};
 

@@ -6,6 +6,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
+#include <bit>
+
 using namespace ir3::exec;
 using namespace ir3::exec::amber;
 using ir3::Stage;
@@ -211,7 +213,8 @@ bool Parser::resize(Buffer &buffer, uint64_t elements) {
 void Parser::initialize(Buffer &buffer, uint64_t index, const Number &value) {
   const DataType &type = buffer.type;
   uint64_t element = index / type.scalars.size();
-  if (element >= buffer.elements && !resize(buffer, element + 1))
+  uint64_t texel = element / buffer.samples;
+  if (texel >= buffer.elements && !resize(buffer, texel + 1))
     return;
   uint64_t stride = type.getStride();
   if (buffer.initializer.size() <= element * stride)
@@ -234,7 +237,10 @@ void Parser::bind(Pipeline &pipeline, DescriptorBinding binding) {
 }
 
 void Parser::completeAttachments(Pipeline &pipeline) {
-  if (llvm::none_of(pipeline.colors, [](Attachment a) { return a.buffer; })) {
+  bool stopsAtVertices =
+      pipeline.vertices && pipeline.shaders.back().stage != Stage::Fragment;
+  if (!stopsAtVertices &&
+      llvm::none_of(pipeline.colors, [](Attachment a) { return a.buffer; })) {
     if (!defaultColor)
       defaultColor = &addBuffer("framebuffer",
                                 DataType::get(lookUpFormat("B8G8R8A8_UNORM")));
@@ -251,9 +257,16 @@ void Parser::completeAttachments(Pipeline &pipeline) {
     buffer->width = pipeline.width << level;
     buffer->height = pipeline.height << level;
     buffer->depth = 1;
+    uint32_t views = std::bit_width(pipeline.state.viewMask);
+    if (views > buffer->getLayerCount())
+      buffer->layers =
+          buffer->dim == ImageDim::Cube ? llvm::divideCeil(views, 6) : views;
+    if (buffer->dim == ImageDim::Cube && pipeline.width != pipeline.height)
+      lex.fail("cube '" + buffer->name + "' needs a square framebuffer");
     // Another pipeline may draw to a larger framebuffer in the same buffer.
-    resize(*buffer, std::max(buffer->elements,
-                             uint64_t(buffer->width) * buffer->height));
+    resize(*buffer,
+           std::max(buffer->elements, uint64_t(buffer->width) * buffer->height *
+                                          buffer->getLayerCount()));
   }
 }
 
@@ -309,5 +322,15 @@ DispatchCommand Parser::parseDispatch(const Pipeline &pipeline) {
   if (uint64_t(x) * y * z > maxDispatchGroups)
     lex.fail("the dispatch has more workgroups than the limit of " +
              Twine(maxDispatchGroups));
+  if (!lex.accept("WORKGROUP_SIZE"))
+    return dispatch;
+  uint64_t invocations = 1;
+  for (uint32_t &size : dispatch.workgroupSize) {
+    size = lex.integer("a number of invocations", 1, maxWorkgroupInvocations);
+    invocations *= size;
+  }
+  if (invocations > maxWorkgroupInvocations)
+    lex.fail("the workgroup has more invocations than the limit of " +
+             Twine(maxWorkgroupInvocations));
   return dispatch;
 }

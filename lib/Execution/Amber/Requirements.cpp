@@ -61,6 +61,7 @@ static constexpr llvm::StringLiteral alwaysPresent =
     "VK_EXT_shader_demote_to_helper_invocation "
     "VK_EXT_shader_replicated_composites VK_EXT_shader_stencil_export "
     "VK_EXT_shader_viewport_index_layer VK_EXT_subgroup_size_control "
+    "VK_EXT_transform_feedback "
     "VK_GOOGLE_decorate_string VK_GOOGLE_hlsl_functionality1 "
     "VK_GOOGLE_user_type";
 

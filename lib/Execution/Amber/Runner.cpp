@@ -31,7 +31,7 @@ ImageView Runner::getImage(const Buffer &buffer, uint32_t baseLevel) const {
     auto shrink = [&](uint32_t size) { return std::max(size >> level, 1u); };
     image.levels.push_back({allocations[buffer.index].bytes.data(),
                             shrink(width), shrink(buffer.height),
-                            shrink(buffer.depth)});
+                            shrink(buffer.depth) * buffer.getLayerCount()});
   }
   return image;
 }
@@ -130,8 +130,7 @@ Descriptor Runner::Execution::getDescriptor(
     return descriptor;
 
   BufferRange range = runner.allocations[buffer->index].slice(
-      element.offset,
-      element.range.value_or(buffer->getSize() - element.offset));
+      element.offset, element.getSize());
   if (isBuffer(binding.type)) {
     descriptor.buffer = range;
   } else if (isTexelBuffer(binding.type)) {
@@ -169,21 +168,26 @@ ImageView Runner::Execution::getAttachment(const Pipeline &pipeline,
                                            const Buffer *buffer) const {
   return {*buffer->type.format,
           ImageDim::Dim2D,
-          {{getBytes(buffer).data(), pipeline.width, pipeline.height}},
+          {{getBytes(buffer).data(), pipeline.width, pipeline.height,
+            buffer->getLayerCount()}},
           buffer->samples};
 }
 
 llvm::Expected<Framebuffer>
 Runner::Execution::getFramebuffer(const Pipeline &pipeline) const {
-  Framebuffer framebuffer{pipeline.width, pipeline.height, /*samples=*/0};
-  bool mixed = false;
+  Framebuffer framebuffer{pipeline.width, pipeline.height};
+  bool isFirst = true, mixed = false;
   auto attach = [&](const Attachment &attachment,
                     std::optional<ImageView> &view) {
     if (!attachment.buffer)
       return;
     view = getAttachment(pipeline, attachment.buffer);
-    mixed |= framebuffer.samples != 0 && framebuffer.samples != view->samples;
+    mixed |= !isFirst && framebuffer.samples != view->samples;
     framebuffer.samples = view->samples;
+    uint32_t layers = attachment.buffer->getLayerCount();
+    framebuffer.layers =
+        isFirst ? layers : std::min(framebuffer.layers, layers);
+    isFirst = false;
   };
   for (auto [color, view] : llvm::zip(pipeline.colors, framebuffer.colors))
     attach(color, view);
@@ -218,6 +222,12 @@ DrawCall Runner::Execution::getDrawCall(const DrawCommand &command) const {
     call.indexSize = pipeline.indices->type.getStride();
     call.indices = getBytes(pipeline.indices);
   }
+  if (pipeline.vertices)
+    call.vertices = getBytes(pipeline.vertices);
+  call.vertexLocations = pipeline.vertexLocations;
+  for (auto [buffer, bytes] : llvm::zip_equal(pipeline.feedback, call.feedback))
+    if (buffer)
+      bytes = getBytes(buffer);
   return call;
 }
 
@@ -225,7 +235,9 @@ Error Runner::Execution::perform(const DispatchCommand &command) {
   llvm::Expected<Executor &> executor = getExecutor(*command.pipeline, line);
   if (!executor)
     return executor.takeError();
-  return executor->dispatch(bindResources(*command.pipeline), command.groups);
+  Resources resources = bindResources(*command.pipeline);
+  resources.workgroupSize = command.workgroupSize;
+  return executor->dispatch(resources, command.groups);
 }
 
 Error Runner::Execution::perform(const DrawCommand &command) {

@@ -14,6 +14,11 @@ const Buffer *Script::findBuffer(StringRef name) const {
   return nullptr;
 }
 
+uint32_t DescriptorBinding::getCount() const {
+  return type == DescriptorKind::InlineUniformBlock ? elements[0].getSize()
+                                                    : elements.size();
+}
+
 StringRef Script::getDefaultTargetEnv() const {
   auto declares = [&](StringRef prefix) {
     return llvm::any_of(requirements, [&](const Requirement &requirement) {
@@ -50,6 +55,12 @@ static llvm::Error checkBinding(const DescriptorBinding &binding) {
     if (element.offset + element.range.value_or(0) > buffer->getSize())
       return complain("has only " + Twine(buffer->getSize()) +
                       " bytes, too few for the offset and range");
+    if (binding.type == ir3::DescriptorKind::InlineUniformBlock &&
+        (element.getSize() == 0 || element.getSize() % 4 != 0))
+      return complain("must have whole words to be an inline uniform block");
+    if (binding.type == ir3::DescriptorKind::InputAttachment &&
+        (buffer->width == 0 || buffer->dim != ImageDim::Dim2D))
+      return complain("must be a 2D image to be an input attachment");
     if (isBuffer(binding.type))
       continue;
     if (!buffer->type.format)

@@ -6,6 +6,7 @@ ir3_add_library(IR3Device
   Memory.cpp
   OutputMerger.cpp
   Rasterizer.cpp
+  Recorder.cpp
   Resources.cpp
   Sampler.cpp
   StageIO.cpp

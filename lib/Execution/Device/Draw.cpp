@@ -2,6 +2,7 @@
 
 #include "Execution/Device/Draw.h"
 #include "Rasterizer.h"
+#include "Recorder.h"
 #include "Tessellator.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -10,6 +11,7 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
 
+#include <bit>
 #include <cstring>
 
 using namespace ir3::exec;
@@ -51,10 +53,10 @@ namespace {
 class GeometryPipe {
 public:
   GeometryPipe(Executor &executor, const GraphicsInfo &info,
-               const DrawCall &call, Rasterizer &rasterizer,
+               const DrawCall &call, Rasterizer &rasterizer, Recorder *recorder,
                unsigned verticesEach)
       : executor(executor), info(info), call(call), rasterizer(rasterizer),
-        verticesEach(verticesEach) {}
+        recorder(recorder), verticesEach(verticesEach) {}
 
   Error drawInstance(const Primitives &primitives, uint32_t instanceIndex);
 
@@ -65,11 +67,16 @@ private:
   Error drawPatches(ArrayRef<uint32_t> indices, uint32_t firstId);
   Error drawTessellated(const TessellatedPatch &patch, uint32_t id);
   Error drawEmitted(ArrayRef<EmittedVertex> emitted);
+  Error drawStream(ArrayRef<EmittedVertex> emitted, unsigned stream);
+  Error output(ArrayRef<const Vertex *> corners, std::optional<uint32_t> id,
+               unsigned stream = 0);
 
   Executor &executor;
   const GraphicsInfo &info;
   const DrawCall &call;
   Rasterizer &rasterizer;
+  /// Null in a view that the mask lacks.
+  Recorder *recorder;
   unsigned verticesEach;
   uint32_t instance = 0;
 };
@@ -90,6 +97,13 @@ std::vector<VertexInput> GeometryPipe::fetch(ArrayRef<uint32_t> indices) const {
     }
   }
   return inputs;
+}
+
+Error GeometryPipe::output(ArrayRef<const Vertex *> corners,
+                           std::optional<uint32_t> id, unsigned stream) {
+  if (recorder)
+    recorder->add(corners, stream, info.captures);
+  return stream == 0 ? rasterizer.add(corners, id) : Error::success();
 }
 
 Error GeometryPipe::drawVertices(ArrayRef<uint32_t> indices, uint32_t firstId) {
@@ -116,19 +130,29 @@ Error GeometryPipe::drawVertices(ArrayRef<uint32_t> indices, uint32_t firstId) {
       corners = {at(1), at(2)};
     else
       llvm::append_range(corners, llvm::map_range(llvm::seq(verticesEach), at));
-    if (Error error = rasterizer.add(corners, id))
+    if (Error error = output(corners, id))
       return error;
   }
   return Error::success();
 }
 
 Error GeometryPipe::drawEmitted(ArrayRef<EmittedVertex> emitted) {
+  for (unsigned stream = 0; stream < maxVertexStreams; ++stream)
+    if (Error error = drawStream(emitted, stream))
+      return error;
+  return Error::success();
+}
+
+Error GeometryPipe::drawStream(ArrayRef<EmittedVertex> emitted,
+                               unsigned stream) {
   Primitives primitives{info.geometry->verticesPerOutputPrimitive};
   Topology topology =
       std::array{Topology::PointList, Topology::LineStrip,
                  Topology::TriangleStrip}[primitives.verticesEach - 1];
   std::vector<uint32_t> strip;
   for (auto [index, vertex] : llvm::enumerate(emitted)) {
+    if (vertex.stream != stream)
+      continue;
     if (vertex.startsStrip)
       assemble(topology, std::exchange(strip, {}), primitives);
     strip.push_back(index);
@@ -139,7 +163,7 @@ Error GeometryPipe::drawEmitted(ArrayRef<EmittedVertex> emitted) {
     llvm::SmallVector<const Vertex *, 3> corners;
     for (uint32_t index : primitives.slice(primitive))
       corners.push_back(&emitted[index].vertex);
-    if (Error error = rasterizer.add(corners, std::nullopt))
+    if (Error error = output(corners, std::nullopt, stream))
       return error;
   }
   return Error::success();
@@ -177,7 +201,7 @@ Error GeometryPipe::drawTessellated(const TessellatedPatch &patch,
     llvm::SmallVector<const Vertex *, 3> corners;
     for (uint32_t index : primitives.slice(primitive))
       corners.push_back(&outputs[index]);
-    if (Error error = rasterizer.add(corners, id))
+    if (Error error = output(corners, id))
       return error;
   }
   return Error::success();
@@ -209,33 +233,53 @@ Error GeometryPipe::drawInstance(const Primitives &primitives,
   return Error::success();
 }
 
-Error ir3::exec::draw(Executor &executor, const Resources &resources,
-                      const GraphicsState &state,
-                      const Framebuffer &framebuffer, const DrawCall &call) {
-  const DrawRange &range = call.range;
+static DrawInfo getDrawInfo(const GraphicsState &state,
+                            const Framebuffer &framebuffer,
+                            const DrawCall &call) {
   bool indexed = call.indexSize != 0;
-  DrawInfo drawInfo{range.first, range.firstInstance, indexed,
+  DrawInfo drawInfo{call.range.first, call.range.firstInstance, indexed,
                     state.patchControlPoints, framebuffer.samples};
   for (auto [index, color] : llvm::enumerate(framebuffer.colors))
     if (color && color->format.isInteger())
       (color->format.isSignedInteger() ? drawInfo.signedColors
                                        : drawInfo.unsignedColors) |= 1 << index;
-  llvm::Expected<GraphicsInfo> info = executor.beginDraw(resources, drawInfo);
-  if (!info)
-    return info.takeError();
-  llvm::scope_exit end([&] { executor.endDraw(); });
-  if (info->tessellation.has_value() != (range.topology == Topology::PatchList))
-    return llvm::createStringError(
-        "patches need tessellation shaders, which draw nothing else");
+  drawInfo.viewMask = state.viewMask;
+  return drawInfo;
+}
 
+Error ir3::exec::draw(Executor &executor, const Resources &resources,
+                      const GraphicsState &state,
+                      const Framebuffer &framebuffer, const DrawCall &call) {
+  const DrawRange &range = call.range;
+  DrawInfo drawInfo = getDrawInfo(state, framebuffer, call);
   Primitives primitives = assembleInputs(call, state);
-  if (primitives.size() == 0)
-    return Error::success();
-  Rasterizer rasterizer(executor, *info, state, framebuffer);
-  GeometryPipe pipe(executor, *info, call, rasterizer, primitives.verticesEach);
-  for (uint32_t instance = 0; instance < range.instanceCount; ++instance)
-    if (Error error =
-            pipe.drawInstance(primitives, range.firstInstance + instance))
+  Recorder recorder(call);
+  uint32_t views = std::max(state.viewMask, 1u);
+  for (uint32_t view : llvm::seq<uint32_t>(std::bit_width(views))) {
+    bool isWanted = views >> view & 1;
+    if (!isWanted && !executor.drawsMaskedViews())
+      continue;
+    drawInfo.viewIndex = view;
+    llvm::Expected<GraphicsInfo> info = executor.beginDraw(resources, drawInfo);
+    if (!info)
+      return info.takeError();
+    llvm::scope_exit end([&] { executor.endDraw(); });
+    if (info->tessellation.has_value() !=
+        (range.topology == Topology::PatchList))
+      return llvm::createStringError(
+          "patches need tessellation shaders, which draw nothing else");
+    if (primitives.size() == 0)
+      break;
+
+    Rasterizer rasterizer(executor, *info, state, framebuffer, view);
+    GeometryPipe pipe(executor, *info, call, rasterizer,
+                      isWanted ? &recorder : nullptr, primitives.verticesEach);
+    for (uint32_t instance = 0; instance < range.instanceCount; ++instance)
+      if (Error error =
+              pipe.drawInstance(primitives, range.firstInstance + instance))
+        return error;
+    if (Error error = rasterizer.flush())
       return error;
-  return rasterizer.flush();
+  }
+  return Error::success();
 }

@@ -2,6 +2,8 @@
 
 #include "Execution/Device/Memory.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 using namespace ir3::exec;
 
 /// An address's bits from this one up number its allocation.
@@ -24,4 +26,10 @@ uint8_t *Memory::at(uint64_t address, uint64_t size) {
     return nullptr;
   BufferRange range{getBaseAddress(index), allocations[index]};
   return range.at(address - range.address, size);
+}
+
+void Memory::restore(const Memory &copy) {
+  // In place, since ranges point into the allocations.
+  for (auto [bytes, old] : llvm::zip(allocations, copy.allocations))
+    llvm::copy(old, bytes.begin());
 }

@@ -12,8 +12,9 @@ using namespace ir3::exec;
 
 OutputMerger::OutputMerger(const GraphicsState &state,
                            const Framebuffer &framebuffer,
-                           const Viewport &viewport, const FragmentInfo &shader)
-    : state(state), framebuffer(framebuffer), viewport(viewport),
+                           llvm::ArrayRef<Viewport> viewports,
+                           const FragmentInfo &shader)
+    : state(state), framebuffer(framebuffer), viewports(viewports),
       shader(shader) {
   if (!framebuffer.depthStencil)
     return;
@@ -92,8 +93,8 @@ bool OutputMerger::testSample(uint8_t *texel, float depth,
 }
 
 static TexelCoord getCoord(const Quad &quad, unsigned lane, unsigned sample) {
-  return {int32_t(quad.x + lane % 2), int32_t(quad.y + lane / 2), 0, 0,
-          int32_t(sample)};
+  return {int32_t(quad.x + lane % 2), int32_t(quad.y + lane / 2),
+          int32_t(quad.primitive->layer), 0, int32_t(sample)};
 }
 
 uint32_t OutputMerger::test(const Quad &quad, unsigned lane, uint32_t coverage,
@@ -104,6 +105,7 @@ uint32_t OutputMerger::test(const Quad &quad, unsigned lane, uint32_t coverage,
   StencilFace face = quad.primitive->frontFacing ? state.front : state.back;
   if (shaded && shader.writesStencilReference)
     face.reference = fragment.stencilReference;
+  const Viewport &viewport = viewports[quad.primitive->viewport];
   auto [lowest, highest] =
       state.depth.clamp ? std::minmax({viewport.minDepth, viewport.maxDepth})
                         : std::pair(0.0f, 1.0f);
@@ -261,8 +263,8 @@ void OutputMerger::merge(const Quad &quad) const {
 /// Copies the first texel of `image` to all the others.
 static void replicateFirstTexel(const ImageView &image) {
   const ImageLevel &level = image.levels[0];
-  size_t size =
-      size_t(level.width) * level.height * image.samples * image.format.size;
+  size_t size = size_t(level.width) * level.height * level.depth *
+                image.samples * image.format.size;
   for (size_t done = image.format.size; done < size; done *= 2)
     std::memcpy(level.data + done, level.data, std::min(done, size - done));
 }
@@ -299,7 +301,8 @@ static Texel resolvePixel(const ImageView &image, TexelCoord coord) {
 void ir3::exec::resolve(const ImageView &multisampled,
                         const ImageView &target) {
   const ImageLevel &level = target.levels[0];
-  for (int32_t y = 0; uint32_t(y) < level.height; ++y)
-    for (int32_t x = 0; uint32_t(x) < level.width; ++x)
-      target.store({x, y}, resolvePixel(multisampled, {x, y}));
+  for (int32_t z = 0; uint32_t(z) < level.depth; ++z)
+    for (int32_t y = 0; uint32_t(y) < level.height; ++y)
+      for (int32_t x = 0; uint32_t(x) < level.width; ++x)
+        target.store({x, y, z}, resolvePixel(multisampled, {x, y, z}));
 }

@@ -10,7 +10,7 @@ namespace ir3::exec {
 class OutputMerger {
 public:
   OutputMerger(const GraphicsState &state, const Framebuffer &framebuffer,
-               const Viewport &viewport, const FragmentInfo &shader);
+               llvm::ArrayRef<Viewport> viewports, const FragmentInfo &shader);
 
   /// Before shading: runs the early tests, if the shader asks for them.
   /// Returns whether any sample is left.
@@ -31,7 +31,7 @@ private:
 
   const GraphicsState &state;
   const Framebuffer &framebuffer;
-  Viewport viewport;
+  llvm::ArrayRef<Viewport> viewports;
   FragmentInfo shader;
   const Channel *depthChannel = nullptr;
   /// Null also when the stencil test is off.

@@ -28,31 +28,34 @@ constexpr unsigned distanceCount = 8;
 constexpr size_t quadsPerBatch = 128;
 constexpr size_t primitivesPerBatch = 256;
 
-static Viewport getViewport(const GraphicsState &state,
-                            const Framebuffer &framebuffer) {
-  return state.viewport.value_or(
-      Viewport{0, 0, float(framebuffer.width), float(framebuffer.height)});
+static std::vector<Viewport> getViewports(const GraphicsState &state,
+                                          const Framebuffer &framebuffer) {
+  if (!state.viewports.empty())
+    return state.viewports;
+  return {{0, 0, float(framebuffer.width), float(framebuffer.height)}};
 }
 
 Rasterizer::Rasterizer(Executor &executor, const GraphicsInfo &info,
                        const GraphicsState &state,
-                       const Framebuffer &framebuffer)
+                       const Framebuffer &framebuffer, uint32_t view)
     : executor(executor), info(info), state(state), framebuffer(framebuffer),
-      viewport(getViewport(state, framebuffer)),
-      merger(state, framebuffer, viewport,
+      view(view), viewports(getViewports(state, framebuffer)),
+      merger(state, framebuffer, viewports,
              info.fragment.value_or(FragmentInfo())),
-      framebufferBounds{0, 0, framebuffer.width, framebuffer.height} {
-  // The pixels whose centres the viewport holds. Its height may be negative.
+      framebufferBounds{0, 0, framebuffer.width, framebuffer.height} {}
+
+/// The pixels whose centres the viewport holds. Its height may be negative.
+Rasterizer::Bounds Rasterizer::getViewportBounds() const {
   auto getSpan = [](float start, float size, int64_t limit) {
     auto toPixel = [&](float edge) {
       return std::clamp<int64_t>(std::ceil(edge - 0.5f), 0, limit);
     };
     return std::minmax({toPixel(start), toPixel(start + size)});
   };
-  std::tie(viewportBounds.left, viewportBounds.right) =
-      getSpan(viewport.x, viewport.width, framebuffer.width);
-  std::tie(viewportBounds.top, viewportBounds.bottom) =
-      getSpan(viewport.y, viewport.height, framebuffer.height);
+  const Viewport &viewport = getViewport();
+  auto [left, right] = getSpan(viewport.x, viewport.width, framebuffer.width);
+  auto [top, bottom] = getSpan(viewport.y, viewport.height, framebuffer.height);
+  return {left, top, right, bottom};
 }
 
 static Vec4 getFloats(const Vertex &vertex, unsigned slot) {
@@ -132,6 +135,7 @@ Rasterizer::ClipPolygon Rasterizer::clip(unsigned vertexCount) const {
 }
 
 Rasterizer::ScreenPoint Rasterizer::project(const ClipPoint &point) const {
+  const Viewport &viewport = getViewport();
   double inverseW = 1 / point.w;
   return {viewport.x + (point.x * inverseW + 1) * viewport.width / 2,
           viewport.y + (point.y * inverseW + 1) * viewport.height / 2,
@@ -144,7 +148,7 @@ Rasterizer::ScreenPoint Rasterizer::project(const ClipPoint &point) const {
 
 Error Rasterizer::add(llvm::ArrayRef<const Vertex *> vertices,
                       std::optional<uint32_t> primitiveId) {
-  if (state.rasterizerDiscard)
+  if (state.rasterizerDiscard || (!info.fragment && !framebuffer.depthStencil))
     return Error::success();
   if (sources.size() == primitivesPerBatch)
     if (Error error = flush())
@@ -157,6 +161,14 @@ Error Rasterizer::add(llvm::ArrayRef<const Vertex *> vertices,
   }
   if (isCulled(vertices.size()))
     return Error::success();
+  // Vulkan leaves open where a layer or a viewport that does not exist is.
+  const auto &slots = vertices[0]->slots;
+  layer = std::min(state.viewMask ? view : slots[Vertex::Layer][0],
+                   framebuffer.layers - 1);
+  viewportIndex = slots[Vertex::ViewportIndex][0];
+  if (viewportIndex >= viewports.size())
+    viewportIndex = 0;
+
   ScreenPolygon polygon;
   for (const ClipPoint &point : clip(vertices.size()))
     polygon.push_back(project(point));
@@ -263,7 +275,7 @@ Error Rasterizer::drawPolygon(ScreenPolygon polygon) {
     applyDepthBias(polygon);
 
   if (state.polygonMode == PolygonMode::Fill)
-    return fill(polygon, viewportBounds);
+    return fill(polygon, getViewportBounds());
   for (auto [index, corner] : llvm::enumerate(polygon))
     if (Error error =
             state.polygonMode == PolygonMode::Point
@@ -282,6 +294,9 @@ Error Rasterizer::fill(llvm::ArrayRef<ScreenPoint> polygon, Bounds bounds) {
       primitive.w[index - 1] = getFloats(vertex, Vertex::Position)[3];
   }
   primitive.frontFacing = frontFacing;
+  primitive.layer = layer;
+  primitive.view = view;
+  primitive.viewport = viewportIndex;
   primitive.origin = {polygon[0].x, polygon[0].y};
   primitive.iOverW = fitPlane(polygon, &ScreenPoint::i);
   primitive.jOverW = fitPlane(polygon, &ScreenPoint::j);

@@ -12,7 +12,8 @@ namespace ir3::exec {
 class Rasterizer {
 public:
   Rasterizer(Executor &executor, const GraphicsInfo &info,
-             const GraphicsState &state, const Framebuffer &framebuffer);
+             const GraphicsState &state, const Framebuffer &framebuffer,
+             uint32_t view);
 
   /// Takes a point, a line or a triangle, and copies its vertices. Without a
   /// `primitiveId`, the vertices keep their own.
@@ -45,6 +46,8 @@ private:
     int64_t left, top, right, bottom;
   };
 
+  const Viewport &getViewport() const { return viewports[viewportIndex]; }
+  Bounds getViewportBounds() const;
   float getDistance(unsigned vertex, unsigned index) const;
   bool isCulled(unsigned vertexCount) const;
   ClipPolygon clip(unsigned vertexCount) const;
@@ -65,13 +68,16 @@ private:
   GraphicsInfo info;
   const GraphicsState &state;
   const Framebuffer &framebuffer;
-  Viewport viewport;
+  uint32_t view;
+  /// Never empty.
+  std::vector<Viewport> viewports;
   OutputMerger merger;
-  Bounds framebufferBounds, viewportBounds;
+  Bounds framebufferBounds;
 
   /// The last is the primitive being drawn.
   std::deque<Source> sources;
   bool frontFacing = true;
+  uint32_t layer = 0, viewportIndex = 0;
   std::vector<Quad> quads;
 };
 

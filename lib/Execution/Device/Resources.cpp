@@ -18,3 +18,14 @@ const Descriptor *Resources::find(uint32_t set, uint32_t binding,
     return nullptr;
   return &found->elements[element];
 }
+
+llvm::Expected<std::array<uint32_t, 3>>
+Resources::getWorkgroupSize(std::array<uint32_t, 3> declared) const {
+  if (!declared[0] && !workgroupSize[0])
+    return llvm::createStringError(
+        "the shader leaves its workgroup size to the dispatch, which has none");
+  if (declared[0] && workgroupSize[0])
+    return llvm::createStringError(
+        "the dispatch gives a workgroup size, but the shader has its own");
+  return declared[0] ? declared : workgroupSize;
+}

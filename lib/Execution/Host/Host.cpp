@@ -335,6 +335,8 @@ void Host::runWorkgroup() {
 }
 
 Error Host::dispatch(const Resources &bound, Triple count) {
+  if (Error error = bound.getWorkgroupSize(info.workgroupSize).takeError())
+    return error;
   resources = &bound;
   groupCount = count;
   pushConstants = bound.pushConstants;

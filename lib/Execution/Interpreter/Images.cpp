@@ -155,6 +155,7 @@ void Wave::forEachTexel(
     if (op.getDim() == Dim::Subpass && quad) {
       texel.x += quad->x + lane % 2;
       texel.y += quad->y + lane / 2 % 2;
+      texel.z = quad->primitive->layer;
     }
     visit(lane, *image, texel);
   }

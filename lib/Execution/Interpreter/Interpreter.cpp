@@ -94,8 +94,9 @@ Error Interpreter::run(Stage stage, MutableArrayRef<Invocation> invocations,
   return Error::success();
 }
 
-static std::vector<Invocation> layOutWorkgroup(const nir::ShaderInfo &info) {
-  auto [width, height, depth] = info.workgroupSize;
+static std::vector<Invocation> layOutWorkgroup(const nir::ShaderInfo &info,
+                                               std::array<uint32_t, 3> size) {
+  auto [width, height, depth] = size;
   std::vector<Invocation> invocations(size_t(width) * height * depth);
   for (uint32_t i = 0; i != invocations.size(); ++i) {
     uint32_t x = i % width, y = i / width % height;
@@ -115,12 +116,13 @@ Error Interpreter::dispatch(const Resources &resources,
                             std::array<uint32_t, 3> groupCount) {
   if (!getWave(Stage::Compute))
     return run(Stage::Compute, {});
-  std::vector<Invocation> invocations =
-      layOutWorkgroup(getWave(Stage::Compute)->getInfo());
-  if (invocations.empty())
-    return ir3::unsupported("a workgroup size that is given at dispatch");
-
+  const nir::ShaderInfo &info = getWave(Stage::Compute)->getInfo();
   launch = {.resources = &resources, .groupCount = groupCount};
+  if (Error error = resources.getWorkgroupSize(info.workgroupSize)
+                        .moveInto(launch.workgroupSize))
+    return error;
+  std::vector<Invocation> invocations =
+      layOutWorkgroup(info, launch.workgroupSize);
   auto &[x, y, z] = launch.groupId;
   for (z = 0; z != groupCount[2]; ++z)
     for (y = 0; y != groupCount[1]; ++y)
@@ -163,6 +165,7 @@ static FragmentInfo describeFragmentShader(const Wave &wave) {
 /// Only the distances that a shader writes take part.
 static void describeLastStage(GraphicsInfo &graphics, const Wave &wave,
                               unsigned firstCull) {
+  graphics.captures = getCaptures(wave.getInfo(), firstCull);
   auto getMask = [](unsigned count) { return (1u << std::min(count, 8u)) - 1; };
   wave.getModule().walk([&](nir::StoreOutputOp op) {
     graphics.writesPointSize |= op.getBuiltin() == nir::Builtin::PointSize;
@@ -300,8 +303,9 @@ Error Interpreter::shadeGeometry(
   for (auto [invocation, output] : llvm::zip_equal(invocations, outputs)) {
     llvm::append_range(emitted, invocation.emitted);
     uint32_t flags = output.slots[vertexFlagsSlot][0];
-    if (isLowered && !invocation.isHelper && flags % 4 == 0)
-      emitted.push_back({output, flags != 0});
+    if (isLowered && !invocation.isHelper)
+      emitted.push_back({output, flags >= maxVertexStreams,
+                         uint8_t(flags % maxVertexStreams)});
   }
   return Error::success();
 }

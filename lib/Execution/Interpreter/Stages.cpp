@@ -112,7 +112,7 @@ Texel Wave::readSystemValue(SystemValueOp op, unsigned lane) {
   auto triple = [](std::array<uint32_t, 3> v) {
     return Texel{v[0], v[1], v[2]};
   };
-  auto [size, id] = std::tie(info.workgroupSize, invocation.localId);
+  auto [size, id] = std::tie(launch->workgroupSize, invocation.localId);
   const DrawInfo &draw = launch->draw;
   const VertexInput *vertex = invocation.attributes;
   unsigned inSubgroup = lane % subgroupSize;
@@ -166,9 +166,10 @@ Texel Wave::readSystemValue(SystemValueOp op, unsigned lane) {
     return {draw.baseVertex};
   case BaseInstance:
     return {draw.baseInstance};
+  case ViewIndex:
+    return {draw.viewIndex};
   case BaseWorkgroupId:
   case DrawIndex:
-  case ViewIndex:
   case DeviceIndex:
     return {};
 
@@ -234,6 +235,18 @@ static unsigned getFirstWord(Builtin builtin, unsigned numClipDistances) {
   default:
     return 4 * Vertex::NumSlots;
   }
+}
+
+std::vector<ir3::exec::Capture>
+ir3::exec::getCaptures(const ShaderInfo &info, unsigned numClipDistances) {
+  std::vector<Capture> captures;
+  for (const CapturedOutput &run : info.capturedOutputs)
+    for (uint32_t i = 0; i != std::min(run.numComponents, 4u); ++i)
+      captures.push_back({getFirstWord(run.builtin, numClipDistances) +
+                              4 * run.location + run.component + i,
+                          run.stream, run.buffer, run.offset + 4 * i,
+                          run.stride});
+  return captures;
 }
 
 template <typename OpT>
@@ -358,14 +371,14 @@ void Wave::executeStageOp(Operation *op) {
           std::memcpy(word, &bits, sizeof(bits));
       }
     } else if (auto emit = dyn_cast<EmitVertexOp>(op)) {
-      if (!emit.getStream() &&
-          invocation.emitted.size() < info.outputVertices &&
+      uint8_t stream = emit.getStream() % maxVertexStreams;
+      if (invocation.emitted.size() < info.outputVertices &&
           !invocation.outputs.empty())
         invocation.emitted.push_back(
             {invocation.outputs[0],
-             std::exchange(invocation.startsStrip, false)});
+             std::exchange(invocation.startsStrip[stream], false), stream});
     } else if (auto end = dyn_cast<EndPrimitiveOp>(op)) {
-      invocation.startsStrip |= !end.getStream();
+      invocation.startsStrip[end.getStream() % maxVertexStreams] = true;
     } else if (operand(lane)) {
       invocation.isHelper = true;
       if (invocation.quad)

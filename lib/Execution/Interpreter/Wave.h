@@ -34,7 +34,8 @@ struct Invocation {
   Vertex *patch = nullptr;
 
   std::vector<EmittedVertex> emitted;
-  bool startsStrip = true;
+  /// For each stream.
+  std::array<bool, maxVertexStreams> startsStrip = {true, true, true, true};
 
   /// The lane's number modulo 4 is its place in the quad.
   Quad *quad = nullptr;
@@ -56,7 +57,12 @@ struct Launch {
   bool hasTriangleDomain = false;
   std::array<uint32_t, 3> groupId = {};
   std::array<uint32_t, 3> groupCount = {};
+  std::array<uint32_t, 3> workgroupSize = {};
 };
+
+/// What transform feedback writes of the last stage, which `info` describes.
+std::vector<Capture> getCaptures(const nir::ShaderInfo &info,
+                                 unsigned numClipDistances);
 
 /// A `Texel` holds 32 bits for each component, whatever the shader's type.
 uint32_t widenComponent(uint64_t bits, nir::ScalarType type, bool isSigned);

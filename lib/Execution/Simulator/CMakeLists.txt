@@ -1,4 +1,5 @@
 ir3_add_library(IR3Simulator
+  Binning.cpp
   Compute.cpp
   ControlFlow.cpp
   CrossLane.cpp

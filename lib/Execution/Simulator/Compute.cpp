@@ -21,10 +21,12 @@ static constexpr uint64_t timeSlice = 4096;
 /// Mesa 24.3 relies on workgroup memory being given out in units of this size.
 static constexpr uint64_t workgroupMemoryUnit = 1024;
 
-static DriverValues getDriverValues(const ProgramInfo &info,
-                                    Extent groupCount) {
+static DriverValues getDriverValues(const ProgramInfo &info, Extent groupCount,
+                                    Extent size) {
   std::vector<uint32_t> params(driver_param::subgroupSizeLog2 + 1);
   copy(groupCount, &params[driver_param::numWorkgroups]);
+  if (info.compute.variableWorkgroupSize)
+    copy(size, &params[driver_param::workgroupSize]);
   params[driver_param::computeSubgroupSize] = info.waveSize;
   params[driver_param::subgroupSizeLog2] = Log2_32(info.waveSize);
   return {params};
@@ -40,8 +42,8 @@ static uint32_t getCoordinate(uint64_t index, Extent extent, unsigned axis) {
 ///
 /// Tiled dispatch goes by tiles of 4x4, or of 2 along a side that 4 does not
 /// divide, and within a tile by quads. How it treats an odd side is unknown.
-static std::vector<Extent> getLocalIds(const Shader &shader, unsigned count) {
-  Extent size = shader.info.compute.workgroupSize;
+static std::vector<Extent> getLocalIds(const Shader &shader, Extent size,
+                                       unsigned count) {
   std::vector<Extent> ids;
   for (unsigned index = 0; index < count; ++index)
     ids.push_back({getCoordinate(index, size, 0), getCoordinate(index, size, 1),
@@ -78,9 +80,14 @@ static Error runWorkgroup(ArrayRef<std::unique_ptr<Wave>> waves) {
 Error sim::runDispatch(const Shader &shader, const Resources &resources,
                        Extent groupCount, const SimulatorOptions &options) {
   const ProgramInfo &info = shader.info;
-  if (info.compute.variableWorkgroupSize)
-    return ir3::unsupported("a workgroup size that is given at dispatch");
   Extent size = info.compute.workgroupSize;
+  if (info.compute.variableWorkgroupSize || resources.workgroupSize[0])
+    if (Error error =
+            resources
+                .getWorkgroupSize(info.compute.variableWorkgroupSize ? Extent()
+                                                                     : size)
+                .moveInto(size))
+      return error;
   uint64_t invocations = SaturatingMultiply<uint64_t>(
       uint64_t(size[0]) * size[1], uint64_t(size[2]));
   if (!invocations ||
@@ -90,7 +97,7 @@ Error sim::runDispatch(const Shader &shader, const Resources &resources,
                                               " invocations");
 
   TrackedMemory workgroupMemory;
-  StageState state(shader, resources, getDriverValues(info, groupCount));
+  StageState state(shader, resources, getDriverValues(info, groupCount, size));
   state.localMemory = &workgroupMemory;
   std::vector<std::unique_ptr<Wave>> waves(
       divideCeil(invocations, info.waveSize));
@@ -99,7 +106,7 @@ Error sim::runDispatch(const Shader &shader, const Resources &resources,
   if (Error error = waves.front()->runEarlyPreamble(state))
     return error;
 
-  std::vector<Extent> localIds = getLocalIds(shader, invocations);
+  std::vector<Extent> localIds = getLocalIds(shader, size, invocations);
   uint64_t numGroups = uint64_t(groupCount[0]) * groupCount[1] * groupCount[2];
   for (uint64_t group = 0; group < numGroups; ++group) {
     workgroupMemory.reset(

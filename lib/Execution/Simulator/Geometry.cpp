@@ -102,6 +102,11 @@ GraphicsInfo GeometryShaders::getGraphicsInfo() const {
   result.writesPointSize = any_of(last.outputs, [](const RegisterOutput &out) {
     return out.semantic == Semantic::PointSize;
   });
+  for (const CapturedComponent &capture : last.captures)
+    if (auto slot = getVertexSlot(capture.semantic, capture.location))
+      result.captures.push_back({4 * *slot + capture.component, capture.stream,
+                                 capture.buffer, capture.offset,
+                                 capture.stride});
   return result;
 }
 
@@ -193,7 +198,8 @@ void GeometryStages::launch(ArrayRef<VertexInput> inputs) {
   wave.preload(SystemValue::InstanceId, [&](unsigned lane, unsigned) {
     return inputs[lane].instanceIndex - draw.baseInstance;
   });
-  wave.preload(SystemValue::ViewIndex, [](unsigned, unsigned) { return 0; });
+  wave.preload(SystemValue::ViewIndex,
+               [&](unsigned, unsigned) { return draw.viewIndex; });
   for (const AttributeInput &input : wave.getInfo().attributes) {
     if (input.reg.half || input.location >= maxVertexAttributes)
       return wave.fail("an attribute must have a full register and a location "
@@ -220,18 +226,24 @@ void GeometryStages::launch(ArrayRef<DomainPoint> points) {
 }
 
 static Error collectVertices(Wave &wave, LaneMask lanes,
-                             function_ref<Vertex &(unsigned)> getVertex) {
+                             function_ref<Vertex &(unsigned)> getVertex,
+                             MutableArrayRef<VertexMask> defined = {}) {
   for (const RegisterOutput &output : wave.getInfo().outputs) {
     std::optional<unsigned> slot =
         getVertexSlot(output.semantic, output.location);
-    if (!slot || output.index)
+    if (!slot)
       continue;
+    if (output.index)
+      return ir3::unsupported("a position for each view");
     for (unsigned component = 0; component < 4; ++component) {
       if (!(output.mask >> component & 1))
         continue;
       Value value = wave.readOutput(output.reg, component);
       forEachLane(lanes, [&](unsigned lane) {
         getVertex(lane).slots[*slot][component] = value[lane];
+        if (!defined.empty())
+          defined[lane][4 * *slot + component] =
+              !hasLane(value.undefined, lane);
       });
     }
   }
@@ -240,7 +252,8 @@ static Error collectVertices(Wave &wave, LaneMask lanes,
 
 template <typename Input>
 Error GeometryStages::shade(ArrayRef<Input> inputs,
-                            MutableArrayRef<Vertex> outputs) {
+                            MutableArrayRef<Vertex> outputs,
+                            MutableArrayRef<VertexMask> defined) {
   unsigned waveSize = shaders.vertex->gpu.threadSizeBase;
   for (size_t first = 0; first < inputs.size(); first += waveSize) {
     ArrayRef<Input> batch = inputs.drop_front(first).take_front(waveSize);
@@ -249,15 +262,17 @@ Error GeometryStages::shade(ArrayRef<Input> inputs,
       return error;
     if (Error error = collectVertices(
             wave, firstLanes(batch.size()),
-            [&](unsigned lane) -> Vertex & { return outputs[first + lane]; }))
+            [&](unsigned lane) -> Vertex & { return outputs[first + lane]; },
+            defined.drop_front(std::min(first, defined.size()))))
       return error;
   }
   return Error::success();
 }
 
 Error GeometryStages::shadeVertices(ArrayRef<VertexInput> inputs,
-                                    MutableArrayRef<Vertex> outputs) {
-  return shade(inputs, outputs);
+                                    MutableArrayRef<Vertex> outputs,
+                                    MutableArrayRef<VertexMask> defined) {
+  return shade(inputs, outputs, defined);
 }
 
 Error GeometryStages::shadeDomainPoints(ArrayRef<DomainPoint> points,
@@ -417,12 +432,10 @@ Error GeometryStages::runGeometry(const Group &group,
     lanes &= ~wave.getKilledLanes();
     wave.requireDefined(flags, lanes, "vertex-flags output");
     std::array<size_t, maxLanes> positions;
-    lanes = filterLanes(lanes, [&](unsigned lane) {
-      if (flags[lane] & streamBits)
-        return false;
+    forEachLane(lanes, [&](unsigned lane) {
       positions[lane] = emitted.size();
       emitted.emplace_back().startsStrip = flags[lane] & startsPrimitive;
-      return true;
+      emitted.back().stream = flags[lane] & streamBits;
     });
     if (Error error =
             collectVertices(wave, lanes, [&](unsigned lane) -> auto & {

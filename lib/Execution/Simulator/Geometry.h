@@ -12,6 +12,8 @@
 
 #include "Wave.h"
 
+#include <bitset>
+
 namespace ir3::exec::sim {
 
 /// Null for the stages that the pipeline lacks.
@@ -26,6 +28,9 @@ struct GeometryShaders {
   GraphicsInfo getGraphicsInfo() const;
 };
 
+/// A bit for each word of a `Vertex`.
+using VertexMask = std::bitset<size_t(4) * Vertex::NumSlots>;
+
 /// The state of one draw. The methods are those of `Executor`.
 class GeometryStages {
 public:
@@ -33,8 +38,10 @@ public:
                  const DrawInfo &draw, Wave &wave);
 
   llvm::Error runEarlyPreambles();
+  /// `defined`, unless it is empty, learns which outputs have defined values.
   llvm::Error shadeVertices(llvm::ArrayRef<VertexInput> inputs,
-                            llvm::MutableArrayRef<Vertex> outputs);
+                            llvm::MutableArrayRef<Vertex> outputs,
+                            llvm::MutableArrayRef<VertexMask> defined = {});
   llvm::Error shadePatches(llvm::ArrayRef<VertexInput> controlPoints,
                            uint32_t firstPrimitiveId,
                            llvm::MutableArrayRef<TessLevels> levels);
@@ -62,7 +69,8 @@ private:
   void launch(llvm::ArrayRef<DomainPoint> points);
   template <typename Input>
   llvm::Error shade(llvm::ArrayRef<Input> inputs,
-                    llvm::MutableArrayRef<Vertex> outputs);
+                    llvm::MutableArrayRef<Vertex> outputs,
+                    llvm::MutableArrayRef<VertexMask> defined = {});
   template <typename Input>
   llvm::Error amplify(llvm::ArrayRef<Input> inputs,
                       unsigned verticesPerPrimitive,

@@ -417,6 +417,15 @@ static void executeTypedStore(Wave &wave, const Instruction &instruction) {
   });
 }
 
+/// A storage descriptor makes a cube an array of faces, and the layers of a 1D
+/// array come second, as in its coordinates.
+static std::array<uint32_t, 3> getStorageSize(const ImageView &image) {
+  const ImageLevel &level = image.levels[0];
+  if (image.dim == ImageDim::Dim1D)
+    return {level.width, level.depth, 1};
+  return {level.width, level.height, level.depth};
+}
+
 static void executeResourceInfo(Wave &wave, const Instruction &instruction) {
   if (instruction.dsts[0].isDiscard()) {
     wave.read(instruction.source(Role::Descriptor));
@@ -430,7 +439,7 @@ static void executeResourceInfo(Wave &wave, const Instruction &instruction) {
     forEachLane(wave.getLanes(), [&](unsigned lane) {
       const Slot &slot = *slots[lane];
       size[lane] =
-          slot.image ? slot.image->getSize()[index]
+          slot.image ? getStorageSize(*slot.image)[index]
           : index    ? 1
                      : divideCeil(slot.buffer.bytes.size(), slot.elementBytes);
     });

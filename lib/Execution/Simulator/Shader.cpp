@@ -119,6 +119,7 @@ std::string Shader::describe(unsigned index) const {
 Error Shader::makeError(std::optional<unsigned> index,
                         const Twine &message) const {
   std::string place = index ? ", " + describe(*index) : "";
-  return createStringError(getName(info.stage) + " shader" + place + ": " +
-                           message);
+  return createStringError(getName(info.stage) + " shader" +
+                           (info.binning ? "'s binning variant" : "") + place +
+                           ": " + message);
 }

@@ -2,6 +2,7 @@
 
 #include "Execution/Simulator/Simulator.h"
 
+#include "Binning.h"
 #include "Compute.h"
 #include "Fragment.h"
 #include "Geometry.h"
@@ -37,16 +38,23 @@ public:
     return runDispatch(*find(Stage::Compute), resources, groupCount, options);
   }
 
+  bool drawsMaskedViews() const override {
+    return find(Stage::Vertex) &&
+           !find(Stage::Vertex)->gpu.supportsMultiviewMask;
+  }
   Expected<GraphicsInfo> beginDraw(const Resources &resources,
                                    const DrawInfo &draw) override;
   void endDraw() override {
     geometry.reset();
     fragment.reset();
+    if (binning)
+      binning->endDraw();
   }
 
   Error shadeVertices(ArrayRef<VertexInput> inputs,
                       MutableArrayRef<Vertex> outputs) override {
-    return geometry->shadeVertices(inputs, outputs);
+    return binning ? binning->shadeVertices(*geometry, inputs, outputs)
+                   : geometry->shadeVertices(inputs, outputs);
   }
   Error shadePatches(ArrayRef<VertexInput> controlPoints,
                      uint32_t firstPrimitiveId,
@@ -82,6 +90,7 @@ private:
 
   SimulatorOptions options;
   std::map<Stage, Shader> shaders;
+  std::unique_ptr<BinningPass> binning;
 
   // The current draw. Its waves run one at a time.
   DrawInfo drawInfo;
@@ -94,10 +103,6 @@ private:
 
 Error Simulator::load(ArrayRef<Program> programs) {
   for (const Program &program : programs) {
-    if (!program.info.consts.inlineUniforms.empty())
-      return ir3::unsupported("inline uniform blocks");
-    if (program.info.viewMask)
-      return ir3::unsupported("multiview");
     Expected<Shader> shader = Shader::load(program);
     if (!shader)
       return shader.takeError();
@@ -108,6 +113,9 @@ Error Simulator::load(ArrayRef<Program> programs) {
     if (!shaders.try_emplace(program.info.stage, std::move(*shader)).second)
       return createStringError("the pipeline has two " +
                                getName(program.info.stage) + " shaders");
+    if (program.binning && !program.info.chainsTo)
+      if (Error error = BinningPass::load(program, options).moveInto(binning))
+        return error;
   }
   return Error::success();
 }
@@ -118,12 +126,24 @@ Expected<GraphicsInfo> Simulator::beginDraw(const Resources &resources,
                          find(Stage::TessEval), find(Stage::Geometry)};
   if (Error error = stages.validate())
     return error;
+  // Turnip lacks these too: only a vertex shader is told its view.
+  if (draw.viewMask && (stages.control || stages.geometry))
+    return ir3::unsupported("multiview with tessellation or geometry shaders");
+  for (const Shader *shader : {stages.vertex, find(Stage::Fragment)})
+    if (shader && shader->info.viewMask != draw.viewMask)
+      return shader->makeError(
+          std::nullopt,
+          formatv("it was compiled for the view mask {0}, not {1}",
+                  shader->info.viewMask, draw.viewMask));
   if (!wave)
     wave = std::make_unique<Wave>(options);
   drawInfo = draw;
   geometry.emplace(stages, resources, draw, *wave);
   if (Error error = geometry->runEarlyPreambles())
     return error;
+  if (binning)
+    if (Error error = binning->beginDraw(resources, draw))
+      return error;
 
   GraphicsInfo result = stages.getGraphicsInfo();
   if (const Shader *shader = find(Stage::Fragment)) {

@@ -60,8 +60,10 @@ static SmallVector<Slot, 2> makeSlots(const GPU &gpu,
   switch (layout.kind) {
   case DescriptorKind::UniformBuffer:
   case DescriptorKind::DynamicUniformBuffer:
-  case DescriptorKind::InlineUniformBlock:
     return {{.kind = Slot::UniformBuffer, .buffer = descriptor.buffer}};
+  case DescriptorKind::InlineUniformBlock:
+    // Its slots hold the data itself, which is no descriptor.
+    return {Slot()};
   case DescriptorKind::StorageBuffer:
   case DescriptorKind::DynamicStorageBuffer: {
     SmallVector<Slot, 2> views;
@@ -89,6 +91,7 @@ StageState::StageState(const Shader &shader, const Resources &resources,
   uploadBlock(layout.driverParams, values.driverParams);
   uploadBlock(layout.primitiveParams, values.primitiveParams);
   uploadBlock(layout.primitiveMap, values.primitiveMap);
+  uploadInlineUniforms();
   uploadUboRanges();
   for (auto [index, bits] : enumerate(layout.immediates))
     upload(layout.immediatesOffset + index, bits);
@@ -108,8 +111,11 @@ void StageState::bindDescriptors() {
         continue;
       }
       SmallVector<Slot, 2> slots = makeSlots(shader.gpu, layout, descriptor);
+      // The second of an input attachment's textures is for unsigned reads.
       if (layout.bindfulTexture)
-        bindfulTextures[*layout.bindfulTexture + 2 * element] = slots.front();
+        for (unsigned view = 0; view < 2; ++view)
+          bindfulTextures[*layout.bindfulTexture + 2 * element + view] =
+              slots.front();
       uint32_t first = layout.slot + element * layout.slotsPerElement;
       for (auto [index, slot] : enumerate(slots))
         if (index < layout.slotsPerElement)
@@ -152,6 +158,22 @@ void StageState::uploadPushConstants() {
     else if (range.mode == PushConstantMode::Shared)
       consts[range.constOffset + index] = {bits, true};
   }
+}
+
+/// As Turnip's tu_emit_inline_ubo: the data itself, or a table of addresses.
+void StageState::uploadInlineUniforms() {
+  const ConstLayout &layout = shader.info.consts;
+  std::vector<uint32_t> addresses;
+  for (const InlineUniform &block : layout.inlineUniforms) {
+    const Descriptor *descriptor = resources.find(block.set, block.binding, 0);
+    BufferRange data = descriptor ? descriptor->buffer : BufferRange();
+    append_values(addresses, Lo_32(data.address), Hi_32(data.address));
+    if (block.constOffset && descriptor)
+      for (uint64_t index = 0; index < std::min(block.dwords, reg::numConsts);
+           ++index)
+        upload(*block.constOffset + index, loadUniform(data, index));
+  }
+  uploadBlock(layout.inlineUniformAddresses, std::move(addresses));
 }
 
 void StageState::uploadUboRanges() {

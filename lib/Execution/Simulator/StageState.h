@@ -99,6 +99,7 @@ private:
   void uploadBlock(const adreno::DriverBlock &block,
                    std::vector<uint32_t> values);
   void uploadPushConstants();
+  void uploadInlineUniforms();
   void uploadUboRanges();
 
   /// By set, then slot.

@@ -42,15 +42,15 @@ VaryingRoutes sim::routeVaryings(const ProgramInfo &info) {
           uint64_t(input.offset) + component < routes.size())
         routes[input.offset + component] = {
             true, input.flat, getVertexSlot(input.semantic, input.location),
-            component};
+            component, input.semantic == Semantic::ViewIndex};
   return routes;
 }
 
 uint32_t sim::interpolate(const Wave &wave, const VaryingRoute &route,
                           unsigned lane, float i, float j) {
-  if (!route.slot)
-    return 0;
   const RasterPrimitive &primitive = *wave.fragment.quads[lane / 4].primitive;
+  if (!route.slot)
+    return route.isViewIndex ? primitive.view : 0;
   auto get = [&](unsigned vertex) {
     return primitive.vertices[vertex]->slots[*route.slot][route.component];
   };

@@ -26,9 +26,10 @@ using Run = llvm::SmallVector<Value, 4>;
 struct VaryingRoute {
   bool isDeclared = false;
   bool flat = false;
-  /// Absent for the view index, which is always zero.
+  /// Absent for the view index, which no vertex holds.
   std::optional<unsigned> slot;
   uint8_t component = 0;
+  bool isViewIndex = false;
 };
 using VaryingRoutes = std::array<VaryingRoute, 128>;
 
