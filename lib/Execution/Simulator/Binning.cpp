@@ -9,8 +9,8 @@ using namespace ir3::exec;
 using namespace ir3::exec::sim;
 using namespace llvm;
 
-/// Turnip sets up vertex fetch, descriptors and the const file once, from the
-/// full shader's record. Only the constants of the code go with the variant.
+/// Turnip sets up descriptors and the const file once, from the full shader's
+/// record. Only the constants of the code go with the variant.
 static Program withSharedState(Program variant, const ProgramInfo &full) {
   ConstLayout &consts = variant.info.consts;
   ConstLayout own = std::exchange(consts, full.consts);
@@ -18,7 +18,6 @@ static Program withSharedState(Program variant, const ProgramInfo &full) {
   consts.immediatesOffset = own.immediatesOffset;
   consts.constantData = std::move(own.constantData);
   consts.constantDataUbo = own.constantDataUbo;
-  variant.info.attributes = full.attributes;
   variant.info.descriptors = full.descriptors;
   variant.info.binning = true;
   return variant;
@@ -34,6 +33,14 @@ BinningPass::load(const Program &full, const SimulatorOptions &options) {
       variant->info.chainsTo)
     return variant->makeError(std::nullopt,
                               "it does not belong to the full shader");
+  // Mesa keeps the registers alike, for drivers that set up one vertex fetch.
+  for (const AttributeInput &input : variant->info.attributes)
+    if (none_of(full.info.attributes, [&](const AttributeInput &other) {
+          return other.location == input.location && other.reg == input.reg;
+        }))
+      return variant->makeError(std::nullopt,
+                                "attribute " + Twine(input.location) +
+                                    " is not where the full shader has it");
   variant->gpu.storage16Bit &= options.storage16Bit;
   return std::make_unique<BinningPass>(std::move(*variant), full.info, options);
 }
@@ -100,7 +107,9 @@ Error BinningPass::shadeVertices(GeometryStages &full,
   std::vector<Vertex> binned(inputs.size());
   std::vector<VertexMask> inVariant(inputs.size()), inFull(inputs.size());
   std::optional<Memory> before;
-  if (memory && variant.info.writesMemory)
+  if (memory && any_of(variant.steps, [](const Step &step) {
+        return step.instruction.info().writes & GlobalMemory;
+      }))
     before = *memory;
   Error binningError = stages->shadeVertices(inputs, binned, inVariant);
   if (before)

@@ -2,16 +2,21 @@
 //
 // A tiler runs the vertex shader twice, the first time only to learn which
 // tiles each primitive touches. The variant is a clone that lacks the other
-// outputs and whatever computed them.
+// outputs and whatever computed them. An undefined value would be whatever its
+// register holds, which differs between the two, so where it may reach one of
+// the outputs that both have, it becomes zero.
 //
 // Requires: phase `selected`, with the const file settled.
 // Ensures:  the variant follows the full shader, and has all its inputs.
-// Cost:     a clone, and a mark and sweep.
+// Cost:     a clone, two marks and a sweep.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/IR3/IR/Builder.h"
 #include "Dialect/IR3/Prepare/Passes.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_ADDBINNINGPASS
@@ -53,15 +58,8 @@ static bool isRoot(Operation &op) {
   return !isRemovable(&op) || isa<InputOp>(op);
 }
 
-/// The values that an output, an effect or a branch depends on.
-static DenseSet<Value> findNeeded(Region &region) {
-  SmallVector<Value> worklist;
-  for (Operation &op : region.getOps()) {
-    if (auto branch = dyn_cast<BranchOp>(op))
-      llvm::append_range(worklist, branch.getConditions());
-    else if (isRoot(op) && !isa<GotoOp>(op))
-      llvm::append_range(worklist, op.getOperands());
-  }
+/// The values of `worklist`, and all that they are computed from.
+static DenseSet<Value> findSources(SmallVector<Value> worklist) {
   DenseSet<Value> needed;
   while (!worklist.empty()) {
     Value value = worklist.pop_back_val();
@@ -79,6 +77,55 @@ static DenseSet<Value> findNeeded(Region &region) {
                              .get());
   }
   return needed;
+}
+
+/// The values that an output, an effect or a branch depends on.
+static DenseSet<Value> findNeeded(Region &region) {
+  SmallVector<Value> roots;
+  for (Operation &op : region.getOps()) {
+    if (auto branch = dyn_cast<BranchOp>(op))
+      llvm::append_range(roots, branch.getConditions());
+    else if (isRoot(op) && !isa<GotoOp>(op))
+      llvm::append_range(roots, op.getOperands());
+  }
+  return findSources(std::move(roots));
+}
+
+/// Replaces each use of `ir3.undef` on the way to an output of the variant.
+static void defineSharedOutputs(ShaderOp shader) {
+  auto exit = cast<ExitOp>(shader.getBody().back().back());
+  SmallVector<OpOperand *> uses;
+  MutableArrayRef<OpOperand> rest = exit->getOpOperands();
+  for (auto [output, size] :
+       llvm::zip(shader.getInfo().outputs, exit.getRunSizes())) {
+    if (affectsBinning(output))
+      llvm::append_range(uses, llvm::make_pointer_range(rest.take_front(size)));
+    rest = rest.drop_front(size);
+  }
+  DenseSet<Value> sources = findSources(
+      llvm::map_to_vector(uses, [](OpOperand *use) { return use->get(); }));
+  auto isSource = [&](Value value) { return sources.contains(value); };
+
+  for (Block &block : shader.getBody()) {
+    for (BlockArgument argument :
+         llvm::make_filter_range(block.getArguments(), isSource))
+      for (BlockOperand &edge : block.getUses())
+        uses.push_back(&getSuccessorArguments(
+            edge.getOwner(), edge.getOperandNumber())[argument.getArgNumber()]);
+    for (Operation &op : block)
+      if (llvm::any_of(op.getResults(), isSource))
+        llvm::append_range(uses, llvm::make_pointer_range(op.getOpOperands()));
+  }
+  for (OpOperand *use : uses) {
+    auto undef = use->get().getDefiningOp<UndefOp>();
+    if (!undef)
+      continue;
+    Register reg = getRegister(use->get());
+    if (reg != Register::general(reg.half))
+      continue;
+    OpBuilder builder(undef);
+    use->set(ir3::Builder(builder, undef.getLoc()).imm(0, reg.half));
+  }
 }
 
 static void sweep(Region &region, const DenseSet<Value> &needed) {
@@ -111,6 +158,7 @@ struct AddBinning
         (next && next.getInfo().binning))
       return success();
 
+    defineSharedOutputs(shader);
     OpBuilder builder(&getContext());
     builder.setInsertionPointAfter(shader);
     auto variant = cast<ShaderOp>(builder.clone(*shader));

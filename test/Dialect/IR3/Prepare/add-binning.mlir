@@ -36,3 +36,28 @@ ir3.shader selected info {stage = "vertex", outputs = [
 ir3.shader selected info {stage = "vertex", chainsTo = "geometry"} {
   ir3.exit
 }
+
+// -----
+
+// A position that one path leaves undefined is zero there in both shaders. A
+// varying stays undefined.
+// CHECK:      {{^// -+$}}
+// CHECK:      %[[ZERO:.+]] = ir3.imm 0
+// CHECK:      %[[ANY:.+]] = ir3.undef
+// CHECK:      ir3.branch {{.*}}(%[[ZERO]], %[[ANY]])
+// CHECK:      binning = true
+// CHECK:      %[[ZERO:.+]] = ir3.imm 0
+// CHECK:      ir3.branch {{.*}}(%[[ZERO]])
+ir3.shader selected info {stage = "vertex", outputs = [
+    {semantic = "position", mask = 1, reg = "r0.x"},
+    {semantic = "generic", mask = 1, reg = "r0.x"}]} {
+  %x = ir3.input attribute 0 -> full
+  %y = ir3.input attribute 1 -> full
+  %any = ir3.undef -> full
+  %p = ir3.cmps.f(%x, %y) -> pred
+  ir3.branch if(%p:pred) ^write, ^done(%any, %any)
+^write:
+  ir3.goto ^done(%x, %y)
+^done(%position: !ir3.full, %other: !ir3.full):
+  ir3.exit [%position], [%other]
+}
