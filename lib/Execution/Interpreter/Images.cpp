@@ -9,11 +9,12 @@
 
 using namespace mlir;
 using namespace nir;
+using ir3::exec::getNumCoords;
 using ir3::exec::ImageView;
 using ir3::exec::Texel;
 using ir3::exec::Wave;
 
-static unsigned getNumCoords(Dim dim) {
+unsigned ir3::exec::getNumCoords(Dim dim) {
   if (dim == Dim::Dim1d || dim == Dim::Buffer)
     return 1;
   return dim == Dim::Dim3d || dim == Dim::Cube ? 3 : 2;
@@ -41,6 +42,17 @@ static ir3::exec::TexelCoord getTexelCoord(Dim dim, ImageFlags flags,
   return {xyz[0], xyz[1], xyz[2], 0, sample ? int32_t(sample(lane)) : 0};
 }
 
+ir3::exec::TexelCoord Wave::getFetchCoord(TexOp op, unsigned lane) {
+  TexelCoord texel = getTexelCoord(op.getDim(), op.getFlags(),
+                                   at(op.getCoord()), at(op.getSample()), lane);
+  Cells lod = at(op.getLod()), offset = at(op.getOffset());
+  texel.level = lod ? lod.getSigned(lane) : 0;
+  int32_t *axes[] = {&texel.x, &texel.y, &texel.z};
+  for (unsigned i = 0; i != std::min(offset.numElements, 3u); ++i)
+    *axes[i] += offset.getSigned(lane, i);
+  return texel;
+}
+
 Texel Wave::queryTexture(TexOp op, const ImageView &image, unsigned lane) {
   Cells lod = at(op.getLod());
   int32_t level = lod ? lod.getSigned(lane) : 0;
@@ -53,17 +65,8 @@ Texel Wave::queryTexture(TexOp op, const ImageView &image, unsigned lane) {
     auto [width, height, depth] = image.getSize(level);
     return {width, op.getDim() == Dim::Dim1d ? depth : height, depth};
   }
-  default: {
-    TexelCoord texel =
-        getTexelCoord(op.getDim(), op.getFlags(), at(op.getCoord()),
-                      at(op.getSample()), lane);
-    texel.level = level;
-    Cells offset = at(op.getOffset());
-    int32_t *axes[] = {&texel.x, &texel.y, &texel.z};
-    for (unsigned i = 0; i != std::min(offset.numElements, 3u); ++i)
-      *axes[i] += offset.getSigned(lane, i);
-    return image.fetch(texel);
-  }
+  default:
+    return image.fetch(getFetchCoord(op, lane));
   }
 }
 
@@ -160,6 +163,12 @@ void Wave::forEachTexel(
     visit(lane, *image, texel);
   }
 }
+
+using Visitor =
+    function_ref<void(unsigned, const ImageView &, ir3::exec::TexelCoord)>;
+template void Wave::forEachTexel(ImageLoadOp, Visitor);
+template void Wave::forEachTexel(ImageStoreOp, Visitor);
+template void Wave::forEachTexel(ImageAtomicOp, Visitor);
 
 void Wave::executeImageOp(Operation *op) {
   if (auto load = dyn_cast<ImageLoadOp>(op)) {

@@ -19,8 +19,11 @@ static constexpr size_t batchSize = 128;
 namespace {
 class Interpreter : public Executor {
 public:
-  Error addStage(mlir::OwningOpRef<mlir::ModuleOp> module,
-                 const InterpreterOptions &options);
+  Error addStage(mlir::ModuleOp module, const InterpreterOptions &options,
+                 WaveFactory createWave);
+  void own(mlir::OwningOpRef<mlir::ModuleOp> module) {
+    modules.push_back(std::move(module));
+  }
 
   Error dispatch(const Resources &resources,
                  std::array<uint32_t, 3> groupCount) override;
@@ -49,7 +52,7 @@ private:
     Vertex values;
   };
 
-  std::optional<Wave> &getWave(Stage stage) {
+  std::unique_ptr<Wave> &getWave(Stage stage) {
     return waves[static_cast<size_t>(stage)];
   }
   Error run(Stage stage, MutableArrayRef<Invocation> invocations,
@@ -59,16 +62,17 @@ private:
                       std::vector<EmittedVertex> &emitted);
 
   std::vector<mlir::OwningOpRef<mlir::ModuleOp>> modules;
-  std::array<std::optional<Wave>, unsigned(nir::Stage::Compute) + 1> waves;
+  std::array<std::unique_ptr<Wave>, unsigned(nir::Stage::Compute) + 1> waves;
   Launch launch;
   std::vector<Patch> patches;
 };
 } // namespace
 
-Error Interpreter::addStage(mlir::OwningOpRef<mlir::ModuleOp> module,
-                            const InterpreterOptions &options) {
-  const nir::ShaderInfo &info = nir::getShaderInfo(*module);
-  mlir::func::FuncOp entry = nir::getEntryPoint(*module);
+Error Interpreter::addStage(mlir::ModuleOp module,
+                            const InterpreterOptions &options,
+                            WaveFactory createWave) {
+  const nir::ShaderInfo &info = nir::getShaderInfo(module);
+  mlir::func::FuncOp entry = nir::getEntryPoint(module);
   if (!entry || entry.getNumArguments())
     return llvm::createStringError(
         "the interpreter needs nir with a function '" + info.entry +
@@ -76,14 +80,13 @@ Error Interpreter::addStage(mlir::OwningOpRef<mlir::ModuleOp> module,
   unsigned size = info.subgroupSize ? info.subgroupSize : options.subgroupSize;
   if (!llvm::isPowerOf2_32(size) || size < 4 || size > batchSize)
     return ir3::unsupported("a subgroup size of " + llvm::Twine(size));
-  getWave(info.stage).emplace(*module, options);
-  modules.push_back(std::move(module));
+  getWave(info.stage) = createWave(module);
   return Error::success();
 }
 
 Error Interpreter::run(Stage stage, MutableArrayRef<Invocation> invocations,
                        size_t lanesAtOnce) {
-  std::optional<Wave> &wave = getWave(stage);
+  std::unique_ptr<Wave> &wave = getWave(stage);
   if (!wave)
     return llvm::createStringError("the pipeline has no " +
                                    nir::stringifyStage(stage) + " shader");
@@ -182,7 +185,7 @@ llvm::Expected<GraphicsInfo> Interpreter::beginDraw(const Resources &resources,
   launch = {.resources = &resources, .draw = draw};
   GraphicsInfo graphics;
   const Wave *last = nullptr;
-  for (const std::optional<Wave> &wave : waves) {
+  for (const std::unique_ptr<Wave> &wave : waves) {
     if (!wave)
       continue;
     const nir::ShaderInfo &info = wave->getInfo();
@@ -279,7 +282,7 @@ Error Interpreter::shadeGeometry(
     ArrayRef<Vertex> vertices, unsigned verticesPerPrimitive,
     llvm::function_ref<uint32_t(size_t)> getPrimitiveId,
     std::vector<EmittedVertex> &emitted) {
-  const std::optional<Wave> &wave = getWave(Stage::Geometry);
+  const std::unique_ptr<Wave> &wave = getWave(Stage::Geometry);
   if (!wave)
     return run(Stage::Geometry, {});
   bool isLowered = handsOverOneVertex(*wave);
@@ -349,8 +352,24 @@ llvm::Expected<std::unique_ptr<Executor>> ir3::exec::createInterpreter(
     std::vector<mlir::OwningOpRef<mlir::ModuleOp>> modules,
     const InterpreterOptions &options) {
   auto interpreter = std::make_unique<Interpreter>();
-  for (mlir::OwningOpRef<mlir::ModuleOp> &module : modules)
-    if (Error error = interpreter->addStage(std::move(module), options))
+  auto createWave = [&](mlir::ModuleOp module) {
+    return std::make_unique<Wave>(module, options);
+  };
+  for (mlir::OwningOpRef<mlir::ModuleOp> &module : modules) {
+    if (Error error = interpreter->addStage(*module, options, createWave))
+      return error;
+    interpreter->own(std::move(module));
+  }
+  return interpreter;
+}
+
+llvm::Expected<std::unique_ptr<Executor>>
+ir3::exec::createInterpreter(ArrayRef<mlir::ModuleOp> modules,
+                             const InterpreterOptions &options,
+                             WaveFactory createWave) {
+  auto interpreter = std::make_unique<Interpreter>();
+  for (mlir::ModuleOp module : modules)
+    if (Error error = interpreter->addStage(module, options, createWave))
       return error;
   return interpreter;
 }

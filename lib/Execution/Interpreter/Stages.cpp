@@ -41,8 +41,8 @@ static uint32_t readWord(const Vertex &vertex, unsigned word) {
   return found ? *found : 0;
 }
 
-static uint32_t blend(const ir3::exec::Quad &quad, unsigned word,
-                      std::array<float, 2> weights) {
+uint32_t ir3::exec::blend(const Quad &quad, unsigned word,
+                          std::array<float, 2> weights) {
   auto vertex = [&](unsigned i) {
     return toFloat(readWord(*quad.primitive->vertices[i], word));
   };
@@ -250,13 +250,6 @@ ir3::exec::getCaptures(const ShaderInfo &info, unsigned numClipDistances) {
 }
 
 template <typename OpT>
-static bool isPerPatch(OpT op) {
-  return has(op.getFlags(), IOFlags::Patch) ||
-         op.getBuiltin() == Builtin::TessLevelOuter ||
-         op.getBuiltin() == Builtin::TessLevelInner;
-}
-
-template <typename OpT>
 unsigned Wave::getWordIndex(OpT op, unsigned lane, unsigned element) {
   Cells offset = at(op.getOffset());
   return getFirstWord(op.getBuiltin(), launch->numClipDistances) +
@@ -294,6 +287,10 @@ uint32_t *Wave::findOutput(OpT op, unsigned lane, unsigned element) {
   }
   }
 }
+
+template unsigned Wave::getWordIndex(LoadInputOp, unsigned, unsigned);
+template uint32_t *Wave::findOutput(LoadOutputOp, unsigned, unsigned);
+template uint32_t *Wave::findOutput(StoreOutputOp, unsigned, unsigned);
 
 uint32_t Wave::interpolate(LoadInputOp op, unsigned lane, unsigned word) {
   const Quad &quad = *invocations[lane].quad;

@@ -26,8 +26,8 @@ void Wave::executeDerivative(DerivativeOp op) {
   });
 }
 
-static uint32_t getSourceLane(ShuffleKind kind, uint32_t lane, uint32_t amount,
-                              uint32_t cluster) {
+uint32_t ir3::exec::getSourceLane(ShuffleKind kind, uint32_t lane,
+                                  uint32_t amount, uint32_t cluster) {
   switch (kind) {
   case ShuffleKind::Index:
   case ShuffleKind::Broadcast:

@@ -58,14 +58,19 @@ Wave::Cells Wave::at(Value value) {
           isData(type) ? getScalarType(type) : ScalarType::I64};
 }
 
-void Wave::fail(Operation *op, const Twine &message) {
-  if (failure)
-    return;
-  llvm::raw_string_ostream os(failure.emplace());
+std::string Wave::describe(Operation *op, const Twine &message) const {
+  std::string text;
+  llvm::raw_string_ostream os(text);
   if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
     os << place.getFilename().getValue() << ':' << place.getLine() << ": ";
   os << op->getName() << " in the " << stringifyStage(info.stage) << " shader "
      << message;
+  return text;
+}
+
+void Wave::fail(Operation *op, const Twine &message) {
+  if (!failure)
+    failure = describe(op, message);
 }
 
 void Wave::produce(Value value,

@@ -68,17 +68,36 @@ std::vector<Capture> getCaptures(const nir::ShaderInfo &info,
 uint32_t widenComponent(uint64_t bits, nir::ScalarType type, bool isSigned);
 uint64_t narrowComponent(uint32_t bits, nir::ScalarType type);
 
+/// A word of the quad's vertices, at the point with these weights.
+uint32_t blend(const Quad &quad, unsigned word, std::array<float, 2> weights);
+
+template <typename OpT>
+bool isPerPatch(OpT op) {
+  return has(op.getFlags(), nir::IOFlags::Patch) ||
+         op.getBuiltin() == nir::Builtin::TessLevelOuter ||
+         op.getBuiltin() == nir::Builtin::TessLevelInner;
+}
+
+/// Without the layer.
+unsigned getNumCoords(nir::Dim dim);
+
+/// The lane of its subgroup that `lane` reads in a shuffle.
+uint32_t getSourceLane(nir::ShuffleKind kind, uint32_t lane, uint32_t amount,
+                       uint32_t cluster);
+
+/// `TrackedWave` derives from this, and takes over op by op.
 class Wave {
 public:
   Wave(mlir::ModuleOp module, const InterpreterOptions &options);
+  virtual ~Wave() = default;
 
   const nir::ShaderInfo &getInfo() const { return info; }
   mlir::ModuleOp getModule() const { return module; }
 
-  llvm::Error run(const Launch &launch,
-                  llvm::MutableArrayRef<Invocation> invocations);
+  virtual llvm::Error run(const Launch &launch,
+                          llvm::MutableArrayRef<Invocation> invocations);
 
-private:
+protected:
   /// Lane numbers, in increasing order.
   using Lanes = llvm::SmallVector<uint32_t, 0>;
 
@@ -119,10 +138,11 @@ private:
 
   // Wave.cpp
   Cells at(mlir::Value value);
+  std::string describe(mlir::Operation *op, const llvm::Twine &message) const;
   void fail(mlir::Operation *op, const llvm::Twine &message);
-  void copy(mlir::ValueRange from, mlir::ValueRange to);
+  virtual void copy(mlir::ValueRange from, mlir::ValueRange to);
   void runBlock(mlir::Block &block);
-  void execute(mlir::Operation *op);
+  virtual void execute(mlir::Operation *op);
   void executeAlu(mlir::Operation *op);
   void executeVectorOp(mlir::Operation *op);
   void executeIf(nir::IfOp op);
@@ -152,6 +172,7 @@ private:
   const ImageView *getImage(mlir::Operation *op, uint64_t handle);
   void executeTex(nir::TexOp op);
   Texel sampleTexture(nir::TexOp op, const ImageView &image, unsigned lane);
+  TexelCoord getFetchCoord(nir::TexOp op, unsigned lane);
   Texel queryTexture(nir::TexOp op, const ImageView &image, unsigned lane);
   template <typename OpT>
   void forEachTexel(
@@ -203,6 +224,13 @@ private:
   std::map<std::array<uint32_t, 3>, uint64_t> descriptors;
   std::array<uint64_t, nir::getMaxEnumValForSpace() + 1> spaces = {};
 };
+
+using WaveFactory = llvm::function_ref<std::unique_ptr<Wave>(mlir::ModuleOp)>;
+
+/// Borrows the modules.
+llvm::Expected<std::unique_ptr<Executor>>
+createInterpreter(llvm::ArrayRef<mlir::ModuleOp> modules,
+                  const InterpreterOptions &options, WaveFactory createWave);
 
 } // namespace ir3::exec
 
