@@ -32,6 +32,7 @@ include(IR3Functions)
 
 add_subdirectory(include)
 add_subdirectory(lib)
+include(IR3PluginHost)
 add_subdirectory(tools)
 add_subdirectory(docs)
 include(IR3Package)

@@ -2,6 +2,8 @@
 
 include(GNUInstallDirs)
 
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/IR3)
+
 add_custom_target(ir3-generated)
 add_custom_target(ir3-tools)
 
@@ -110,29 +112,15 @@ endfunction()
 
 # ir3_add_tool(NAME sources... [PCH ...] [LINK libraries...])
 #
-# A program that users run. It is installed, and loads plugins: these link
-# nothing, so the program holds and exports all that they may call.
+# A program that users run. It is installed, and loads plugins.
 function(ir3_add_tool name)
   ir3_add_executable(${name} ${ARGN})
   add_executable(IR3::${name} ALIAS ${name})
   add_dependencies(ir3-tools ${name})
   set_property(GLOBAL APPEND PROPERTY IR3_TOOLS ${name})
   ir3_find_own_libraries(${name} ${CMAKE_INSTALL_FULL_BINDIR})
-  if(IR3_ENABLE_PLUGINS)
-    target_link_options(${name} PRIVATE LINKER:--export-dynamic
-      LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/Exports.map)
-    foreach(library IN LISTS IR3_PLUGIN_LIBRARIES)
-      target_link_libraries(${name} PRIVATE ${library})
-      target_link_options(${name} PRIVATE
-        "LINKER:--whole-archive,$<TARGET_FILE:${library}>,--no-whole-archive")
-    endforeach()
-  endif()
+  target_link_libraries(${name} PRIVATE IR3PluginHost)
 endfunction()
-
-set(IR3_PLUGIN_LIBRARIES
-  IR3Compiler IR3Dialect IR3NIR IR3NIRAnalysis IR3Shader IR3Support IR3Target
-  MLIRFuncDialect MLIRIR MLIRPass MLIRRewrite MLIRSideEffectInterfaces
-  MLIRSupport MLIRTransformUtils)
 
 # ir3_add_unittest(NAME sources... [LINK libraries...])
 #

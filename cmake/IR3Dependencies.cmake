@@ -13,6 +13,7 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "MLIR 22 is required, but ${MLIR_DIR} holds "
                       "${LLVM_PACKAGE_VERSION}; set MLIR_DIR")
 endif()
+set_property(GLOBAL PROPERTY IR3_MLIR_TBLGEN ${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen)
 
 # Debian's static MLIR libraries link the shared LLVM, which takes 16 ms to
 # load: longer than most compiles. Point them at the static one instead.

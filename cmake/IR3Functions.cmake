@@ -47,12 +47,44 @@ function(ir3_compile_shaders target)
   set_property(TARGET ${target} PROPERTY IR3_OUTPUTS ${outputs})
 endfunction()
 
-# ir3_add_plugin(NAME sources...)
+# ir3_add_plugin(NAME sources... [DIALECT name FILE.td])
 #
 # Builds NAME.so for --load-pass-plugin or --load-dialect-plugin. It links
 # nothing: the tool that loads it supplies MLIR and the dialects.
+#
+# With DIALECT, the sources can include the dialect's class from
+# FILEDialect.h.inc and FILEDialect.cpp.inc, and its ops from FILE.h.inc and
+# FILE.cpp.inc.
 function(ir3_add_plugin name)
-  add_library(${name} MODULE ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" DIALECT)
+  add_library(${name} MODULE ${ARG_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE IR3::Headers)
   set_target_properties(${name} PROPERTIES PREFIX "")
+  if(NOT ARG_DIALECT)
+    return()
+  endif()
+
+  list(POP_FRONT ARG_DIALECT dialect input)
+  if(NOT input OR ARG_DIALECT)
+    message(FATAL_ERROR "ir3_add_plugin(${name}) takes DIALECT name FILE.td")
+  endif()
+  cmake_path(ABSOLUTE_PATH input)
+  cmake_path(GET input STEM stem)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.generated")
+  file(MAKE_DIRECTORY "${folder}")
+  get_property(tblgen GLOBAL PROPERTY IR3_MLIR_TBLGEN)
+  set(suffixes Dialect.h Dialect.cpp .h .cpp)
+  set(kinds dialect-decls dialect-defs op-decls op-defs)
+  foreach(suffix kind IN ZIP_LISTS suffixes kinds)
+    set(output "${folder}/${stem}${suffix}.inc")
+    add_custom_command(
+      OUTPUT "${output}"
+      COMMAND "${tblgen}" -gen-${kind} -dialect=${dialect} "${input}"
+              "-I$<JOIN:$<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>,;-I>"
+              -o "${output}"
+      DEPENDS "${input}"
+      COMMAND_EXPAND_LISTS VERBATIM)
+    target_sources(${name} PRIVATE "${output}")
+  endforeach()
+  target_include_directories(${name} SYSTEM PRIVATE "${folder}")
 endfunction()

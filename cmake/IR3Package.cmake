@@ -1,7 +1,6 @@
 # What users of the project see: its targets, the installed files and the .deb.
 
 set(include_dir ${CMAKE_INSTALL_INCLUDEDIR}/ir3)
-set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/IR3)
 
 add_library(IR3Includes INTERFACE)
 ir3_add_includes(IR3Includes INTERFACE)
@@ -17,7 +16,7 @@ add_dependencies(IR3Headers ir3-generated)
 add_library(IR3::Headers ALIAS IR3Headers)
 
 target_link_libraries(IR3Compiler INTERFACE IR3Headers)
-add_library(IR3::Compiler ALIAS IR3Compiler)
+add_library(IR3::Compiler ALIAS IR3PluginHost)
 
 if(NOT IR3_INSTALL)
   return()
@@ -37,9 +36,9 @@ configure_file(cmake/ir3.pc.in package/ir3.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/package/ir3.pc
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-# IR3Compiler, and each library of ours that it needs.
+# IR3::Compiler, and each library of ours that it needs.
 set(libraries "")
-set(pending IR3Compiler)
+set(pending IR3PluginHost)
 while(pending)
   list(POP_FRONT pending library)
   if(TARGET ${library} AND library MATCHES "^IR3(.+)$"
@@ -50,6 +49,9 @@ while(pending)
     list(APPEND pending ${needed})
   endif()
 endwhile()
+set_property(TARGET IR3Compiler PROPERTY EXPORT_NAME Core)
+set_property(TARGET IR3PluginHost PROPERTY EXPORT_NAME Compiler)
+install(FILES ${export_files} DESTINATION ${package_dir})
 install(TARGETS ${libraries} EXPORT IR3Libraries
         ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/ir3)
 
@@ -57,13 +59,17 @@ install(DIRECTORY include/ir3-c TYPE INCLUDE)
 foreach(header
     Compiler/Backend Compiler/CompiledShader Compiler/Compiler
     Compiler/Diagnostic Compiler/Instance Compiler/Listing Compiler/Options
-    Compiler/Pipeline Compiler/PipelineBuilder Dialect/NIR/Transforms/Costs
-    Support/Diagnostics Support/Unsupported Support/ValueMap)
+    Compiler/Pipeline Compiler/PipelineBuilder Compiler/Registration
+    Conversion/NIRToIR3/Patterns Conversion/NIRToIR3/Selector
+    Dialect/IR3/Transforms/Patterns Dialect/NIR/Lowering/Expansion
+    Dialect/NIR/Lowering/Patterns Dialect/NIR/Transforms/Costs
+    Support/Diagnostics Support/Extensions Support/Patterns Support/Remarks
+    Support/Rewrites Support/Unsupported Support/ValueMap)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES include/${header}.h DESTINATION ${include_dir}/${folder})
 endforeach()
 foreach(folder ISA Shader Dialect/NIR/IR Dialect/NIR/Analysis Dialect/IR3/IR
-               Dialect/IR3/Target)
+               Dialect/IR3/Analysis Dialect/IR3/Target Dialect/IR3/Utils)
   foreach(root ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     if(EXISTS ${root}/include/${folder})
       install(DIRECTORY ${root}/include/${folder}/

@@ -7,6 +7,16 @@ ir3_configure_target(TestPlugin)
 target_precompile_headers(TestPlugin REUSE_FROM IR3PchNIR)
 set_target_properties(TestPlugin PROPERTIES PREFIX "" DEFINE_SYMBOL "")
 
+add_library(PatternPlugin MODULE Inputs/PatternPlugin.cpp)
+ir3_configure_target(PatternPlugin)
+target_precompile_headers(PatternPlugin REUSE_FROM IR3PchSelector)
+set_target_properties(PatternPlugin PROPERTIES PREFIX "" DEFINE_SYMBOL "")
+
+ir3_add_executable(two-compilers Inputs/TwoCompilers.cpp PCH LLVM LINK IR3PluginHost)
+set_target_properties(two-compilers PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(TestPlugin PatternPlugin two-compilers)
+
 add_custom_target(check-ir3
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_BINARY_DIR}
   USES_TERMINAL)

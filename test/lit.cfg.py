@@ -33,6 +33,8 @@ config.substitutions.extend([
      if "-fsanitize=address" in config.linker_flags else ""),
     ("%{inputs}", os.path.join(config.test_source_root, "Inputs")),
     ("%{mlir-include}", config.mlir_include_dir),
+    ("%{patterns}",
+     os.path.join(config.ir3_binary_dir, "test", "PatternPlugin.so")),
     ("%{plugin}", os.path.join(config.ir3_binary_dir, "test", "TestPlugin.so")),
     ("%{python}", sys.executable),
     ("%{saxpy}", os.path.join(config.ir3_source_dir,

@@ -115,6 +115,7 @@ struct ToyBackend : Backend {
   void addSteps(PipelineBuilder &steps) const override {
     steps.begin(Part::Lower);
     steps.require("nir-lower-memory");
+    steps.require("nir-lower");
     steps.require("nir-fold-offsets");
     steps.optimize("nir-if-convert").withCosts();
     steps.require("nir-optimize").again(2, "lowered");

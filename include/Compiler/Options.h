@@ -23,9 +23,14 @@ class PassManager;
 
 namespace ir3 {
 
-/// Passes to run beside one of the pipeline's own.
+/// Passes to run beside one of the pipeline's own, or in its place.
 struct PassInsertion {
-  enum class Side : uint8_t { Before, After };
+  enum class Side : uint8_t {
+    Before,
+    After,
+    /// The passes run whenever the step would have, and must do its job.
+    Instead,
+  };
 
   Side side = Side::After;
   /// A step or a part of the pipeline, as `--list-passes` prints it.
@@ -37,7 +42,8 @@ struct PassInsertion {
 struct CompilerOptions {
   TargetOptions target;
 
-  /// Shared libraries, which stay loaded for the life of the process.
+  /// Shared libraries. They stay loaded for the life of the process, but only
+  /// the compilers that name them get their passes, patterns and back ends.
   std::vector<std::string> passPlugins;
   std::vector<std::string> dialectPlugins;
   std::vector<PassInsertion> insertions;

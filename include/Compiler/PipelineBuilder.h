@@ -60,6 +60,10 @@ public:
 
 private:
   void addSharedSteps();
+  /// A user's step, with a name of its own.
+  llvm::Expected<Step> createStep(llvm::StringRef pass, llvm::StringRef anchor,
+                                  Part part);
+  llvm::Error replace(llvm::StringRef name, llvm::StringRef passes);
 
   const Backend &backend;
   std::vector<Step> steps;

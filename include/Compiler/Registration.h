@@ -15,13 +15,17 @@ class DialectRegistry;
 
 namespace ir3 {
 
+class Backend;
 struct CompilerOptions;
 
-/// Adds the dialects that a shader passes through.
-void registerDialects(mlir::DialectRegistry &registry);
+/// Adds the dialects that a shader passes through, on the back ends that are
+/// `wanted` or by default on all.
+void registerDialects(mlir::DialectRegistry &registry,
+                      llvm::function_ref<bool(const Backend &)> wanted = {});
 
-/// Adds this project's passes to MLIR's registry, where the pipeline finds
-/// them by name. Any thread may call this, any number of times.
+/// Adds this project's passes, `canonicalize` and `cse` to MLIR's registry,
+/// where the pipeline finds them by name. Any thread may call this, any number
+/// of times.
 void registerPasses();
 
 /// `registerPasses`, and then the same for the plugins of `options`.

@@ -31,6 +31,8 @@ ir3_add_library(IR3Compiler
   MLIRPass
   MLIRPluginsLib
   MLIRTransformUtils
+  MLIRTransforms
+  ${CMAKE_DL_LIBS}
 )
 # The back ends call the compiler, and it calls them.
 set_property(TARGET IR3Compiler PROPERTY LINK_INTERFACE_MULTIPLICITY 3)

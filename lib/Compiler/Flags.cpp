@@ -63,6 +63,9 @@ struct CompilerFlags::Impl {
   cl::list<std::string> after{"insert-after", cl::value_desc("STEP=PASSES"),
                               cl::desc("Run more passes after a step"),
                               cl::cat(pipeline)};
+  cl::list<std::string> instead{"replace-pass", cl::value_desc("STEP=PASSES"),
+                                cl::desc("Run other passes in place of a step"),
+                                cl::cat(pipeline)};
   cl::list<std::string> disabled{
       "disable-pass", cl::CommaSeparated, cl::value_desc("STEP,..."),
       cl::desc("Leave out optional steps"), cl::cat(pipeline)};
@@ -135,7 +138,7 @@ const cl::Option *CompilerFlags::Impl::findGiven(FlagGroup group) const {
   case FlagGroup::Plugins:
     return among(passPlugins, dialectPlugins);
   case FlagGroup::Steps:
-    return among(before, after, disabled);
+    return among(before, after, instead, disabled);
   case FlagGroup::Instruments:
     for (const cl::Option *flag : instruments)
       if (flag->getNumOccurrences())
@@ -253,6 +256,9 @@ CompilerFlags::getOptions(TargetOptions target) const {
     return error;
   if (Error error =
           readInsertions(impl->after, PassInsertion::Side::After, options))
+    return error;
+  if (Error error =
+          readInsertions(impl->instead, PassInsertion::Side::Instead, options))
     return error;
 
   options.log = [](StringRef text) {

@@ -8,6 +8,7 @@
 #include "Compiler/Instance.h"
 
 #include "Link.h"
+#include "Plugins.h"
 #include "Progress.h"
 #include "Specializations.h"
 
@@ -83,9 +84,12 @@ CompilerInstance::Impl::Impl(CompilerOptions options,
 llvm::Expected<ArrayRef<ir3::Step>>
 CompilerInstance::Impl::getPipeline(const Backend &backend) {
   std::vector<Step> &steps = pipelines[&backend];
-  if (steps.empty())
-    if (llvm::Error error = ir3::getPipeline(options, backend).moveInto(steps))
-      return error;
+  if (!steps.empty())
+    return steps;
+  if (llvm::Error error = checkBackendIsLoaded(backend, options))
+    return error;
+  if (llvm::Error error = ir3::getPipeline(options, backend).moveInto(steps))
+    return error;
   return steps;
 }
 
@@ -208,11 +212,18 @@ CompilerInstance::create(CompilerOptions options) {
     DialectRegistry registry;
     if (llvm::Error error = registerPluginDialects(options, registry))
       return error;
-    registerDialects(registry);
+    auto fromPlugins =
+        llvm::to_vector_of<std::string>(registry.getDialectNames());
+    registerDialects(registry, [&](const Backend &backend) {
+      return !llvm::errorToBool(checkBackendIsLoaded(backend, options));
+    });
     if (llvm::Error error = getFeatures(options.target).takeError())
       return error;
     const Backend &backend = cantFail(findBackend(options.target.gpu));
     auto impl = std::make_unique<Impl>(std::move(options), registry);
+    // A pattern must not name an op before its dialect is loaded.
+    for (StringRef name : fromPlugins)
+      impl->context.getOrLoadDialect(name);
     if (llvm::Error error = impl->getPipeline(backend).takeError())
       return error;
     return std::unique_ptr<CompilerInstance>(

@@ -2,6 +2,8 @@
 
 #include "Compiler/PipelineBuilder.h"
 
+#include "Plugins.h"
+
 #include "Compiler/Backend.h"
 #include "Compiler/Passes.h"
 #include "Compiler/Registration.h"
@@ -91,9 +93,9 @@ Error ir3::addStep(mlir::OpPassManager &manager, const Step &step) {
   StringRef name = step.getPassName();
   const mlir::PassRegistryEntry *entry = mlir::PassInfo::lookup(name);
   if (!entry && !(entry = mlir::PassPipelineInfo::lookup(name)))
-    return createStringError(
-        "unknown pass '" + name +
-        "'; is its plugin loaded? Upstream's passes are only in ir3-opt");
+    return createStringError("unknown pass '" + name +
+                             "'; is its plugin loaded? Of upstream's passes, "
+                             "every tool has canonicalize and cse");
 
   std::string log;
   raw_string_ostream os(log);
@@ -119,12 +121,52 @@ Error ir3::addStep(mlir::OpPassManager &manager, const Step &step) {
   return createStringError("cannot use '" + step.pass + "': " + reason);
 }
 
+Expected<Step> PipelineBuilder::createStep(StringRef pass, StringRef anchor,
+                                           Part part) {
+  if (pass.empty())
+    return createStringError("no pass to insert at '" + anchor + "'");
+  Step step{.pass = pass.str(), .part = part, .isInserted = true};
+  step.name = step.getPassName();
+  if (unsigned run = ++runs[step.name]; run > 1)
+    step.name += "#" + utostr(run);
+  mlir::OpPassManager trial("builtin.module",
+                            mlir::OpPassManager::Nesting::Implicit);
+  if (Error error = addStep(trial, step))
+    return error;
+  return step;
+}
+
+/// The step stays in the list, after its stand-ins, so that its name still
+/// marks the point where its job is done.
+Error PipelineBuilder::replace(StringRef name, StringRef passes) {
+  Expected<size_t> at = findStep(steps, name);
+  if (!at)
+    return at.takeError();
+  const Step old = steps[*at];
+  if (name != old.name && name != old.id)
+    return createStringError(
+        "'" + name +
+        "' is a part of the pipeline, and only a step can be replaced");
+  if (old.isDisabled)
+    return createStringError("'" + name + "' is replaced twice");
+  steps[*at].isDisabled = true;
+  for (StringRef pass : splitPasses(passes)) {
+    Expected<Step> step = createStep(pass, name, old.part);
+    if (!step)
+      return step.takeError();
+    step->level = old.level;
+    step->skipIf = old.skipIf;
+    step->isCheck = old.isCheck;
+    steps.insert(steps.begin() + (*at)++, std::move(*step));
+  }
+  return Error::success();
+}
+
 Error PipelineBuilder::insert(const PassInsertion &insertion) {
+  if (insertion.side == PassInsertion::Side::Instead)
+    return replace(insertion.anchor, insertion.passes);
   bool isAfter = insertion.side == PassInsertion::Side::After;
   for (StringRef pass : splitPasses(insertion.passes)) {
-    if (pass.empty())
-      return createStringError("no pass to insert at '" + insertion.anchor +
-                               "'");
     // Passes inserted at one place run in the order that they were given.
     std::string &last = lastInserted[insertion.anchor];
     Expected<size_t> at =
@@ -132,17 +174,12 @@ Error PipelineBuilder::insert(const PassInsertion &insertion) {
                  insertion.side);
     if (!at)
       return at.takeError();
-    Step step{.pass = pass.str(), .part = steps[*at].part, .isInserted = true};
-    step.name = step.getPassName();
-    if (unsigned run = ++runs[step.name]; run > 1)
-      step.name += "#" + utostr(run);
-    mlir::OpPassManager trial("builtin.module",
-                              mlir::OpPassManager::Nesting::Implicit);
-    if (Error error = addStep(trial, step))
-      return error;
+    Expected<Step> step = createStep(pass, insertion.anchor, steps[*at].part);
+    if (!step)
+      return step.takeError();
     if (isAfter)
-      last = step.name;
-    steps.insert(steps.begin() + *at + isAfter, std::move(step));
+      last = step->name;
+    steps.insert(steps.begin() + *at + isAfter, std::move(*step));
   }
   return Error::success();
 }
@@ -181,17 +218,25 @@ Expected<std::vector<Step>> ir3::getPipeline(const CompilerOptions &options,
   if (Error error = loadPlugins(options))
     return error;
   PipelineBuilder builder(backend);
-  for (const PassInsertion &insertion : options.insertions)
-    if (Error error = builder.insert(insertion))
-      return error;
+  // Stand-ins come last, so that what goes before a step goes before them.
+  for (bool replaces : {false, true})
+    for (const PassInsertion &insertion : options.insertions)
+      if ((insertion.side == PassInsertion::Side::Instead) == replaces)
+        if (Error error = builder.insert(insertion))
+          return error;
   for (StringRef name : options.disabledPasses)
     if (Error error = builder.disable(name))
       return error;
 
   Expected<std::vector<Step>> steps = builder.finish();
-  if (steps)
-    for (Step &step : *steps)
-      step.isDisabled |= step.isCheck && !options.check;
+  if (!steps)
+    return steps;
+  for (Step &step : *steps) {
+    step.isDisabled |= step.isCheck && !options.check;
+    if (step.isInserted)
+      if (Error error = checkPassIsLoaded(step.getPassName(), options))
+        return error;
+  }
   return steps;
 }
 

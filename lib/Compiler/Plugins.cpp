@@ -4,14 +4,17 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Compiler/Options.h"
+#include "Plugins.h"
+
 #include "Compiler/Registration.h"
 #include "Support/Files.h"
 
+#include "mlir/Pass/PassManager.h"
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 
+#include <dlfcn.h>
 #include <mutex>
 
 using namespace llvm;
@@ -22,30 +25,48 @@ static std::string asPath(StringRef name) {
   return (name.contains('/') ? "" : "./") + name.str();
 }
 
+/// Where the file that holds `address` is mapped.
+static const void *findFile(const void *address) {
+  Dl_info info;
+  return dladdr(address, &info) ? info.dli_fbase : nullptr;
+}
+
+namespace {
+struct Loaded {
+  /// Also guards MLIR's registry of passes, which has no lock.
+  std::mutex mutex;
+  /// The files, by the paths that named them.
+  StringMap<const void *> passPlugins, dialectPlugins;
+};
+} // namespace
+
+static Loaded &getLoaded() {
+  static Loaded loaded;
+  return loaded;
+}
+
 Error ir3::loadPlugins(const CompilerOptions &options) {
   registerPasses();
 
-  static std::mutex mutex;
-  static StringSet<> loaded;
-  std::lock_guard lock(mutex);
+  Loaded &loaded = getLoaded();
+  std::lock_guard lock(loaded.mutex);
   for (const std::string &path : options.passPlugins) {
-    if (loaded.contains(path))
+    if (loaded.passPlugins.contains(path))
       continue;
     noteInput(path);
     Expected<mlir::PassPlugin> plugin = mlir::PassPlugin::load(asPath(path));
     if (!plugin)
       return plugin.takeError();
     plugin->registerPassRegistryCallbacks();
-    loaded.insert(path);
+    loaded.passPlugins[path] = findFile(plugin->getPluginName().data());
   }
   return Error::success();
 }
 
 Error ir3::registerPluginDialects(const CompilerOptions &options,
                                   mlir::DialectRegistry &registry) {
-  // A dialect plugin may register passes too, and that registry has no lock.
-  static std::mutex mutex;
-  std::lock_guard lock(mutex);
+  Loaded &loaded = getLoaded();
+  std::lock_guard lock(loaded.mutex);
   for (const std::string &path : options.dialectPlugins) {
     noteInput(path);
     Expected<mlir::DialectPlugin> plugin =
@@ -53,6 +74,47 @@ Error ir3::registerPluginDialects(const CompilerOptions &options,
     if (!plugin)
       return plugin.takeError();
     plugin->registerDialectRegistryCallbacks(registry);
+    loaded.dialectPlugins[path] = findFile(plugin->getPluginName().data());
   }
   return Error::success();
+}
+
+/// `object` has virtual functions, whose table lies in the file that defines
+/// its class.
+static Error checkIsLoaded(const void *object, const Twine &what,
+                           const CompilerOptions &options) {
+  Loaded &loaded = getLoaded();
+  std::lock_guard lock(loaded.mutex);
+  if (loaded.passPlugins.empty() && loaded.dialectPlugins.empty())
+    return Error::success();
+  const void *file = findFile(*static_cast<const void *const *>(object));
+  StringRef owner;
+  for (auto [files, named] :
+       {std::pair(&loaded.passPlugins, &options.passPlugins),
+        std::pair(&loaded.dialectPlugins, &options.dialectPlugins)})
+    for (const auto &plugin : *files) {
+      if (plugin.getValue() != file)
+        continue;
+      if (is_contained(*named, plugin.getKey()))
+        return Error::success();
+      owner = plugin.getKey();
+    }
+  if (owner.empty())
+    return Error::success();
+  return createStringError(what + " comes from the plugin " + owner +
+                           ", which this compiler has not loaded");
+}
+
+Error ir3::checkPassIsLoaded(StringRef name, const CompilerOptions &options) {
+  mlir::OpPassManager trial;
+  const mlir::PassInfo *entry = mlir::PassInfo::lookup(name);
+  if (!entry || failed(entry->addToPipeline(
+                    trial, "", [](const Twine &) { return failure(); })))
+    return Error::success();
+  return checkIsLoaded(&*trial.begin(), "the pass '" + name + "'", options);
+}
+
+Error ir3::checkBackendIsLoaded(const Backend &backend,
+                                const CompilerOptions &options) {
+  return checkIsLoaded(&backend, "the back end", options);
 }

@@ -12,13 +12,16 @@
 #include "Dialect/NIR/Lowering/Passes.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Transforms/Passes.h"
 
 #include <mutex>
 
-void ir3::registerDialects(mlir::DialectRegistry &registry) {
+void ir3::registerDialects(mlir::DialectRegistry &registry,
+                           llvm::function_ref<bool(const Backend &)> wanted) {
   registry.insert<mlir::func::FuncDialect, nir::NirDialect>();
   for (const Backend *backend : getBackends())
-    backend->registerDialects(registry);
+    if (!wanted || wanted(*backend))
+      backend->registerDialects(registry);
 }
 
 void ir3::registerPasses() {
@@ -26,6 +29,8 @@ void ir3::registerPasses() {
   std::call_once(once, [] {
     registerCompilerPasses();
     registerNamedPipelines();
+    mlir::registerCanonicalizerPass();
+    mlir::registerCSEPass();
     nir::registerLoweringPasses();
     nir::registerTransformsPasses();
     for (const Backend *backend : getBackends())

@@ -17,3 +17,11 @@ set_source_files_properties(Tool.cpp PROPERTIES
   COMPILE_DEFINITIONS IR3_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(FrontEnd.cpp PROPERTIES
   COMPILE_DEFINITIONS IR3_LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")
+
+ir3_add_library(IR3Patterns
+  Extensions.cpp
+  Patterns.cpp
+
+  PCH MLIR
+  LINK MLIRIR
+)

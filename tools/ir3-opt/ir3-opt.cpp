@@ -58,8 +58,6 @@ int main(int argc, char **argv) {
   ir3::registerDialects(registry);
   ir3::registerSPIRVDialect(registry);
   ir3::registerSPIRVToNIRPasses();
-  mlir::registerCanonicalizerPass();
-  mlir::registerCSEPass();
   mlir::registerStripDebugInfoPass();
 
   // LLVM's options exist by now, and MLIR's do not yet.

@@ -183,6 +183,10 @@ public:
     return *static_cast<T *>(state.get());
   }
 
+  /// Says why a pattern does not apply, for `--explain-rewrite`, and fails.
+  mlir::LogicalResult refuse(const llvm::Twine &reason) const {
+    return reporter.refuse<mlir::LogicalResult>(reason);
+  }
   /// Reports an error at the current op, ends selection, and fails.
   mlir::LogicalResult error(const llvm::Twine &message);
   /// Does so for something valid that this GPU cannot do.
@@ -205,6 +209,7 @@ private:
                              unsigned count);
 
   const SelectionPatterns &patterns;
+  RewriteReporter reporter;
   bool failed = false;
 
   llvm::BumpPtrAllocator arena;

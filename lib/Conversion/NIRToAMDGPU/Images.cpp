@@ -294,7 +294,7 @@ void ir3::amd::populateImagePatterns(RewritePatternSet &patterns,
                                      Shader &shader) {
   auto add = [&]<typename OpT>(Value (*convert)(Builder &, Shader &, OpT)) {
     nir::addExpansion<OpT>(
-        patterns,
+        patterns, "amdgpu-image",
         [&](OpT op) {
           return op.getDim() != Dim::Subpass || shader.has(Argument::Pixel);
         },

@@ -93,13 +93,14 @@ static void populateMemoryPatterns(RewritePatternSet &patterns,
   auto reads = [](Space space) {
     return [=](nir::LoadOp op) { return op.getSpace() == space; };
   };
-  nir::addExpansion<nir::LoadOp>(patterns, reads(Space::PushConstant),
+  nir::addExpansion<nir::LoadOp>(patterns, "amdgpu-push-constants",
+                                 reads(Space::PushConstant),
                                  [&](Builder &b, nir::LoadOp op) {
                                    return loadPushConstants(b, shader, op);
                                  });
   // LLVM makes a vector load of this if the offset differs between lanes.
   nir::addExpansion<nir::LoadOp>(
-      patterns,
+      patterns, "amdgpu-uniform-load",
       [](nir::LoadOp op) {
         return op.getSpace() == Space::Uniform &&
                !op.getHandle().getDefiningOp<nir::ResourceOp>().getNonUniform();
@@ -111,10 +112,12 @@ static void populateMemoryPatterns(RewritePatternSet &patterns,
                        /*cachePolicy=*/b.i32(0)});
       });
   nir::addExpansion<nir::BufferSizeOp>(
-      patterns, nir::always, [&](Builder &b, nir::BufferSizeOp op) {
+      patterns, "amdgpu-buffer-size", nir::always,
+      [&](Builder &b, nir::BufferSizeOp op) {
         return b.extract(shader.loadDescriptor(b, op.getBuffer()), 2);
       });
-  nir::addExpansion<nir::BarrierOp>(patterns, nir::always, convertBarrier);
+  nir::addExpansion<nir::BarrierOp>(patterns, "amdgpu-barrier", nir::always,
+                                    convertBarrier);
 }
 
 /// LLVM indexes up to 32 registers, and would put a longer vector in scratch.
@@ -130,13 +133,15 @@ static void populateLongVectorPatterns(RewritePatternSet &patterns) {
                       b.ult(op.getIndex(), half), b.isub(op.getIndex(), half));
   };
   nir::addExpansion<nir::ExtractDynamicOp>(
-      patterns, isLong, [=](Builder &b, nir::ExtractDynamicOp op) {
+      patterns, "amdgpu-extract-dynamic", isLong,
+      [=](Builder &b, nir::ExtractDynamicOp op) {
         auto [low, high, isLow, highIndex] = split(b, op);
         Value fromLow = b.extractDynamic(low, op.getIndex());
         return b.select(isLow, fromLow, b.extractDynamic(high, highIndex));
       });
   nir::addExpansion<nir::InsertDynamicOp>(
-      patterns, isLong, [=](Builder &b, nir::InsertDynamicOp op) {
+      patterns, "amdgpu-insert-dynamic", isLong,
+      [=](Builder &b, nir::InsertDynamicOp op) {
         auto [low, high, isLow, highIndex] = split(b, op);
         auto update = [&](Value half, Value index, Value isHit) {
           Value element =
@@ -154,7 +159,7 @@ static void populateDotPatterns(RewritePatternSet &patterns) {
   static constexpr std::pair<nir::Opcode, llvm::StringLiteral> products[] = {
       {SDot4x8, "sdot4"}, {UDot4x8, "udot4"}};
   for (auto [opcode, name] : products)
-    nir::addExpansion(patterns, opcode, nir::always,
+    nir::addExpansion(patterns, "amdgpu-dot-product", opcode, nir::always,
                       [name = name](Builder &b, Operation *op) {
                         SmallVector<Value, 4> operands = op->getOperands();
                         operands.push_back(b.boolean(nir::has(

@@ -186,7 +186,8 @@ static constexpr SystemValueRow systemValues[] = {
 static void addSystemValue(RewritePatternSet &patterns, Shader &shader,
                            const SystemValueRow &row) {
   nir::addExpansion<nir::SystemValueOp>(
-      patterns, [&](nir::SystemValueOp op) { return op.getKind() == row.kind; },
+      patterns, "amdgpu-system-value",
+      [&](nir::SystemValueOp op) { return op.getKind() == row.kind; },
       [&](Builder &b, nir::SystemValueOp op) {
         // An element that nothing reads should take no register.
         auto isRead = [&](unsigned i) {
@@ -213,7 +214,7 @@ void ir3::amd::populateStagePatterns(RewritePatternSet &patterns,
     if (shader.has(row.source))
       addSystemValue(patterns, shader, row);
   addExpansion<nir::SystemValueOp>(
-      patterns,
+      patterns, "amdgpu-lane-number",
       [](nir::SystemValueOp op) {
         return op.getKind() == SystemValue::SubgroupInvocation;
       },
@@ -223,7 +224,7 @@ void ir3::amd::populateStagePatterns(RewritePatternSet &patterns,
   if (shader.info.stage == Stage::Compute)
     return;
   addExpansion<nir::LoadInputOp>(
-      patterns,
+      patterns, "amdgpu-load-input",
       [](nir::LoadInputOp op) { return !op.getOffset() && !op.getVertex(); },
       [&](Builder &b, nir::LoadInputOp op) {
         return convertInput(b, shader, op);
@@ -231,17 +232,19 @@ void ir3::amd::populateStagePatterns(RewritePatternSet &patterns,
   if (shader.info.stage != Stage::Fragment)
     return;
   addExpansion<nir::DemoteOp>(
-      patterns, nir::always, [](Builder &b, nir::DemoteOp op) {
+      patterns, "amdgpu-demote", nir::always, [](Builder &b, nir::DemoteOp op) {
         return amdgcn(b, "wqm.demote", {}, b.inot(op.getCondition()));
       });
-  addExpansion<nir::TerminateOp>(
-      patterns, nir::always, [](Builder &b, nir::TerminateOp op) {
-        return amdgcn(b, "kill", {}, b.inot(op.getCondition()));
-      });
-  addExpansion<nir::IsHelperOp>(
-      patterns, nir::always, [](Builder &b, nir::IsHelperOp) {
-        return b.inot(amdgcn(b, "live.mask", b.getI1Type()));
-      });
+  addExpansion<nir::TerminateOp>(patterns, "amdgpu-terminate", nir::always,
+                                 [](Builder &b, nir::TerminateOp op) {
+                                   return amdgcn(b, "kill", {},
+                                                 b.inot(op.getCondition()));
+                                 });
+  addExpansion<nir::IsHelperOp>(patterns, "amdgpu-is-helper", nir::always,
+                                [](Builder &b, nir::IsHelperOp) {
+                                  return b.inot(
+                                      amdgcn(b, "live.mask", b.getI1Type()));
+                                });
 }
 
 //===----------------------------------------------------------------------===//

@@ -156,7 +156,7 @@ void ir3::amd::populateSubgroupPatterns(RewritePatternSet &patterns,
                                         const Target &target) {
   using nir::addExpansion;
   addExpansion<nir::BallotOp>(
-      patterns,
+      patterns, "amdgpu-ballot",
       [&](nir::BallotOp op) {
         return 8 * nir::getByteSize(op.getType()) == target.waveSize;
       },
@@ -164,7 +164,7 @@ void ir3::amd::populateSubgroupPatterns(RewritePatternSet &patterns,
         return b.bitcast(ballot(b, op.getCondition(), target), op.getType());
       });
   addExpansion<nir::VoteOp>(
-      patterns,
+      patterns, "amdgpu-vote",
       [](nir::VoteOp op) { return op.getKind() != nir::VoteKind::Equal; },
       [&](Builder &b, nir::VoteOp op) {
         if (op.getKind() == nir::VoteKind::Any)
@@ -172,27 +172,29 @@ void ir3::amd::populateSubgroupPatterns(RewritePatternSet &patterns,
         return b.ieq(ballot(b, b.inot(op.getInput()), target), 0);
       });
   addExpansion<nir::ElectOp>(
-      patterns, nir::always, [&](Builder &b, nir::ElectOp) {
+      patterns, "amdgpu-elect", nir::always, [&](Builder &b, nir::ElectOp) {
         Value lane = getLane(b, target);
         return b.ieq(lane, move(b, "readfirstlane", lane));
       });
-  addExpansion<nir::ReadFirstOp>(
-      patterns, fitsWord, [](Builder &b, nir::ReadFirstOp op) {
-        return move(b, "readfirstlane", op.getInput());
-      });
+  addExpansion<nir::ReadFirstOp>(patterns, "amdgpu-read-first", fitsWord,
+                                 [](Builder &b, nir::ReadFirstOp op) {
+                                   return move(b, "readfirstlane",
+                                               op.getInput());
+                                 });
   addExpansion<nir::ReadWhereOp>(
-      patterns, fitsWord, [&](Builder &b, nir::ReadWhereOp op) {
+      patterns, "amdgpu-read-where", fitsWord,
+      [&](Builder &b, nir::ReadWhereOp op) {
         Value lane =
             b.zext(b.findLsb(ballot(b, op.getCondition(), target)), 32);
         return move(b, "readlane", op.getInput(),
                     b.iand(lane, target.waveSize - 1));
       });
   addExpansion<nir::ScanOp>(
-      patterns, fitsWord,
+      patterns, "amdgpu-scan", fitsWord,
       [&](Builder &b, nir::ScanOp op) { return convertScan(b, op, target); });
   // From gfx10, a permutation cannot cross the middle of a wave of 64.
   addExpansion<nir::ShuffleOp>(
-      patterns,
+      patterns, "amdgpu-shuffle",
       [&](nir::ShuffleOp op) {
         return fitsWord(op) &&
                (target.generation == 9 || target.waveSize == 32 ||
@@ -200,8 +202,9 @@ void ir3::amd::populateSubgroupPatterns(RewritePatternSet &patterns,
                 op.getKind() == ShuffleKind::QuadBroadcast);
       },
       convertShuffle);
-  addExpansion<nir::DerivativeOp>(
-      patterns, fitsWord, [](Builder &b, nir::DerivativeOp op) {
-        return getDerivative(b, op.getInput(), op.getKind());
-      });
+  addExpansion<nir::DerivativeOp>(patterns, "amdgpu-derivative", fitsWord,
+                                  [](Builder &b, nir::DerivativeOp op) {
+                                    return getDerivative(b, op.getInput(),
+                                                         op.getKind());
+                                  });
 }

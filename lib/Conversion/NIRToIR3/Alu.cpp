@@ -30,7 +30,7 @@ static Pattern expandAt(unsigned widths, Expansion expand) {
   return [=](Operation *op, Selector &s) {
     mlir::Type type = op->getOperands().back().getType();
     if (!nir::isScalar(type) || !(nir::getBitWidth(type) & widths))
-      return failure();
+      return s.refuse("it is no scalar of a width that the instruction takes");
     Values operands;
     for (Value operand : op->getOperands())
       operands.push_back(s.get(operand));
@@ -80,7 +80,7 @@ nir::Ranges &ir3::getRanges(Selector &s) {
 /// A factor that fits 16 bits has no cross term of its own.
 static LogicalResult selectShortProduct(nir::IMulOp op, Selector &s) {
   if (!op.getType().isInteger(32) || s.target.options.optLevel == 0)
-    return failure();
+    return s.refuse("it is not an optimized product of 32 bits");
   Value small = op.getLhs(), other = op.getRhs();
   nir::Ranges &ranges = getRanges(s);
   if (ranges.get(small).fitsIn(24) && ranges.get(other).fitsIn(24))
@@ -88,7 +88,7 @@ static LogicalResult selectShortProduct(nir::IMulOp op, Selector &s) {
   if (!ranges.get(small).fitsIn(16))
     std::swap(small, other);
   if (!ranges.get(small).fitsIn(16) || nir::getConstantBits(small))
-    return failure();
+    return s.refuse("no variable factor is known to fit 16 bits");
   Value low = s.alu(Opcode::MullU, {s.get(small), s.get(other)});
   return s.define(op,
                   s.alu(Opcode::MadshM16, {s.get(small), s.get(other), low}));
@@ -97,7 +97,7 @@ static LogicalResult selectShortProduct(nir::IMulOp op, Selector &s) {
 /// The ALU would take the count modulo 16.
 static LogicalResult selectByteShift(nir::IShlOp op, Selector &s) {
   if (!op.getType().isInteger(8))
-    return failure();
+    return s.refuse("it does not shift a byte");
   auto bits = nir::getConstantBits(op.getRhs());
   Value count = bits
                     ? s.imm(*bits & 7, true)
@@ -139,7 +139,7 @@ static Pattern findHighestBit(Opcode clz) {
 /// select(!c, a, b) -> sel b, c, a
 static LogicalResult selectSelect(nir::SelectOp op, Selector &s) {
   if (!nir::isScalar(op.getType()))
-    return failure();
+    return s.refuse("it is not scalar");
   Value condition = op.getCondition();
   ArrayRef<Value> ifTrue = s.getAll(op.getTrueValue());
   ArrayRef<Value> ifFalse = s.getAll(op.getFalseValue());
@@ -158,7 +158,7 @@ static Pattern dotProduct(bool signedLhs, bool signedRhs) {
     bool compliant = s.gpu.hasDp4Acc && s.gpu.hasCompliantDp4Acc;
     if (!op->getResult(0).getType().isInteger(32) ||
         !(signedRhs ? compliant : s.gpu.hasDp4Acc || s.gpu.hasDp2Acc))
-      return failure();
+      return s.refuse("the GPU has no such dot product");
     Value a = s.get(op->getOperand(0)), b = s.get(op->getOperand(1));
     Value addend = s.get(op->getOperand(2));
     bool saturates = nir::has(nir::AluOp(op).getFlags(), nir::AluFlags::Sat);
@@ -189,7 +189,7 @@ static void populateIntegerPatterns(SelectionPatterns &p) {
   p.addFor<nir::IAddOp>(direct(Opcode::AddU, Wrapping));
   p.addFor<nir::ISubOp>(direct(Opcode::SubU, Wrapping));
   p.addFor<nir::IMulOp>(expandAt(Wrapping, multiply));
-  p.add(selectShortProduct);
+  p.add("select-short-product", selectShortProduct);
   p.addFor<nir::IMul24Op>(direct(Opcode::MulS24, Bits32));
   p.addFor<nir::UMul24Op>(direct(Opcode::MulU24, Bits32));
   p.addFor<nir::IMinOp>(direct(Opcode::MinS));
@@ -212,7 +212,7 @@ static void populateBitPatterns(SelectionPatterns &p) {
   p.addFor<nir::IOrOp>(direct(Opcode::OrB, Logic));
   p.addFor<nir::IXorOp>(direct(Opcode::XorB, Logic));
   p.addFor<nir::IShlOp>(direct(Opcode::ShlB));
-  p.add(selectByteShift);
+  p.add("select-byte-shift", selectByteShift);
   p.addFor<nir::IShrOp>(direct(Opcode::AshrB));
   p.addFor<nir::UShrOp>(direct(Opcode::ShrB));
   p.addFor<nir::BitCountOp>(expandAt(Native, countBits));
@@ -246,14 +246,15 @@ static LogicalResult selectNegatedSum(Operation *op, Selector &s) {
     if (llvm::isa<nir::FNegOp>(user))
       isWanted |= !llvm::all_of(user->getUsers(), absorbsNegation);
     else if (!absorbsNegation(user))
-      return failure();
+      return s.refuse("a user cannot take the negation");
   }
   mlir::Type type = op->getResult(0).getType();
   if (!isWanted || !(type.isF32() || type.isF16()) ||
       s.target.options.optLevel == 0 ||
       (!llvm::isa<nir::FMulOp>(op) &&
        !nir::AluOp(op).permits(nir::Permission::NoSignedZero)))
-    return failure();
+    return s.refuse(
+        "nothing gains from a negated result, or its sign of zero matters");
 
   // The negations fold into the instructions on both sides.
   auto negate = [&](Value x) { return s.alu(Opcode::AbsnegF, {neg(x)}); };
@@ -291,7 +292,8 @@ static void populateFloatPatterns(SelectionPatterns &p) {
   p.addFor<nir::FMinOp>(direct(Opcode::MinF));
   p.addFor<nir::FMaxOp>(direct(Opcode::MaxF));
   p.addFor<nir::FFmaOp>(direct(Opcode::MadF32, Opcode::MadF16));
-  p.addFor<nir::FAddOp, nir::FMulOp, nir::FFmaOp>(selectNegatedSum);
+  p.addFor<nir::FAddOp, nir::FMulOp, nir::FFmaOp>("select-negated-sum",
+                                                  selectNegatedSum);
   p.addFor<nir::FRcpOp>(direct(Opcode::Rcp));
   p.addFor<nir::FSqrtOp>(direct(Opcode::Sqrt));
   p.addFor<nir::FRsqOp>(direct(Opcode::Rsq, Opcode::Hrsq));
@@ -312,7 +314,7 @@ static void populateComparisonPatterns(SelectionPatterns &p) {
   p.addFor<nir::FNeOp>(comparison(Opcode::CmpsF, Condition::NE));
   p.addFor<nir::FLtOp>(comparison(Opcode::CmpsF, Condition::LT));
   p.addFor<nir::FGeOp>(comparison(Opcode::CmpsF, Condition::GE));
-  p.add(selectSelect);
+  p.add("select-select", selectSelect);
 }
 
 void ir3::populateAluPatterns(SelectionPatterns &patterns) {

@@ -12,6 +12,7 @@ ir3_add_library(IR3NIRToIR3
   Memory.cpp
   NIRToIR3.cpp
   Offsets.cpp
+  Patterns.cpp
   Primitives.cpp
   PromoteUniforms.cpp
   RegisterIO.cpp
@@ -26,6 +27,7 @@ ir3_add_library(IR3NIRToIR3
   DEPENDS IR3NirLevelIncGen IR3NIRToIR3IncGen
   LINK
   IR3NIRAnalysis
+  IR3Patterns
   IR3Utils
   MLIRPass
 )

@@ -58,7 +58,7 @@ static Rounding getRounding(Operation *op, Selector &s, unsigned width,
 static LogicalResult selectZExt(nir::ZExtOp op, Selector &s) {
   std::optional<Cast> cast = Cast::match(op, s);
   if (!cast || cast->to > 32)
-    return failure();
+    return s.refuse("the widths are not native");
   // A cov from u8 extends the sign.
   if (cast->from == 8)
     return s.define(op, s.alu(Opcode::AndB, getElementRegister(op.getType()),
@@ -69,7 +69,7 @@ static LogicalResult selectZExt(nir::ZExtOp op, Selector &s) {
 static LogicalResult selectSExt(nir::SExtOp op, Selector &s) {
   std::optional<Cast> cast = Cast::match(op, s);
   if (!cast || cast->to > 32)
-    return failure();
+    return s.refuse("the widths are not native");
   if (cast->from == 1)
     return s.define(op, s.alu(Opcode::AbsnegS, getElementRegister(op.getType()),
                               {neg(cast->input)}));
@@ -80,14 +80,14 @@ static LogicalResult selectSExt(nir::SExtOp op, Selector &s) {
 static LogicalResult selectTrunc(nir::TruncOp op, Selector &s) {
   std::optional<Cast> cast = Cast::match(op, s);
   if (!cast)
-    return failure();
+    return s.refuse("the widths are not native");
   return s.define(op, s.resize(cast->input, cast->to <= 16));
 }
 
 static LogicalResult selectIntToFloat(Operation *op, Selector &s) {
   std::optional<Cast> cast = Cast::match(op, s);
   if (!cast || cast->from == 8 || cast->from > 32 || cast->to > 32)
-    return failure();
+    return s.refuse("the widths are not native");
   bool isExact = cast->from < cast->to;
   Type from = integerType(cast->from, llvm::isa<nir::I2FOp>(op));
   return s.define(
@@ -99,7 +99,7 @@ static LogicalResult selectIntToFloat(Operation *op, Selector &s) {
 static LogicalResult selectFloatToInt(Operation *op, Selector &s) {
   std::optional<Cast> cast = Cast::match(op, s);
   if (!cast || cast->from > 32 || cast->to > 32)
-    return failure();
+    return s.refuse("the widths are not native");
   return s.define(op, s.cov(cast->input, floatType(cast->from),
                             integerType(cast->to, llvm::isa<nir::F2IOp>(op))));
 }
@@ -109,7 +109,7 @@ static LogicalResult selectFloatToInt(Operation *op, Selector &s) {
 static LogicalResult selectF2F(nir::F2FOp op, Selector &s) {
   std::optional<Cast> cast = Cast::match(op, s);
   if (!cast || cast->from > 32 || cast->to > 32)
-    return failure();
+    return s.refuse("the widths are not native");
   return s.define(
       op, s.cov(cast->input, floatType(cast->from), floatType(cast->to),
                 cast->to == 32 ? Rounding::Zero
@@ -122,24 +122,26 @@ static LogicalResult selectBitcast(nir::BitcastOp op, Selector &s) {
 
 static LogicalResult selectPack(nir::PackOp op, Selector &s) {
   if (!op.getType().isInteger(64))
-    return failure();
+    return s.refuse("the widths are not native");
   return s.define(op, {s.get(op.getLow()), s.get(op.getHigh())});
 }
 
 static LogicalResult selectUnpackHigh(nir::UnpackHighOp op, Selector &s) {
   if (!op.getType().isInteger(32))
-    return failure();
+    return s.refuse("the widths are not native");
   return s.define(op, s.getAll(op.getInput())[1]);
 }
 
 void ir3::populateCastPatterns(SelectionPatterns &patterns) {
-  patterns.add(selectZExt);
-  patterns.add(selectSExt);
-  patterns.add(selectTrunc);
-  patterns.addFor<nir::I2FOp, nir::U2FOp>(selectIntToFloat);
-  patterns.addFor<nir::F2IOp, nir::F2UOp>(selectFloatToInt);
-  patterns.add(selectF2F);
-  patterns.add(selectBitcast);
-  patterns.add(selectPack);
-  patterns.add(selectUnpackHigh);
+  patterns.add("select-zext", selectZExt);
+  patterns.add("select-sext", selectSExt);
+  patterns.add("select-trunc", selectTrunc);
+  patterns.addFor<nir::I2FOp, nir::U2FOp>("select-int-to-float",
+                                          selectIntToFloat);
+  patterns.addFor<nir::F2IOp, nir::F2UOp>("select-float-to-int",
+                                          selectFloatToInt);
+  patterns.add("select-f2-f", selectF2F);
+  patterns.add("select-bitcast", selectBitcast);
+  patterns.add("select-pack", selectPack);
+  patterns.add("select-unpack-high", selectUnpackHigh);
 }

@@ -124,7 +124,7 @@ static bool yields(Block *arm) { return llvm::isa<nir::YieldOp>(arm->back()); }
 
 static LogicalResult selectIf(nir::IfOp op, Selector &s) {
   if (!llvm::all_of(op.getResultTypes(), nir::isData))
-    return failure();
+    return s.refuse("it gives a pointer or a handle");
   BranchCondition condition = s.getCondition(op.getCondition());
   std::array arms = {op.getThenBlock(), op.getElseBlock()};
   if (yields(arms[0]) &&
@@ -178,7 +178,7 @@ static void repeat(Selector &s, const Edge &back, Block *exit) {
 static LogicalResult selectLoop(nir::LoopOp op, Selector &s) {
   if (!llvm::all_of(op.getResultTypes(), nir::isData) ||
       !llvm::all_of(op.getOperandTypes(), nir::isData))
-    return failure();
+    return s.refuse("it carries a pointer or a handle");
   SmallVector<Register, 4> carried = getRegisters(op.getOperandTypes());
   Block *header = s.createBlock(carried);
   Block *latch = s.createBlock(carried);
@@ -211,8 +211,8 @@ static LogicalResult selectLoop(nir::LoopOp op, Selector &s) {
 }
 
 void ir3::populateControlFlowPatterns(SelectionPatterns &patterns) {
-  patterns.add(selectIf);
-  patterns.add(selectLoop);
+  patterns.add("select-if", selectIf);
+  patterns.add("select-loop", selectLoop);
   patterns.addFor<nir::YieldOp, nir::BreakOp, nir::ContinueOp>(
-      selectTerminator);
+      "select-terminator", selectTerminator);
 }

@@ -162,5 +162,5 @@ mlir::ResultRange ir3::emitSizeQuery(Selector &s, const Descriptor &descriptor,
 
 void ir3::populateDescriptorPatterns(SelectionPatterns &patterns) {
   patterns.addPrologue(layOutDescriptors);
-  patterns.add(selectResource);
+  patterns.add("select-resource", selectResource);
 }

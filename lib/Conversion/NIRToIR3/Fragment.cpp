@@ -168,7 +168,7 @@ static Values getBarycentrics(nir::LoadInputOp op, Selector &s) {
 static LogicalResult selectVarying(nir::LoadInputOp op, Selector &s) {
   if (s.info.stage != Stage::Fragment || op.getOffset() || op.getVertex() ||
       nir::getBitWidth(op.getType()) > 32)
-    return failure();
+    return s.refuse("it is no direct read of a varying");
   Values ij = isFlat(op) ? Values() : getBarycentrics(op, s);
   Values components;
   for (unsigned i = 0; i < nir::getNumElements(op.getType()); ++i) {
@@ -185,7 +185,7 @@ static LogicalResult selectDerivative(nir::DerivativeOp op, Selector &s) {
   constexpr Opcode opcodes[] = {Opcode::Dsx,    Opcode::Dsy, Opcode::Dsxpp1,
                                 Opcode::Dsypp1, Opcode::Dsx, Opcode::Dsy};
   if (!op.getType().isF32() && !op.getType().isF16())
-    return failure();
+    return s.refuse("the widths are not native");
   Value input = widenIO(s, s.get(op.getInput()), op.getType(), false);
   Value difference = differentiate(s, opcodes[unsigned(op.getKind())], input);
   return s.define(op, narrowIO(s, difference, op.getType()));
@@ -223,7 +223,7 @@ static LogicalResult selectPixel(Operation *op, Selector &s) {
   if (!vector || vector.getKind() != Kind::FragCoord ||
       element.getIndex() >= 2 || s.shader.pixelCenterInteger ||
       !op->getResult(0).getType().isInteger(32))
-    return failure();
+    return s.refuse("it does not convert FragCoord.x or .y");
   return s.define(
       op,
       s.shift(s.systemValue(SystemValue::FragCoordXY)[element.getIndex()], -4));
@@ -245,7 +245,7 @@ static Value isHelper(Selector &s) {
 static LogicalResult selectFragmentValue(nir::SystemValueOp op, Selector &s) {
   namespace param = adreno::driver_param;
   if (s.info.stage != Stage::Fragment)
-    return failure();
+    return s.refuse("this is no fragment shader");
   switch (op.getKind()) {
   case Kind::FragCoord:
     return s.define(op, getFragCoord(s));
@@ -282,7 +282,7 @@ static LogicalResult selectFragmentValue(nir::SystemValueOp op, Selector &s) {
   case Kind::ShadingRate:
     return s.unsupported("the fragment shading rate");
   default:
-    return failure();
+    return s.refuse("it is another system value");
   }
 }
 
@@ -298,9 +298,9 @@ static LogicalResult selectKill(Operation *op, Selector &s) {
 
 void ir3::populateFragmentPatterns(SelectionPatterns &patterns) {
   patterns.addPrologue(layOutVaryings);
-  patterns.add(selectVarying);
-  patterns.add(selectDerivative);
-  patterns.add(selectFragmentValue);
-  patterns.addFor<nir::F2IOp, nir::F2UOp>(selectPixel);
-  patterns.addFor<nir::DemoteOp, nir::TerminateOp>(selectKill);
+  patterns.add("select-varying", selectVarying);
+  patterns.add("select-derivative", selectDerivative);
+  patterns.add("select-fragment-value", selectFragmentValue);
+  patterns.addFor<nir::F2IOp, nir::F2UOp>("select-pixel", selectPixel);
+  patterns.addFor<nir::DemoteOp, nir::TerminateOp>("select-kill", selectKill);
 }

@@ -150,7 +150,7 @@ static TextureSources getSources(nir::TexOp op, Selector &s, Opcode opcode,
 static LogicalResult selectSample(nir::TexOp op, Selector &s) {
   if (!op.getCoord() || op.getProjector() || op.getMinLod() ||
       !isTexel(op.getType()))
-    return failure();
+    return s.refuse("it is a query, or has yet to be lowered");
   Opcode opcode = getSampleOpcode(op);
   if (opcode == Opcode::Getlod && s.info.stage == Stage::Compute &&
       !s.gpu.hasComputeQuads)
@@ -220,7 +220,7 @@ static Values getTextureSize(nir::TexOp op, Selector &s) {
 
 static LogicalResult selectQuery(nir::TexOp op, Selector &s) {
   if (op.getCoord() || !isTexel(op.getType()))
-    return failure();
+    return s.refuse("it is no query");
   nir::ResourceKind kind =
       llvm::cast<nir::ResourceOp>(op.getTexture().getDefiningOp()).getKind();
   bool isStorage = kind == nir::ResourceKind::StorageImage ||
@@ -303,7 +303,7 @@ static LogicalResult selectReadOnlyImage(nir::ImageLoadOp op, Selector &s) {
   InstDesc desc = describeRead(op.getType(), op.getFlags());
   setLoadFlags(desc, op.getAccess());
   if (!desc.reorderable || op.getSample() || !isTexel(op.getType()))
-    return failure();
+    return s.refuse("the image may be written, or has samples");
   desc.fields.is3D = op.getDim() == Dim::Dim3d;
   desc.fields.array =
       nir::has(op.getFlags(), ImageFlags::Array) || op.getDim() == Dim::Cube;
@@ -316,7 +316,7 @@ static LogicalResult selectReadOnlyImage(nir::ImageLoadOp op, Selector &s) {
 
 static LogicalResult selectAttachmentLoad(nir::ImageLoadOp op, Selector &s) {
   if (op.getDim() != Dim::Subpass || !isTexel(op.getType()))
-    return failure();
+    return s.refuse("it reads no input attachment");
   if (s.info.stage != Stage::Fragment)
     return s.error("only a fragment shader can read an input attachment");
   InstDesc desc = describeRead(op.getType(), op.getFlags());
@@ -347,11 +347,11 @@ static LogicalResult selectImageAtomic(nir::ImageAtomicOp op, Selector &s) {
 }
 
 void ir3::populateImagePatterns(SelectionPatterns &patterns) {
-  patterns.add(selectQuery);
-  patterns.add(selectSample);
-  patterns.add(selectImageLoad);
-  patterns.add(selectReadOnlyImage);
-  patterns.add(selectAttachmentLoad);
-  patterns.add(selectImageStore);
-  patterns.add(selectImageAtomic);
+  patterns.add("select-query", selectQuery);
+  patterns.add("select-sample", selectSample);
+  patterns.add("select-image-load", selectImageLoad);
+  patterns.add("select-read-only-image", selectReadOnlyImage);
+  patterns.add("select-attachment-load", selectAttachmentLoad);
+  patterns.add("select-image-store", selectImageStore);
+  patterns.add("select-image-atomic", selectImageAtomic);
 }

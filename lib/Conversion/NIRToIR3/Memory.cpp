@@ -51,7 +51,7 @@ static SelectionPatterns::Pattern local(Space space, Opcode opcode) {
   return [=](Operation *op, Selector &s) {
     auto access = llvm::cast<nir::AccessOpInterface>(op);
     if (!isNative(access, space))
-      return failure();
+      return s.refuse("it is in another space, or not native");
     SplitOffset offset = splitOffset(s, access, 0, localLimit);
     InstDesc desc = describeData(access);
     InstOp inst = s.emit(opcode, getElementRegister(access.getDataType()),
@@ -67,7 +67,7 @@ static SelectionPatterns::Pattern local(Space space, Opcode opcode) {
 static LogicalResult selectGlobal(Operation *op, Selector &s) {
   auto access = llvm::cast<nir::AccessOpInterface>(op);
   if (!isNative(access, Space::Global))
-    return failure();
+    return s.refuse("it is in another space, or not native");
   s.info.writesMemory |= llvm::isa<nir::StoreOp>(op);
   InstOp inst = emitGlobalAccess(s, access, s.getAll(access.getAddress()),
                                  describeData(access), getStoredData(op, s));
@@ -90,7 +90,7 @@ static LogicalResult selectStorage(Operation *op, Selector &s) {
   unsigned width = nir::getBitWidth(access.getDataType());
   if (!isNative(access, Space::Storage) ||
       (width == 8 && nir::isVector(access.getDataType())))
-    return failure();
+    return s.refuse("it is in another space, or not native");
   if (width == 8 ? !s.gpu.storage8Bit
                  : width == 16 && !has16BitStorage(s.target))
     return s.unsupported(llvm::Twine(width) + "-bit storage buffer access");
@@ -136,7 +136,7 @@ static LogicalResult selectReadOnlyStorage(nir::LoadOp op, Selector &s) {
   unsigned count = nir::getNumElements(op.getType());
   if (!isNative(op, Space::Storage) || !desc.reorderable ||
       !s.gpu.hasIsamSsbo || width < (has16BitStorage(s.target) ? 16 : 32))
-    return failure();
+    return s.refuse("isam cannot read it, or the buffer may be written");
 
   Descriptor buffer = getBuffer(s, op);
   SplitOffset offset = splitOffset(s, op, llvm::Log2_32(width / 8),
@@ -162,7 +162,7 @@ static LogicalResult selectReadOnlyStorage(nir::LoadOp op, Selector &s) {
 static LogicalResult selectBufferSize(nir::BufferSizeOp op, Selector &s) {
   auto resource = op.getBuffer().getDefiningOp<nir::ResourceOp>();
   if (!resource || resource.getKind() != nir::ResourceKind::StorageBuffer)
-    return failure();
+    return s.refuse("it is no storage buffer");
   Value elements = emitSizeQuery(s, getDescriptor(s, resource), 1)[0];
   return s.define(op, s.shift(elements, has16BitStorage(s.target) ? 1 : 2));
 }
@@ -233,7 +233,7 @@ LogicalResult ir3::emitBindlessAtomic(Selector &s, Operation *op,
                                       bool typed) {
   std::optional<Atomic> atomic = findAtomic(s, kind, value.getType(), !typed);
   if (!atomic)
-    return failure();
+    return s.refuse("the GPU has no such atomic");
   // The result overwrites the start of the run.
   size_t words = s.getAll(value).size();
   Values data(words, s.undef());
@@ -253,7 +253,7 @@ LogicalResult ir3::emitBindlessAtomic(Selector &s, Operation *op,
 
 static LogicalResult selectAtomic(nir::AtomicOp op, Selector &s) {
   if (op.getBound())
-    return failure();
+    return s.refuse("it has a bound that is yet to be lowered");
   if (op.getSpace() == Space::Storage) {
     // A 64-bit atomic counts the descriptor's own elements.
     bool countsHalves =
@@ -268,7 +268,7 @@ static LogicalResult selectAtomic(nir::AtomicOp op, Selector &s) {
   std::optional<Atomic> atomic =
       findAtomic(s, op.getKind(), op.getType(), isGlobal);
   if (!atomic || (!isGlobal && op.getSpace() != Space::Workgroup))
-    return failure();
+    return s.refuse("the GPU has no such atomic");
   Values address = isGlobal ? getGlobalAddress(s, op)
                             : Values{splitOffset(s, op, 0, 1).index};
   s.info.writesMemory |= isGlobal;
@@ -317,14 +317,18 @@ static LogicalResult selectBarrier(nir::BarrierOp op, Selector &s) {
 }
 
 void ir3::populateMemoryPatterns(SelectionPatterns &patterns) {
-  patterns.addFor<nir::LoadOp>(local(Space::Private, Opcode::Ldp));
-  patterns.addFor<nir::StoreOp>(local(Space::Private, Opcode::Stp));
-  patterns.addFor<nir::LoadOp>(local(Space::Workgroup, Opcode::Ldl));
-  patterns.addFor<nir::StoreOp>(local(Space::Workgroup, Opcode::Stl));
-  patterns.addFor<nir::LoadOp, nir::StoreOp>(selectGlobal);
-  patterns.addFor<nir::LoadOp, nir::StoreOp>(selectStorage);
-  patterns.add(selectReadOnlyStorage);
-  patterns.add(selectBufferSize);
-  patterns.add(selectAtomic);
-  patterns.add(selectBarrier);
+  patterns.addFor<nir::LoadOp>("select-private",
+                               local(Space::Private, Opcode::Ldp));
+  patterns.addFor<nir::StoreOp>("select-private",
+                                local(Space::Private, Opcode::Stp));
+  patterns.addFor<nir::LoadOp>("select-workgroup",
+                               local(Space::Workgroup, Opcode::Ldl));
+  patterns.addFor<nir::StoreOp>("select-workgroup",
+                                local(Space::Workgroup, Opcode::Stl));
+  patterns.addFor<nir::LoadOp, nir::StoreOp>("select-global", selectGlobal);
+  patterns.addFor<nir::LoadOp, nir::StoreOp>("select-storage", selectStorage);
+  patterns.add("select-read-only-storage", selectReadOnlyStorage);
+  patterns.add("select-buffer-size", selectBufferSize);
+  patterns.add("select-atomic", selectAtomic);
+  patterns.add("select-barrier", selectBarrier);
 }

@@ -37,6 +37,9 @@ void ir3::populateNIRToIR3Patterns(SelectionPatterns &patterns) {
   populateFragmentPatterns(patterns);
   populateSubgroupPatterns(patterns);
   populatePrimitivePatterns(patterns);
+  patterns.requireAllBut({"select-negated-sum", "select-pixel",
+                          "select-read-only-image", "select-read-only-storage",
+                          "select-short-product"});
 }
 
 adreno::ProgramInfo ir3::describeShader(const nir::ShaderInfo &shader,
@@ -142,9 +145,10 @@ LogicalResult ir3::applySelectionPatterns(mlir::ModuleOp module,
 
 namespace {
 struct ConvertNIRToIR3Pass : impl::ConvertNIRToIR3Base<ConvertNIRToIR3Pass> {
-  LogicalResult initialize(mlir::MLIRContext *) override {
+  LogicalResult initialize(mlir::MLIRContext *context) override {
     auto all = std::make_shared<SelectionPatterns>();
     populateNIRToIR3Patterns(*all);
+    selectionExtensions.populate(context, *all);
     patterns = std::move(all);
     return success();
   }

@@ -194,7 +194,7 @@ static Values getTessCoord(Selector &s) {
 
 static LogicalResult selectSystemValue(nir::SystemValueOp op, Selector &s) {
   if (!readsVertices(s.info.stage))
-    return failure();
+    return s.refuse("this stage reads no vertices");
   bool hasHeader = s.info.stage != Stage::TessEval;
   switch (op.getKind()) {
   case nir::SystemValue::InvocationId:
@@ -210,14 +210,14 @@ static LogicalResult selectSystemValue(nir::SystemValueOp op, Selector &s) {
   case nir::SystemValue::TessCoord:
     return hasHeader ? failure() : s.define(op, getTessCoord(s));
   default:
-    return failure();
+    return s.refuse("it is another system value");
   }
 }
 
 /// A geometry shader's lane that has no vertex to hand over kills itself.
 static LogicalResult selectDiscardedVertex(nir::DemoteOp op, Selector &s) {
   if (s.info.stage != Stage::Geometry)
-    return failure();
+    return s.refuse("this is no geometry shader");
   s.inst(Opcode::Kill, {}, 0, s.getPredicate(op.getCondition()));
   return success();
 }
@@ -321,12 +321,12 @@ static LogicalResult selectBegin(IOBeginOp op, Selector &s) {
 }
 
 void ir3::populatePrimitivePatterns(SelectionPatterns &patterns) {
-  patterns.add(selectBegin);
-  patterns.add(selectValue);
-  patterns.add(selectSlot);
-  patterns.add(selectIndex);
-  patterns.add(selectLoad);
-  patterns.add(selectStore);
-  patterns.add(selectSystemValue);
-  patterns.add(selectDiscardedVertex);
+  patterns.add("select-begin", selectBegin);
+  patterns.add("select-value", selectValue);
+  patterns.add("select-slot", selectSlot);
+  patterns.add("select-index", selectIndex);
+  patterns.add("select-load", selectLoad);
+  patterns.add("select-store", selectStore);
+  patterns.add("select-system-value", selectSystemValue);
+  patterns.add("select-discarded-vertex", selectDiscardedVertex);
 }

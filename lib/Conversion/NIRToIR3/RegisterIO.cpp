@@ -74,7 +74,7 @@ Value ir3::narrowIO(Selector &s, Value value, mlir::Type type) {
 static LogicalResult selectAttribute(nir::LoadInputOp op, Selector &s) {
   if (s.info.stage != Stage::Vertex || op.getOffset() ||
       op.getBuiltin() != Builtin::None || nir::getBitWidth(op.getType()) > 32)
-    return failure();
+    return s.refuse("it is no direct read of an attribute");
   if (op.getLocation() >= numLocations)
     return s.unsupported("vertex attribute " + llvm::Twine(op.getLocation()));
   Values components;
@@ -115,7 +115,7 @@ static LogicalResult selectOutput(nir::StoreOutputOp op, Selector &s) {
   mlir::Type type = op.getValue().getType();
   if (s.info.chainsTo || op.getOffset() || op.getVertex() ||
       op->getParentOp() != s.function || nir::getBitWidth(type) > 32)
-    return failure();
+    return s.refuse("the output does not stay in a register");
   unsigned component = op.getComponent();
   for (Value value : s.getAll(op.getValue())) {
     std::optional<IOSlot> slot =
@@ -151,6 +151,6 @@ static void zeroDistances(Selector &s) {
 
 void ir3::populateRegisterIOPatterns(SelectionPatterns &patterns) {
   patterns.addPrologue(zeroDistances);
-  patterns.add(selectAttribute);
-  patterns.add(selectOutput);
+  patterns.add("select-attribute", selectAttribute);
+  patterns.add("select-output", selectOutput);
 }

@@ -25,7 +25,8 @@ Selector::Selector(mlir::OpBuilder &builder, const Target &target,
                    const SelectionPatterns &patterns)
     : Builder(builder, function.getLoc()), target(target), gpu(target.gpu),
       shader(nir::getShaderInfo(function)), function(function), result(result),
-      info(result.getMutableInfo()), patterns(patterns) {}
+      info(result.getMutableInfo()), patterns(patterns),
+      reporter(builder.getContext()) {}
 
 //===----------------------------------------------------------------------===//
 // Values
@@ -188,11 +189,25 @@ LogicalResult Selector::unsupported(const llvm::Twine &feature) {
 
 void Selector::selectOp(Operation *op) {
   loc = op->getLoc();
-  auto found = patterns.patterns.find(op->getName().getTypeID());
-  if (found != patterns.patterns.end())
-    for (const auto &pattern : llvm::reverse(found->second))
-      if (succeeded(pattern(op, *this)) || failed)
-        return;
+  auto found = patterns.byOp.find(op->getName().getTypeID());
+  for (unsigned index :
+       found != patterns.byOp.end() ? found->second : ArrayRef<unsigned>()) {
+    const SelectionPatterns::Entry &entry = patterns.entries[index];
+    auto describe = [&] {
+      RewriteInfo described = entry.name.describe(entry.isOptional);
+      if (described.name.empty())
+        described.name = ("select-" + op->getName().stripDialect()).str();
+      return described;
+    };
+    bool isSelected = succeeded(reporter.attempt(
+        op, describe, [&] { return entry.pattern(op, *this); }));
+    if (isSelected && entry.isOptional && isReachable() &&
+        op->getNumResults() && registers[op->getResults().back()].empty())
+      (void)error("the pattern '" + describe().name +
+                  "' succeeded without defining its op's results");
+    if (isSelected || failed)
+      return;
+  }
 
   std::string types;
   llvm::raw_string_ostream stream(types);

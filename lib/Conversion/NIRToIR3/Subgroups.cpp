@@ -69,7 +69,7 @@ static LogicalResult selectElect(nir::ElectOp op, Selector &s) {
 
 static LogicalResult selectVote(nir::VoteOp op, Selector &s) {
   if (op.getKind() == nir::VoteKind::Equal)
-    return failure();
+    return s.refuse("a vote for equality has yet to be lowered");
   bool isAll = op.getKind() == nir::VoteKind::All;
   return s.define(op, getTruth(s, {isAll ? BranchKind::All : BranchKind::Any,
                                    {s.getPredicate(op.getInput())}}));
@@ -93,13 +93,13 @@ static LogicalResult selectBallot(nir::BallotOp op, Selector &s) {
 
 static LogicalResult selectReadFirst(nir::ReadFirstOp op, Selector &s) {
   if (!isRegisterSized(op.getType()))
-    return failure();
+    return s.refuse("the type does not fit a register");
   return s.define(op, readFirstLane(s, s.get(op.getInput())));
 }
 
 static LogicalResult selectReadWhere(nir::ReadWhereOp op, Selector &s) {
   if (!isRegisterSized(op.getType()))
-    return failure();
+    return s.refuse("the type does not fit a register");
   Value input = s.get(op.getInput()), cell = createCell(s)[0];
   // If no lane writes it, the cell is still read.
   writeCell(s, cell, s.imm(0));
@@ -110,7 +110,7 @@ static LogicalResult selectReadWhere(nir::ReadWhereOp op, Selector &s) {
 static LogicalResult selectLaneNumber(nir::SystemValueOp op, Selector &s) {
   if (op.getKind() != nir::SystemValue::SubgroupInvocation ||
       !s.gpu.hasGetFiberId)
-    return failure();
+    return s.refuse("it is another system value, or the GPU lacks getfiberid");
   return s.define(op, s.inst(Opcode::Getfiberid, fullReg, 1, {}).getDsts());
 }
 
@@ -132,7 +132,7 @@ static LogicalResult selectQuadShuffle(nir::ShuffleOp op, Selector &s) {
   bool isSwap = op.getKind() == nir::ShuffleKind::QuadSwap;
   if ((!isSwap && op.getKind() != nir::ShuffleKind::QuadBroadcast) ||
       !isRegisterSized(op.getType()))
-    return failure();
+    return s.refuse("it is no shuffle of a register within a quad");
   if (!s.gpu.hasGetFiberId)
     return s.unsupported("quad operations outside compute shaders");
   if (s.info.stage == Stage::Fragment)
@@ -149,7 +149,7 @@ static LogicalResult selectQuadShuffle(nir::ShuffleOp op, Selector &s) {
                               Opcode::QuadShuffleDiag};
   uint64_t direction = nir::getConstantBits(op.getLane()).value_or(0);
   if (direction - 1 >= std::size(swaps))
-    return failure();
+    return s.refuse("the direction is not constant");
   return s.define(op, s.alu(swaps[direction - 1], {input}, fields));
 }
 
@@ -174,7 +174,7 @@ static LogicalResult selectRelativeShuffle(nir::ShuffleOp op, Selector &s) {
   std::optional<Shuffle> mode = getRelativeMode(op);
   if (!mode || !s.gpu.hasShfl || !isRegisterSized(op.getType()) ||
       (mode != Shuffle::RotateDown && !s.isUniform(op.getLane())))
-    return failure();
+    return s.refuse("shfl cannot do it");
   Value input = s.get(op.getInput());
   return s.define(op, emitMerging(s, Opcode::Shfl, {input, s.get(op.getLane())},
                                   {.shuffle = *mode},
@@ -202,7 +202,7 @@ static Value combine(Selector &s, nir::Reduction reduction, Value a, Value b) {
 /// eight, which `brcst.active` has scanned beforehand.
 static LogicalResult selectScan(nir::ScanOp op, Selector &s) {
   if (op.getClusterSize() || !isRegisterSized(op.getType()))
-    return failure();
+    return s.refuse("it has clusters, or does not fit a register");
   nir::Reduction reduction = op.getReduction();
   bool isExclusive = op.getKind() == nir::ScanKind::Exclusive;
   Value inclusive = s.get(op.getInput()), exclusive;
@@ -245,13 +245,13 @@ static LogicalResult selectScan(nir::ScanOp op, Selector &s) {
 }
 
 void ir3::populateSubgroupPatterns(SelectionPatterns &patterns) {
-  patterns.add(selectElect);
-  patterns.add(selectVote);
-  patterns.add(selectBallot);
-  patterns.add(selectReadFirst);
-  patterns.add(selectReadWhere);
-  patterns.add(selectLaneNumber);
-  patterns.add(selectQuadShuffle);
-  patterns.add(selectRelativeShuffle);
-  patterns.add(selectScan);
+  patterns.add("select-elect", selectElect);
+  patterns.add("select-vote", selectVote);
+  patterns.add("select-ballot", selectBallot);
+  patterns.add("select-read-first", selectReadFirst);
+  patterns.add("select-read-where", selectReadWhere);
+  patterns.add("select-lane-number", selectLaneNumber);
+  patterns.add("select-quad-shuffle", selectQuadShuffle);
+  patterns.add("select-relative-shuffle", selectRelativeShuffle);
+  patterns.add("select-scan", selectScan);
 }

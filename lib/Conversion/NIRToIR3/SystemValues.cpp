@@ -44,7 +44,7 @@ static Values getLocalId(Selector &s) {
 
 static LogicalResult selectComputeValue(nir::SystemValueOp op, Selector &s) {
   if (s.info.stage != Stage::Compute)
-    return failure();
+    return s.refuse("this is no compute shader");
   switch (op.getKind()) {
   case Kind::LocalInvocationId:
     return s.define(op, getLocalId(s));
@@ -61,16 +61,16 @@ static LogicalResult selectComputeValue(nir::SystemValueOp op, Selector &s) {
     return s.define(op, getThreeParams(s, param::numWorkgroups));
   case Kind::WorkgroupSize:
     if (!s.info.compute.variableWorkgroupSize)
-      return failure();
+      return s.refuse("the size is known, and has yet to be lowered");
     return s.define(op, getThreeParams(s, param::workgroupSize));
   default:
-    return failure();
+    return s.refuse("it is another system value");
   }
 }
 
 static LogicalResult selectVertexValue(nir::SystemValueOp op, Selector &s) {
   if (s.info.stage != Stage::Vertex)
-    return failure();
+    return s.refuse("this is no vertex shader");
   switch (op.getKind()) {
   case Kind::VertexIndex:
     return s.define(op, s.systemValue(SystemValue::VertexIndex));
@@ -91,13 +91,13 @@ static LogicalResult selectVertexValue(nir::SystemValueOp op, Selector &s) {
   case Kind::DrawIndex:
     return s.define(op, s.driverParam(param::drawIndex));
   default:
-    return failure();
+    return s.refuse("it is another system value");
   }
 }
 
 static LogicalResult selectViewIndex(nir::SystemValueOp op, Selector &s) {
   if (op.getKind() != Kind::ViewIndex)
-    return failure();
+    return s.refuse("it is another system value");
   if (s.info.stage == Stage::Vertex)
     return s.define(op, s.systemValue(SystemValue::ViewIndex));
   // The hardware tells no later stage before the rasterizer its view.
@@ -109,7 +109,7 @@ static LogicalResult selectViewIndex(nir::SystemValueOp op, Selector &s) {
 /// A size that follows the wave's is one that only the driver can tell.
 static LogicalResult selectSubgroupSize(nir::SystemValueOp op, Selector &s) {
   if (op.getKind() != Kind::SubgroupSize)
-    return failure();
+    return s.refuse("it is another system value");
   if (unsigned size = getSubgroupSize(s.shader, s.target))
     return s.define(op, s.imm(size));
   return s.define(op, s.driverParam(s.info.stage == Stage::Compute
@@ -118,8 +118,8 @@ static LogicalResult selectSubgroupSize(nir::SystemValueOp op, Selector &s) {
 }
 
 void ir3::populateSystemValuePatterns(SelectionPatterns &patterns) {
-  patterns.add(selectComputeValue);
-  patterns.add(selectVertexValue);
-  patterns.add(selectViewIndex);
-  patterns.add(selectSubgroupSize);
+  patterns.add("select-compute-value", selectComputeValue);
+  patterns.add("select-vertex-value", selectVertexValue);
+  patterns.add("select-view-index", selectViewIndex);
+  patterns.add("select-subgroup-size", selectSubgroupSize);
 }

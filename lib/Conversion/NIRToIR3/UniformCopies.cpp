@@ -83,7 +83,7 @@ static LogicalResult selectCopiedLoad(nir::LoadOp op, Selector &s) {
   std::optional<UniformRead> read =
       getUniformRead(op, s.info, s.target.options);
   if (!read)
-    return failure();
+    return s.refuse("it reads nothing that can be copied");
   adreno::UboRange range = getRange(s, *read);
   for (const adreno::UboRange &copy : s.info.consts.uboRanges)
     if (std::tie(copy.bindless, copy.base, copy.slot) ==
@@ -91,11 +91,11 @@ static LogicalResult selectCopiedLoad(nir::LoadOp op, Selector &s) {
         copy.firstByte <= range.firstByte &&
         range.firstByte + range.bytes <= copy.firstByte + copy.bytes)
       return selectFromConsts(op, s, copy.constOffset - copy.firstByte / 4);
-  return failure();
+  return s.refuse("no copy holds what it reads");
 }
 
 void ir3::populateUniformPromotionPatterns(SelectionPatterns &patterns) {
-  patterns.add(selectCopy);
-  patterns.add(selectTableCopy);
-  patterns.add(selectCopiedLoad);
+  patterns.add("select-copy", selectCopy);
+  patterns.add("select-table-copy", selectTableCopy);
+  patterns.add("select-copied-load", selectCopiedLoad);
 }

@@ -113,7 +113,7 @@ static void layOutUniforms(Selector &s) {
 
 static LogicalResult selectPushConstant(nir::LoadOp op, Selector &s) {
   if (!isDwordLoad(op, Space::PushConstant))
-    return failure();
+    return s.refuse("it reads no dwords of push constants");
   const adreno::PushConstantRange &range = s.info.consts.pushConstants;
   uint64_t first =
       (nir::getConstantBits(op.getOffset()).value_or(0) << op.getShift()) +
@@ -181,14 +181,14 @@ static InstOp emitLdc(Selector &s, const Descriptor &buffer, Value vec4,
 static LogicalResult selectInlineUniform(nir::LoadOp op, Selector &s) {
   adreno::ConstLayout &consts = s.info.consts;
   if (consts.inlineUniforms.empty() || !isDwordLoad(op, Space::Uniform))
-    return failure();
+    return s.refuse("it reads no dwords of inline uniforms");
   auto resource = llvm::cast<nir::ResourceOp>(op.getHandle().getDefiningOp());
   auto block = llvm::find_if(consts.inlineUniforms, [&](const auto &candidate) {
     return candidate.set == resource.getSet() &&
            candidate.binding == resource.getBinding();
   });
   if (block == consts.inlineUniforms.end())
-    return failure();
+    return s.refuse("the binding is no inline uniform block");
   if (block->constOffset)
     return selectFromConsts(op, s, *block->constOffset);
 
@@ -239,7 +239,7 @@ static Value loadAnyDword(nir::LoadOp op, Selector &s, const Descriptor &buffer,
 static LogicalResult selectBufferLoad(nir::LoadOp op, Selector &s) {
   bool isTable = isDwordLoad(op, Space::Constant);
   if (!isTable && !isDwordLoad(op, Space::Uniform))
-    return failure();
+    return s.refuse("it reads no dwords of a uniform buffer or table");
   Descriptor buffer = isTable ? Descriptor{s.imm(getConstantDataUbo(s))}
                               : getDescriptor(s, op.getHandle());
   std::optional<unsigned> first = getFirstComponent(op);
@@ -262,7 +262,7 @@ static LogicalResult selectBufferLoad(nir::LoadOp op, Selector &s) {
 
 void ir3::populateUniformPatterns(SelectionPatterns &patterns) {
   patterns.addPrologue(layOutUniforms);
-  patterns.add(selectPushConstant);
-  patterns.add(selectBufferLoad);
-  patterns.add(selectInlineUniform);
+  patterns.add("select-push-constant", selectPushConstant);
+  patterns.add("select-buffer-load", selectBufferLoad);
+  patterns.add("select-inline-uniform", selectInlineUniform);
 }

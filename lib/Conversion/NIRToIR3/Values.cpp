@@ -18,7 +18,7 @@ static LogicalResult selectConstant(nir::ConstantOp op, Selector &s) {
 
 static LogicalResult selectUndef(nir::UndefOp op, Selector &s) {
   if (!nir::isData(op.getType()))
-    return failure();
+    return s.refuse("it is a pointer or a handle");
   return s.define(op, llvm::map_to_vector(getRegisters(op.getType()),
                                           [&](Register reg) { //
                                             return s.undef(reg);
@@ -58,7 +58,7 @@ static Fields getCopyFields(Value value) {
 static LogicalResult selectExtractDynamic(nir::ExtractDynamicOp op,
                                           Selector &s) {
   if (!fitsInRegisters(op.getVector().getType()))
-    return failure();
+    return s.refuse("the vector cannot be indexed in registers");
   ArrayRef<Value> array = s.getAll(op.getVector());
   InstOp mov = s.create(Opcode::Mov, getElementRegister(op.getType()),
                         Source(array, {.relative = true}),
@@ -69,7 +69,7 @@ static LogicalResult selectExtractDynamic(nir::ExtractDynamicOp op,
 
 static LogicalResult selectInsertDynamic(nir::InsertDynamicOp op, Selector &s) {
   if (!fitsInRegisters(op.getType()))
-    return failure();
+    return s.refuse("the vector cannot be indexed in registers");
   ArrayRef<Value> array = s.getAll(op.getVector());
   InstOp mov = s.create(
       Opcode::Mov, getRegisters(op.getType()), Source(s.get(op.getElement())),
@@ -79,10 +79,10 @@ static LogicalResult selectInsertDynamic(nir::InsertDynamicOp op, Selector &s) {
 }
 
 void ir3::populateValuePatterns(SelectionPatterns &patterns) {
-  patterns.add(selectConstant);
-  patterns.add(selectUndef);
-  patterns.add(selectVec);
-  patterns.add(selectExtract);
-  patterns.add(selectExtractDynamic);
-  patterns.add(selectInsertDynamic);
+  patterns.add("select-constant", selectConstant);
+  patterns.add("select-undef", selectUndef);
+  patterns.add("select-vec", selectVec);
+  patterns.add("select-extract", selectExtract);
+  patterns.add("select-extract-dynamic", selectExtractDynamic);
+  patterns.add("select-insert-dynamic", selectInsertDynamic);
 }

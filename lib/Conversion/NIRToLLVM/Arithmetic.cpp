@@ -24,7 +24,7 @@ template <typename Function>
 static void add(RewritePatternSet &patterns,
                 std::initializer_list<Opcode> opcodes, Function convert) {
   for (Opcode opcode : opcodes)
-    addExpansion(patterns, opcode, always,
+    addExpansion(patterns, "llvm-alu", opcode, always,
                  [=](Builder &b, Operation *op) -> Value {
                    return convert(b, AluOp(op));
                  });
@@ -285,7 +285,7 @@ static void populateFloatPatterns(RewritePatternSet &patterns,
   // An f64 cannot show which way an i64 was rounded, so that is left over.
   for (Opcode opcode : {F2F, I2F, U2F})
     addExpansion(
-        patterns, opcode,
+        patterns, "llvm-to-float", opcode,
         [=](Operation *op) {
           return !op->getOperand(0).getType().isInteger(64) ||
                  getDirectedRounding(AluOp(op), controls) == AluFlags::None;
@@ -327,28 +327,31 @@ void nir::populateArithmeticToLLVMPatterns(RewritePatternSet &patterns,
   populateIntegerPatterns(patterns);
   populateFloatPatterns(patterns, controls);
 
-  addExpansion<ConstantOp>(patterns, always, convertConstant);
+  addExpansion<ConstantOp>(patterns, "llvm-constant", always, convertConstant);
   addExpansion<UndefOp>(
-      patterns, [](UndefOp op) { return isData(op.getType()); },
+      patterns, "llvm-undef", [](UndefOp op) { return isData(op.getType()); },
       [](Builder &b, UndefOp op) {
         return freeze(b, LLVM::PoisonOp::create(b, op.getType()));
       });
-  addExpansion<VecOp>(patterns, always, [](Builder &b, VecOp op) {
+  addExpansion<VecOp>(patterns, "llvm-vec", always, [](Builder &b, VecOp op) {
     Value vector = LLVM::PoisonOp::create(b, op.getType());
     for (auto [index, element] : llvm::enumerate(op.getElements()))
       vector = insert(b, vector, element, b.i32(index));
     return vector;
   });
-  addExpansion<ExtractOp>(patterns, always, [](Builder &b, ExtractOp op) {
-    return extract(b, op.getVector(), b.i32(op.getIndex()));
-  });
-  addExpansion<ExtractDynamicOp>(
-      patterns, always, [](Builder &b, ExtractDynamicOp op) {
-        return extract(b, op.getVector(), getIndexInRange(b, op));
+  addExpansion<ExtractOp>(
+      patterns, "llvm-extract", always, [](Builder &b, ExtractOp op) {
+        return extract(b, op.getVector(), b.i32(op.getIndex()));
       });
-  addExpansion<InsertDynamicOp>(
-      patterns, always, [](Builder &b, InsertDynamicOp op) {
-        return insert(b, op.getVector(), op.getElement(),
-                      getIndexInRange(b, op));
-      });
+  addExpansion<ExtractDynamicOp>(patterns, "llvm-extract-dynamic", always,
+                                 [](Builder &b, ExtractDynamicOp op) {
+                                   return extract(b, op.getVector(),
+                                                  getIndexInRange(b, op));
+                                 });
+  addExpansion<InsertDynamicOp>(patterns, "llvm-insert-dynamic", always,
+                                [](Builder &b, InsertDynamicOp op) {
+                                  return insert(b, op.getVector(),
+                                                op.getElement(),
+                                                getIndexInRange(b, op));
+                                });
 }

@@ -176,7 +176,9 @@ namespace {
 struct AccessToLLVM : mlir::RewritePattern {
   AccessToLLVM(mlir::MLIRContext *context, StringRef name,
                const LLVMTarget &target)
-      : RewritePattern(name, /*benefit=*/1, context), target(target) {}
+      : RewritePattern(name, /*benefit=*/1, context), target(target) {
+    setDebugName("llvm-access");
+  }
 
   LogicalResult
   matchAndRewrite(Operation *op,
@@ -226,7 +228,7 @@ static LogicalResult checkStage(ModuleOp module) {
   return llvm::failure(result.wasInterrupted());
 }
 
-static void lowerForTarget(ModuleOp module, const LLVMTarget &target) {
+static LogicalResult lowerForTarget(ModuleOp module, const LLVMTarget &target) {
   RewritePatternSet patterns(module.getContext());
   populateScalarizePatterns(patterns);
   populateAccessPatterns(patterns);
@@ -241,7 +243,7 @@ static void lowerForTarget(ModuleOp module, const LLVMTarget &target) {
   LoweringOptions options = target.lowering;
   expandWhatLLVMLacks(options);
   populateLoweringPatterns(patterns, options);
-  Lowering(std::move(patterns)).run(module);
+  return Lowering(std::move(patterns)).run(module);
 }
 
 static LogicalResult checkNothingIsLeft(ModuleOp module) {
@@ -299,17 +301,20 @@ LogicalResult nir::convertToLLVM(ModuleOp module, const LLVMTarget &target) {
   if (failed(checkStage(module)))
     return llvm::failure();
   FloatControls controls = getShaderInfo(module).floatControls;
-  // This replaces the loops that carry vectors, so it precedes the search.
+  // These replace and make loops, so they precede the search.
   RewritePatternSet scalarize(module.getContext());
   populateScalarizePatterns(scalarize);
-  Lowering(std::move(scalarize)).run(module);
+  loweringExtensions.populate(module.getContext(), scalarize);
+  if (failed(Lowering(std::move(scalarize)).run(module)))
+    return llvm::failure();
   llvm::DenseSet<Operation *> joined = findConvergentLoops(module);
-  lowerForTarget(module, target);
+  if (failed(lowerForTarget(module, target)))
+    return llvm::failure();
 
   RewritePatternSet patterns(module.getContext());
   populateArithmeticToLLVMPatterns(patterns, controls);
-  Lowering(std::move(patterns)).run(module);
-  if (failed(checkNothingIsLeft(module)))
+  if (failed(Lowering(std::move(patterns)).run(module)) ||
+      failed(checkNothingIsLeft(module)))
     return llvm::failure();
 
   for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))

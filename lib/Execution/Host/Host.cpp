@@ -143,18 +143,20 @@ Value Host::buildPointer(Builder &b, nir::AccessOpInterface access) {
 
 void Host::populatePatterns(mlir::RewritePatternSet &patterns) {
   nir::addExpansion<nir::BufferSizeOp>(
-      patterns, nir::always, [this](Builder &b, nir::BufferSizeOp op) {
+      patterns, "host-buffer-size", nir::always,
+      [this](Builder &b, nir::BufferSizeOp op) {
         return b.zext(
             call<&Host::getBufferSize>(b, getPlace(b, op.getBuffer())), 32);
       });
-  nir::addExpansion<nir::BarrierOp>(
-      patterns, nir::always, [this](Builder &b, nir::BarrierOp op) {
-        if (op.getExecutionScope() >= nir::Scope::Workgroup)
-          call<&Host::wait>(b);
-        return Value();
-      });
+  nir::addExpansion<nir::BarrierOp>(patterns, "host-barrier", nir::always,
+                                    [this](Builder &b, nir::BarrierOp op) {
+                                      if (op.getExecutionScope() >=
+                                          nir::Scope::Workgroup)
+                                        call<&Host::wait>(b);
+                                      return Value();
+                                    });
   nir::addExpansion<nir::SystemValueOp>(
-      patterns,
+      patterns, "host-system-value",
       [](nir::SystemValueOp op) {
         return llvm::is_contained({SystemValue::LocalInvocationId,
                                    SystemValue::WorkgroupId,

@@ -10,6 +10,7 @@
 include "Dialect/IR3/IR/Dialect.td"
 include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/EnumAttr.td"
+include "mlir/Interfaces/ControlFlowInterfaces.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def IR3_Reg : TypeDef<IR3_Dialect, "Reg"> {
@@ -43,6 +44,20 @@ class IR3_Struct<string type> : Property<type, "", "const " # type # " &"> {
     return ::ir3::fromAttribute($_storage, stored,
                                 [&] { return $_reader.emitError(); });
   }];
+}
+
+// Holds nothing, and equals no other. Properties.h gives the reason.
+def IR3_Place : Property<"::ir3::detail::Place"> {
+  let defaultValue = "::ir3::detail::Place()";
+  let convertToAttribute = "return ::mlir::UnitAttr::get($_ctxt);";
+  let convertFromAttribute = "return ::mlir::success();";
+  let hashProperty = "::llvm::hash_code(0)";
+  let writeToMlirBytecode = "(void)$_storage;";
+  let readFromMlirBytecode = "(void)$_storage;";
+}
+
+def IR3_Instruction : NativeOpTrait<"Instruction"> {
+  let cppNamespace = "::ir3::trait";
 }
 
 def IR3_Phase : I32Enum<"Phase", "how far the back end has come", [

@@ -12,6 +12,8 @@
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/OpImplementation.h"
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 #include "Dialect/IR3/IR/Enums.h.inc"
@@ -33,10 +35,48 @@ inline uintptr_t opcodeIndex(mlir::Operation *op) {
 
 } // namespace ir3::detail
 
+namespace ir3::trait {
+template <typename ConcreteOp>
+struct Instruction : mlir::OpTrait::TraitBase<ConcreteOp, Instruction> {};
+} // namespace ir3::trait
+
 #define GET_OP_CLASSES
 #include "Dialect/IR3/IR/Ops.h.inc"
 
+/// No op is named `ir3.inst`, so a pattern on InstOp matches their trait.
+template <>
+struct mlir::OpRewritePattern<ir3::InstOp>
+    : mlir::detail::OpOrInterfaceRewritePatternBase<ir3::InstOp> {
+  using Base = OpRewritePattern;
+
+  OpRewritePattern(MLIRContext *context, PatternBenefit benefit = 1,
+                   ArrayRef<StringRef> generatedNames = {})
+      : OpOrInterfaceRewritePatternBase(MatchTraitOpTypeTag(),
+                                        TypeID::get<ir3::trait::Instruction>(),
+                                        benefit, context, generatedNames) {
+    // Freezing looks the trait up among the ops that are loaded.
+    context->getOrLoadDialect<ir3::IR3Dialect>();
+  }
+};
+
 namespace ir3 {
+
+/// An instruction with one opcode, for patterns and casts:
+/// `value.getDefiningOp<Inst<Opcode::MulF>>()`.
+template <adreno::Opcode Code>
+class Inst : public InstOp {
+public:
+  using InstOp::InstOp;
+
+  static bool classof(mlir::Operation *op) {
+    return detail::opcodeIndex(op) == uintptr_t(Code);
+  }
+  static llvm::StringRef getOperationName() {
+    static const std::string name =
+        (llvm::Twine("ir3.") + adreno::info(Code).mnemonic).str();
+    return name;
+  }
+};
 
 inline Register getRegister(mlir::Value value) {
   return llvm::cast<RegType>(value.getType()).getReg();
@@ -64,6 +104,9 @@ inline InstOp getDefiningInst(mlir::Value value, adreno::Opcode opcode) {
   auto inst = value.getDefiningOp<InstOp>();
   return inst && inst.getOpcode() == opcode ? inst : nullptr;
 }
+
+/// The phase of the shader that holds `op`, or `selected` outside of any.
+Phase getPhaseAround(mlir::Operation *op);
 
 /// Whether `op` reads or writes an `ir3.cell`.
 bool usesCell(mlir::Operation *op);

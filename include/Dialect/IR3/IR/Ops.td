@@ -38,7 +38,7 @@ def IR3_ShaderOp : IR3_Op<"shader", [IsolatedFromAbove]> {
 }
 
 def IR3_InstOp : IR3_Op<"inst",
-    [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+    [IR3_Instruction, DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
   let summary = "A machine instruction, named by its mnemonic";
   let description = [{
     Sources stand in the order of the opcode's slots. Each is `_` if absent, a
@@ -170,7 +170,9 @@ def IR3_UndefOp : IR3_FreeOp<"undef"> {
   }];
 }
 
-def IR3_InputOp : IR3_Op<"input", [MemoryEffects<[MemRead]>]> {
+// The hardware writes these registers, and a prefetch reads some that no op
+// does.
+def IR3_InputOp : IR3_Op<"input", [MemoryEffects<[MemRead, MemWrite]>]> {
   let summary = "A run of registers that is filled before the shader starts";
   let description = [{
     Stands in the first block of the body. `index` is an `adreno::SystemValue`,
@@ -207,18 +209,25 @@ def IR3_CellOp : IR3_Op<"cell", [MemoryEffects<[MemAlloc]>]> {
 // Terminators
 //===----------------------------------------------------------------------===//
 
-def IR3_GotoOp : IR3_Op<"goto", [Terminator]> {
+def IR3_Branching
+    : DeclareOpInterfaceMethods<BranchOpInterface, ["areTypesCompatible"]>;
+
+def IR3_GotoOp : IR3_Op<"goto", [Terminator, IR3_Branching]> {
   let summary = "Go on at another block";
   let description = [{
     ```mlir
     ir3.goto ^loop(%zero, %x:half)
     ```
   }];
-  let arguments = (ins Variadic<IR3_Reg>:$arguments);
+  let arguments = (ins Variadic<IR3_Reg>:$arguments, IR3_Place:$place);
   let successors = (successor AnySuccessor:$target);
+  let builders = [
+    OpBuilder<(ins "::mlir::ValueRange":$arguments, "::mlir::Block *":$target),
+              "build($_builder, $_state, arguments, detail::Place(), target);">];
 }
 
-def IR3_BranchOp : IR3_Op<"branch", [Terminator, AttrSizedOperandSegments]> {
+def IR3_BranchOp
+    : IR3_Op<"branch", [Terminator, AttrSizedOperandSegments, IR3_Branching]> {
   let summary = "Send each lane to one of two blocks";
   let description = [{
     The first block takes the lanes in which the condition holds (`if`), both do
@@ -240,8 +249,20 @@ def IR3_BranchOp : IR3_Op<"branch", [Terminator, AttrSizedOperandSegments]> {
                        EnumProp<IR3_BranchKind>:$kind,
                        DefaultValuedProp<IntProp<"uint32_t">, "0">:$inverted,
                        DefaultValuedProp<BoolProp, "false">:$uniform,
-                       DefaultValuedProp<BoolProp, "false">:$predicated);
+                       DefaultValuedProp<BoolProp, "false">:$predicated,
+                       IR3_Place:$place);
   let successors = (successor AnySuccessor:$thenBlock, AnySuccessor:$elseBlock);
+  let builders = [
+    OpBuilder<(ins "::mlir::ValueRange":$conditions,
+                   "::mlir::ValueRange":$thenArguments,
+                   "::mlir::ValueRange":$elseArguments, "BranchKind":$kind,
+                   "uint32_t":$inverted, "bool":$uniform, "bool":$predicated,
+                   "::mlir::Block *":$thenBlock, "::mlir::Block *":$elseBlock), [{
+      build($_builder, $_state, conditions, thenArguments, elseArguments, kind,
+            inverted, uniform, predicated, detail::Place(), thenBlock,
+            elseBlock);
+    }]>];
+  let hasCanonicalizeMethod = 1;
   let extraClassDeclaration = [{
     bool isInverted(unsigned condition) { return getInverted() >> condition & 1; }
     bool isDivergent() {
@@ -268,7 +289,7 @@ def IR3_ExitOp : IR3_Op<"exit", [Terminator]> {
   let builders = [OpBuilder<(ins), [{}]>];
 }
 
-def IR3_EdgesOp : IR3_Op<"edges", [Terminator]> {
+def IR3_EdgesOp : IR3_Op<"edges", [Terminator, IR3_Branching]> {
   let summary = "The blocks that the instructions before it may lead to";
   let description = [{
     Emits nothing. Once branches are instructions it ends every block but the
@@ -279,7 +300,10 @@ def IR3_EdgesOp : IR3_Op<"edges", [Terminator]> {
     ir3.edges [^join]
     ```
   }];
+  let arguments = (ins IR3_Place:$place);
   let successors = (successor VariadicSuccessor<AnySuccessor>:$targets);
+  let builders = [OpBuilder<(ins "::mlir::BlockRange":$targets),
+      "build($_builder, $_state, detail::Place(), targets);">];
 }
 
 #endif // IR3_DIALECT_IR3_IR_OPS_TD

@@ -71,6 +71,15 @@ struct InstDesc {
   }
 };
 
+namespace detail {
+/// Makes a terminator differ from every other, so that MLIR's region
+/// simplification never merges two blocks. A block's place in the layout
+/// decides which lanes run it together, and a ballot can tell.
+struct Place {
+  bool operator==(const Place &other) const { return this == &other; }
+};
+} // namespace detail
+
 /// What a builder puts in one source slot. It refers to a run without owning
 /// it.
 class Source {

@@ -15,6 +15,7 @@
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/OpDefinition.h"
 #include "mlir/IR/OpImplementation.h"
+#include "mlir/IR/PatternMatch.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -90,6 +91,22 @@ struct Alu : mlir::OpTrait::TraitBase<ConcreteOp, Alu> {
 } // namespace trait
 
 } // namespace nir
+
+/// A pattern on AluOp matches every op with their trait.
+template <>
+struct mlir::OpRewritePattern<nir::AluOp>
+    : mlir::detail::OpOrInterfaceRewritePatternBase<nir::AluOp> {
+  using Base = OpRewritePattern;
+
+  OpRewritePattern(MLIRContext *context, PatternBenefit benefit = 1,
+                   ArrayRef<StringRef> generatedNames = {})
+      : OpOrInterfaceRewritePatternBase(MatchTraitOpTypeTag(),
+                                        TypeID::get<nir::trait::Alu>(), benefit,
+                                        context, generatedNames) {
+    // Freezing looks the trait up among the ops that are loaded.
+    context->getOrLoadDialect<nir::NirDialect>();
+  }
+};
 
 #include "Dialect/NIR/IR/Interfaces.h.inc"
 

@@ -1,8 +1,9 @@
 //===- Expansion.h - Patterns that replace an op by an expression ---------===//
 //
-// Most lowerings are a condition and a function that builds the replacement:
+// Most lowerings are a name, a condition and a function that builds the
+// replacement. This is short for an ordinary pattern that does so:
 //
-//   addExpansion<FDivOp>(patterns, always, [](Builder &b, FDivOp op) {
+//   addExpansion<FDivOp>(patterns, "div", always, [](Builder &b, FDivOp op) {
 //     return b.fmul(op.getLhs(), b.frcp(op.getRhs()));
 //   });
 //
@@ -12,7 +13,7 @@
 #define IR3_DIALECT_NIR_LOWERING_EXPANSION_H
 
 #include "Dialect/NIR/IR/Builder.h"
-#include "mlir/IR/PatternMatch.h"
+#include "Support/Patterns.h"
 
 namespace nir {
 
@@ -22,20 +23,24 @@ using Expander = std::function<mlir::Value(Builder &, mlir::Operation *)>;
 
 inline bool always(mlir::Operation *) { return true; }
 
-void addExpansion(mlir::RewritePatternSet &patterns, llvm::StringRef opName,
-                  ExpansionCondition condition, Expander expander);
-void addExpansion(mlir::RewritePatternSet &patterns, Opcode opcode,
-                  ExpansionCondition condition, Expander expander);
+void addExpansion(mlir::RewritePatternSet &patterns, ir3::PatternName name,
+                  llvm::StringRef opName, ExpansionCondition condition,
+                  Expander expander, mlir::PatternBenefit benefit = 1);
+void addExpansion(mlir::RewritePatternSet &patterns, ir3::PatternName name,
+                  Opcode opcode, ExpansionCondition condition,
+                  Expander expander, mlir::PatternBenefit benefit = 1);
 
 template <typename OpT, typename Condition, typename Function>
-void addExpansion(mlir::RewritePatternSet &patterns, Condition condition,
-                  Function expander) {
+void addExpansion(mlir::RewritePatternSet &patterns, ir3::PatternName name,
+                  Condition condition, Function expander,
+                  mlir::PatternBenefit benefit = 1) {
   addExpansion(
-      patterns, OpT::getOperationName(),
+      patterns, name, OpT::getOperationName(),
       [=](mlir::Operation *op) { return condition(llvm::cast<OpT>(op)); },
       [=](Builder &b, mlir::Operation *op) -> mlir::Value {
         return expander(b, llvm::cast<OpT>(op));
-      });
+      },
+      benefit);
 }
 
 /// A copy of `op` with another result type, for the caller to edit.

@@ -9,8 +9,9 @@
 #define IR3_DIALECT_NIR_LOWERING_PATTERNS_H
 
 #include "Dialect/NIR/IR/Enums.h"
+#include "Support/Extensions.h"
+#include "Support/Patterns.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "mlir/IR/PatternMatch.h"
 
 #include <bitset>
 
@@ -48,8 +49,14 @@ bool hasExpansion(Opcode opcode);
 /// Whether `LoweringOptions::derive` can remove the system value.
 bool hasDerivation(SystemValue kind);
 
-/// Every family that `options` asks for, in the order in which they must be
-/// tried: all others expect scalars, and expansions expect legal widths.
+/// A plugin's lowerings join those of every back end. Among patterns of equal
+/// benefit, only scalarization comes before them.
+inline constexpr ir3::ExtensionPoint<mlir::RewritePatternSet &>
+    loweringExtensions{"nir-lower"};
+
+/// Those of plugins and every family that `options` asks for, in the order in
+/// which they must be tried: all others expect scalars, and expansions expect
+/// legal widths.
 void populateLoweringPatterns(mlir::RewritePatternSet &patterns,
                               const LoweringOptions &options);
 
@@ -68,24 +75,22 @@ void populateSubgroupPatterns(mlir::RewritePatternSet &patterns,
 void populateSystemValuePatterns(mlir::RewritePatternSet &patterns,
                                  const LoweringOptions &options);
 
-/// Applies patterns to nir ops in one forward walk that also visits the ops
-/// which they build, and then erases the values that they left unused.
+/// Applies patterns in one forward walk that also visits the ops which they
+/// build, and then erases the values that they left unused.
 ///
-/// The patterns for an op are tried in the order in which they were added. One
-/// may insert ops only before its root or within its regions, may erase only
-/// its root, and must not match its own output.
+/// The patterns for an op are tried by benefit, and then in the order in which
+/// they were added. The walk goes on from where the root was, so it misses ops
+/// that are inserted further up. A pattern must not erase an op that holds its
+/// root. One that keeps matching its own output is reported.
 class Lowering {
 public:
-  explicit Lowering(mlir::RewritePatternSet &&patterns);
+  explicit Lowering(mlir::RewritePatternSet &&patterns)
+      : patterns(std::move(patterns), /*areOptional=*/false) {}
 
-  void run(mlir::Operation *root) const;
+  mlir::LogicalResult run(mlir::Operation *root);
 
 private:
-  bool lowerBlock(mlir::Block &block, mlir::PatternRewriter &rewriter) const;
-
-  std::vector<std::unique_ptr<mlir::RewritePattern>> owned;
-  std::array<llvm::SmallVector<const mlir::RewritePattern *, 4>, numOpcodes>
-      byOpcode;
+  ir3::PatternTable patterns;
 };
 
 /// What the passes of the same names do.

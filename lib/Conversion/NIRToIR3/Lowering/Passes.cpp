@@ -116,23 +116,22 @@ struct LowerForTargetPass
   void runOnOperation() override {
     ModuleOp module = getOperation();
     FailureOr<Target> target = getTarget(module);
-    if (failed(target))
-      return signalPassFailure();
-    getLowering(chooseOptions(*target, nir::getShaderInfo(module))).run(module);
+    if (failed(target) ||
+        failed(getLowering(chooseOptions(*target, nir::getShaderInfo(module)))
+                   .run(module)))
+      signalPassFailure();
   }
 
-  const nir::Lowering &getLowering(const nir::LoweringOptions &options) {
-    for (const auto &[known, lowering] : lowerings)
+  nir::Lowering &getLowering(const nir::LoweringOptions &options) {
+    for (auto &[known, lowering] : lowerings)
       if (known == options)
-        return *lowering;
+        return lowering;
     RewritePatternSet patterns(&getContext());
     nir::populateLoweringPatterns(patterns, options);
-    auto lowering = std::make_shared<nir::Lowering>(std::move(patterns));
-    return *lowerings.emplace_back(options, lowering).second;
+    return lowerings.emplace_back(options, std::move(patterns)).second;
   }
 
   /// One for each set of options so far. A GPU has two or three.
-  std::vector<std::pair<nir::LoweringOptions, std::shared_ptr<nir::Lowering>>>
-      lowerings;
+  std::vector<std::pair<nir::LoweringOptions, nir::Lowering>> lowerings;
 };
 } // namespace

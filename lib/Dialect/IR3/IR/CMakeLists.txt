@@ -1,4 +1,5 @@
 ir3_add_library(IR3Dialect
+  Branches.cpp
   Builder.cpp
   Dialect.cpp
   NirLevelOps.cpp
@@ -11,6 +12,7 @@ ir3_add_library(IR3Dialect
   DEPENDS IR3DialectIncGen IR3ISAGenerated IR3NirLevelIncGen
   LINK
   IR3ISA
+  MLIRControlFlowInterfaces
   MLIRIR
   MLIRSideEffectInterfaces
 )

@@ -66,25 +66,30 @@ bool ir3::isMovable(Operation *op) {
          !readsFirstLane(inst) && !usesCell(op);
 }
 
-void InstOp::getEffects(
-    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
-  // Once a result has its register, moving or merging it could overwrite
-  // another.
-  bool allocated = getNumResults() && getRegister(getResult(0)).isAllocated() &&
-                   !getRegister(getResult(0)).isAddress();
-  if (!allocated && isMovable(*this))
-    return;
-  effects.emplace_back(MemoryEffects::Read::get());
-  if (allocated || !isRemovable(*this) || getInfo().convergent)
-    effects.emplace_back(MemoryEffects::Write::get());
+Phase ir3::getPhaseAround(Operation *op) {
+  auto shader = dyn_cast_if_present<ShaderOp>(op->getParentOp());
+  return shader ? shader.getPhase() : Phase::Selected;
 }
 
-MutableOperandRange ir3::getSuccessorArguments(Operation *terminator,
-                                               unsigned index) {
-  if (auto branch = dyn_cast<BranchOp>(terminator))
-    return index ? branch.getElseArgumentsMutable()
-                 : branch.getThenArgumentsMutable();
-  return MutableOperandRange(terminator);
+void InstOp::getEffects(
+    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  Register result = getNumResults() ? getRegister(getResult(0)) : Register();
+  // Once a result has its register, moving or merging it could overwrite
+  // another. An address has its name from the start, but not yet its place.
+  bool isPlaced = result.isAddress() ? getPhaseAround(*this) >= Phase::Pinned
+                                     : result.isAllocated();
+  bool movable = isMovable(*this);
+  // A read keeps the others in their block: their files are small, and a shared
+  // register changes under the lanes that have left a loop.
+  if (movable && !isPlaced && result.isGeneral())
+    return;
+  effects.emplace_back(MemoryEffects::Read::get());
+  if (isPlaced || !isRemovable(*this) || getInfo().convergent)
+    effects.emplace_back(MemoryEffects::Write::get());
+  else if (!movable && getInfo().reads)
+    // A load may be volatile: each gives a new value, but an unused one can go.
+    effects.emplace_back(MemoryEffects::Allocate::get(),
+                         getOperation()->getResult(0));
 }
 
 void ExitOp::build(OpBuilder &, OperationState &state) {

@@ -12,8 +12,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Common.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
-#include "Folder.h"
 
 #include "mlir/IR/Dominance.h"
 

@@ -8,8 +8,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Common.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
-#include "Folder.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_DCE

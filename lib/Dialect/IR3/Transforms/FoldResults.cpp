@@ -1,11 +1,11 @@
-//===- FoldResults.cpp - Rules that take an instruction into a result -----===//
+//===- FoldResults.cpp - Take an instruction into a result ----------------===//
 //
 // These change what the instruction before gives, so it must have no other use.
 // A comparison is copied instead: that is no longer, and one step shallower.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Folder.h"
+#include "Common.h"
 
 using namespace ir3;
 using adreno::Condition;
@@ -24,7 +24,7 @@ static bool inOneFile(InstOp a, InstOp b) {
 
 /// A copy of `inst`, beside it, with another opcode and result.
 static InstOp recreate(InstOp inst, Opcode opcode, Register result,
-                       Folder &folder) {
+                       PatternRewriter &rewriter) {
   llvm::SmallVector<Value, 4> values(inst->getOperands());
   llvm::SmallVector<Source, 3> sources;
   const InstDesc &desc = inst.desc();
@@ -32,35 +32,44 @@ static InstOp recreate(InstOp inst, Opcode opcode, Register result,
     sources.emplace_back(llvm::ArrayRef(values).slice(desc.firstOperand(slot),
                                                       desc.sources[slot].size),
                          desc.sources[slot].modifiers);
-  return folder.before(inst).create(opcode, result, sources, desc);
+  rewriter.setInsertionPoint(inst);
+  return Builder(rewriter, inst.getLoc()).create(opcode, result, sources, desc);
 }
 
 /// (sat)max.f(x, x) -> x, with (sat) on the instruction that gives x
-InstOp ir3::foldSaturation(InstOp inst, Folder &folder) {
-  if (inst.getOpcode() != Opcode::MaxF || !inst.fields().sat)
-    return nullptr;
+static LogicalResult foldSaturation(Inst<Opcode::MaxF> inst,
+                                    PatternRewriter &rewriter) {
   Value input = inst.getSource(0u);
+  if (!inst.fields().sat || input != inst.getSource(1) || !isPlainAlu(inst) ||
+      inst.modifiers(0) != Modifiers() || inst.modifiers(1) != Modifiers())
+    return rewriter.notifyMatchFailure(inst, "it does more than saturate");
   InstOp producer = getPlainProducer(input);
-  if (!producer || input != inst.getSource(1) || !input.hasNUses(2) ||
-      inst.modifiers(0) != Modifiers() || inst.modifiers(1) != Modifiers() ||
-      !producer.getInfo().allowsSat || !inOneFile(inst, producer) ||
+  if (!producer || !producer.getInfo().allowsSat ||
+      !inOneFile(inst, producer) ||
       producer.getInfo().sourceKind != SourceKind::Float)
-    return nullptr;
-  producer.fields().sat = true;
-  return folder.replace(inst, input);
+    return rewriter.notifyMatchFailure(inst, "the producer cannot saturate");
+  if (!input.hasNUses(2))
+    return rewriter.notifyMatchFailure(inst, "the source has other uses");
+  rewriter.modifyOpInPlace(producer, [&] { producer.fields().sat = true; });
+  rewriter.replaceOp(inst, input);
+  return success();
 }
 
 /// absneg.f(neg mul.f(a, b)) -> mul.f(neg a, b), for users without modifiers
-InstOp ir3::foldNegatedProduct(InstOp inst, Folder &folder) {
-  if (inst.getOpcode() != Opcode::AbsnegF || inst.fields().sat ||
-      inst.modifiers(0) != Modifiers{.neg = true})
-    return nullptr;
-  InstOp product = getDefiningInst(inst.getSource(0u), Opcode::MulF);
-  if (!product || !product->hasOneUse() || product.fields().sat ||
-      !inOneFile(inst, product))
-    return nullptr;
-  product.modifiers(0).neg = !product.modifiers(0).neg;
-  return folder.replace(inst, product->getResult(0));
+static LogicalResult foldNegatedProduct(Inst<Opcode::AbsnegF> inst,
+                                        PatternRewriter &rewriter) {
+  if (inst.fields().sat || inst.modifiers(0) != Modifiers{.neg = true} ||
+      !isPlainAlu(inst))
+    return rewriter.notifyMatchFailure(inst, "it does more than negate");
+  auto product = inst.getSource(0u).getDefiningOp<Inst<Opcode::MulF>>();
+  if (!product || product.fields().sat || !inOneFile(inst, product))
+    return rewriter.notifyMatchFailure(inst, "the source is no plain product");
+  if (!product->hasOneUse())
+    return rewriter.notifyMatchFailure(inst, "the product has other uses");
+  rewriter.modifyOpInPlace(
+      product, [&] { product.modifiers(0).neg = !product.modifiers(0).neg; });
+  rewriter.replaceOp(inst, product->getResult(0));
+  return success();
 }
 
 /// The opcode that does what `producer` does and then converts as `cov` would.
@@ -112,19 +121,20 @@ static bool isResize(InstOp inst) {
 }
 
 /// cov.f32f16(add.f(a, b)) -> add.f(a, b) with a half result
-InstOp ir3::foldConversion(InstOp inst, Folder &folder) {
-  if (!isResize(inst))
-    return nullptr;
+static LogicalResult foldConversion(Inst<Opcode::Mov> inst,
+                                    PatternRewriter &rewriter) {
+  if (!isResize(inst) || !isPlainAlu(inst))
+    return rewriter.notifyMatchFailure(inst, "it is no plain change of size");
   InstOp producer = getPlainProducer(inst.getSource(0u));
-  if (!producer || !inOneFile(inst, producer) ||
-      !(producer->hasOneUse() || isComparison(producer)))
-    return nullptr;
-  std::optional<Opcode> opcode = getConvertingOpcode(producer, inst.fields());
-  if (!opcode)
-    return nullptr;
-  InstOp converting =
-      recreate(producer, *opcode, getRegister(inst->getResult(0)), folder);
-  return folder.replace(inst, converting->getResult(0));
+  std::optional<Opcode> opcode =
+      producer ? getConvertingOpcode(producer, inst.fields()) : std::nullopt;
+  if (!opcode || !inOneFile(inst, producer))
+    return rewriter.notifyMatchFailure(inst, "the producer cannot convert");
+  if (!producer->hasOneUse() && !isComparison(producer))
+    return rewriter.notifyMatchFailure(inst, "the source has other uses");
+  rewriter.replaceOp(inst, recreate(producer, *opcode,
+                                    getRegister(inst->getResult(0)), rewriter));
+  return success();
 }
 
 static std::optional<Condition> getOpposite(InstOp comparison) {
@@ -140,33 +150,40 @@ static std::optional<Condition> getOpposite(InstOp comparison) {
 }
 
 /// cmps.ne(cmps.lt(a, b), 0) -> cmps.lt(a, b), and so for and.b into p0
-InstOp ir3::foldZeroTest(InstOp inst, Folder &folder) {
+static LogicalResult foldZeroTest(InstOp inst, PatternRewriter &rewriter,
+                                  bool hasBitPredicates) {
   Condition test = inst.fields().condition;
-  if (inst.getOpcode() != Opcode::CmpsS || test < Condition::EQ ||
-      getImmediate(inst.getSource(1)) != 0u)
-    return nullptr;
+  if (test < Condition::EQ || getImmediate(inst.getSource(1)) != 0u ||
+      !isPlainAlu(inst))
+    return rewriter.notifyMatchFailure(inst,
+                                       "it is no plain test against zero");
   InstOp producer = getPlainProducer(inst.getSource(0u));
   Register result = getRegister(inst->getResult(0));
+  if (!producer || !producer.getInfo().allowsPredicateDst ||
+      !(result.isPredicate() || inOneFile(inst, producer)))
+    return rewriter.notifyMatchFailure(inst,
+                                       "the producer cannot write the result");
   // A predicate that is kept across blocks may have to be computed again, from
   // sources that would have to live as long.
-  if (!producer || !producer.getInfo().allowsPredicateDst ||
-      !(result.isPredicate() || inOneFile(inst, producer)) ||
-      (producer->getBlock() != inst->getBlock() && !producer->hasOneUse()))
-    return nullptr;
+  if (producer->getBlock() != inst->getBlock() && !producer->hasOneUse())
+    return rewriter.notifyMatchFailure(inst,
+                                       "the source is shared between blocks");
 
   std::optional<Condition> condition = producer.fields().condition;
   if (!isComparison(producer)) {
-    if (!result.isPredicate() || !folder.gpu.bitopsCanWritePredicates ||
-        test == Condition::EQ || converts(producer))
-      return nullptr;
+    if (!result.isPredicate() || !hasBitPredicates || test == Condition::EQ ||
+        converts(producer))
+      return rewriter.notifyMatchFailure(
+          inst, "the bit operation cannot be the test");
   } else if (test == Condition::EQ) {
     condition = getOpposite(producer);
   }
   if (!condition)
-    return nullptr;
-  InstOp direct = recreate(producer, producer.getOpcode(), result, folder);
+    return rewriter.notifyMatchFailure(inst, "the comparison has no opposite");
+  InstOp direct = recreate(producer, producer.getOpcode(), result, rewriter);
   direct.fields().condition = *condition;
-  return folder.replace(inst, direct->getResult(0));
+  rewriter.replaceOp(inst, direct);
+  return success();
 }
 
 /// The f16 bits of an f32 immediate, if they are the same number.
@@ -193,10 +210,8 @@ static Value getWidenedFloat(Value value) {
 }
 
 /// The blender takes a colour in half registers as well as in full ones.
-void ir3::narrowColors(ShaderOp shader, Folder &folder) {
-  auto exit = llvm::dyn_cast<ExitOp>(shader.getBody().back().back());
-  if (!exit)
-    return;
+static LogicalResult narrowColor(ExitOp exit, PatternRewriter &rewriter) {
+  auto shader = exit->getParentOfType<ShaderOp>();
   llvm::MutableArrayRef<mlir::OpOperand> rest = exit->getOpOperands();
   for (auto [output, size] :
        llvm::zip(shader.getInfo().outputs, exit.getRunSizes())) {
@@ -210,15 +225,34 @@ void ir3::narrowColors(ShaderOp shader, Folder &folder) {
                  value.getDefiningOp<UndefOp>();
         }))
       continue;
-    for (mlir::OpOperand &use : run) {
-      Value wide = use.get();
-      if (Value half = getWidenedFloat(wide))
-        use.set(half);
-      else if (std::optional<uint32_t> bits = getHalfImmediate(wide))
-        use.set(folder.before(exit).imm(*bits, true));
-      else
-        use.set(folder.before(exit).undef(Register::general(true)));
-      folder.eraseIfDead(wide);
-    }
+    Builder b(rewriter, exit.getLoc());
+    rewriter.modifyOpInPlace(exit, [&] {
+      for (mlir::OpOperand &use : run) {
+        if (Value half = getWidenedFloat(use.get()))
+          use.set(half);
+        else if (std::optional<uint32_t> bits = getHalfImmediate(use.get()))
+          use.set(b.imm(*bits, true));
+        else
+          use.set(b.undef(Register::general(true)));
+      }
+    });
+    return success();
   }
+  return rewriter.notifyMatchFailure(exit, "no colour is widened from halves");
+}
+
+void ir3::populateResultPatterns(RewritePatternSet &patterns,
+                                 const adreno::GPU &gpu) {
+  addPattern(patterns, "fold-saturation", foldSaturation);
+  addPattern(patterns, "fold-negated-product", foldNegatedProduct);
+  addPattern(patterns, "fold-conversion", foldConversion);
+  addPattern<Inst<Opcode::CmpsS>>(patterns, "fold-zero-test",
+                                  [has = gpu.bitopsCanWritePredicates](
+                                      InstOp inst, PatternRewriter &rewriter) {
+                                    return foldZeroTest(inst, rewriter, has);
+                                  });
+}
+
+void ir3::populateColorPatterns(RewritePatternSet &patterns) {
+  addPattern(patterns, "narrow-color", narrowColor);
 }

@@ -1,23 +1,36 @@
-//===- FoldSources.cpp - Rules that take an instruction into a source -----===//
+//===- FoldSources.cpp - Take an instruction into a source ----------------===//
 //
 // These cost their user nothing, so most apply however many users there are.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Folder.h"
+#include "Common.h"
 
 using namespace ir3;
 using adreno::SourceKind;
 using adreno::Type;
 
+/// The instruction that feeds a slot, if there is one with this opcode.
+static InstOp findSource(InstOp inst, unsigned slot, Opcode opcode) {
+  Value source = inst.getSource(slot);
+  return source ? getDefiningInst(source, opcode) : nullptr;
+}
+
+static LogicalResult setSource(InstOp inst, unsigned slot, const Source &source,
+                               PatternRewriter &rewriter) {
+  rewriter.modifyOpInPlace(inst, [&] { inst.setSource(slot, source); });
+  return success();
+}
+
 /// op(absneg.f(neg x)) -> op(neg x)
-InstOp ir3::foldModifiers(InstOp inst, Folder &folder) {
+static LogicalResult foldModifiers(InstOp inst, PatternRewriter &rewriter) {
   const adreno::OpcodeInfo &info = inst.getInfo();
   if (info.sourceKind != SourceKind::Float)
-    return nullptr;
+    return rewriter.notifyMatchFailure(inst, "its sources are not floats");
   for (unsigned slot = 0; slot < info.numSrcs; ++slot) {
-    InstOp absneg = getDefiningInst(inst.getSource(slot), Opcode::AbsnegF);
-    if (!absneg || !isPlainAlu(absneg) || absneg.fields().sat)
+    InstOp absneg = findSource(inst, slot, Opcode::AbsnegF);
+    if (!absneg || !isPlainAlu(absneg) || absneg.fields().sat ||
+        !isPlainAlu(inst))
       continue;
     Source source = getWholeSource(absneg, 0);
     Modifiers outer = inst.modifiers(slot);
@@ -25,21 +38,20 @@ InstOp ir3::foldModifiers(InstOp inst, Folder &folder) {
     source.modifiers.abs |= outer.abs;
     if ((source.modifiers.abs && !info.srcs[slot].abs) || !info.srcs[slot].neg)
       continue;
-    folder.setSource(inst, slot, source);
-    return inst;
+    return setSource(inst, slot, source, rewriter);
   }
-  return nullptr;
+  return rewriter.notifyMatchFailure(inst, "no slot can take in an absneg.f");
 }
 
 /// op(cov.f32f16(c)) -> op(hc). An instruction narrows a const by its own type.
-InstOp ir3::foldNarrowedConst(InstOp inst, Folder &folder) {
+static LogicalResult foldNarrowedConst(InstOp inst, PatternRewriter &rewriter) {
   const adreno::OpcodeInfo &info = inst.getInfo();
   if (info.category != 2 && info.category != 3)
-    return nullptr;
+    return rewriter.notifyMatchFailure(inst, "it is neither cat2 nor cat3");
   bool isFloat = info.sourceKind == SourceKind::Float;
   for (unsigned slot = 0; slot < info.numSrcs; ++slot) {
-    InstOp cov = getDefiningInst(inst.getSource(slot), Opcode::Mov);
-    if (!cov || !isPlainAlu(cov) ||
+    InstOp cov = findSource(inst, slot, Opcode::Mov);
+    if (!cov || !isPlainAlu(cov) || !isPlainAlu(inst) ||
         !(info.srcs[slot].constant || info.commutative))
       continue;
     auto wide = cov.getSource(0u).getDefiningOp<ConstOp>();
@@ -51,11 +63,11 @@ InstOp ir3::foldNarrowedConst(InstOp inst, Folder &folder) {
     // Only one of the first two sources can be a const.
     if (slot < 2 && info.numSrcs > 1 && isFree(inst.getSource(1 - slot)))
       continue;
-    Value narrow = folder.before(inst).constant(wide.getIndex(), true);
-    folder.setSource(inst, slot, {narrow, inst.modifiers(slot)});
-    return inst;
+    Value narrow =
+        Builder(rewriter, inst.getLoc()).constant(wide.getIndex(), true);
+    return setSource(inst, slot, {narrow, inst.modifiers(slot)}, rewriter);
   }
-  return nullptr;
+  return rewriter.notifyMatchFailure(inst, "no slot can take a narrowed const");
 }
 
 static void swapSources(InstOp inst, unsigned a, unsigned b) {
@@ -65,59 +77,76 @@ static void swapSources(InstOp inst, unsigned a, unsigned b) {
 }
 
 /// sel(a, cmps.ne(x, 0), b) -> sel(a, x, b)
-InstOp ir3::foldSelectCondition(InstOp inst, Folder &folder) {
-  if (inst.getOpcode() != Opcode::SelB32 && inst.getOpcode() != Opcode::SelB16)
-    return nullptr;
+static LogicalResult foldSelectCondition(InstOp inst,
+                                         PatternRewriter &rewriter) {
+  if (!isPlainAlu(inst))
+    return rewriter.notifyMatchFailure(inst, notPlain);
   InstOp test = getDefiningInst(inst.getSource(1), Opcode::CmpsS);
   if (!test || !isPlainAlu(test) || converts(test) ||
       getImmediate(test.getSource(1)) != 0u ||
       !isInRegister(test.getSource(0u)))
-    return nullptr;
-  if (test.fields().condition == adreno::Condition::EQ)
-    swapSources(inst, 0, 2);
-  else if (test.fields().condition != adreno::Condition::NE)
-    return nullptr;
-  folder.setSource(inst, 1, test.getSource(0u));
-  return inst;
+    return rewriter.notifyMatchFailure(inst,
+                                       "the condition is no test against zero");
+  adreno::Condition condition = test.fields().condition;
+  if (condition != adreno::Condition::EQ && condition != adreno::Condition::NE)
+    return rewriter.notifyMatchFailure(inst, "the test is not for equality");
+  rewriter.modifyOpInPlace(inst, [&] {
+    if (condition == adreno::Condition::EQ)
+      swapSources(inst, 0, 2);
+    inst.setSource(1, test.getSource(0u));
+  });
+  return success();
 }
 
-/// The `mov` from `c<a0.x + k>` that defines `value`, if `user` may read the
+/// The a0.x of the last indexed instruction before `op`, if that is near.
+static Value findLatestIndex(mlir::Operation *op) {
+  constexpr unsigned maxDistance = 256;
+  for (unsigned i = 0; i < maxDistance && (op = op->getPrevNode()); ++i)
+    if (auto inst = llvm::dyn_cast<InstOp>(op); inst && inst.getIndex())
+      return inst.getIndex();
+  return {};
+}
+
+/// The `mov` from `c<a0.x + k>` in a slot, if `user` may read the
 /// const instead. One that has other uses may stay, and is not worth loading
 /// a0.x again. A run is an array in registers, even if its elements are consts.
-static InstOp getRelativeRead(Value value, InstOp user, const Folder &folder) {
-  InstOp mov = getDefiningInst(value, Opcode::Mov);
+static InstOp getRelativeRead(InstOp user, unsigned slot) {
+  InstOp mov = findSource(user, slot, Opcode::Mov);
   if (mov && mov.modifiers(0).relative && !mov.desc().relativeDst &&
       mov.desc().sources[0].size == 1 &&
       mov.fields().type == mov.fields().srcType &&
       mov.getSource(0u).getDefiningOp<ConstOp>() &&
       mov->getBlock() == user->getBlock() &&
-      (value.hasOneUse() || mov.getIndex() == folder.latestIndex))
+      (mov->hasOneUse() || mov.getIndex() == findLatestIndex(user)))
     return mov;
   return nullptr;
 }
 
 /// mad(x, c, y) -> mad(c, x, y). The middle source can only be a register.
-InstOp ir3::commuteMiddleSource(InstOp inst, Folder &folder) {
+static LogicalResult commuteMiddleSource(InstOp inst,
+                                         PatternRewriter &rewriter) {
   auto needsNoRegister = [&](unsigned slot) {
-    return !isInRegister(inst.getSource(slot)) ||
-           getRelativeRead(inst.getSource(slot), inst, folder);
+    return !isInRegister(inst.getSource(slot)) || getRelativeRead(inst, slot);
   };
-  if (inst.getInfo().category != 3 || !inst.getInfo().commutative ||
-      needsNoRegister(0) || !needsNoRegister(1))
-    return nullptr;
-  swapSources(inst, 0, 1);
-  return inst;
+  if (inst.getInfo().category != 3 || !inst.getInfo().commutative)
+    return rewriter.notifyMatchFailure(inst, "it is no commutative cat3");
+  if (!needsNoRegister(1) || needsNoRegister(0))
+    return rewriter.notifyMatchFailure(inst, "a swap would save no move");
+  if (!isPlainAlu(inst))
+    return rewriter.notifyMatchFailure(inst, notPlain);
+  rewriter.modifyOpInPlace(inst, [&] { swapSources(inst, 0, 1); });
+  return success();
 }
 
 /// op(mov(c<a0.x + k>)) -> op(c<a0.x + k>)
-InstOp ir3::foldRelativeConst(InstOp inst, Folder &folder) {
+static LogicalResult foldRelativeConst(InstOp inst, PatternRewriter &rewriter) {
   const adreno::OpcodeInfo &info = inst.getInfo();
-  if ((info.category != 2 && info.category != 3) ||
-      !getRegister(inst->getResult(0)).isGeneral())
-    return nullptr;
+  if (info.category != 2 && info.category != 3)
+    return rewriter.notifyMatchFailure(inst, "it is neither cat2 nor cat3");
   for (unsigned slot = 0; slot < info.numSrcs; ++slot) {
-    InstOp mov = getRelativeRead(inst.getSource(slot), inst, folder);
-    if (!mov || !info.srcs[slot].relativeConst)
+    InstOp mov = getRelativeRead(inst, slot);
+    if (!mov || !info.srcs[slot].relativeConst || !isPlainAlu(inst) ||
+        !getRegister(inst->getResult(0)).isGeneral())
       continue;
     if (info.category == 2 && info.numSrcs == 2 &&
         !isInRegister(inst.getSource(1 - slot)))
@@ -127,9 +156,25 @@ InstOp ir3::foldRelativeConst(InstOp inst, Folder &folder) {
       continue;
     Source source(mov.getSource(0u), inst.modifiers(slot));
     source.modifiers.relative = true;
-    inst.addIndex(mov.getIndex());
-    folder.setSource(inst, slot, source);
-    return inst;
+    rewriter.modifyOpInPlace(inst, [&] {
+      inst.addIndex(mov.getIndex());
+      inst.setSource(slot, source);
+    });
+    return success();
   }
-  return nullptr;
+  return rewriter.notifyMatchFailure(inst, "no slot can take an indexed const");
+}
+
+void ir3::populateSourcePatterns(RewritePatternSet &patterns) {
+  addPattern(patterns, "fold-modifiers", foldModifiers);
+  addPattern(patterns, "fold-narrowed-const", foldNarrowedConst);
+  addPattern<Inst<Opcode::SelB16>>(patterns, "fold-select-condition",
+                                   foldSelectCondition);
+  addPattern<Inst<Opcode::SelB32>>(patterns, "fold-select-condition",
+                                   foldSelectCondition);
+}
+
+void ir3::populateOperandPatterns(RewritePatternSet &patterns) {
+  addPattern(patterns, "commute-middle-source", commuteMiddleSource);
+  addPattern(patterns, "fold-relative-const", foldRelativeConst);
 }

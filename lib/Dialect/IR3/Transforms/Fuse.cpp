@@ -1,20 +1,20 @@
-//===- Fuse.cpp - Rules that make one cat3 instruction of two -------------===//
+//===- Fuse.cpp - Make one cat3 instruction of two ------------------------===//
 //
 // The inner instruction must have no other use, or it would stay. It must also
 // be in the same block, or its work might move into a loop.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Folder.h"
+#include "Common.h"
 
 using namespace ir3;
 
 /// The instruction in source `slot` of `outer`, if the two may be fused.
 static InstOp getInner(InstOp outer, unsigned slot) {
   InstOp inner = getPlainProducer(outer.getSource(slot));
-  if (!inner || !inner->hasOneUse() || inner->getBlock() != outer->getBlock() ||
-      inner.fields().sat || converts(inner) ||
-      !getRegister(inner->getResult(0)).isGeneral() ||
+  if (!inner || !inner->hasOneUse() || !isPlainAlu(outer) ||
+      inner->getBlock() != outer->getBlock() || inner.fields().sat ||
+      converts(inner) || !getRegister(inner->getResult(0)).isGeneral() ||
       !getRegister(outer->getResult(0)).isGeneral())
     return nullptr;
   return inner;
@@ -38,9 +38,7 @@ static std::optional<Opcode> getMultiplyAdd(InstOp add, InstOp multiply) {
 
 /// add(mul(a, b), c) -> mad(a, b, c). A float `mad` rounds its product, so this
 /// is exact.
-InstOp ir3::fuseMultiplyAdd(InstOp inst, Folder &folder) {
-  if (inst.getOpcode() != Opcode::AddF && inst.getOpcode() != Opcode::AddU)
-    return nullptr;
+static LogicalResult fuseMultiplyAdd(InstOp inst, PatternRewriter &rewriter) {
   for (unsigned slot : {0, 1}) {
     InstOp multiply = getInner(inst, slot);
     std::optional<Opcode> opcode =
@@ -53,11 +51,13 @@ InstOp ir3::fuseMultiplyAdd(InstOp inst, Folder &folder) {
         inst.modifiers(slot).abs)
       continue;
     a.modifiers.neg ^= inst.modifiers(slot).neg;
-    return folder.replace(
-        inst, folder.before(inst).alu(*opcode, getRegister(inst->getResult(0)),
+    rewriter.replaceOp(inst, Builder(rewriter, inst.getLoc())
+                                 .alu(*opcode, getRegister(inst->getResult(0)),
                                       {a, b, c}, {.sat = inst.fields().sat}));
+    return success();
   }
-  return nullptr;
+  return rewriter.notifyMatchFailure(
+      inst, "no source is a plain product that has one use, in this block");
 }
 
 /// Whether the bits that ashr.b copies from the sign are all masked away.
@@ -87,16 +87,13 @@ static std::optional<Opcode> getShiftAndMask(InstOp outer, InstOp inner,
 }
 
 /// and(shr(b, a), c) -> shrm(a, b, c), and likewise shlm, shrg, shlg and andg
-InstOp ir3::fuseShiftAndMask(InstOp inst, Folder &folder) {
-  if ((inst.getOpcode() != Opcode::AndB && inst.getOpcode() != Opcode::OrB) ||
-      converts(inst))
-    return nullptr;
+static LogicalResult fuseShiftAndMask(InstOp inst, PatternRewriter &rewriter) {
   for (unsigned slot : {0, 1}) {
     InstOp inner = getInner(inst, slot);
     Value c = inst.getSource(1 - slot);
     std::optional<Opcode> opcode =
         inner ? getShiftAndMask(inst, inner, c) : std::nullopt;
-    if (!opcode)
+    if (!opcode || converts(inst))
       continue;
     Value a = inner.getSource(1), b = inner.getSource(0u);
     if (*opcode == Opcode::Andg && !isInRegister(b))
@@ -108,8 +105,24 @@ InstOp ir3::fuseShiftAndMask(InstOp inst, Folder &folder) {
                                           getRegister(value).half)
                   : !isFree(value);
     };
-    if (isInRegister(b) && fits(a) && fits(c))
-      return folder.replace(inst, folder.before(inst).alu(*opcode, {a, b, c}));
+    if (!isInRegister(b) || !fits(a) || !fits(c))
+      continue;
+    rewriter.replaceOp(
+        inst, Builder(rewriter, inst.getLoc()).alu(*opcode, {a, b, c}));
+    return success();
   }
-  return nullptr;
+  return rewriter.notifyMatchFailure(
+      inst,
+      "no source is a shift or mask that has one use and operands that fit");
+}
+
+void ir3::populateFusionPatterns(RewritePatternSet &patterns) {
+  addPattern<Inst<Opcode::AddF>>(patterns, "fuse-multiply-add",
+                                 fuseMultiplyAdd);
+  addPattern<Inst<Opcode::AddU>>(patterns, "fuse-multiply-add",
+                                 fuseMultiplyAdd);
+  addPattern<Inst<Opcode::AndB>>(patterns, "fuse-shift-and-mask",
+                                 fuseShiftAndMask);
+  addPattern<Inst<Opcode::OrB>>(patterns, "fuse-shift-and-mask",
+                                fuseShiftAndMask);
 }

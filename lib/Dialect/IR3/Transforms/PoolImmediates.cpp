@@ -9,9 +9,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Common.h"
 #include "Dialect/IR3/Utils/ConstFile.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
-#include "Folder.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Endian.h"

@@ -170,14 +170,16 @@ static Value expandBound(Builder &b, Operation *op) {
 }
 
 void nir::populateAccessPatterns(RewritePatternSet &patterns) {
-  addExpansion<LoadOp>(patterns, isWide<LoadOp>, loadAsWords);
-  addExpansion<StoreOp>(patterns, isWide<StoreOp>, storeAsWords);
-  addExpansion<LoadOp>(patterns, isNarrowConstantRead, extractFromWords);
-  addExpansion<LoadOp>(patterns, isLong<LoadOp>, splitLoad);
-  addExpansion<StoreOp>(patterns, isLong<StoreOp>, splitStore);
+  addExpansion<LoadOp>(patterns, "load-as-words", isWide<LoadOp>, loadAsWords);
+  addExpansion<StoreOp>(patterns, "store-as-words", isWide<StoreOp>,
+                        storeAsWords);
+  addExpansion<LoadOp>(patterns, "extract-from-words", isNarrowConstantRead,
+                       extractFromWords);
+  addExpansion<LoadOp>(patterns, "split-load", isLong<LoadOp>, splitLoad);
+  addExpansion<StoreOp>(patterns, "split-store", isLong<StoreOp>, splitStore);
 
   auto isBounded = [](auto op) { return bool(op.getBound()); };
-  addExpansion<LoadOp>(patterns, isBounded, expandBound);
-  addExpansion<StoreOp>(patterns, isBounded, expandBound);
-  addExpansion<AtomicOp>(patterns, isBounded, expandBound);
+  addExpansion<LoadOp>(patterns, "expand-bound", isBounded, expandBound);
+  addExpansion<StoreOp>(patterns, "expand-bound", isBounded, expandBound);
+  addExpansion<AtomicOp>(patterns, "expand-bound", isBounded, expandBound);
 }

@@ -65,7 +65,8 @@ void nir::populateAtomicPatterns(RewritePatternSet &patterns, bool splitInt64) {
            (splitInt64 && getBitWidth(op.getType()) == 64 &&
             getUpdate(op.getKind()));
   };
-  addExpansion<AtomicOp>(patterns, isMissing, expandToExchange<AtomicOp>);
-  addExpansion<ImageAtomicOp>(patterns, isMissing,
+  addExpansion<AtomicOp>(patterns, "expand-to-exchange", isMissing,
+                         expandToExchange<AtomicOp>);
+  addExpansion<ImageAtomicOp>(patterns, "expand-to-exchange", isMissing,
                               expandToExchange<ImageAtomicOp>);
 }

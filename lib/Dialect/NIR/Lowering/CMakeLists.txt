@@ -11,6 +11,7 @@ ir3_add_library(IR3NIRLowering
   Int64.cpp
   IntegerOps.cpp
   LowerMemory.cpp
+  Lowering.cpp
   NarrowIO.cpp
   NarrowRelaxed.cpp
   Passes.cpp
@@ -26,6 +27,7 @@ ir3_add_library(IR3NIRLowering
   LINK
   IR3NIR
   IR3NIRAnalysis
+  IR3Patterns
   MLIRPass
   MLIRRewrite
 )

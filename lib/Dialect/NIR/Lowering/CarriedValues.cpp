@@ -14,7 +14,9 @@ template <typename OpT>
 class SplitPattern : public mlir::OpRewritePattern<OpT> {
 public:
   SplitPattern(MLIRContext *context, const Splitting &splitting)
-      : mlir::OpRewritePattern<OpT>(context), splitting(splitting) {}
+      : mlir::OpRewritePattern<OpT>(context), splitting(splitting) {
+    this->setDebugName("split-carried-values");
+  }
 
 protected:
   bool anySplits(TypeRange types) const {
@@ -66,7 +68,7 @@ struct SplitIf : SplitPattern<IfOp> {
   LogicalResult matchAndRewrite(IfOp op,
                                 PatternRewriter &rewriter) const override {
     if (!anySplits(op.getResultTypes()))
-      return failure();
+      return rewriter.notifyMatchFailure(op, "it carries nothing to split");
     Builder b(rewriter, op);
     auto split = IfOp::create(b, splitTypes(op.getResultTypes()),
                               op.getCondition(), op.getHint());
@@ -84,7 +86,7 @@ struct SplitLoop : SplitPattern<LoopOp> {
   LogicalResult matchAndRewrite(LoopOp op,
                                 PatternRewriter &rewriter) const override {
     if (!anySplits(op->getOperandTypes()) && !anySplits(op.getResultTypes()))
-      return failure();
+      return rewriter.notifyMatchFailure(op, "it carries nothing to split");
     Builder b(rewriter, op);
     auto split = LoopOp::create(b, splitTypes(op.getResultTypes()),
                                 splitValues(b, op.getInits()), op.getHint());
@@ -107,7 +109,7 @@ struct SplitTerminator : SplitPattern<OpT> {
   LogicalResult matchAndRewrite(OpT op,
                                 PatternRewriter &rewriter) const override {
     if (!this->anySplits(op->getOperandTypes()))
-      return failure();
+      return rewriter.notifyMatchFailure(op, "it carries nothing to split");
     Builder b(rewriter, op);
     SmallVector<Value> parts = this->splitValues(b, op->getOperands());
     rewriter.modifyOpInPlace(op, [&] { op->setOperands(parts); });

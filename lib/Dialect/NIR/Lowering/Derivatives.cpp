@@ -70,8 +70,10 @@ static Value giveGradients(Builder &b, TexOp op) {
 }
 
 void nir::populateDerivativePatterns(RewritePatternSet &patterns) {
-  addExpansion<DerivativeOp>(patterns, hasComputeQuads, expandDerivative);
+  addExpansion<DerivativeOp>(patterns, "expand-derivative", hasComputeQuads,
+                             expandDerivative);
   addExpansion<TexOp>(
-      patterns, [](TexOp op) { return choosesLevel(op) && !op.getProjector(); },
+      patterns, "give-gradients",
+      [](TexOp op) { return choosesLevel(op) && !op.getProjector(); },
       giveGradients);
 }

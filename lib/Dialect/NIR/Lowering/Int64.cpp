@@ -243,10 +243,10 @@ void nir::populateInt64Patterns(RewritePatternSet &patterns) {
   using enum Opcode;
   for (Opcode opcode : {INot, INeg, IAbs, BitReverse, BitCount, FindLsb,
                         UFindMsb, IFindMsb, I2F, U2F})
-    addExpansion(patterns, opcode, takesInt64, lowerUnary);
+    addExpansion(patterns, "int64-unary", opcode, takesInt64, lowerUnary);
   for (Opcode opcode : {IAdd, ISub, IMul, IShl, IShr, UShr, IEq, INe, ILt, ULt,
                         IGe, UGe, IMin, UMin, IMax, UMax, IAnd, IOr, IXor})
-    addExpansion(patterns, opcode, takesInt64, lowerBinary);
+    addExpansion(patterns, "int64-binary", opcode, takesInt64, lowerBinary);
   for (Opcode opcode :
        {IMulHigh, UMulHigh, UAddCarry, USubBorrow, UAddSat, USubSat, IAddSat,
         ISubSat, UBfe, IBfe, Bfi, UDiv, UMod, IDiv, IRem, IMod})
@@ -254,29 +254,32 @@ void nir::populateInt64Patterns(RewritePatternSet &patterns) {
 
   for (Opcode opcode : {Trunc, UnpackHigh})
     addExpansion(
-        patterns, opcode,
+        patterns, "int64-unary", opcode,
         [](Operation *op) {
           return takesInt64(op) && (hasKnownHalves(op->getOperand(0)) ||
                                     getWidth(op->getResult(0)) < 32);
         },
         lowerUnary);
   for (Opcode opcode : {SExt, ZExt})
-    addExpansion(patterns, opcode, givesInt64, [=](Builder &b, Operation *op) {
-      return join(b, extend(b, op->getOperand(0), opcode == SExt));
-    });
+    addExpansion(patterns, "int64-extend", opcode, givesInt64,
+                 [=](Builder &b, Operation *op) {
+                   return join(b, extend(b, op->getOperand(0), opcode == SExt));
+                 });
   for (Opcode opcode : {F2I, F2U})
     addExpansion(
-        patterns, opcode,
+        patterns, "int64-from-float", opcode,
         [](Operation *op) {
           return givesInt64(op) && getWidth(op->getOperand(0)) < 64;
         },
         [](Builder &b, Operation *op) {
           return join(b, convertFromFloat(b, AluOp(op)));
         });
-  addExpansion<SelectOp>(patterns, givesInt64, [](Builder &b, SelectOp op) {
-    Halves x = split(b, op.getTrueValue()), y = split(b, op.getFalseValue());
-    return join(b, select(b, op.getCondition(), x, y));
-  });
+  addExpansion<SelectOp>(patterns, "int64-select", givesInt64,
+                         [](Builder &b, SelectOp op) {
+                           Halves x = split(b, op.getTrueValue()),
+                                  y = split(b, op.getFalseValue());
+                           return join(b, select(b, op.getCondition(), x, y));
+                         });
 
   populateCarriedValuePatterns(
       patterns,

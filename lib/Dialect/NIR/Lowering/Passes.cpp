@@ -33,7 +33,10 @@ const AluRule *nir::findAluRule(Opcode opcode) {
 
 void nir::addAluRule(RewritePatternSet &patterns, const AluRule &rule,
                      ExpansionCondition condition) {
-  addExpansion(patterns, rule.opcode, std::move(condition),
+  addExpansion(patterns,
+               mlir::StringAttr::get(patterns.getContext(),
+                                     "expand-" + stringifyOpcode(rule.opcode)),
+               rule.opcode, std::move(condition),
                [expand = rule.expand](Builder &b, Operation *op) {
                  return expand(b, AluOp(op));
                });
@@ -53,6 +56,7 @@ void nir::populateExpandPatterns(RewritePatternSet &patterns,
 void nir::populateLoweringPatterns(RewritePatternSet &patterns,
                                    const LoweringOptions &options) {
   populateScalarizePatterns(patterns);
+  loweringExtensions.populate(patterns.getContext(), patterns);
   if (options.shuffleDerivatives)
     populateDerivativePatterns(patterns);
   if (options.ballotSize)
@@ -92,17 +96,17 @@ struct ScalarizePass : nir::impl::ScalarizePassBase<ScalarizePass> {
   LogicalResult initialize(MLIRContext *context) override {
     RewritePatternSet patterns(context);
     populateScalarizePatterns(patterns);
-    lowering = std::make_shared<Lowering>(std::move(patterns));
+    lowering.emplace(std::move(patterns));
     return success();
   }
 
   void runOnOperation() override {
-    if (failed(requireFunctions(getOperation())))
-      return signalPassFailure();
-    lowering->run(getOperation());
+    if (failed(requireFunctions(getOperation())) || !lowering ||
+        failed(lowering->run(getOperation())))
+      signalPassFailure();
   }
 
-  std::shared_ptr<Lowering> lowering;
+  std::optional<Lowering> lowering;
 };
 
 struct NarrowRelaxedPass : nir::impl::NarrowRelaxedPassBase<NarrowRelaxedPass> {
@@ -142,17 +146,17 @@ struct LowerPass : nir::impl::LowerPassBase<LowerPass> {
       return failure();
     RewritePatternSet patterns(context);
     populateLoweringPatterns(patterns, *options);
-    lowering = std::make_shared<Lowering>(std::move(patterns));
+    lowering.emplace(std::move(patterns));
     return success();
   }
 
   void runOnOperation() override {
-    if (failed(requireFunctions(getOperation())))
-      return signalPassFailure();
-    lowering->run(getOperation());
+    if (failed(requireFunctions(getOperation())) || !lowering ||
+        failed(lowering->run(getOperation())))
+      signalPassFailure();
   }
 
-  std::shared_ptr<Lowering> lowering;
+  std::optional<Lowering> lowering;
 };
 } // namespace
 

@@ -99,22 +99,26 @@ static Value selectEachElement(Builder &b, InsertDynamicOp op) {
 
 void nir::populateScalarizePatterns(RewritePatternSet &patterns) {
   for (unsigned opcode = 0; opcode != numAluOpcodes; ++opcode)
-    addExpansion(patterns, static_cast<Opcode>(opcode), givesVector,
-                 scalarizeAlu);
+    addExpansion(patterns, "scalarize-alu", static_cast<Opcode>(opcode),
+                 givesVector, scalarizeAlu);
   for (Opcode opcode : {Opcode::Derivative, Opcode::ReadFirst,
                         Opcode::ReadWhere, Opcode::Shuffle, Opcode::Scan})
-    addExpansion(patterns, opcode, givesVector, scalarizeLaneOp);
-  addExpansion<LoadInputOp>(patterns, givesVector, scalarizeInput);
+    addExpansion(patterns, "scalarize-lane-op", opcode, givesVector,
+                 scalarizeLaneOp);
+  addExpansion<LoadInputOp>(patterns, "scalarize-input", givesVector,
+                            scalarizeInput);
   addExpansion<VoteOp>(
-      patterns, [](VoteOp op) { return isVectorType(op.getInput().getType()); },
+      patterns, "scalarize-vote",
+      [](VoteOp op) { return isVectorType(op.getInput().getType()); },
       scalarizeVote);
-  addExpansion<UndefOp>(patterns, givesVector, [](Builder &b, UndefOp op) {
-    Type type = op.getType();
-    return b.splat(b.undef(getElementType(type)), getNumElements(type));
-  });
+  addExpansion<UndefOp>(
+      patterns, "scalarize-undef", givesVector, [](Builder &b, UndefOp op) {
+        Type type = op.getType();
+        return b.splat(b.undef(getElementType(type)), getNumElements(type));
+      });
 
   addExpansion<ExtractOp>(
-      patterns,
+      patterns, "scalarize-extract",
       [](ExtractOp op) { return getOpcode(op.getVector()) == Opcode::Vec; },
       [](Builder &, ExtractOp op) {
         return op.getVector().getDefiningOp()->getOperand(op.getIndex());
@@ -122,8 +126,10 @@ void nir::populateScalarizePatterns(RewritePatternSet &patterns) {
   auto indexedBySelects = [](auto op) {
     return isIndexedBySelects(op.getVector(), op.getIndex());
   };
-  addExpansion<ExtractDynamicOp>(patterns, indexedBySelects, selectElement);
-  addExpansion<InsertDynamicOp>(patterns, indexedBySelects, selectEachElement);
+  addExpansion<ExtractDynamicOp>(patterns, "scalarize-select-element",
+                                 indexedBySelects, selectElement);
+  addExpansion<InsertDynamicOp>(patterns, "scalarize-select-each-element",
+                                indexedBySelects, selectEachElement);
 
   populateCarriedValuePatterns(
       patterns, {isVectorType, getElementTypes,

@@ -231,25 +231,28 @@ static Value scanLaneByLane(Builder &b, ScanOp op) {
 /// A subgroup of one lane has nobody to talk to.
 static void populateLoneLanePatterns(RewritePatternSet &patterns) {
   auto input = [](Builder &, auto op) -> Value { return op.getInput(); };
-  addExpansion<ReadFirstOp>(patterns, always, input);
-  addExpansion<ReadWhereOp>(patterns, always, input);
+  addExpansion<ReadFirstOp>(patterns, "single-lane-input", always, input);
+  addExpansion<ReadWhereOp>(patterns, "single-lane-input", always, input);
   addExpansion<ShuffleOp>(
-      patterns, [](ShuffleOp op) { return !isQuadShuffle(op); }, input);
+      patterns, "single-lane-input",
+      [](ShuffleOp op) { return !isQuadShuffle(op); }, input);
   addExpansion<VoteOp>(
-      patterns, [](VoteOp op) { return op.getKind() != VoteKind::Equal; },
-      input);
-  addExpansion<ElectOp>(patterns, always,
+      patterns, "single-lane-input",
+      [](VoteOp op) { return op.getKind() != VoteKind::Equal; }, input);
+  addExpansion<ElectOp>(patterns, "single-lane-elect", always,
                         [](Builder &b, ElectOp) { return b.boolean(true); });
   addExpansion<BallotOp>(
-      patterns, [](BallotOp op) { return op.getType().isInteger(32); },
+      patterns, "single-lane-ballot",
+      [](BallotOp op) { return op.getType().isInteger(32); },
       [](Builder &b, BallotOp op) { return b.zext(op.getCondition(), 32); });
-  addExpansion<ScanOp>(patterns, always, [](Builder &b, ScanOp op) -> Value {
-    if (op.getKind() == ScanKind::Exclusive)
-      return getIdentityOf(b, op);
-    return op.getInput();
-  });
+  addExpansion<ScanOp>(patterns, "single-lane-scan", always,
+                       [](Builder &b, ScanOp op) -> Value {
+                         if (op.getKind() == ScanKind::Exclusive)
+                           return getIdentityOf(b, op);
+                         return op.getInput();
+                       });
   addExpansion<SystemValueOp>(
-      patterns,
+      patterns, "single-lane-number",
       [](SystemValueOp op) {
         return op.getKind() == SystemValue::SubgroupInvocation;
       },
@@ -259,35 +262,38 @@ static void populateLoneLanePatterns(RewritePatternSet &patterns) {
 static void populateScanPatterns(RewritePatternSet &patterns, bool hasScans,
                                  unsigned maxLanes) {
   addExpansion<ScanOp>(
-      patterns, [](ScanOp op) { return op.getClusterSize() == 1; },
+      patterns, "scan-of-one",
+      [](ScanOp op) { return op.getClusterSize() == 1; },
       [](Builder &, ScanOp op) { return op.getInput(); });
   addExpansion<ScanOp>(
-      patterns, [=](ScanOp op) { return op.getClusterSize() >= maxLanes; },
+      patterns, "scan-without-clusters",
+      [=](ScanOp op) { return op.getClusterSize() >= maxLanes; },
       [](Builder &b, ScanOp op) {
         return ScanOp::create(b, op.getKind(), op.getReduction(),
                               op.getInput());
       });
-  addExpansion<ScanOp>(patterns, isVote, [](Builder &b, ScanOp op) {
-    bool isAll = op.getReduction() == Reduction::And;
-    return VoteOp::create(b, isAll ? VoteKind::All : VoteKind::Any,
-                          op.getInput());
-  });
   addExpansion<ScanOp>(
-      patterns,
+      patterns, "scan-as-vote", isVote, [](Builder &b, ScanOp op) {
+        bool isAll = op.getReduction() == Reduction::And;
+        return VoteOp::create(b, isAll ? VoteKind::All : VoteKind::Any,
+                              op.getInput());
+      });
+  addExpansion<ScanOp>(
+      patterns, "scan-as-words",
       [](ScanOp op) {
         return movesOddWidth(op) && isBitwise(op.getReduction());
       },
       scanAsWords);
   addExpansion<ScanOp>(
-      patterns,
+      patterns, "scan-lane-by-lane",
       [=](ScanOp op) {
         unsigned width = getBitWidth(op.getType());
         return !hasScans || width == 64 || width == 1;
       },
       scanLaneByLane);
   addExpansion<ScanOp>(
-      patterns, [](ScanOp op) { return op.getClusterSize() != 0; },
-      reduceEachCluster);
+      patterns, "reduce-each-cluster",
+      [](ScanOp op) { return op.getClusterSize() != 0; }, reduceEachCluster);
 }
 
 void nir::populateSubgroupPatterns(RewritePatternSet &patterns,
@@ -297,7 +303,7 @@ void nir::populateSubgroupPatterns(RewritePatternSet &patterns,
     populateLoneLanePatterns(patterns);
   if (size)
     addExpansion<SystemValueOp>(
-        patterns,
+        patterns, "known-subgroup-size",
         [](SystemValueOp op) {
           return op.getKind() == SystemValue::SubgroupSize;
         },
@@ -305,20 +311,23 @@ void nir::populateSubgroupPatterns(RewritePatternSet &patterns,
 
   unsigned numWords = size == 1 ? 1 : options.ballotSize / 32;
   addExpansion<BallotOp>(
-      patterns,
+      patterns, "resize-ballot",
       [=](BallotOp op) {
         return getBitWidth(op.getType()) != 32 ||
                getNumElements(op.getType()) != numWords;
       },
       [=](Builder &b, BallotOp op) { return resizeBallot(b, op, numWords); });
   addExpansion<VoteOp>(
-      patterns, [](VoteOp op) { return op.getKind() == VoteKind::Equal; },
+      patterns, "expand-vote-equal",
+      [](VoteOp op) { return op.getKind() == VoteKind::Equal; },
       expandVoteEqual);
 
-  addExpansion<ReadFirstOp>(patterns, movesOddWidth, moveAsWords<ReadFirstOp>);
-  addExpansion<ReadWhereOp>(patterns, movesOddWidth, moveAsWords<ReadWhereOp>);
+  addExpansion<ReadFirstOp>(patterns, "move-as-words", movesOddWidth,
+                            moveAsWords<ReadFirstOp>);
+  addExpansion<ReadWhereOp>(patterns, "move-as-words", movesOddWidth,
+                            moveAsWords<ReadWhereOp>);
   addExpansion<ShuffleOp>(
-      patterns,
+      patterns, "expand-shuffle",
       [=](ShuffleOp op) {
         if (isQuadShuffle(op))
           return !options.hasQuadShuffles && size != 1;
@@ -328,7 +337,8 @@ void nir::populateSubgroupPatterns(RewritePatternSet &patterns,
       [=](Builder &b, ShuffleOp op) {
         return expandShuffle(b, op, options.hasRelativeShuffles);
       });
-  addExpansion<ShuffleOp>(patterns, movesOddWidth, moveAsWords<ShuffleOp>);
+  addExpansion<ShuffleOp>(patterns, "move-as-words", movesOddWidth,
+                          moveAsWords<ShuffleOp>);
 
   populateScanPatterns(patterns, options.hasScans,
                        size ? size : options.ballotSize);

@@ -165,7 +165,7 @@ bool nir::hasDerivation(SystemValue kind) {
 void nir::populateSystemValuePatterns(RewritePatternSet &patterns,
                                       const LoweringOptions &options) {
   addExpansion<SystemValueOp>(
-      patterns,
+      patterns, "derive-system-value",
       [=](SystemValueOp op) {
         return options.derives(op.getKind()) &&
                (op.getKind() != SystemValue::WorkgroupSize ||

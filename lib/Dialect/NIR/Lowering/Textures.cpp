@@ -103,10 +103,10 @@ static bool hasMinLevel(TexOp op) {
 
 void nir::populateTexturePatterns(RewritePatternSet &patterns) {
   addExpansion<TexOp>(
-      patterns, [](TexOp op) { return bool(op.getProjector()); },
-      applyProjector);
-  addExpansion<TexOp>(patterns, lacksDerivatives, [](Builder &b, TexOp op) {
-    return sampleAtLevel(b, op, b.f32(0));
-  });
-  addExpansion<TexOp>(patterns, hasMinLevel, applyMinLevel);
+      patterns, "apply-projector",
+      [](TexOp op) { return bool(op.getProjector()); }, applyProjector);
+  addExpansion<TexOp>(
+      patterns, "sample-at-level-zero", lacksDerivatives,
+      [](Builder &b, TexOp op) { return sampleAtLevel(b, op, b.f32(0)); });
+  addExpansion<TexOp>(patterns, "apply-min-level", hasMinLevel, applyMinLevel);
 }

@@ -83,7 +83,7 @@ void nir::populateWidenPatterns(RewritePatternSet &patterns,
   auto add = [&](unsigned wide, std::initializer_list<Opcode> opcodes) {
     for (Opcode opcode : opcodes)
       addExpansion(
-          patterns, opcode,
+          patterns, "widen-alu", opcode,
           [=](Operation *op) {
             return isNarrowerThan(op->getOperand(0), wide);
           },
@@ -102,12 +102,13 @@ void nir::populateWidenPatterns(RewritePatternSet &patterns,
     return isNarrowerThan(op->getResult(0), minIntWidth);
   };
   for (Opcode opcode : {Opcode::F2I, Opcode::F2U})
-    addExpansion(patterns, opcode, givesNarrow, [=](Builder &b, Operation *op) {
-      Value wide =
-          b.alu(opcode, b.getIntegerType(minIntWidth), op->getOperand(0));
-      return b.zext(wide, getWidth(op->getResult(0)));
-    });
-  addExpansion<ScanOp>(patterns, givesNarrow, [=](Builder &b, ScanOp op) {
-    return widenScan(b, op, minIntWidth);
-  });
+    addExpansion(patterns, "widen-conversion", opcode, givesNarrow,
+                 [=](Builder &b, Operation *op) {
+                   Value wide = b.alu(opcode, b.getIntegerType(minIntWidth),
+                                      op->getOperand(0));
+                   return b.zext(wide, getWidth(op->getResult(0)));
+                 });
+  addExpansion<ScanOp>(
+      patterns, "widen-scan", givesNarrow,
+      [=](Builder &b, ScanOp op) { return widenScan(b, op, minIntWidth); });
 }

@@ -155,7 +155,7 @@ ir3.shader selected {
 
 ir3.shader selected {
   %x = ir3.input attribute 0 -> full
-  // expected-error @+1 {{passes 1 values to a block that takes 0}}
+  // expected-error @+1 {{branch has 1 operands for successor #0, but target block has 0}}
   ir3.goto ^next(%x)
 ^next:
   ir3.exit
