@@ -47,6 +47,8 @@ struct FrontEndOptions {
   /// tool, arguments and input.
   std::string cacheDirectory;
   uint64_t cacheMaxBytes = DiskCache::defaultMaxBytes;
+  /// Makes spirv-opt, if it runs, refuse an invalid module.
+  bool validates = false;
 };
 
 /// Whether `bytes` start with the magic number, in either byte order.

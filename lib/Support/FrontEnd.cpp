@@ -351,7 +351,9 @@ Expected<std::string> ir3::compileToSPIRV(const ShaderSource &source,
     return module;
   // The validator refuses modules newer than itself, and layouts that only a
   // device feature allows.
-  SmallVector<StringRef> flags = {"--skip-validation", "-"};
+  SmallVector<StringRef> flags = {"-"};
+  if (!options.validates)
+    flags.push_back("--skip-validation");
   append_range(flags, options.optimizerFlags);
   return run({optimizer, flags, *module, source}, options);
 }

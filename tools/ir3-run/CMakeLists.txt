@@ -13,14 +13,7 @@ ir3_add_library(IR3Run
 )
 target_include_directories(IR3Run SYSTEM PRIVATE ${IR3_SPIRV_INCLUDE_DIR})
 
-find_package(Vulkan 1.3 QUIET)
-option(IR3_ENABLE_VULKAN "Build ir3-run --level=vulkan" ${Vulkan_FOUND})
-if(IR3_ENABLE_VULKAN)
-  target_sources(IR3Run PRIVATE Vulkan.cpp VulkanDevice.cpp)
-  target_link_libraries(IR3Run PRIVATE Vulkan::Vulkan)
-else()
-  target_sources(IR3Run PRIVATE NoVulkan.cpp)
-endif()
+include(Vulkan/Sources.cmake)
 
 ir3_add_tool(ir3-run ir3-run.cpp PCH LLVM LINK IR3Run)
 if(IR3_ENABLE_LLVM)

@@ -43,8 +43,10 @@ EngineOrError createReadyMadeEngine(const Job &job, llvm::StringRef path,
                                     std::optional<llvm::StringRef> gpu);
 /// Compiles the shaders and simulates their machine code.
 EngineOrError createMachineCodeEngine(const Job &job);
-/// Runs compute shaders on the installed Vulkan driver.
+/// Runs everything on the installed Vulkan driver. A process opens it once.
 EngineOrError createVulkanEngine(const Job &job);
+/// The size of that driver's subgroups, where a script requires none.
+llvm::Expected<unsigned> getVulkanSubgroupSize();
 
 using EngineFactory = EngineOrError (*)(const Job &);
 

@@ -42,7 +42,7 @@ static cl::opt<Level> level(
                clEnumValN(Level::LLVM, "llvm",
                           "Compute shaders, through LLVM on this machine"),
                clEnumValN(Level::Vulkan, "vulkan",
-                          "Compute shaders, on the installed Vulkan driver")));
+                          "SPIR-V, on the installed Vulkan driver")));
 static cl::opt<std::string>
     through("through", cl::value_desc("STEP"), cl::cat(category),
             cl::init("lower"),

@@ -86,6 +86,8 @@ struct DrawInfo {
 class Executor {
 public:
   virtual ~Executor() = default;
+  /// Whether it is an `amber::Driver`.
+  virtual bool isDriver() const { return false; }
 
   virtual llvm::Error dispatch(const Resources &resources,
                                std::array<uint32_t, 3> groupCount) = 0;

@@ -3,6 +3,8 @@
 #include "Execution/Amber/Runner.h"
 #include "Expectations.h"
 
+#include "Execution/Amber/Driver.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Endian.h"
 
@@ -81,11 +83,18 @@ private:
 
   Descriptor getDescriptor(const DescriptorBinding &binding,
                            const DescriptorBinding::Element &element) const;
+  void storeAddresses();
   Resources bindResources(const Pipeline &pipeline);
   llvm::Expected<Framebuffer> getFramebuffer(const Pipeline &pipeline) const;
   ImageView getAttachment(const Pipeline &pipeline, const Buffer *buffer) const;
   void resolveAll(const Pipeline &pipeline, const Framebuffer &framebuffer);
   DrawCall getDrawCall(const DrawCommand &command) const;
+
+  template <typename Run>
+  Error drive(Executor &executor, const Run &command) {
+    storeAddresses();
+    return static_cast<Driver &>(executor).perform(command, runner.allocations);
+  }
 
   Error perform(const DispatchCommand &command);
   Error perform(const DrawCommand &command);
@@ -144,11 +153,14 @@ Descriptor Runner::Execution::getDescriptor(
   return descriptor;
 }
 
-Resources Runner::Execution::bindResources(const Pipeline &pipeline) {
+void Runner::Execution::storeAddresses() {
   for (auto [buffer, target, offset] : runner.script.addressStores)
     llvm::support::endian::write64le(&getBytes(target)[offset],
                                      runner.allocations[buffer->index].address);
+}
 
+Resources Runner::Execution::bindResources(const Pipeline &pipeline) {
+  storeAddresses();
   Resources resources{&runner.memory};
   for (const DescriptorBinding &binding : pipeline.bindings) {
     resources.bindings.push_back({binding.set, binding.binding, binding.type});
@@ -235,6 +247,8 @@ Error Runner::Execution::perform(const DispatchCommand &command) {
   llvm::Expected<Executor &> executor = getExecutor(*command.pipeline, line);
   if (!executor)
     return executor.takeError();
+  if (executor->isDriver())
+    return drive(*executor, command);
   Resources resources = bindResources(*command.pipeline);
   resources.workgroupSize = command.workgroupSize;
   return executor->dispatch(resources, command.groups);
@@ -248,6 +262,8 @@ Error Runner::Execution::perform(const DrawCommand &command) {
   llvm::Expected<Executor &> executor = getExecutor(pipeline, line);
   if (!executor)
     return executor.takeError();
+  if (executor->isDriver())
+    return drive(*executor, command);
   if (Error error = draw(*executor, bindResources(pipeline), pipeline.state,
                          *framebuffer, getDrawCall(command)))
     return error;
