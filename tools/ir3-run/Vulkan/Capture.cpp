@@ -107,13 +107,12 @@ Capture::Capture(Scope &scope, Module &module, uint32_t locations)
     auto offset = uint32_t(places.size() * sizeof(uint32_t));
     if (placed.emplace(output.variable, output.member).second)
       decorations.push_back(
-          output.member
-              ? Instruction{OpMemberDecorate,
-                            {type, *output.member, uint32_t(Decoration::Offset),
-                             offset}}
-              : Instruction{
-                    OpDecorate,
-                    {output.variable, uint32_t(Decoration::Offset), offset}});
+          output.member ? Instruction{OpMemberDecorate,
+                                      {type, *output.member,
+                                       uint32_t(Decoration::Offset), offset}}
+                        : Instruction{OpDecorate,
+                                      {output.variable,
+                                       uint32_t(Decoration::Offset), offset}});
     variables.insert(output.variable);
     if (output.builtIn)
       builtIns.insert(output.variable);

@@ -241,7 +241,8 @@ void GraphicsPipeline::draw(Mirrors &mirrors,
   if (query && !scope.failed() &&
       scope.check(vkGetQueryPoolResults(
           scope.device.handle, query, 0, 1, sizeof primitives, &primitives,
-          sizeof primitives, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT)))
+          sizeof primitives,
+          VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT)))
     capture->append(stored.bytes, captured.bytes,
                     primitives.needed * countCorners(shaders, range.topology));
 }

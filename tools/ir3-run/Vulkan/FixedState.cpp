@@ -14,12 +14,12 @@ getAssembly(Scope &scope, const GraphicsState &state, Topology topology) {
   using enum Topology;
   scope.needFeature(state.primitiveRestart && topology == PatchList,
                     "primitiveTopologyPatchListRestart");
-  scope.needFeature(state.primitiveRestart &&
-                        is_contained({PointList, LineList, TriangleList,
-                                      LineListWithAdjacency,
-                                      TriangleListWithAdjacency},
-                                     topology),
-                    "primitiveTopologyListRestart");
+  scope.needFeature(
+      state.primitiveRestart &&
+          is_contained({PointList, LineList, TriangleList,
+                        LineListWithAdjacency, TriangleListWithAdjacency},
+                       topology),
+      "primitiveTopologyListRestart");
   scope.needFeature(topology >= LineListWithAdjacency && topology < PatchList,
                     "geometryShader");
   if (topology == PatchList)

@@ -32,7 +32,7 @@ VkImageUsageFlags ImageShape::getAttachmentUsage() const {
 
 static void checkSupport(Scope &scope, const VkImageCreateInfo &info,
                          StringRef format) {
-  StringRef kind = info.usage & VK_IMAGE_USAGE_STORAGE_BIT ? "storage images"
+  StringRef kind = info.usage & VK_IMAGE_USAGE_STORAGE_BIT   ? "storage images"
                    : info.usage & VK_IMAGE_USAGE_SAMPLED_BIT ? "sampled images"
                                                              : "attachments";
   VkImageFormatProperties limits;
@@ -58,10 +58,10 @@ static void checkSupport(Scope &scope, const VkImageCreateInfo &info,
 Image::Image(Scope &scope, ImageShape given, VkImageUsageFlags usage)
     : scope(scope), shape(std::move(given)),
       format(getFormat(shape.format.name)) {
-  usage |= shape.samples > 1
-               ? VK_IMAGE_USAGE_SAMPLED_BIT | shape.getAttachmentUsage()
-               : VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                     VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+  usage |=
+      shape.samples > 1
+          ? VK_IMAGE_USAGE_SAMPLED_BIT | shape.getAttachmentUsage()
+          : VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
   VkImageCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
       .flags = shape.isCube ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0u,
@@ -75,14 +75,14 @@ Image::Image(Scope &scope, ImageShape given, VkImageUsageFlags usage)
   checkSupport(scope, info, shape.format.name);
   handle = scope.makeImage(info);
   scope.execute([&](VkCommandBuffer commands) {
-    waitForAll(commands, VkImageMemoryBarrier{
-                             .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                             .dstAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                             .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                             .image = handle,
-                             .subresourceRange = {shape.getAspects(), 0,
-                                                  shape.levels, 0,
-                                                  shape.layers}});
+    waitForAll(commands,
+               VkImageMemoryBarrier{
+                   .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                   .dstAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                   .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                   .image = handle,
+                   .subresourceRange = {shape.getAspects(), 0, shape.levels, 0,
+                                        shape.layers}});
   });
 }
 

@@ -17,8 +17,8 @@ using enum spv::Op;
 constexpr uint32_t maxVaryings = 1024;
 
 StringRef Instruction::getString(size_t first) const {
-  ArrayRef words = ArrayRef(operands).drop_front(
-      std::min(first, operands.size()));
+  ArrayRef words =
+      ArrayRef(operands).drop_front(std::min(first, operands.size()));
   StringRef text(reinterpret_cast<const char *>(words.data()),
                  words.size() * sizeof(uint32_t));
   return text.substr(0, text.find('\0'));
@@ -121,7 +121,8 @@ void Module::findUses() {
     return ArrayRef(instructions)
         .drop_front(starts.contains(function) ? starts[function]
                                               : instructions.size())
-        .take_until([](const Instruction &in) { return in.op == OpFunctionEnd; });
+        .take_until(
+            [](const Instruction &in) { return in.op == OpFunctionEnd; });
   };
 
   // Where each image, sampler or pointer to one may come from.

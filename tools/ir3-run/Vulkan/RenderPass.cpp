@@ -39,9 +39,10 @@ void RenderPass::checkLimits(Scope &scope) const {
                    (VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT |
                     VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT),
                "attachments of " + format.name);
-    scope.need(buffer->samples & (format.isDepthOrStencil()
-                                      ? device.limits.framebufferDepthSampleCounts
-                                      : device.limits.framebufferColorSampleCounts),
+    scope.need(buffer->samples &
+                   (format.isDepthOrStencil()
+                        ? device.limits.framebufferDepthSampleCounts
+                        : device.limits.framebufferColorSampleCounts),
                "attachments with " + Twine(buffer->samples) + " samples");
     if (binding)
       scope.expect(buffer->width >= pipeline.width &&
@@ -80,9 +81,10 @@ RenderPass::RenderPass(Scope &scope, const amber::Pipeline &pipeline,
     resolves.push_back(add(target));
   }
   if (!attachments.empty() && pipeline.state.viewMask == 0)
-    layers = *min_element(map_to_vector(attachments, [](const auto &attachment) {
-      return attachment.buffer->getLayerCount();
-    }));
+    layers =
+        *min_element(map_to_vector(attachments, [](const auto &attachment) {
+          return attachment.buffer->getLayerCount();
+        }));
 
   for (const UsedBinding &binding : layout.bindings) {
     if (binding.type != VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
@@ -116,11 +118,10 @@ RenderPass::RenderPass(Scope &scope, const amber::Pipeline &pipeline,
   VkRenderPassMultiviewCreateInfo views{
       VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO, nullptr, 1,
       &pipeline.state.viewMask};
-  handle = scope.make(vkCreateRenderPass, vkDestroyRenderPass,
-                      {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                       onlyView ? nullptr : &views, 0,
-                       uint32_t(descriptions.size()), descriptions.data(), 1,
-                       &subpass});
+  handle = scope.make(
+      vkCreateRenderPass, vkDestroyRenderPass,
+      {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, onlyView ? nullptr : &views,
+       0, uint32_t(descriptions.size()), descriptions.data(), 1, &subpass});
 }
 
 VkFramebuffer
@@ -134,10 +135,10 @@ RenderPass::makeFramebuffer(Mirrors &mirrors,
                      .samples = buffer->samples};
     if (binding)
       shape.extent = {buffer->width, buffer->height, 1};
-    const Image &image = mirrors.getImage(
-        *buffer, shape,
-        binding ? VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT
-                : shape.getAttachmentUsage());
+    const Image &image =
+        mirrors.getImage(*buffer, shape,
+                         binding ? VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT
+                                 : shape.getAttachmentUsage());
     uint32_t count = onlyView ? 1 : shape.layers;
     views.push_back(image.makeView(
         count == 1 ? VK_IMAGE_VIEW_TYPE_2D : VK_IMAGE_VIEW_TYPE_2D_ARRAY,

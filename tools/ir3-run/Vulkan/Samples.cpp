@@ -62,7 +62,8 @@ makeStage(Scope &scope, VkShaderStageFlagBits stage, StringRef text) {
     return {};
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
           .stage = stage,
-          .module = scope.makeModule(cantFail(Module::parse(bytes)).serialize()),
+          .module =
+              scope.makeModule(cantFail(Module::parse(bytes)).serialize()),
           .pName = "main"};
 }
 
@@ -76,16 +77,15 @@ static VkPipeline makeCopier(const Image &from, const Image &to,
        isStencil = aspect == VK_IMAGE_ASPECT_STENCIL_BIT;
   scope.needFeature(true, "sampleRateShading");
   scope.needFeature(isStencil, VK_EXT_SHADER_STENCIL_EXPORT_EXTENSION_NAME);
-  std::string text =
-      formatv(copyTexel.data(),
-              format.isSignedInteger()          ? "i"
-              : format.isInteger() || isStencil ? "u"
-                                                : "",
-              to.shape.samples > 1 ? "FOLD" : "UNFOLD",
-              isColor   ? "COLOR"
-              : isDepth ? "DEPTH"
-                        : "STENCIL",
-              from.shape.samples * to.shape.samples);
+  std::string text = formatv(copyTexel.data(),
+                             format.isSignedInteger()          ? "i"
+                             : format.isInteger() || isStencil ? "u"
+                                                               : "",
+                             to.shape.samples > 1 ? "FOLD" : "UNFOLD",
+                             isColor   ? "COLOR"
+                             : isDepth ? "DEPTH"
+                                       : "STENCIL",
+                             from.shape.samples * to.shape.samples);
   std::array stages{makeStage(scope, VK_SHADER_STAGE_VERTEX_BIT, coverAll),
                     makeStage(scope, VK_SHADER_STAGE_FRAGMENT_BIT, text)};
 
