@@ -48,6 +48,7 @@ for feature, present in [
     ("plugins", config.ir3_plugins),
     ("install", config.ir3_install),
     ("llvm", config.ir3_llvm),
+    ("prover", config.ir3_prover),
     ("chromium", shutil.which("chromium")),
     ("lavapipe", config.ir3_vulkan
      and glob.glob("/usr/share/vulkan/icd.d/lvp_icd*")),

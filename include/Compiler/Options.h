@@ -39,6 +39,13 @@ struct PassInsertion {
   std::string passes;
 };
 
+/// Algebraic rules, in the language of docs/rules.md.
+struct RuleFile {
+  /// Names it in diagnostics.
+  std::string name;
+  std::string text;
+};
+
 struct CompilerOptions {
   TargetOptions target;
 
@@ -64,6 +71,9 @@ struct CompilerOptions {
   std::function<void(llvm::StringRef)> log;
   /// Sees each pass manager before its first run, to add instrumentation.
   std::function<void(mlir::PassManager &)> configurePassManager;
+
+  /// Tried in order, before the built-in ones.
+  std::vector<RuleFile> rules;
 };
 
 struct ShaderOptions {
@@ -87,6 +97,10 @@ llvm::Error setTargetOption(TargetOptions &options, llvm::StringRef setting);
 
 /// Applies switches such as "spillall,nopreamble,nocache".
 llvm::Error setDebugSwitches(CompilerOptions &options, llvm::StringRef names);
+
+/// Reads files into `options.rules`.
+llvm::Error addRuleFiles(CompilerOptions &options,
+                         llvm::ArrayRef<std::string> paths);
 
 /// Reads "ID=VALUE".
 llvm::Expected<Specialization> parseSpecialization(llvm::StringRef text);

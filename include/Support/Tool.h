@@ -21,10 +21,11 @@ void prepareTool();
 int reportError(llvm::StringRef tool, llvm::Error error);
 void reportWarning(llvm::StringRef tool, const llvm::Twine &message);
 
-/// Runs `name`, one of the programs beside this one that link all of LLVM, and
-/// returns its exit status.
+/// Runs `name`, a program beside this one that links a large library, and
+/// returns its exit status. It exists if the CMake option `option` was on.
 int runLLVMTool(const char *argv0, llvm::StringRef name,
-                llvm::ArrayRef<llvm::StringRef> arguments);
+                llvm::ArrayRef<llvm::StringRef> arguments,
+                llvm::StringRef option = "IR3_ENABLE_LLVM");
 
 } // namespace ir3
 

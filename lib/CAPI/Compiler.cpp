@@ -57,6 +57,8 @@ static Error setOption(CompilerOptions &options, StringRef setting) {
     options.cacheDirectory = value;
   } else if (name == "override_dir") {
     options.overrideDirectory = value;
+  } else if (name == "rules") {
+    return addRuleFiles(options, value.str());
   } else if (name == "disable_pass") {
     options.disabledPasses.push_back(value.str());
   } else if (setting == "check") {

@@ -15,6 +15,7 @@ ir3_add_library(IR3Compiler
   Plugins.cpp
   Progress.cpp
   Registration.cpp
+  Rules.cpp
   RunPipeline.cpp
   Specializations.cpp
   Verify.cpp

@@ -33,6 +33,9 @@ Expected<std::string> ir3::getCompilerKey(const CompilerOptions &options) {
       if (Error error = readFile(path).moveInto(parts.emplace_back()))
         return error;
   }
+  parts.push_back(utostr(options.rules.size()));
+  for (const RuleFile &file : options.rules)
+    parts.push_back(file.text);
   parts.push_back(utostr(options.insertions.size()));
   for (const auto &[side, anchor, passes] : options.insertions) {
     if (StringRef(passes).contains("apply-pdll"))

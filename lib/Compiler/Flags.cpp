@@ -57,6 +57,9 @@ struct CompilerFlags::Impl {
   cl::list<std::string> dialectPlugins{
       "load-dialect-plugin", cl::value_desc("FILE"),
       cl::desc("Load dialects from a plugin"), cl::cat(pipeline)};
+  cl::list<std::string> rules{"rules", cl::value_desc("FILE"),
+                              cl::desc("Load algebraic rules"),
+                              cl::cat(pipeline)};
   cl::list<std::string> before{"insert-before", cl::value_desc("STEP=PASSES"),
                                cl::desc("Run more passes before a step"),
                                cl::cat(pipeline)};
@@ -138,7 +141,7 @@ const cl::Option *CompilerFlags::Impl::findGiven(FlagGroup group) const {
   case FlagGroup::Plugins:
     return among(passPlugins, dialectPlugins);
   case FlagGroup::Steps:
-    return among(before, after, instead, disabled);
+    return among(rules, before, after, instead, disabled);
   case FlagGroup::Instruments:
     for (const cl::Option *flag : instruments)
       if (flag->getNumOccurrences())
@@ -246,6 +249,8 @@ CompilerFlags::getOptions(TargetOptions target) const {
   if (Error error = loadPlugins(options))
     return error;
   if (Error error = impl->readTarget(options.target))
+    return error;
+  if (Error error = addRuleFiles(options, impl->rules))
     return error;
   if (Error error = setDebugSwitches(options, join(impl->debug, ",")))
     return error;

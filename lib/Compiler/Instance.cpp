@@ -15,6 +15,7 @@
 #include "Compiler/ModuleTarget.h"
 #include "Compiler/PipelineBuilder.h"
 #include "Compiler/Registration.h"
+#include "Compiler/Rules.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "Dialect/NIR/Transforms/SharedState.h"
@@ -217,6 +218,8 @@ CompilerInstance::create(CompilerOptions options) {
     registerDialects(registry, [&](const Backend &backend) {
       return !llvm::errorToBool(checkBackendIsLoaded(backend, options));
     });
+    if (llvm::Error error = registerRules(options, registry))
+      return error;
     if (llvm::Error error = getFeatures(options.target).takeError())
       return error;
     const Backend &backend = cantFail(findBackend(options.target.gpu));

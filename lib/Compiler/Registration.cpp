@@ -19,6 +19,7 @@
 void ir3::registerDialects(mlir::DialectRegistry &registry,
                            llvm::function_ref<bool(const Backend &)> wanted) {
   registry.insert<mlir::func::FuncDialect, nir::NirDialect>();
+  nir::registerCanonicalizations(registry);
   for (const Backend *backend : getBackends())
     if (!wanted || wanted(*backend))
       backend->registerDialects(registry);

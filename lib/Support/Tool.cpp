@@ -36,16 +36,16 @@ void ir3::reportWarning(StringRef tool, const Twine &message) {
 }
 
 int ir3::runLLVMTool(const char *argv0, StringRef name,
-                     ArrayRef<StringRef> arguments) {
+                     ArrayRef<StringRef> arguments, StringRef option) {
   static char inThisProgram;
   SmallString<128> path(sys::fs::getMainExecutable(argv0, &inThisProgram));
   sys::path::remove_filename(path);
   sys::path::append(path, name);
   StringRef tool = sys::path::filename(argv0);
   if (!sys::fs::can_execute(path))
-    return reportError(
-        tool, createStringError("this needs " + path +
-                                ", which is built with IR3_ENABLE_LLVM"));
+    return reportError(tool,
+                       createStringError("this needs " + path +
+                                         ", which is built with " + option));
 
   SmallVector<StringRef> command = {path};
   command.append(arguments.begin(), arguments.end());

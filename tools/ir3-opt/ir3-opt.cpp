@@ -7,6 +7,7 @@
 
 #include "Compiler/Options.h"
 #include "Compiler/Registration.h"
+#include "Compiler/Rules.h"
 #include "Conversion/SPIRVToNIR/Passes.h"
 #include "Support/Files.h"
 #include "Support/Nesting.h"
@@ -49,6 +50,22 @@ static Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef path) {
   return MemoryBuffer::getMemBufferCopy(*bytes, ir3::getDisplayName(path));
 }
 
+static Error loadRules(ArrayRef<std::string> paths,
+                       mlir::DialectRegistry &registry) {
+  ir3::CompilerOptions options;
+  if (Error error = ir3::addRuleFiles(options, paths))
+    return error;
+  return ir3::registerRules(options, registry);
+}
+
+static int proveRules(const char *argv0, ArrayRef<std::string> paths,
+                      unsigned effort) {
+  std::string flag = "--effort=" + std::to_string(effort);
+  SmallVector<StringRef> arguments = {flag, "--"};
+  append_range(arguments, paths);
+  return ir3::runLLVMTool(argv0, "ir3-prove", arguments, "IR3_ENABLE_PROVER");
+}
+
 int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
   ir3::prepareTool();
@@ -62,8 +79,18 @@ int main(int argc, char **argv) {
 
   // LLVM's options exist by now, and MLIR's do not yet.
   cl::HideUnrelatedOptions(ArrayRef<const cl::OptionCategory *>());
+  cl::list<std::string> rules("rules", cl::value_desc("FILE"),
+                              cl::desc("Load algebraic rules"));
+  cl::list<std::string> toProve("prove-rules", cl::value_desc("FILE"),
+                                cl::desc("Prove algebraic rules, and exit"));
+  cl::opt<unsigned> effort("prove-effort", cl::init(1), cl::value_desc("N"),
+                           cl::desc("Let the prover work N times as long"));
   auto [inputPath, outputPath] = mlir::registerAndParseCLIOptions(
       argc, argv, "Runs passes on nir and ir3", registry);
+  if (!toProve.empty())
+    return proveRules(argv[0], toProve, effort);
+  if (Error error = loadRules(rules, registry))
+    return ir3::reportError(toolName, std::move(error));
   auto config = mlir::MlirOptMainConfig::createFromCLOptions();
   if (config.shouldShowDialects() || config.shouldListPasses())
     return mlir::asMainReturnCode(

@@ -62,7 +62,7 @@ public:
   void addSteps(PipelineBuilder &steps) const override {
     steps.begin(Part::Lower);
     steps.require("nir-lower-memory");
-    steps.optimize("nir-optimize").again(2, "lowered");
+    steps.optimize("nir-optimize{lowered}").again(2, "lowered");
 
     steps.begin(Part::Select);
     steps.require("convert-nir-to-amdgpu").reaches("llvm");

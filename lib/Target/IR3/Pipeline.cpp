@@ -69,7 +69,7 @@ void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
   steps.require("ir3-lower-nir");
   steps.optimize("nir-fold-offsets");
   steps.optimize("nir-if-convert").withCosts();
-  steps.optimize("nir-optimize").again(2, "lowered");
+  steps.optimize("nir-optimize{lowered}").again(2, "lowered");
   steps.optimize("nir-combine-accesses", 2)
       .withCosts()
       .unless("robust_buffer_access2");

@@ -17,8 +17,12 @@ namespace nir {
 #define GEN_PASS_REGISTRATION
 #include "Dialect/NIR/Transforms/Passes.h.inc"
 
-/// What `nir-optimize` does, to the single block of a function.
-void optimize(mlir::Block &body, bool isLate = false);
+/// Gives `--canonicalize` its patterns for nir.
+void registerCanonicalizations(mlir::DialectRegistry &registry);
+
+/// What `nir-optimize` does, to the single block of a function that is yet to
+/// be lowered. Fails with a message if loaded rules loop.
+mlir::LogicalResult optimize(mlir::Block &body);
 
 /// What `nir-dce` does.
 void removeDeadCode(mlir::Block &body);

@@ -195,6 +195,8 @@ def OptimizePass : Nir_Pass<"nir-optimize"> {
     ```
   }];
   let options = [
+    Option<"isLowered", "lowered", "bool", "false",
+           "Leave out the loaded rules that make ops which need lowering">,
     Option<"isLate", "late", "bool", "false",
            "Form 24-bit products, and keep the grouping of nir-reassociate">];
 }

@@ -1,4 +1,5 @@
 ir3_add_library(IR3NIRTransforms
+  Canonicalize.cpp
   CombineAccesses.cpp
   ConstantTables.cpp
   Costs.cpp
@@ -16,8 +17,6 @@ ir3_add_library(IR3NIRTransforms
   Reassociate.cpp
   ReduceStrength.cpp
   RotateLoops.cpp
-  RuleMatch.cpp
-  Rules.cpp
   SharedState.cpp
   ShortenSums.cpp
   Simplifier.cpp
@@ -31,5 +30,6 @@ ir3_add_library(IR3NIRTransforms
   DEPENDS IR3NIRTransformsIncGen
   LINK
   IR3NIRAnalysis
+  IR3NIRRules
   MLIRPass
 )

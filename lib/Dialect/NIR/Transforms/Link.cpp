@@ -369,8 +369,9 @@ LogicalResult nir::linkStages(ArrayRef<ModuleOp> stages) {
   }
 
   for (size_t i = 1; i < bodies.size(); ++i)
-    if (Interface(*bodies[i - 1], *bodies[i]).forwardValues())
-      optimize(*bodies[i]);
+    if (Interface(*bodies[i - 1], *bodies[i]).forwardValues() &&
+        failed(optimize(*bodies[i])))
+      return failure();
   for (size_t i = bodies.size(); i-- > 1;) {
     Interface interface(*bodies[i - 1], *bodies[i]);
     bool dropsBuiltins = interface.removeUnreadBuiltins();

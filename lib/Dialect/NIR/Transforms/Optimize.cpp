@@ -40,10 +40,12 @@ struct Question {
 
 class Optimizer {
 public:
-  Optimizer(Block &body, bool isLate) : simplifier(body, isLate) {}
+  Optimizer(Block &body, rules::Phase phase) : simplifier(body, phase) {}
 
   /// `condition`, if there is one, has the value `holds` throughout.
   void visitBlock(Block *block, Value condition = {}, bool holds = false);
+
+  bool hasLooped() const { return simplifier.hasLooped(); }
 
   /// Whether something was learned too late for the ops that it concerns.
   bool wantsAnotherRound = false;
@@ -67,11 +69,7 @@ private:
 
 struct OptimizePass : nir::impl::OptimizePassBase<OptimizePass> {
   using Base::Base;
-  void runOnOperation() override {
-    if (failed(forEachBody(getOperation(),
-                           [&](Block &body) { optimize(body, isLate); })))
-      signalPassFailure();
-  }
+  void runOnOperation() override;
 };
 
 } // namespace
@@ -123,10 +121,12 @@ void Optimizer::useKnownConditions(Operation *op) {
     if (!isa<IntegerType>(type) || cast<IntegerType>(type).getWidth() != 1)
       continue;
     Question question(use.get());
-    if (auto known = conditions.find(question.key); known != conditions.end()) {
-      simplifier.moveBefore(op);
-      use.set(simplifier.getConstant(type, known->second == question.answer));
-    }
+    if (auto known = conditions.find(question.key); known != conditions.end())
+      simplifier.attempt(op, "use-known-condition", [&] {
+        simplifier.moveBefore(op);
+        use.set(simplifier.getConstant(type, known->second == question.answer));
+        return true;
+      });
   }
 }
 
@@ -173,7 +173,8 @@ Operation *Optimizer::visit(Operation *op) {
       op->getResult(0).replaceAllUsesWith(simplest);
       erase(op);
     }
-  } else if (doesNothing(op)) {
+  } else if (doesNothing(op) &&
+             simplifier.attempt(op, "remove-no-op", [] { return true; })) {
     erase(op);
   } else if (next) {
     simplifier.clobber(getEffects(op).writes);
@@ -201,7 +202,9 @@ Operation *Optimizer::inlineBranch(IfOp op, Block *branch) {
 
 Operation *Optimizer::visitIf(IfOp op) {
   Value condition = op.getCondition();
-  if (std::optional<uint64_t> known = getConstantBits(condition))
+  if (std::optional<uint64_t> known = getConstantBits(condition);
+      known &&
+      simplifier.attempt(op, "inline-constant-branch", [] { return true; }))
     return inlineBranch(op, getBranch(op, *known));
 
   for (bool side : {true, false})
@@ -230,7 +233,10 @@ void Optimizer::forwardResults(Operation *op) {
       isSame &= value == common || value.getDefiningOp<UndefOp>();
     }
     if (isSame && !isDefinedInside(common, op)) {
-      result.replaceAllUsesWith(common);
+      simplifier.attempt(op, "forward-result", [&] {
+        result.replaceAllUsesWith(common);
+        return true;
+      });
     } else if (isa<IfOp>(op) && exits.size() == 2 &&
                result.getType().isInteger(1) &&
                getConstantBits(exits[0]->getOperand(index)) &&
@@ -268,7 +274,8 @@ bool Optimizer::forwardArguments(LoopOp op) {
       same =
           twins.try_emplace({init, continues[0]->getOperand(index)}, argument)
               .first->second;
-    if (same != argument) {
+    if (same != argument &&
+        simplifier.attempt(op, "forward-loop-argument", [] { return true; })) {
       argument.replaceAllUsesWith(same);
       changed = true;
     }
@@ -285,14 +292,31 @@ void Optimizer::visitLoop(LoopOp op) {
   forwardResults(op);
 }
 
-void nir::optimize(Block &body, bool isLate) {
+static LogicalResult optimizeIn(Block &body, rules::Phase phase) {
   simplifyControlFlow(body);
   for (unsigned round = 1;; ++round) {
-    Optimizer optimizer(body, isLate);
+    Optimizer optimizer(body, phase);
     optimizer.visitBlock(&body);
     removeDeadCode(body);
+    if (optimizer.hasLooped())
+      return failure();
     if (round == maxRounds ||
         !(simplifyControlFlow(body) || optimizer.wantsAnotherRound))
-      return;
+      return success();
   }
+}
+
+LogicalResult nir::optimize(Block &body) {
+  return optimizeIn(body, rules::Phase::Unlowered);
+}
+
+void OptimizePass::runOnOperation() {
+  using enum rules::Phase;
+  rules::Phase phase = isLate ? Late : isLowered ? Lowered : Unlowered;
+  bool isDone = true;
+  auto work = [&](Block &body) {
+    isDone = isDone && succeeded(optimizeIn(body, phase));
+  };
+  if (failed(forEachBody(getOperation(), work)) || !isDone)
+    signalPassFailure();
 }

@@ -8,21 +8,18 @@
 #include "Simplifier.h"
 
 #include "llvm/ADT/TypeSwitch.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace nir;
 using rules::Expression;
 
-/// Ends the rewriting of replacements, should some rules undo each other.
-constexpr unsigned maxRuleDepth = 12;
-
 /// The flags that do not change what an op computes.
 constexpr AluFlags promises = AluFlags::Relaxed | AluFlags::Nuw;
 
-Simplifier::Simplifier(Block &body, bool isLate)
-    : body(body), isLate(isLate), b(&body.front()), ranges(body.getParentOp()),
-      rewriter(*this, ranges, b.floatControls), buckets(256) {}
+Simplifier::Simplifier(Block &body, rules::Phase phase)
+    : body(body), phase(phase), b(&body.front()), ranges(body.getParentOp()),
+      rewriter(b.getContext(), *this, ranges, b.floatControls),
+      reporter(b.getContext()), buckets(256) {}
 
 //===----------------------------------------------------------------------===//
 // Value numbering
@@ -133,7 +130,8 @@ Value Simplifier::number(Operation *op) {
   for (auto [bit, time] : llvm::enumerate(lastWrites))
     if (found && (unsigned(effects.reads) >> bit & 1) && time > found->time)
       found = nullptr;
-  if (found)
+  if (found && attempt(op, "merge-equal-ops",
+                       [&]() -> Value { return found->op->getResult(0); }))
     return found->op->getResult(0);
   offer(op, hash);
   return result;
@@ -202,12 +200,12 @@ Value Simplifier::fold(Expression &op) {
 
 /// A simpler value for `op`, or else null, with its operands put in order.
 Value Simplifier::reduce(Expression &op) {
-  if (Value folded = fold(op))
+  // A rule counts on its constants being folded, so that is a part of it.
+  if (Value folded = rewriter.isBuilding()
+                         ? fold(op)
+                         : attempt(subject, "fold", [&] { return fold(op); }))
     return folded;
-  if (depth == maxRuleDepth || !isScalar(op.type))
-    return {};
-  llvm::SaveAndRestore nested(depth, depth + 1);
-  return rewriter.rewrite(op, isLate);
+  return isScalar(op.type) ? rewriter.rewrite(subject, op, phase) : Value();
 }
 
 Value Simplifier::get(Expression op) {
@@ -226,12 +224,13 @@ Value Simplifier::simplifyAlu(AluOp alu) {
   Expression op{alu.getOpcode(), alu.getFlags(), alu.getType()};
   for (OpOperand &operand : alu->getOpOperands())
     op.operands.push_back(operand.get());
-  b.setInsertionPoint(alu);
+  b.setInsertionPoint(subject = alu);
   b.setLoc(alu.getLoc());
   if (Value simpler = reduce(op))
     return simpler;
   uint32_t hash = getHash(op);
-  if (Value twin = findAlu(op, hash))
+  if (Value twin =
+          attempt(alu, "merge-equal-alu", [&] { return findAlu(op, hash); }))
     return twin;
   for (auto [use, operand] : llvm::zip(alu->getOpOperands(), op.operands))
     if (use.get() != operand)
@@ -322,13 +321,16 @@ Value Simplifier::simplify(Operation *op) {
     return unique(op, constants[{type, cast<ConstantOp>(op).getBits()}]);
   if (opcode == Opcode::Undef)
     return unique(op, undefs[type]);
-  if (Value simpler = simplifyOther(op, opcode))
+  if (Value simpler = attempt(op, "forward-value",
+                              [&] { return simplifyOther(op, opcode); }))
     return simpler;
   if (opcode == Opcode::Extract || opcode == Opcode::SystemValue)
     if (type.isInteger(32))
       if (Range range = ranges.get(op->getResult(0)); range.isConstant()) {
         b.moveBefore(op);
-        return getConstant(type, range.min);
+        if (Value known = attempt(op, "fold-known-value",
+                                  [&] { return getConstant(type, range.min); }))
+          return known;
       }
   return number(op);
 }

@@ -11,13 +11,13 @@
 
 #include "Dialect/NIR/Analysis/Effects.h"
 #include "Dialect/NIR/IR/Builder.h"
-#include "Rule.h"
+#include "Dialect/NIR/Rules/Rewriter.h"
 
 namespace nir {
 
 class Simplifier final : public rules::Factory {
 public:
-  Simplifier(mlir::Block &body, bool isLate);
+  Simplifier(mlir::Block &body, rules::Phase phase);
 
   /// A value that can stand for the only result of `op`, which has no regions.
   /// That is its own if there is no better, and it is then offered to later
@@ -27,7 +27,22 @@ public:
   /// Constants are unique, and gathered at the top of the function.
   mlir::Value getConstant(mlir::Type type, uint64_t bits) override;
   mlir::Value get(rules::Expression expression) override;
-  void moveBefore(mlir::Operation *op) { b.moveBefore(op); }
+  void moveBefore(mlir::Operation *op) { b.moveBefore(subject = op); }
+
+  /// Runs `rewrite` where a watcher can count or skip it. Its result is null or
+  /// false unless it applied.
+  auto attempt(mlir::Operation *op, llvm::StringLiteral name, auto rewrite,
+               std::source_location where = std::source_location::current()) {
+    return reporter.attempt(
+        op,
+        [&] {
+          return ir3::RewriteInfo::here(name, /*isOptional=*/true, where);
+        },
+        rewrite);
+  }
+
+  /// Whether loaded rules went on without end. That has been reported.
+  bool hasLooped() const { return rewriter.hasLooped(); }
 
   /// Earlier reads of `state` no longer stand for later ones.
   void clobber(State state);
@@ -60,11 +75,13 @@ private:
   void offer(mlir::Operation *op, uint32_t hash);
 
   mlir::Block &body;
-  bool isLate;
+  rules::Phase phase;
   Builder b;
   Ranges ranges;
   rules::Rewriter rewriter;
-  unsigned depth = 0;
+  ir3::RewriteReporter reporter;
+  /// The op that is being simplified.
+  mlir::Operation *subject = nullptr;
 
   llvm::DenseMap<std::pair<mlir::Type, uint64_t>, mlir::Value> constants;
   llvm::SmallDenseMap<mlir::Type, mlir::Value> undefs;

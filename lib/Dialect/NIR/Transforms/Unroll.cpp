@@ -242,11 +242,12 @@ void UnrollPass::runOnOperation() {
     growth = 0;
     for (unsigned round = 0; round < maxRounds; ++round) {
       // A count may be kept in a variable whose index was just folded.
-      if (promoteVariables(body))
-        optimize(body);
+      if (promoteVariables(body) && failed(optimize(body)))
+        return signalPassFailure();
       if (!unrollIn(body))
         break;
-      optimize(body);
+      if (failed(optimize(body)))
+        return signalPassFailure();
     }
   };
   if (failed(forEachBody(getOperation(), unrollAll)))
