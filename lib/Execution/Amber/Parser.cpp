@@ -258,15 +258,15 @@ void Parser::completeAttachments(Pipeline &pipeline) {
     buffer->height = pipeline.height << level;
     buffer->depth = 1;
     uint32_t views = std::bit_width(pipeline.state.viewMask);
+    // Another pipeline may draw to a larger framebuffer in the same buffer.
+    uint64_t layerSize = std::max(buffer->elements / buffer->getLayerCount(),
+                                  uint64_t(buffer->width) * buffer->height);
     if (views > buffer->getLayerCount())
       buffer->layers =
           buffer->dim == ImageDim::Cube ? llvm::divideCeil(views, 6) : views;
     if (buffer->dim == ImageDim::Cube && pipeline.width != pipeline.height)
       lex.fail("cube '" + buffer->name + "' needs a square framebuffer");
-    // Another pipeline may draw to a larger framebuffer in the same buffer.
-    resize(*buffer,
-           std::max(buffer->elements, uint64_t(buffer->width) * buffer->height *
-                                          buffer->getLayerCount()));
+    resize(*buffer, layerSize * buffer->getLayerCount());
   }
 }
 

@@ -301,7 +301,8 @@ static Texel resolvePixel(const ImageView &image, TexelCoord coord) {
 void ir3::exec::resolve(const ImageView &multisampled,
                         const ImageView &target) {
   const ImageLevel &level = target.levels[0];
-  for (int32_t z = 0; uint32_t(z) < level.depth; ++z)
+  uint32_t layers = std::min(level.depth, multisampled.levels[0].depth);
+  for (int32_t z = 0; uint32_t(z) < layers; ++z)
     for (int32_t y = 0; uint32_t(y) < level.height; ++y)
       for (int32_t x = 0; uint32_t(x) < level.width; ++x)
         target.store({x, y, z}, resolvePixel(multisampled, {x, y, z}));
