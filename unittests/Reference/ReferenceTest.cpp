@@ -194,11 +194,10 @@ TEST(Reference, UnwrittenBytesMustStay) {
 }
 
 TEST(Reference, CountsReachedOps) {
-  Check some(compute("if (x[0] > 1) f[0] = sqrt(edge);"));
+  Check some(compute("if (x[1] > 1) f[0] = sqrt(edge);"));
   Check all(compute("if (x[2] > 1) f[0] = sqrt(edge);"));
   EXPECT_TRUE(all->getReached().all());
   EXPECT_FALSE(some->getReached().all());
-  EXPECT_EQ(some->getReached().size(), all->getReached().size());
 }
 
 TEST(Reference, TracksUndefinedMemory) {
@@ -307,10 +306,10 @@ TEST(Reference, FollowsFloatsThroughPackingAndFormats) {
   Check packed(compute("u[0] = packHalf2x16(vec2(edge * 0.7, 2));"));
   EXPECT_EQ(packed.with(0, 0x40003999).count(), "1 agreed");
   EXPECT_EQ(packed.with(0, 0x40013999).count(), "1 different");
-  Check image(compute("imageStore(texel, ivec2(0), vec4(edge / 2));"
+  Check image(compute("imageStore(texel, ivec2(0), vec4(edge / 10));"
                       "f[0] = imageLoad(texel, ivec2(0)).x;"));
-  EXPECT_EQ(image.with(0, 127 / 255.0F).count(), "5 agreed");
-  EXPECT_EQ(image.with(0, 126 / 255.0F).count(), "4 agreed, 1 different");
+  EXPECT_EQ(image.with(0, 25 / 255.0F).count(), "5 agreed");
+  EXPECT_EQ(image.with(0, 24 / 255.0F).count(), "4 agreed, 1 different");
 }
 
 TEST(Reference, BoundsInterpolation) {

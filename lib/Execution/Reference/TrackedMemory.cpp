@@ -116,23 +116,33 @@ void TrackedWave::trackPointerOp(Operation *op) {
   Space space = getSpace(op->getResult(0));
   uint64_t number = llvm::Hi_32(result(active[0]));
   Object &object = objects[number];
-  OwnRegion &own = ownRegions[number];
-  if (space == Space::Workgroup && !own.region)
-    own.region.emplace(
+  std::optional<Region> &region = ownRegions[number];
+  if (space == Space::Workgroup && !region)
+    region.emplace(
         object.bytes, info.zeroWorkgroupMemory,
         &tracking.hindsights[{Storage::Shared, cast<GlobalOp>(op).getId()}]);
-  if (!own.region) {
-    own.region.emplace(object.bytes, isReadOnly(space), nullptr);
-  } else if (space == Space::Function) {
+  if (!region)
+    region.emplace(object.bytes, isReadOnly(space), nullptr);
+  else if (space == Space::Function)
     for (unsigned lane : active)
-      own.region->clobber(lane * object.bytesPerLane,
-                          (lane + 1) * object.bytesPerLane, Doubt::Undefined);
-  }
-  if (space == Space::Function) {
-    own.forks.resize(lanes.size());
-    for (unsigned lane : active)
-      own.forks[lane] = lanes[lane].forks;
-  }
+      forget(*region, lane * object.bytesPerLane,
+             (lane + 1) * object.bytesPerLane, lane, Doubt::Undefined);
+}
+
+void TrackedWave::forget(Region &region, uint64_t begin, uint64_t end,
+                         unsigned lane, Doubt doubt) {
+  region.clobber(begin, end, doubt);
+  for (auto &[place, value] : lanes[lane].overlay)
+    if (place.first == &region && begin <= place.second && place.second < end)
+      value = Estimate::any(value.bits, value.type, doubt);
+}
+
+/// A variable is only ever accessed as the type that it has.
+Estimate TrackedWave::loadOwn(Region &region, uint64_t offset, ScalarType type,
+                              unsigned lane) {
+  const Overlay &overlay = lanes[lane].overlay;
+  auto found = overlay.find({&region, offset});
+  return found == overlay.end() ? region.peek(offset, type) : found->second;
 }
 
 TrackedWave::Place TrackedWave::findPlace(Operation *op, Space space,
@@ -147,7 +157,7 @@ TrackedWave::Place TrackedWave::findPlace(Operation *op, Space space,
             region.getBytes().size()};
   }
   const Object &object = objects[llvm::Hi_32(pointer)];
-  std::optional<Region> &own = ownRegions[llvm::Hi_32(pointer)].region;
+  std::optional<Region> &own = ownRegions[llvm::Hi_32(pointer)];
   Region &region = own ? *own : tracking.findBuffer(byte);
   uint64_t offset = byte - region.getBytes().data();
   uint64_t begin = offset - llvm::Lo_32(pointer);
@@ -157,7 +167,8 @@ TrackedWave::Place TrackedWave::findPlace(Operation *op, Space space,
 }
 
 void TrackedWave::clobber(Operation *op, const Place &place,
-                          const Estimate &pointer, unsigned size) {
+                          const Estimate &pointer, unsigned size,
+                          unsigned lane) {
   // Objects and allocations lie at least this far apart.
   constexpr double apart = 0x1p32;
   bool isGlobal = getSpace(op->getOperand(0)) == Space::Global;
@@ -169,8 +180,8 @@ void TrackedWave::clobber(Operation *op, const Place &place,
     return uint64_t(
         std::clamp<double>(address + shift, place.begin, place.end));
   };
-  place.region->clobber(clamp(pointer.range.lo), clamp(pointer.range.hi + size),
-                        pointer.doubt);
+  forget(*place.region, clamp(pointer.range.lo), clamp(pointer.range.hi + size),
+         lane, pointer.doubt);
 }
 
 void TrackedWave::trackAccess(Operation *op) {
@@ -214,16 +225,12 @@ void TrackedWave::trackAccess(Operation *op) {
       else if (value && (!place.region || pointer.isStray))
         misbehave(op, "writes out of bounds");
       else if (value)
-        clobber(op, place, pointer, size * data.numElements);
+        clobber(op, place, pointer, size * data.numElements, lane);
       continue;
     }
 
     Accessor by{tracking.clock, lane, storage, op,
-                isOwn ? getForkDoubt(lane) : getWriteDoubt(lane)};
-    // The lane's other ways never see a variable that it declared since.
-    if (space == Space::Function &&
-        ownRegions[llvm::Hi_32(pointer.bits)].forks[lane] == lanes[lane].forks)
-      by.doubt = Doubt::None;
+                isOwn ? Doubt::None : getWriteDoubt(lane)};
     if (atomic) {
       Estimate expected = comparator ? get(comparator, lane) : Estimate();
       set(result, lane, 0,
@@ -238,8 +245,12 @@ void TrackedWave::trackAccess(Operation *op) {
     }
     for (unsigned i = 0; i != data.numElements; ++i) {
       uint64_t offset = place.offset + uint64_t(i) * size;
-      if (value)
+      if (value && isOwn && lanes[lane].forks)
+        lanes[lane].overlay[{place.region, offset}] = get(value, lane, i);
+      else if (value)
         place.region->store(offset, get(value, lane, i), by);
+      else if (isOwn)
+        set(result, lane, i, loadOwn(*place.region, offset, result.type, lane));
       else
         set(result, lane, i,
             isConstant ? place.region->peek(offset, result.type)

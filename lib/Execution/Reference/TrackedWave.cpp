@@ -45,7 +45,7 @@ llvm::Error TrackedWave::run(const Launch &newLaunch,
   // Most are never written, and their pages then cost nothing.
   estimateStorage.reserve(numRows * count);
   estimates = estimateStorage.data();
-  lanes.assign(count, {});
+  lanes.assign(count, LaneState());
   fragments.assign(info.stage == Stage::Fragment ? count : 0, {});
   ownRegions.clear();
   fenced = Semantics::None;
@@ -118,39 +118,84 @@ void TrackedWave::arrive(ValueRange from, ValueRange to,
   }
 }
 
-void TrackedWave::reunite(Lanes &into, ArrayRef<uint32_t> more) {
-  Lanes merged(into.size() + more.size());
-  std::merge(into.begin(), into.end(), more.begin(), more.end(),
-             merged.begin());
-  into.clear();
-  for (uint32_t lane : merged) {
-    if (into.empty() || into.back() != lane)
-      into.push_back(lane);
-    else if (--lanes[lane].forks == 0)
-      lanes[lane].doubt = Doubt::None;
+/// Moves the active lanes to `waiting`, where a lane may meet itself.
+void TrackedWave::park(Waiting &waiting) {
+  Lanes arriving = std::exchange(active, {});
+  for (uint32_t lane : arriving) {
+    LaneState &state = lanes[lane];
+    if (!state.forks)
+      continue;
+    Overlay own = std::exchange(state.overlay, Overlay());
+    auto [entry, isFirst] = waiting.overlays.try_emplace(lane);
+    Overlay &joined = entry->second;
+    if (isFirst) {
+      joined = std::move(own);
+      continue;
+    }
+    for (auto &[place, value] : joined)
+      if (!own.contains(place))
+        value = value.join(place.first->peek(place.second, value.type),
+                           state.doubt);
+    for (auto &[place, value] : own) {
+      auto [other, isNew] = joined.try_emplace(place, value);
+      other->second = other->second.join(
+          isNew ? place.first->peek(place.second, value.type) : value,
+          state.doubt);
+    }
+    if (--state.forks == 0)
+      state.doubt = Doubt::None;
+  }
+  if (waiting.lanes.empty()) {
+    waiting.lanes = std::move(arriving);
+    return;
+  }
+  Lanes merged;
+  merged.reserve(waiting.lanes.size() + arriving.size());
+  std::set_union(waiting.lanes.begin(), waiting.lanes.end(), arriving.begin(),
+                 arriving.end(), std::back_inserter(merged));
+  waiting.lanes = std::move(merged);
+}
+
+void TrackedWave::resume(Waiting &waiting) {
+  active = std::exchange(waiting.lanes, {});
+  for (auto &[lane, overlay] : std::exchange(waiting.overlays, {})) {
+    lanes[lane].overlay = Overlay();
+    if (lanes[lane].forks) {
+      lanes[lane].overlay = std::move(overlay);
+      continue;
+    }
+    for (auto &[place, value] : overlay)
+      place.first->store(place.second, value,
+                         {tracking.clock, lane, Storage::Private, nullptr});
   }
 }
 
 void TrackedWave::trackIf(IfOp op) {
   Cells condition = at(op.getCondition());
-  Lanes taken, others;
-  for (unsigned lane : active) {
+  Waiting others, done;
+  for (unsigned lane : std::exchange(active, {})) {
+    LaneState &state = lanes[lane];
     Doubt doubt = getDoubt(condition, lane);
+    state.forks += doubt != Doubt::None;
+    state.doubt = std::max(state.doubt, doubt);
     if (doubt != Doubt::None || condition(lane))
-      taken.push_back(lane);
-    if (doubt != Doubt::None || !condition(lane))
-      others.push_back(lane);
-    lanes[lane].forks += doubt != Doubt::None;
-    lanes[lane].doubt = std::max(lanes[lane].doubt, doubt);
+      active.push_back(lane);
+    if (doubt == Doubt::None && condition(lane))
+      continue;
+    others.lanes.push_back(lane);
+    if (doubt != Doubt::None)
+      others.overlays[lane] = state.overlay;
+    else if (state.forks)
+      others.overlays[lane] = std::exchange(state.overlay, Overlay());
   }
 
-  ArrayRef<uint32_t> outer = std::exchange(yielded, {});
-  active = std::move(taken);
+  const Waiting *outer = std::exchange(yielded, &done);
   runBlock(*op.getThenBlock());
-  std::swap(active, others);
-  yielded = others;
+  park(done);
+  resume(others);
   runBlock(*op.getElseBlock());
-  reunite(active, others);
+  park(done);
+  resume(done);
   yielded = outer;
 }
 
@@ -162,11 +207,11 @@ void TrackedWave::trackContinue(Operation *op) {
       for (unsigned lane : active)
         row[lane] =
             lanes[lane].forks &&
-                    llvm::binary_search(trackedLoop->continued, lane)
+                    llvm::binary_search(trackedLoop->continued.lanes, lane)
                 ? row[lane].join(get(source, lane, i), lanes[lane].doubt)
                 : get(source, lane, i);
   }
-  reunite(trackedLoop->continued, std::exchange(active, {}));
+  park(trackedLoop->continued);
 }
 
 void TrackedWave::trackLoop(LoopOp op) {
@@ -182,21 +227,21 @@ void TrackedWave::trackLoop(LoopOp op) {
 
   for (unsigned doubtfulTrips = 0; !active.empty();) {
     runBlock(*op.getBody());
-    active = std::exchange(state.continued, {});
+    resume(state.continued);
     const Estimate *row = state.next.data();
     for (const Cells &argument : arguments)
       for (unsigned i = 0; i != argument.numElements; ++i, row += lanes.size())
         for (unsigned lane : active)
           set(argument, lane, i, row[lane]);
     auto mayHaveLeft = [&](uint32_t lane) {
-      return lanes[lane].forks && llvm::binary_search(state.broken, lane);
+      return lanes[lane].forks && llvm::binary_search(state.broken.lanes, lane);
     };
     if (!active.empty() && llvm::all_of(active, mayHaveLeft) &&
         ++doubtfulTrips > maxDoubtfulTrips)
       cutShort(op, "may not end, since that hangs on a value that is undefined "
                    "or has no bound");
   }
-  active = std::move(state.broken);
+  resume(state.broken);
   trackedLoop = outer;
 }
 
@@ -311,11 +356,12 @@ void TrackedWave::execute(Operation *op) {
   case Loop:
     return trackLoop(cast<LoopOp>(op));
   case Yield:
-    return arrive(op->getOperands(), op->getParentOp()->getResults(), yielded);
+    return arrive(op->getOperands(), op->getParentOp()->getResults(),
+                  yielded->lanes);
   case Break:
     arrive(op->getOperands(), trackedLoop->loop.getResults(),
-           trackedLoop->broken);
-    return reunite(trackedLoop->broken, std::exchange(active, {}));
+           trackedLoop->broken.lanes);
+    return park(trackedLoop->broken);
   case Continue:
     return trackContinue(op);
   case Foreign:

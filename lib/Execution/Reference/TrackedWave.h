@@ -2,8 +2,9 @@
 //
 // Each cell of the interpreter has an `Estimate` beside it. A lane whose branch
 // is in doubt *forks*: it takes both ways, and its values are joined where the
-// two meet again. Until then, whatever it stores may or may not be stored. This
-// is abstract interpretation (Cousot and Cousot), applied to a single input.
+// two meet again. Until then, each way has its own view of the lane's
+// variables, and whatever else it stores may or may not be stored. This is
+// abstract interpretation (Cousot and Cousot), applied to a single input.
 //
 //===----------------------------------------------------------------------===//
 
@@ -79,7 +80,19 @@ public:
                   llvm::MutableArrayRef<Invocation> invocations) override;
 
 private:
+  /// What one way of a forked lane has stored to its variables. The variables
+  /// themselves stay as they were until all the ways have met.
+  using Overlay = llvm::DenseMap<std::pair<Region *, uint64_t>, Estimate>;
+
+  /// The lanes that will go on from one place.
+  struct Waiting {
+    Lanes lanes;
+    std::map<unsigned, Overlay> overlays;
+  };
+
   struct LaneState {
+    /// Of the way that is running.
+    Overlay overlay;
     /// How many other ways the lane has still to go, or has gone and waits.
     unsigned forks = 0;
     Doubt doubt = Doubt::None;
@@ -90,17 +103,10 @@ private:
 
   struct TrackedLoop {
     nir::LoopOp loop;
-    Lanes continued, broken;
+    Waiting continued, broken;
     /// The body's next arguments, by element and lane. A forked lane still
     /// reads the present ones.
     std::vector<Estimate> next;
-  };
-
-  /// The shadow of an `Object` that the wave owns.
-  struct OwnRegion {
-    std::optional<Region> region;
-    /// Each lane's forks when the variable was declared.
-    std::vector<unsigned> forks;
   };
 
   /// Where an access goes. There is no region if it is out of bounds.
@@ -137,7 +143,8 @@ private:
   void copy(mlir::ValueRange from, mlir::ValueRange to) override;
   void arrive(mlir::ValueRange from, mlir::ValueRange to,
               llvm::ArrayRef<uint32_t> arrived);
-  void reunite(Lanes &into, llvm::ArrayRef<uint32_t> more);
+  void park(Waiting &waiting);
+  void resume(Waiting &waiting);
   void trackAlu(mlir::Operation *op);
   void trackVectorOp(mlir::Operation *op);
   void trackIf(nir::IfOp op);
@@ -152,7 +159,11 @@ private:
   Place findPlace(mlir::Operation *op, nir::Space space, uint64_t pointer,
                   unsigned size, unsigned lane);
   void clobber(mlir::Operation *op, const Place &place, const Estimate &pointer,
-               unsigned size);
+               unsigned size, unsigned lane);
+  Estimate loadOwn(Region &region, uint64_t offset, ScalarType type,
+                   unsigned lane);
+  void forget(Region &region, uint64_t begin, uint64_t end, unsigned lane,
+              Doubt doubt);
   void trackAccess(mlir::Operation *op);
 
   // TrackedImages.cpp
@@ -210,9 +221,9 @@ private:
   std::vector<LaneState> lanes;
   TrackedLoop *trackedLoop = nullptr;
   /// The lanes that have yielded to the innermost `if`.
-  llvm::ArrayRef<uint32_t> yielded;
-  /// By the number of the object.
-  std::deque<OwnRegion> ownRegions;
+  const Waiting *yielded = nullptr;
+  /// The shadows of the objects that the wave owns, by their numbers.
+  std::deque<std::optional<Region>> ownRegions;
   std::vector<Outputs> fragments;
   /// What barriers have covered since the last one that waited for everyone.
   nir::Semantics fenced = nir::Semantics::None;
