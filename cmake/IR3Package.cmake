@@ -59,7 +59,8 @@ install(DIRECTORY include/ir3-c TYPE INCLUDE)
 foreach(header
     Compiler/Backend Compiler/CompiledShader Compiler/Compiler
     Compiler/Diagnostic Compiler/Instance Compiler/Listing Compiler/Options
-    Compiler/Pipeline Compiler/PipelineBuilder Compiler/Registration
+    Compiler/NIRRemarks Compiler/Pipeline Compiler/PipelineBuilder
+    Compiler/Registration
     Conversion/NIRToIR3/Patterns Conversion/NIRToIR3/Selector
     Dialect/IR3/Transforms/Patterns Dialect/NIR/Lowering/Expansion
     Dialect/NIR/Lowering/Patterns Dialect/NIR/Transforms/Costs

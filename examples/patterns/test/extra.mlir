@@ -9,7 +9,7 @@
 // CHECK-NEXT:    return %[[MIDDLE]]
 // LOWERED:       nir.ixor
 func.func @unsigned(%a: i32, %b: i32) -> i32 {
-  %one = nir.constant 1 : i32
+  %one = nir.constant 1 : i64
   %x = nir.zext %a : i32 to i64
   %y = nir.zext %b : i32 to i64
   %sum = nir.iadd %x, %y : i64
@@ -21,7 +21,7 @@ func.func @unsigned(%a: i32, %b: i32) -> i32 {
 // CHECK-LABEL: @signed
 // CHECK-NOT:     extra.average
 func.func @signed(%a: i32, %b: i32) -> i32 {
-  %one = nir.constant 1 : i32
+  %one = nir.constant 1 : i64
   %x = nir.sext %a : i32 to i64
   %y = nir.sext %b : i32 to i64
   %sum = nir.iadd %x, %y : i64
