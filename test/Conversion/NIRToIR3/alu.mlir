@@ -78,8 +78,8 @@ module @bits attributes {nir.shader = #nir.shader<stage = vertex>} {
 // NaN keeps the comparison from being reversed, so the select is.
 // CHECK-LABEL: module @negated_condition
 // CHECK:      %[[IN:.+]]:4 = ir3.input attribute 0
-// CHECK:      %[[LESS:.+]] = ir3.cmps.f(%[[IN]]#0, %[[IN]]#1) -> half
-// CHECK:      %[[WIDE:.+]] = ir3.mov(%[[LESS]]:half) <from = u16> -> full
+// CHECK:      %[[LESS:.+]] = ir3.cmps.f(%[[IN]]#0, %[[IN]]#1) <cond = lt> -> half
+// CHECK:      %[[WIDE:.+]] = ir3.mov(%[[LESS]]:half) <from = u16, type = u32> -> full
 // CHECK-NEXT: ir3.sel.b32(%[[IN]]#1, %[[WIDE]], %[[IN]]#0)
 module @negated_condition attributes {nir.shader = #nir.shader<stage = vertex>} {
   func.func @main() {
@@ -97,7 +97,7 @@ module @negated_condition attributes {nir.shader = #nir.shader<stage = vertex>} 
 // CHECK-LABEL: module @casts
 // CHECK-DAG:  %[[IN:.+]]:4 = ir3.input attribute 0
 // CHECK-DAG:  %[[MASK:.+]] = ir3.imm {{255|0xFF}} -> half
-// CHECK:      %[[BYTE:.+]] = ir3.mov(%[[IN]]#0) <type = u16> -> half
+// CHECK:      %[[BYTE:.+]] = ir3.mov(%[[IN]]#0) <from = u32, type = u16> -> half
 // CHECK-NEXT: ir3.and.b(%[[BYTE]]:half, %[[MASK]]:half) -> full
 // CHECK-NEXT: ir3.mov(%[[BYTE]]:half) <from = u8, type = s32> -> full
 // CHECK-NEXT: %[[F:.+]] = ir3.mov(%[[IN]]#0) <from = s32, type = f32, round = even>
@@ -120,7 +120,7 @@ module @casts attributes {nir.shader = #nir.shader<stage = vertex>} {
 // CHECK-LABEL: module @byte_shifts
 // CHECK-DAG:  %[[SEVEN:.+]] = ir3.imm 7 -> half
 // CHECK-DAG:  %[[THREE:.+]] = ir3.imm 3 -> half
-// CHECK:      %[[BYTE:.+]] = ir3.mov(%{{.+}}) <type = u16> -> half
+// CHECK:      %[[BYTE:.+]] = ir3.mov(%{{.+}}) <from = u32, type = u16> -> half
 // CHECK-NEXT: ir3.shl.b(%[[BYTE]]:half, %[[THREE]]:half) -> half
 // CHECK-NEXT: %[[COUNT:.+]] = ir3.and.b(%[[BYTE]]:half, %[[SEVEN]]:half) -> half
 // CHECK-NEXT: ir3.shl.b(%[[BYTE]]:half, %[[COUNT]]:half) -> half

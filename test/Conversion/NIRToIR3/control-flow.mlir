@@ -1,7 +1,7 @@
 // RUN: ir3-opt %s --split-input-file --convert-nir-to-ir3 --ir3-dce --ir3-fold | FileCheck %s
 
 // CHECK-LABEL: module @empty_then
-// CHECK:      %[[P:.+]] = ir3.cmps.f(%[[IN:.+]]#0, %[[IN]]#1) -> pred
+// CHECK:      %[[P:.+]] = ir3.cmps.f(%[[IN:.+]]#0, %[[IN]]#1) <cond = lt> -> pred
 // CHECK-NEXT: ir3.branch if(not %[[P]]:pred) ^[[ELSE:.+]], ^[[JOIN:.+]](%[[IN]]#0)
 // CHECK-NEXT: ^[[ELSE]]:
 // CHECK-NEXT: %[[R:.+]] = ir3.rcp

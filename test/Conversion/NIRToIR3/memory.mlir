@@ -70,7 +70,7 @@ module @global_in_bytes attributes {nir.shader = #nir.shader<stage = vertex>} {
 // CHECK:      %[[SMALL:.+]] = ir3.and.b(%[[IN]]#2,
 // CHECK-NEXT: ir3.ldg.a([%[[IN]]#0, %[[IN]]#1], _, %[[SMALL]]) <shift = 2>
 // CHECK-NEXT: %[[LOW:.+]] = ir3.add.u(%[[IN]]#0, %[[IN]]#2)
-// CHECK-NEXT: %[[CARRY:.+]] = ir3.cmps.u(%[[LOW]], %[[IN]]#2) -> full
+// CHECK-NEXT: %[[CARRY:.+]] = ir3.cmps.u(%[[LOW]], %[[IN]]#2) <cond = lt> -> full
 // CHECK-NEXT: %[[HIGH:.+]] = ir3.add.u(%[[IN]]#1, %[[CARRY]])
 // CHECK-NEXT: ir3.atomic.g.add([%[[LOW]], %[[HIGH]]],
 module @global_in_dwords attributes {

@@ -20,12 +20,13 @@ static constexpr std::pair<StringLiteral, bool InstDesc::*> flags[] = {
     {"speculatable", &InstDesc::speculatable},
     {"terminates", &InstDesc::terminates}};
 
-NamedAttrList ir3::getSettings(MLIRContext *context, const InstDesc &desc) {
+NamedAttrList ir3::getSettings(MLIRContext *context, const InstDesc &desc,
+                               adreno::FieldMask always) {
   Builder builder(context);
   NamedAttrList settings;
   for (const adreno::FieldInfo &field : adreno::allFields()) {
     int32_t value = desc.fields.get(field.field);
-    if (value == field.initial)
+    if (value == field.initial && !(always & maskOf(field.field)))
       continue;
     if (field.isFlag)
       settings.append(field.name, builder.getUnitAttr());

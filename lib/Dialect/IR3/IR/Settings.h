@@ -12,9 +12,11 @@
 namespace ir3 {
 
 /// The fields and flags that differ from their defaults. Each is a unit, an
-/// integer, or a string that names an enumerator.
+/// integer, or a string that names an enumerator. The fields in `always`, which
+/// must be no flags, are given whatever their values.
 mlir::NamedAttrList getSettings(mlir::MLIRContext *context,
-                                const InstDesc &desc);
+                                const InstDesc &desc,
+                                adreno::FieldMask always = 0);
 
 mlir::LogicalResult applySetting(InstDesc &desc, llvm::StringRef name,
                                  mlir::Attribute value, EmitError emitError);

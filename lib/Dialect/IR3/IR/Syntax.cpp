@@ -110,6 +110,18 @@ static ParseResult parseEdge(OpAsmParser &parser, OperationState &state,
 //===----------------------------------------------------------------------===//
 // Instructions
 
+/// The fields that say which operation this is. Their defaults are no more
+/// natural than any other value, so a reader should not have to know them.
+static adreno::FieldMask getTellingFields(InstOp inst) {
+  using adreno::Field;
+  adreno::FieldMask mask = maskOf(Field::Condition) | maskOf(Field::Shuffle) |
+                           maskOf(Field::ClusterSize) | maskOf(Field::Scope);
+  if (inst.getInfo().has(Field::SrcType) &&
+      inst.fields().srcType != inst.fields().type)
+    mask |= maskOf(Field::SrcType) | maskOf(Field::Type);
+  return mask & inst.getInfo().fields;
+}
+
 void InstOp::print(OpAsmPrinter &printer) {
   unsigned numSlots = adreno::maxSrcs;
   while (numSlots && !desc().sources[numSlots - 1].size)
@@ -140,7 +152,8 @@ void InstOp::print(OpAsmPrinter &printer) {
     printValues(printer, index, '(', ')');
   }
 
-  NamedAttrList settings = getSettings(getContext(), desc());
+  NamedAttrList settings =
+      getSettings(getContext(), desc(), getTellingFields(*this));
   if (!settings.empty()) {
     printer << " <";
     llvm::interleaveComma(settings, printer, [&](NamedAttribute setting) {
@@ -233,13 +246,33 @@ void ImmOp::print(OpAsmPrinter &printer) {
 
 ParseResult ImmOp::parse(OpAsmParser &parser, OperationState &state) {
   SMLoc loc = parser.getCurrentLocation();
-  int64_t value;
-  if (parser.parseInteger(value))
+  Attribute number;
+  if (parser.parseAttribute(number) || parseTail(parser, state))
     return failure();
+  bool half =
+      !state.types.empty() && cast<RegType>(state.types.front()).getReg().half;
+  uint32_t &bits = state.getOrAddProperties<Properties>().bits;
+
+  if (auto real = dyn_cast<FloatAttr>(number); real && real.getType().isF64()) {
+    APFloat value = real.getValue();
+    bool isInexact;
+    value.convert(half ? APFloat::IEEEhalf() : APFloat::IEEEsingle(),
+                  APFloat::rmNearestTiesToEven, &isInexact);
+    if (!value.isFinite())
+      return parser.emitError(loc, "the number is too large for a float of ")
+             << (half ? 16 : 32) << " bits";
+    bits = value.bitcastToAPInt().getZExtValue();
+    return success();
+  }
+  auto integer = dyn_cast<IntegerAttr>(number);
+  if (!integer || !integer.getType().isSignlessInteger(64))
+    return parser.emitError(loc,
+                            "expected an integer or a float, with no type");
+  int64_t value = integer.getInt();
   if (value < INT32_MIN || value > UINT32_MAX)
     return parser.emitError(loc, "an immediate has at most 32 bits");
-  state.getOrAddProperties<Properties>().bits = value;
-  return parseTail(parser, state);
+  bits = half && llvm::isInt<16>(value) ? uint16_t(value) : uint32_t(value);
+  return success();
 }
 
 void ConstOp::print(OpAsmPrinter &printer) {

@@ -223,3 +223,13 @@ ir3.shader allocated {
 ir3.shader selected info {a_key_too_long_to_be_stored_in_place = 1} {
   ir3.exit
 }
+
+// -----
+
+// expected-error @+1 {{too large for a float of 16 bits}}
+%x = ir3.imm 70000.0 -> half
+
+// -----
+
+// expected-error @+1 {{expected an integer or a float, with no type}}
+%x = ir3.imm 1.0 : f16 -> full

@@ -40,6 +40,38 @@ ir3.shader selected info {stage = "fragment", outputs = [{semantic = "color", ma
   ir3.exit
 }
 
+// The fields that choose the operation are printed even at their defaults.
+// CHECK:      ir3.cmps.u(%{{.+}}, %{{.+}}) <cond = lt> -> pred
+// CHECK-NEXT: ir3.shfl(%{{.+}}, %{{.+}}) <shuffle = xor> -> full
+// CHECK-NEXT: ir3.mov(%{{.+}}) <from = f32, type = u32> -> full
+// CHECK-NEXT: ir3.mov(%{{.+}}) -> full
+// CHECK-NEXT: ir3.imm 0x3F800000 -> full
+// CHECK-NEXT: ir3.imm 0x3C00 -> half
+// CHECK-NEXT: ir3.imm 0xBE800000 -> full
+// CHECK-NEXT: ir3.imm 0x8000 -> half
+// CHECK-NEXT: ir3.imm 0x2E66 -> half
+// CHECK-NEXT: ir3.imm -1 -> full
+// CHECK-NEXT: ir3.imm 0xFFFF -> half
+// CHECK-NEXT: ir3.imm -1 -> full
+// CHECK-NEXT: ir3.imm 0x80000000 -> full
+ir3.shader selected {
+  %x = ir3.input attribute 0 -> full
+  %less = ir3.cmps.u(%x, %x) -> pred
+  %other = ir3.shfl(%x, %x) -> full
+  %integer = ir3.mov(%x) <from = f32> -> full
+  %copy = ir3.mov(%x) <from = u32, type = u32> -> full
+  %0 = ir3.imm 1.0 -> full
+  %1 = ir3.imm 1.0 -> half
+  %2 = ir3.imm -2.5e-1 -> full
+  %3 = ir3.imm -0.0 -> half
+  %4 = ir3.imm 0.1 -> half
+  %5 = ir3.imm -1 -> full
+  %6 = ir3.imm -1 -> half
+  %7 = ir3.imm 0xffffffff -> full
+  %8 = ir3.imm -0x80000000 -> full
+  ir3.exit
+}
+
 // CHECK:      ir3.shader linear {
 // CHECK-NEXT: ir3.jump(){{$}}
 // CHECK-NEXT: ir3.edges [^bb1]

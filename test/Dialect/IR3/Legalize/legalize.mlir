@@ -48,7 +48,7 @@ ir3.shader linear {
 // A load comes round the back edge.
 // CHECK-LABEL: ir3.shader legal
 // CHECK:      ^bb1:
-// CHECK-NEXT: ir3.cmps.u({{.*}}) <sy>
+// CHECK-NEXT: ir3.cmps.u({{.*}}) <sy, cond = lt>
 // CHECK-NEXT: ir3.ldp({{[^<]*}}) ->
 // CHECK-NEXT: ir3.nop() <rpt = 5>
 // CHECK-NEXT: ir3.br

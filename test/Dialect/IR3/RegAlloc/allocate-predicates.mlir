@@ -2,12 +2,12 @@
 
 // The fifth predicate displaces the first, which is computed again for its use.
 // CHECK-LABEL: ir3.shader pinned
-// CHECK:      %[[B:.+]] = ir3.cmps.u({{.*}}) -> p0.y
-// CHECK-NEXT: ir3.cmps.f({{.*}}) -> p0.z
+// CHECK:      %[[B:.+]] = ir3.cmps.u({{.*}}) <cond = lt> -> p0.y
+// CHECK-NEXT: ir3.cmps.f({{.*}}) <cond = lt> -> p0.z
 // CHECK-NEXT: ir3.and.b({{.*}}) -> p0.w
 // CHECK-NEXT: %[[E:.+]] = ir3.or.b({{.*}}) -> p0.x
 // CHECK-NEXT: ir3.kill(%[[E]]:p0.x)
-// CHECK-NEXT: %[[A:.+]] = ir3.cmps.s({{.*}}) -> p0.x
+// CHECK-NEXT: %[[A:.+]] = ir3.cmps.s({{.*}}) <cond = lt> -> p0.x
 // CHECK-NEXT: ir3.kill(%[[A]]:p0.x)
 // CHECK-NEXT: ir3.kill(%[[B]]:p0.y)
 // CHECK-NEXT: ir3.kill(%{{.+}}:p0.z)

@@ -84,7 +84,7 @@ module @widening {
 // CHECK:      %[[P:.+]] = ir3.cmps.u(%[[IN]]#0, %[[IN]]#1) <cond = ge> -> pred
 // CHECK-NEXT: ir3.kill(%[[P]]:pred)
 // Neither a < b nor a >= b holds for NaN.
-// CHECK-NEXT: %[[LESS:.+]] = ir3.cmps.f(%[[IN]]#0, %[[IN]]#1) -> half
+// CHECK-NEXT: %[[LESS:.+]] = ir3.cmps.f(%[[IN]]#0, %[[IN]]#1) <cond = lt> -> half
 // CHECK-NEXT: ir3.cmps.s(%[[LESS]]:half, {{.*}}) <cond = eq> -> pred
 // CHECK-NEXT: ir3.kill
 // CHECK-NEXT: ir3.sel.b32(%[[IN]]#1, %[[IN]]#0, %[[IN]]#0)

@@ -65,14 +65,14 @@ ir3.shader selected info {stage = "vertex", consts = {allocatedVec4 = 1}} {
 // CHECK-LABEL: ir3.shader
 // CHECK:       %[[FLOAT:.+]] = ir3.const c1.x -> half
 // CHECK-DAG:   %[[WIDE:.+]] = ir3.const c1.y -> full
-// CHECK-DAG:   %[[LOW:.+]] = ir3.mov(%[[WIDE]]) <type = u16> -> half
+// CHECK-DAG:   %[[LOW:.+]] = ir3.mov(%[[WIDE]]) <from = u32, type = u16> -> half
 // CHECK-DAG:   %[[BITS:.+]] = ir3.const c1.y -> half
 // CHECK:       ir3.mul.f(%{{.+}}:half, %[[FLOAT]]:half)
 // CHECK-NEXT:  ir3.add.f(%{{.+}}:half, %[[LOW]]:half)
 // CHECK-NEXT:  ir3.xor.b(%{{.+}}:half, %[[BITS]]:half)
 // CHECK:       } preamble {
 // CHECK:       ir3.mov(%{{.+}}:half) <from = f16, type = f32> -> full
-// CHECK:       ir3.mov(%{{.+}}:half) <from = u16> -> full
+// CHECK:       ir3.mov(%{{.+}}:half) <from = u16, type = u32> -> full
 ir3.shader selected info {stage = "fragment", consts = {allocatedVec4 = 1}} {
   %x = ir3.input system "facing" -> half
   %c = ir3.const c0.x -> full
