@@ -1,4 +1,4 @@
-# Generates the reference of ops and passes into build/docs/reference.
+# Generates the reference of ops, instructions and passes into build/docs/reference.
 
 set(include_root ${PROJECT_SOURCE_DIR}/include)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/reference)
@@ -14,7 +14,9 @@ endforeach()
 ir3_tablegen(IR3ReferenceNirLevel mlir-tblgen
   ../include/Dialect/IR3/IR/NirLevelOps.td
   reference/ir3-nir-level-ops.md -gen-op-doc)
-add_dependencies(ir3-reference IR3ReferenceNirLevel)
+ir3_tablegen(IR3ReferenceInstructions ir3-tblgen
+  ../include/ISA/Instructions.td reference/ir3-instructions.md --gen-reference)
+add_dependencies(ir3-reference IR3ReferenceNirLevel IR3ReferenceInstructions)
 
 file(GLOB_RECURSE pass_files CONFIGURE_DEPENDS RELATIVE ${include_root}
      ${include_root}/*Passes.td)

@@ -1,6 +1,7 @@
 ir3_add_executable(ir3-tblgen
   Layouts.cpp
   Opcodes.cpp
+  Reference.cpp
   Syntaxes.cpp
   ir3-tblgen.cpp
 

@@ -81,6 +81,12 @@ static void collectFields(const Record &instruction, const Record &layout,
         collectFields(instruction, *item, fields);
 }
 
+std::vector<StringRef> adreno::tblgen::getFields(const Record &instruction) {
+  SetVector<StringRef> fields;
+  collectFields(instruction, instruction, fields);
+  return {fields.begin(), fields.end()};
+}
+
 /// Designated initializers for `flags`. Their records are defined in the order
 /// of the members, which is the order that C++ requires.
 static void emitFlags(std::vector<const Record *> flags, raw_ostream &os) {
@@ -106,10 +112,8 @@ static void emitOpcodeInfo(const Record &record, raw_ostream &os) {
       record.getValueAsInt("maxGeneration"), spaces("reads"), spaces("writes"));
   emitFlags(record.getValueAsListOfDefs("properties"), os);
 
-  SetVector<StringRef> fields;
-  collectFields(record, record, fields);
   os << "\n .fields = 0";
-  for (StringRef field : fields)
+  for (StringRef field : getFields(record))
     os << " | maskOf(Field::" << field << ")";
 
   std::vector<const Record *> sources = record.getValueAsListOfDefs("sources");

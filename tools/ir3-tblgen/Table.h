@@ -23,10 +23,14 @@ struct Part {
 /// Ends the program with an error at `instruction` if it has no such part.
 Part resolvePart(const llvm::Record &instruction, llvm::StringRef name);
 
+/// The enumerators of the fields that `instruction` encodes.
+std::vector<llvm::StringRef> getFields(const llvm::Record &instruction);
+
 void emitOpcodes(const llvm::RecordKeeper &all, llvm::raw_ostream &os);
 void emitOpcodeInfos(const llvm::RecordKeeper &all, llvm::raw_ostream &os);
 void emitLayouts(const llvm::RecordKeeper &all, llvm::raw_ostream &os);
 void emitSyntaxes(const llvm::RecordKeeper &all, llvm::raw_ostream &os);
+void emitReference(const llvm::RecordKeeper &all, llvm::raw_ostream &os);
 
 } // namespace adreno::tblgen
 

@@ -15,6 +15,7 @@ int main(int argc, char **argv) {
   Opt infos("gen-opcode-infos", emitOpcodeInfos, "What a compiler may do");
   Opt layouts("gen-layouts", emitLayouts, "The bits of each opcode");
   Opt syntaxes("gen-syntaxes", emitSyntaxes, "The text of each opcode");
+  Opt reference("gen-reference", emitReference, "A page of documentation");
   llvm::cl::ParseCommandLineOptions(argc, argv,
                                     "Adreno instruction table generator\n");
   return llvm::TableGenMain(argv[0], llvm::TableGenMainFn());
