@@ -17,6 +17,7 @@
 #include "Dialect/NIR/Transforms/Costs.h"
 #include "Shader/Features.h"
 #include "Shader/Options.h"
+#include "llvm/Support/LogicalResult.h"
 
 namespace mlir {
 class DialectRegistry;
@@ -69,6 +70,10 @@ public:
   virtual void addSteps(PipelineBuilder &steps) const = 0;
   /// What a step `reaches`, if the module's ops show it; or nothing.
   virtual llvm::StringRef getPhase(mlir::ModuleOp module) const;
+
+  /// What `--check` asks of the back end's own ops after each step, beyond
+  /// their verifiers. Emits an error if it fails.
+  virtual llvm::LogicalResult check(mlir::ModuleOp module) const;
 
   // The result.
 

@@ -19,6 +19,10 @@ struct ModuleTarget {
 /// Reports a target that is malformed, or that its back end does not have.
 mlir::FailureOr<ModuleTarget> getModuleTarget(mlir::ModuleOp module);
 
+/// What `--check` asks of a module that verifies: nir's rules and then its back
+/// end's. Emits an error if it fails.
+mlir::LogicalResult checkModule(mlir::ModuleOp module);
+
 } // namespace ir3
 
 #endif // IR3_COMPILER_MODULETARGET_H

@@ -14,7 +14,14 @@ def RunPipeline : Pass<"ir3-pipeline", "::mlir::ModuleOp"> {
     `--ir3-PART-pipeline` is short for the latter.
 
     ```mlir
-    // ir3-opt --ir3-pipeline=stop-after=nir-inline
+    module {
+      ...
+    }
+    ```
+
+    becomes, with `stop-after=nir-inline`,
+
+    ```mlir
     module attributes {ir3.last_step = "nir-inline"} {
       ...
     }
@@ -30,15 +37,37 @@ def VerifyAfter : Pass<"ir3-verify", "::mlir::ModuleOp"> {
   let summary = "Verify the module, and blame a pass if it is invalid";
   let description = [{
     Follows each pass that a user inserts, since the built-in ones trust their
-    input.
+    input. With `after=my-pass`:
 
-    ```
-    ir3-opt --my-pass --ir3-verify=after=my-pass --verify-each=false
+    ```mlir
+    // error: alignment must be a power of two, after my-pass
+    %v = nir.load workgroup[%zero] align 3 : f32
     ```
   }];
   let options = [
     Option<"after", "after", "std::string", [{"the last pass"}],
            "The pass to blame">
+  ];
+}
+
+def CheckModule : Pass<"ir3-check", "::mlir::ModuleOp"> {
+  let summary = "Hold a shader to its stage, its declarations and its promises";
+  let description = [{
+    Finds what no op's verifier can see alone, in nir and in ir3. docs/ir3.md
+    lists the rules. `--check` runs this on its input and after every step.
+
+    ```mlir
+    module attributes {nir.shader = #nir.shader<stage = vertex>} {
+      func.func @main() {
+        // error: front_facing does not exist in a vertex shader
+        %front = nir.system_value front_facing : i1
+        return
+      }
+    }
+    ```
+  }];
+  let options = [
+    Option<"after", "after", "std::string", [{""}], "The pass to blame">
   ];
 }
 
@@ -54,6 +83,18 @@ def ApplyPDLL : Pass<"apply-pdll", "::mlir::ModuleOp"> {
       IsConstant(two, attr<"2.0 : f32">);
       replace product with op<nir.fadd>(x, x);
     }
+    ```
+
+    With that file,
+
+    ```mlir
+    %r = nir.fmul %x, %two : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %r = nir.fadd %x, %x : f32
     ```
   }];
   let dependentDialects = [

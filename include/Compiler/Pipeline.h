@@ -51,6 +51,8 @@ struct Step {
   llvm::StringRef reaches;
   /// The step only checks the IR, and runs if CompilerOptions::check is set.
   bool isCheck = false;
+  /// It takes notes for the next step that is a check.
+  bool preparesCheck = false;
   bool isDisabled = false;
   /// The step is a user's, so the IR is always verified after it.
   bool isInserted = false;

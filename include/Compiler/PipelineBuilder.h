@@ -35,6 +35,9 @@ public:
   PipelineBuilder &optimize(llvm::StringRef pass, int level = 1);
   /// Adds one that runs under `--check`.
   void check(llvm::StringRef pass);
+  /// Adds one that takes notes for the next such check. A user's pass between
+  /// the two would outdate them, so then it is skipped.
+  void prepareCheck(llvm::StringRef pass);
 
   // These describe the step that was added last.
 

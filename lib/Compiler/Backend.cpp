@@ -23,6 +23,10 @@ void Backend::printGPUs(raw_ostream &os) const {
   os << join(getGPUs(), " ") << "\n";
 }
 
+llvm::LogicalResult Backend::check(mlir::ModuleOp) const {
+  return llvm::success();
+}
+
 StringRef Backend::getPhase(mlir::ModuleOp) const { return {}; }
 
 CompiledPtr Backend::replaceCode(CompiledPtr, const TargetOptions &target,

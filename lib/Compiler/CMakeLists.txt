@@ -2,6 +2,7 @@ ir3_add_library(IR3Compiler
   ApplyPDLL.cpp
   Backend.cpp
   CacheKey.cpp
+  Check.cpp
   CompiledShader.cpp
   Compiler.cpp
   Diagnostic.cpp

@@ -13,6 +13,7 @@
 #include "Specializations.h"
 
 #include "Compiler/ModuleTarget.h"
+#include "Compiler/Passes.h"
 #include "Compiler/PipelineBuilder.h"
 #include "Compiler/Registration.h"
 #include "Compiler/Rules.h"
@@ -163,9 +164,12 @@ LogicalResult CompilerInstance::Impl::runSteps(ModuleOp module,
     auto built = std::make_unique<PassManager>(
         &context, ModuleOp::getOperationName(), PassManager::Nesting::Implicit);
     built->enableVerifier(options.check);
-    for (const Step *step : chosen)
+    for (const Step *step : chosen) {
       if (llvm::Error error = addStep(*built, *step))
         return emitError(module.getLoc()) << llvm::toString(std::move(error));
+      if (options.check && !step->isCheck)
+        built->addPass(createCheckModule({.after = step->name}));
+    }
     if (options.configurePassManager)
       options.configurePassManager(*built);
     manager = std::move(built);
@@ -289,6 +293,9 @@ OwningOpRef<ModuleOp> CompilerInstance::parse(StringRef text, StringRef name) {
       return nullptr;
     if (!module->getOperation()->hasAttr(targetAttrName))
       setTarget(*module, impl->options.target);
+    if (impl->options.check &&
+        failed(impl->conclude(checkModule(*module), "checking")))
+      return nullptr;
     return module;
   });
 }

@@ -43,6 +43,11 @@ void PipelineBuilder::check(StringRef pass) {
   require(pass).steps.back().isCheck = true;
 }
 
+void PipelineBuilder::prepareCheck(StringRef pass) {
+  check(pass);
+  steps.back().preparesCheck = true;
+}
+
 PipelineBuilder &PipelineBuilder::again(unsigned number, StringRef role) {
   Step &step = steps.back();
   runs[step.name] = std::max(runs[step.name], number);
@@ -199,7 +204,24 @@ Error PipelineBuilder::disable(StringRef name) {
   return Error::success();
 }
 
+/// Takes notes for a check after the passes that are inserted next to that
+/// step, and not at all if another comes before the check or that is disabled.
+static void keepNotesTrue(MutableArrayRef<Step> steps) {
+  for (auto *notes = steps.begin(); notes != steps.end(); ++notes) {
+    if (!notes->preparesCheck)
+      continue;
+    for (; notes + 1 != steps.end() && notes[1].isInserted; ++notes)
+      std::swap(notes[0], notes[1]);
+    auto *next = std::find_if(notes + 1, steps.end(), [](const Step &step) {
+      return step.isCheck || step.isInserted;
+    });
+    notes->isDisabled |=
+        next == steps.end() || next->isInserted || next->isDisabled;
+  }
+}
+
 Expected<std::vector<Step>> PipelineBuilder::finish() {
+  keepNotesTrue(steps);
   StringSet<> names, ids;
   StringRef previous;
   for (Step &step : steps) {

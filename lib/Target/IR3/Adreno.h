@@ -24,6 +24,7 @@ public:
   void addProtocolSteps(PipelineBuilder &steps) const override;
   void addSteps(PipelineBuilder &steps) const override;
   llvm::StringRef getPhase(mlir::ModuleOp module) const override;
+  llvm::LogicalResult check(mlir::ModuleOp module) const override;
 
   CompiledPtr emit(mlir::ModuleOp module, const TargetOptions &options,
                    std::vector<mlir::Operation *> *origins) const override;

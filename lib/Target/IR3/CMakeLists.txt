@@ -11,6 +11,7 @@ ir3_add_backend(Adreno
   PCH IR3
   LINK
   IR3Analysis
+  IR3Check
   IR3Computerator
   IR3Legalize
   IR3NIRToIR3

@@ -9,6 +9,7 @@
 #include "Compiler/PipelineBuilder.h"
 #include "Conversion/NIRToIR3/Lowering/Passes.h"
 #include "Conversion/NIRToIR3/Passes.h"
+#include "Dialect/IR3/Check/Check.h"
 #include "Dialect/IR3/IR/Ops.h"
 #include "Dialect/IR3/Legalize/Passes.h"
 #include "Dialect/IR3/Prepare/Passes.h"
@@ -104,6 +105,7 @@ void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("ir3-search", 3);
   steps.optimize("ir3-schedule");
   steps.optimize("ir3-fill-slots");
+  steps.prepareCheck("ir3-name-values");
   steps.require("ir3-allocate").reaches("allocated");
   steps.optimize("ir3-schedule").again(2, "allocated");
   steps.check("ir3-check-allocation");
@@ -118,4 +120,11 @@ void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
 llvm::StringRef AdrenoBackend::getPhase(mlir::ModuleOp module) const {
   auto shaders = module.getOps<ShaderOp>();
   return shaders.empty() ? "" : stringifyPhase((*shaders.begin()).getPhase());
+}
+
+llvm::LogicalResult AdrenoBackend::check(mlir::ModuleOp module) const {
+  for (ShaderOp shader : module.getOps<ShaderOp>())
+    if (failed(checkRecord(shader)) || failed(checkUniformity(shader)))
+      return llvm::failure();
+  return llvm::success();
 }

@@ -19,7 +19,35 @@ def AllocatePredicatesPass
     outlives its block. Running before the scheduler lets that hide the delays.
 
     ```mlir
-    %p = ir3.cmps.u(%i, %n) -> p0.y
+    %p = ir3.cmps.u(%i, %n) <cond = lt> -> pred
+    ```
+
+    becomes
+
+    ```mlir
+    %p = ir3.cmps.u(%i, %n) <cond = lt> -> p0.x
+    ```
+  }];
+}
+
+def NameValuesPass : Pass<"ir3-name-values", "::mlir::ModuleOp"> {
+  let summary = "Record which value each operand is, for ir3-check-allocation";
+  let description = [{
+    The names are attributes, so they outlast allocation, printing and parsing.
+    A copy has the name of its source. `--check` runs this before `ir3-allocate`.
+
+    ```mlir
+    %a = ir3.not.b(%x) -> full
+    %b = ir3.mov(%a) -> full
+    %c = ir3.add.u(%b, %x) -> full
+    ```
+
+    becomes
+
+    ```mlir
+    %a = ir3.not.b(%x) {ir3.defines = ["v1"], ir3.reads = ["v0"]} -> full
+    %b = ir3.mov(%a) -> full
+    %c = ir3.add.u(%b, %x) {ir3.defines = ["v2"], ir3.reads = ["v1", "v0"]} -> full
     ```
   }];
 }
@@ -32,8 +60,21 @@ def SpillPass : Pass<"ir3-spill", "::mlir::ModuleOp"> {
     has to.
 
     ```mlir
-    ir3.stp(%base, %offset, %x)
-    %y = ir3.ldp(%base, %offset) -> full
+    %far = ir3.not.b(%x) -> full
+    %a = ir3.add.u(%x, %x) -> full
+    %b = ir3.mul.u24(%x, %x) -> full
+    %c = ir3.mad.u24(%a, %b, %x) -> full
+    %d = ir3.xor.b(%c, %far) -> full
+    ```
+
+    becomes, with `registers=5`,
+
+    ```mlir
+    %far = ir3.not.b(%x) -> full
+    ir3.stp(%base, %zero, %far)
+    ...
+    %back = ir3.ldp(%base, %offset) -> full
+    %d = ir3.xor.b(%c, %back) -> full
     ```
   }];
   let options = [Option<"registers", "registers", "unsigned", "0",
@@ -48,7 +89,13 @@ def AllocatePass : Pass<"ir3-allocate", "::mlir::ModuleOp"> {
     registers where their lives allow, and get copies where not.
 
     ```mlir
-    %v:2 = ir3.ldg([%lo:r0.x, %hi:r0.y]) <count = 2> -> r0.z, r0.w
+    %v = ir3.ldg([%lo, %hi]) -> full
+    ```
+
+    becomes
+
+    ```mlir
+    %v = ir3.ldg([%lo:r0.x, %hi:r0.y]) -> r0.x
     ```
   }];
 }
@@ -57,12 +104,14 @@ def CheckAllocationPass : Pass<"ir3-check-allocation", "::mlir::ModuleOp"> {
   let summary = "Prove that each operand's register holds its value";
   let description = [{
     Runs the shader on symbols, and shares no logic with the allocator. Shared
-    registers are followed along physical edges too.
+    registers are followed along physical edges too. After `ir3-name-values`,
+    it also follows each value through copies and spill slots, and then removes
+    the names. Without them it warns if there are loads that it cannot follow.
 
     ```mlir
     %a = ir3.mov(%one) -> r0.x
     %b = ir3.mov(%two) -> r0.x
-    ir3.exit [%a:r0.x]   // error: operand 0 is no longer in r0.x
+    %c = ir3.not.b(%a:r0.x) -> r0.y   // error: operand 0 is no longer in r0.x
     ```
   }];
 }

@@ -7,6 +7,8 @@ ir3_add_library(IR3RegAlloc
   ParallelCopy.cpp
   Spill.cpp
   SpillRemarks.cpp
+  SymbolicRun.cpp
+  ValueNames.cpp
 
   PCH IR3
   DEPENDS IR3RegAllocIncGen

@@ -1,4 +1,5 @@
 ir3_add_library(IR3NIRAnalysis
+  Check.cpp
   Divergence.cpp
   Effects.cpp
   Induction.cpp
