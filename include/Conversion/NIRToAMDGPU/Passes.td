@@ -23,7 +23,7 @@ def ConvertNIRToAMDGPU : Pass<"convert-nir-to-amdgpu", "::mlir::ModuleOp"> {
     becomes
 
     ```mlir
-    llvm.func @main(...) {
+    llvm.func @main(...) attributes {...} {
       llvm.call_intrinsic "llvm.amdgcn.s.barrier"() : () -> ()
       llvm.return
     }

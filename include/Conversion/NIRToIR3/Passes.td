@@ -14,7 +14,14 @@ def PromoteUniformsPass : Pass<"ir3-promote-uniforms", "::mlir::ModuleOp"> {
     has copies is left alone. Requires `ir3-lower-memory`.
 
     ```mlir
-    ir3.copy_uniforms set 0 binding 0 element 0 from 64 bytes 64   // added
+    %h = nir.resource uniform_buffer set 0 binding 0 [%zero]
+    %v = nir.load uniform %h[%zero] base 76 : f32
+    ```
+
+    becomes
+
+    ```mlir
+    ir3.copy_uniforms set 0 binding 0 element 0 from 64 bytes 64
     %h = nir.resource uniform_buffer set 0 binding 0 [%zero]
     %v = nir.load uniform %h[%zero] base 76 : f32
     ```
@@ -65,7 +72,7 @@ def ConvertNIRToIR3 : Pass<"convert-nir-to-ir3", "::mlir::ModuleOp"> {
 
     ```mlir
     %negated = ir3.absneg.f(neg %a) -> full
-    %less = ir3.cmps.f(%negated, %b) -> half
+    %less = ir3.cmps.f(%negated, %b) <cond = lt> -> half
     ```
   }];
   let dependentDialects = ["::ir3::IR3Dialect"];

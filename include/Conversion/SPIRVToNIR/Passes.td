@@ -26,7 +26,9 @@ def ConvertSPIRVToNIR : Pass<"convert-spirv-to-nir", "::mlir::ModuleOp"> {
     ```mlir
     module attributes {nir.shader = #nir.shader<entry = "empty",
                                                 workgroup_size = [64, 1, 1]>} {
-      func.func @empty() { return }
+      func.func @empty() {
+        return
+      }
     }
     ```
   }];

@@ -42,7 +42,12 @@ def LowerForTargetPass : Pass<"ir3-lower-nir", "::mlir::ModuleOp"> {
     %sum = nir.udot_4x8 %a, %b, %c : i32
     ```
 
-    becomes four multiplies and additions, and on the others it stays.
+    becomes four multiplies and additions, the last of them
+
+    ```mlir
+    %product = nir.imul24 %x, %y : i32
+    %sum = nir.iadd %product, %partial : i32
+    ```
   }];
   let dependentDialects = ["::nir::NirDialect"];
 }

@@ -18,6 +18,12 @@ def LinearizePass : Pass<"ir3-linearize", "::mlir::ModuleOp"> {
     whether the preamble may run early.
 
     ```mlir
+    ir3.branch if(%p:p0.y) ^then, ^join
+    ```
+
+    becomes
+
+    ```mlir
     ir3.br(not %p:p0.y) <target = 1>
     ir3.edges [^then, ^join]
     ```
@@ -31,7 +37,13 @@ def MarkLastUsesPass : Pass<"ir3-mark-last-uses", "::mlir::ModuleOp"> {
     their last use.
 
     ```mlir
-    %v = ir3.bary.f(%location, [%i:r0.x, %j:r0.y]) <ei> -> r0.z
+    %v = ir3.bary.f(%zero, [%i:r0.x, %j:r0.y]) -> r0.z
+    ```
+
+    becomes
+
+    ```mlir
+    %v = ir3.bary.f(%zero, [%i:r0.x, %j:r0.y]) <ei> -> r0.z
     ```
   }];
 }
@@ -43,6 +55,15 @@ def LegalizePass : Pass<"ir3-legalize", "::mlir::ModuleOp"> {
     so.
 
     ```mlir
+    %r = ir3.rcp(%x:r0.x) -> r1.x
+    %a = ir3.add.f(%x:r0.x, %x:r0.x) -> r0.y
+    %b = ir3.mul.f(%a:r0.y, %r:r1.x) -> r0.y
+    ```
+
+    becomes
+
+    ```mlir
+    %r = ir3.rcp(%x:r0.x) -> r1.x
     %a = ir3.add.f(%x:r0.x, %x:r0.x) <nop = 3> -> r0.y
     %b = ir3.mul.f(%a:r0.y, %r:r1.x) <ss> -> r0.y
     ```
@@ -53,6 +74,13 @@ def FormRepeatsPass : Pass<"ir3-form-repeats", "::mlir::ModuleOp"> {
   let summary = "Merge like instructions on consecutive registers into (rptN)";
   let description = [{
     Up to four neighbours become one word.
+
+    ```mlir
+    %s = ir3.add.f(%a:r0.x, %c:r2.x) -> r1.x
+    %t = ir3.add.f(%b:r0.y, %c:r2.x) -> r1.y
+    ```
+
+    becomes
 
     ```mlir
     %s:2 = ir3.add.f(step [%a:r0.x, %b:r0.y], %c:r2.x) <rpt = 1> -> r1.x, r1.y

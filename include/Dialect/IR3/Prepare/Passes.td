@@ -19,7 +19,20 @@ def AddBinningPass : Pass<"ir3-add-binning", "::mlir::ModuleOp"> {
     since the driver sets up one state for both.
 
     ```mlir
-    ir3.shader selected info {stage = "vertex", binning = true, ...} { ... }
+    ir3.shader selected info {stage = "vertex", ...} {
+      %x = ir3.input attribute 0 -> full
+      %varying = ir3.mul.f(%x, %x) -> full
+      ir3.exit [%x], [%varying]
+    }
+    ```
+
+    becomes itself, followed by
+
+    ```mlir
+    ir3.shader selected info {binning = true, ...} {
+      %x = ir3.input attribute 0 -> full
+      ir3.exit [%x]
+    }
     ```
   }];
 }
@@ -34,7 +47,11 @@ def MaterializePass : Pass<"ir3-materialize", "::mlir::ModuleOp"> {
 
     ```mlir
     %r = ir3.rcp(%c) -> full       // %c is an ir3.const
-    // becomes
+    ```
+
+    becomes
+
+    ```mlir
     %m = ir3.mov(%c) -> full
     %r = ir3.rcp(%m) -> full
     ```
@@ -46,6 +63,12 @@ def PredicateBranchesPass : Pass<"ir3-predicate-branches", "::mlir::ModuleOp"> {
   let description = [{
     Marks an `if` whose arms are single short blocks, where the markers and the
     nops that the GPU needs after them cost less than branching.
+
+    ```mlir
+    ir3.branch if(%p:pred) ^then, ^else
+    ```
+
+    becomes
 
     ```mlir
     ir3.branch predicated if(%p:pred) ^then, ^else

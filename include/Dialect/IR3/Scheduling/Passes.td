@@ -19,7 +19,17 @@ def SearchPass : Pass<"ir3-search", "::mlir::ModuleOp"> {
     every machine.
 
     ```mlir
-    ir3.shader pinned attributes {ir3.strategy = 5 : i64} { ... }
+    ir3.shader pinned {
+      ...
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    ir3.shader pinned attributes {ir3.strategy = ... : i64} {
+      ...
+    }
     ```
   }];
 }
@@ -33,8 +43,18 @@ def SchedulePass : Pass<"ir3-schedule", "::mlir::ModuleOp"> {
 
     ```mlir
     %a = ir3.add.f(%x, %y) -> full
-    %b = ir3.add.f(%z, %w) -> full   // moved up, into a delay slot of %a
-    %c = ir3.mul.f(%a, %a) -> full
+    %b = ir3.mul.f(%a, %a) -> full
+    %c = ir3.add.u(%x, %y) -> full
+    %d = ir3.xor.b(%b, %c) -> full
+    ```
+
+    becomes
+
+    ```mlir
+    %a = ir3.add.f(%x, %y) -> full
+    %c = ir3.add.u(%x, %y) -> full   // moved up, into a delay slot of %a
+    %b = ir3.mul.f(%a, %a) -> full
+    %d = ir3.xor.b(%b, %c) -> full
     ```
   }];
 }
@@ -46,9 +66,18 @@ def FillSlotsPass : Pass<"ir3-fill-slots", "::mlir::ModuleOp"> {
     the same loop and the same occupancy.
 
     ```mlir
-    %p = ir3.cmps.u(%i, %n) -> p0.x
-    %a = ir3.shl.b(%i, %two) -> full   // from ^then, while the branch waits
-    ir3.branch if(%p:p0.x) ^then, ^join
+      %p = ir3.cmps.u(%i, %n) <cond = lt> -> p0.x
+      ir3.branch if(%p:p0.x) ^then, ^else
+    ^then:
+      %a = ir3.shl.b(%i, %two) -> full
+    ```
+
+    becomes
+
+    ```mlir
+    %p = ir3.cmps.u(%i, %n) <cond = lt> -> p0.x
+    %a = ir3.shl.b(%i, %two) -> full   // while the branch waits
+    ir3.branch if(%p:p0.x) ^then, ^else
     ```
   }];
 }

@@ -38,9 +38,15 @@ def CSE : Pass<"ir3-cse", "::mlir::ModuleOp"> {
     ```mlir
     %a = ir3.add.u(%x, %y) -> full
     %b = ir3.add.u(%x, %y) -> full
+    %c = ir3.mul.u24(%a, %b) -> full
     ```
 
-    Here the uses of `%b` become uses of `%a`.
+    becomes
+
+    ```mlir
+    %a = ir3.add.u(%x, %y) -> full
+    %c = ir3.mul.u24(%a, %a) -> full
+    ```
   }];
 }
 
@@ -71,7 +77,7 @@ def PoolImmediates : Pass<"ir3-pool-immediates", "::mlir::ModuleOp"> {
     copies it, if that saves enough moves.
 
     ```mlir
-    %three = ir3.imm 0x40400000 -> full
+    %three = ir3.imm 3.0 -> full
     %r = ir3.mul.f(%x, %three) -> full
     ```
 

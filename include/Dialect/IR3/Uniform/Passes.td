@@ -19,18 +19,20 @@ def FormPreamblePass : Pass<"ir3-form-preamble", "::mlir::ModuleOp"> {
     if it is `speculatable`.
 
     ```mlir
-    %r = ir3.rcp(%c) -> full       // %c is an ir3.const
+    %c = ir3.const c0.x -> full
+    %r = ir3.rcp(%c) -> full
     %y = ir3.mul.f(%x, %r) -> full
     ```
 
     becomes
 
     ```mlir
-      %r = ir3.const c4.x -> full
+      %r = ir3.const c1.x -> full
       %y = ir3.mul.f(%x, %r) -> full
     } preamble {
+      %c = ir3.const c0.x -> full
       %v = ir3.rcp(%c) -> full
-      ir3.stc(%v, %sixteen)
+      ir3.stc(%v, %four)
     ```
   }];
 }
@@ -43,8 +45,15 @@ def PrefetchDescriptorsPass
     preamble gets a `sam`, `ldc` or `resinfo.b` without a result.
 
     ```mlir
-      ir3.stib.b(%index, _, %slot, %x) <bindless>
+    ir3.stib.b(%index, _, %zero, %x) <bindless>
+    ```
+
+    becomes
+
+    ```mlir
+      ir3.stib.b(%index, _, %zero, %x) <bindless>
     } preamble {
+      %slot = ir3.imm 0 -> full
       ir3.resinfo.b(%slot) <bindless, speculatable>
     ```
   }];
@@ -58,8 +67,9 @@ def PrefetchTexturesPass : Pass<"ir3-prefetch-textures", "::mlir::ModuleOp"> {
     components of a smooth varying.
 
     ```mlir
-    %u = ir3.bary.f(%zero, [%i, %j]) -> full
-    %v = ir3.bary.f(%one, [%i, %j]) -> full
+    %ij:2 = ir3.input system "perspective-pixel" -> full, full
+    %u = ir3.bary.f(%zero, [%ij#0, %ij#1]) -> full
+    %v = ir3.bary.f(%one, [%ij#0, %ij#1]) -> full
     %red = ir3.sam([%u, %v], _, %zero, %one) <type = f32, bindless> -> full
     ```
 
@@ -80,7 +90,15 @@ def UseScalarAluPass : Pass<"ir3-use-scalar-alu", "::mlir::ModuleOp"> {
     whole if it can then run early.
 
     ```mlir
-    %a = ir3.add.u(%group:shared, %c) -> shared
+    %a = ir3.add.u(%group#0:shared, %one) -> full
+    %b = ir3.shl.b(%a, %six) -> full
+    %i = ir3.add.u(%b, %lane) -> full
+    ```
+
+    becomes
+
+    ```mlir
+    %a = ir3.add.u(%group#0:shared, %one) -> shared
     %b = ir3.shl.b(%a:shared, %six) -> shared
     %i = ir3.add.u(%b:shared, %lane) -> full
     ```

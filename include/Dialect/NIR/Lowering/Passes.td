@@ -22,9 +22,9 @@ def LowerGeometryPass : Nir_LoweringPass<"nir-lower-geometry"> {
     functions, and leaves variables for `nir-vars-to-ssa`.
 
     ```mlir
-    nir.store_output %a location 0 : f32
+    nir.store_output %a location 1 : f32
     nir.emit_vertex
-    nir.store_output %b location 0 : f32
+    nir.store_output %b location 1 : f32
     nir.emit_vertex
     ```
 
@@ -32,12 +32,12 @@ def LowerGeometryPass : Nir_LoweringPass<"nir-lower-geometry"> {
 
     ```mlir
     %own = nir.system_value output_vertex : i32
-    %second = nir.uge %own, %one : i32
+    %second = nir.ine %own, %zero : i32
     %kept = nir.select %second, %b, %a : f32
     %flags = nir.select %second, %zero, %four : i32
     %none = nir.uge %own, %two : i32
     nir.demote %none
-    nir.store_output %kept location 0 : f32
+    nir.store_output %kept location 1 : f32
     nir.store_output %flags builtin vertex_flags : i32
     ```
   }];

@@ -280,7 +280,8 @@ def DivideByConstantsPass : Nir_Pass<"nir-divide-by-constants"> {
     becomes
 
     ```mlir
-    %high = nir.umul_high %x, %magic : i32
+    %dividend = nir.ushr %x, %zero : i32
+    %high = nir.umul_high %dividend, %magic : i32
     %q = nir.ushr %high, %one : i32
     ```
   }];
@@ -357,15 +358,17 @@ def ShortenSumsPass : Nir_Pass<"nir-shorten-sums"> {
     alone, and those that do not permit reassociation.
 
     ```mlir
-    %t = nir.fadd %sum, %a : f32
-    %r = nir.fadd %t, %b : f32
+    %s = nir.fadd %a, %b : f32
+    %t = nir.fadd %s, %c : f32
+    %r = nir.fadd %t, %d : f32
     ```
 
-    becomes
+    becomes, with `min-terms=4`,
 
     ```mlir
-    %t = nir.fadd %b, %a : f32
-    %r = nir.fadd %sum, %t : f32
+    %s = nir.fadd %a, %b : f32
+    %t = nir.fadd %d, %c : f32
+    %r = nir.fadd %s, %t : f32
     ```
   }];
   let options = [Option<"minTerms", "min-terms", "unsigned", "8",
@@ -521,10 +524,10 @@ def LinkPass : Nir_Pass<"nir-link"> {
     that only the position needs come first, and those it does not need last.
 
     ```mlir
-    nir.store_output %one location 0 : f32
+    nir.store_output %one location 2 : f32
     nir.store_output %x location 5 : f32
     ...
-    %a = nir.load_input location 0 : f32
+    %a = nir.load_input location 2 : f32
     %b = nir.load_input location 5 : f32
     ```
 
