@@ -84,7 +84,8 @@ def wrap_nir(body, given):
         text = in_module(f"func.func @main({head}) -> ({results}) {{\n"
                          + "\n".join(lines) + "\n}", given)
         clash = re.search(rf"value '({NAME})' expects different type than "
-                          r"prior uses: '(.*)' vs '(.*)'", optimize(text).stderr)
+                          r"prior uses: '(.*)' vs '(.*)'",
+                          optimize(text).stderr)
         if not clash or types.get(clash[1]) != "none":
             return text, {name: f"%arg{index}"
                           for index, name in enumerate(arguments)}
@@ -108,8 +109,8 @@ def wrap_ir3(body, given, phase):
                      else f"ir3.stl({value}, _, {value})")
     if "ir3.exit" not in body:
         lines.append("ir3.exit")
-    return in_module(f"ir3.shader {phase} info {{{given.get('record', '')}}} {{\n"
-                     + "\n".join(lines) + "\n}", given), known
+    head = f"ir3.shader {phase} info {{{given.get('record', '')}}} {{"
+    return in_module("\n".join([head, *lines, "}"]), given), known
 
 
 def complete(example, given, flags):
@@ -166,7 +167,8 @@ def shows(output, original, example, outcome, known):
     def count_ops(text, op):
         text = text.replace(" call @", " func.call @")
         return re.findall(r"\b\w+\.[\w.]+", text).count(op)
-    for op in re.findall(r"^[^/\n]*?\b((?:nir|ir3|func)\.[\w.]+)", example, re.M):
+    for op in re.findall(r"^[^/\n]*?\b((?:nir|ir3|func)\.[\w.]+)",
+                         example, re.M):
         if op not in outcome and "..." not in outcome and (
                 count_ops(output, op) >= count_ops(original, op) > 0):
             return False
