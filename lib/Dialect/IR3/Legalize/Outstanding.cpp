@@ -118,11 +118,14 @@ void Outstanding::issue(InstOp inst, Pipe pipe) {
   if (info.writes & adreno::ConstMemory && info.category == 6)
     sets[pipe == Pipe::Long ? LongWrite : ShortWrite].set(constFile);
 
+  // Only (ss) frees the sources of a load into shared registers.
+  bool isLongRead = pipe == Pipe::Long &&
+                    (written.empty() || !getRegister(written[0]).isShared());
   if (pipe != Pipe::Vector && pipe != Pipe::Flow)
     for (Value operand : inst->getOperands())
       if (Register reg = getRegister(operand); reg.isAllocated())
         add(pipe == Pipe::Scalar ? ScalarRead
-            : pipe == Pipe::Long ? LongRead
+            : isLongRead         ? LongRead
                                  : ShortRead,
             reg);
 

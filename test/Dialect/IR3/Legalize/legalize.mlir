@@ -123,3 +123,24 @@ module attributes {ir3.target = {gpu = "a630"}} {
     ir3.exit
   }
 }
+
+// -----
+
+// (sy) frees the index of an ldc, but not that of an ldc.u.
+// CHECK-LABEL: gpu = "a740"
+// CHECK:      ir3.not.b({{.*}}) <sy> -> r0.w
+// CHECK-NEXT: ir3.not.b({{[^<]*}}) -> r0.y
+// CHECK-NEXT: ir3.not.b({{.*}}) <ss> -> r0.x
+module attributes {ir3.target = {gpu = "a740"}} {
+  ir3.shader linear {
+    %x:3 = ir3.input attribute 0 -> r0.x, r0.y, r0.z
+    %zero = ir3.imm 0 -> full
+    %u = ir3.ldc(%x#0:r0.x, _, %zero) -> r48.x
+    %v = ir3.ldc(%x#1:r0.y, _, %zero) -> r0.w
+    %a = ir3.not.b(%v:r0.w) -> r0.w
+    %b = ir3.not.b(%x#2:r0.z) -> r0.y
+    %c = ir3.not.b(%x#2:r0.z) -> r0.x
+    ir3.end()
+    ir3.exit
+  }
+}
