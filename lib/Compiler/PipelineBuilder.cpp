@@ -215,8 +215,9 @@ static void keepNotesTrue(MutableArrayRef<Step> steps) {
     auto *next = std::find_if(notes + 1, steps.end(), [](const Step &step) {
       return step.isCheck || step.isInserted;
     });
-    notes->isDisabled |=
-        next == steps.end() || next->isInserted || next->isDisabled;
+    // If the next step is replaced, its stand-ins have already run.
+    notes->isDisabled |= next == steps.end() || next->isInserted ||
+                         next->isDisabled || notes[1].isDisabled;
   }
 }
 
