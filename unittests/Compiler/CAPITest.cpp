@@ -1,8 +1,10 @@
 //===- CAPITest.cpp -------------------------------------------------------===//
 
+#include "../Support/Folder.h"
 #include "Shaders.h"
 
 #include "Compiler/Compiler.h"
+#include "Support/Files.h"
 #include "ir3-c/Compiler.h"
 
 #include "gtest/gtest.h"
@@ -60,6 +62,24 @@ TEST(CAPI, HasTheBinningVariant) {
   EXPECT_FALSE(getCode(result, IR3_BINNING).empty());
   EXPECT_LT(getCode(result, IR3_BINNING).size(),
             getCode(result, IR3_MAIN).size());
+}
+
+TEST(CAPI, LoadsRules) {
+  Folder folder;
+  std::string path = folder.getPath() + "/mine", option = "rules=" + path;
+  std::string spirv = fromGLSL("comp", R"(
+    layout(binding = 0) buffer Data { uint x, y; };
+    void main() { x = (x | y) - (x & y); })");
+  cantFail(ir3::writeFile(path, "isub(ior(a, b), iand(a, b)) => ixor(a, b);"));
+  Result result = compile(spirv, {option.c_str()});
+  ASSERT_EQ(ir3ResultGetStatus(result.get()), IR3_SUCCESS);
+  EXPECT_LT(getCode(result, IR3_MAIN).size(),
+            getCode(compile(spirv, {}), IR3_MAIN).size());
+
+  cantFail(ir3::writeFile(path, "isub(a) => a;"));
+  result = compile(spirv, {option.c_str()});
+  EXPECT_TRUE(
+      StringRef(ir3ResultGetDiagnostics(result.get())).contains("mine:1:1: "));
 }
 
 TEST(CAPI, ReportsBadOptions) {
