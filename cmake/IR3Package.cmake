@@ -60,7 +60,7 @@ foreach(header
     Compiler/Backend Compiler/CompiledShader Compiler/Compiler
     Compiler/Diagnostic Compiler/Instance Compiler/Listing Compiler/Options
     Compiler/NIRRemarks Compiler/Pipeline Compiler/PipelineBuilder
-    Compiler/Registration
+    Compiler/Registration Compiler/RewriteWatcher
     Conversion/NIRToIR3/Patterns Conversion/NIRToIR3/Selector
     Dialect/IR3/Transforms/Patterns Dialect/NIR/Lowering/Expansion
     Dialect/NIR/Lowering/Patterns Dialect/NIR/Transforms/Costs

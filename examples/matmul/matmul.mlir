@@ -1,18 +1,12 @@
 // C = A x B for 8 x 8 matrices, with one invocation for each element of C.
-// docs/spirv.md takes this through mlir-opt to Adreno machine code.
+// `ir3-translate matmul.mlir` compiles it, and `ir3-run matmul.amber` tests it.
 
-module attributes {
-  gpu.container_module,
-  spirv.target_env = #spirv.target_env<
-    #spirv.vce<v1.3, [Shader], [SPV_KHR_storage_buffer_storage_class]>,
-    #spirv.resource_limits<>>
-} {
+module attributes {gpu.container_module} {
   gpu.module @kernels {
     // The arguments become bindings 0, 1 and 2 of set 0.
     gpu.func @matmul(%a: memref<8x8xf32>, %b: memref<8x8xf32>,
-                     %c: memref<8x8xf32>) kernel attributes {
-      spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [8, 8, 1]>
-    } {
+                     %c: memref<8x8xf32>)
+        kernel attributes {known_block_size = array<i32: 8, 8, 1>} {
       %column = gpu.global_id x
       %row = gpu.global_id y
       %c0 = arith.constant 0 : index

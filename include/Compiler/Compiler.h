@@ -62,8 +62,9 @@ public:
 
   const CompilerOptions &getOptions() const;
 
-  /// `spirv` is a binary module of either byte order and any alignment. Equal
-  /// arguments give equal programs, whatever was compiled before.
+  /// `spirv` is a binary module of either byte order and any alignment, or
+  /// else nir or ir3 as `CompilerInstance::import` takes them. Equal arguments
+  /// give equal programs, whatever was compiled before.
   CompileResult compile(llvm::StringRef spirv,
                         const ShaderOptions &shader = {}) const;
 

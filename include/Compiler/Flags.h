@@ -45,6 +45,8 @@ enum class FlagGroup : uint8_t {
   Steps,
   /// MLIR's flags that watch passes run.
   Instruments,
+  /// --count-rewrites and --explain-rewrite.
+  Rewrites,
   Cache,
   Override,
 };
@@ -71,6 +73,9 @@ public:
                      const llvm::Twine &mode) const;
   llvm::Error allowOnly(llvm::ArrayRef<FlagGroup> groups,
                         const llvm::Twine &mode) const;
+
+  /// Writes what the flags have collected. To be called after compiling.
+  llvm::Error finish() const;
 
   /// Whether --gpu was given.
   bool namesGPU() const;

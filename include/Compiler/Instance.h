@@ -38,7 +38,10 @@ public:
 
   mlir::MLIRContext &getContext();
 
-  /// Returns nir that names its target, or null.
+  /// Returns nir that names its target, or null. In place of SPIR-V it takes
+  /// nir or ir3 at any stage, as text or bytecode. What the given target sets
+  /// then overrides the recorded one, except that the GPU, its features and the
+  /// layout are fixed once a step has run.
   mlir::OwningOpRef<mlir::ModuleOp> import(llvm::StringRef spirv,
                                            const ShaderOptions &shader = {});
 

@@ -13,6 +13,7 @@
 #include "llvm/Support/Error.h"
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,8 @@ class PassManager;
 } // namespace mlir
 
 namespace ir3 {
+
+class RewriteWatcher;
 
 /// Passes to run beside one of the pipeline's own, or in its place.
 struct PassInsertion {
@@ -74,6 +77,9 @@ struct CompilerOptions {
 
   /// Tried in order, before the built-in ones.
   std::vector<RuleFile> rules;
+
+  /// Sees each attempt at a rewrite. The cache is then not used.
+  std::shared_ptr<RewriteWatcher> rewriteWatcher;
 };
 
 struct ShaderOptions {

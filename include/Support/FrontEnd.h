@@ -3,7 +3,8 @@
 // Khronos's tools do the work: glslangValidator, spirv-as and spirv-opt, found
 // on the PATH and started without a shell. Their messages and line information
 // are rewritten to refer to the file that the user wrote. MLIR's mlir-pdll
-// is run in the same way.
+// is run in the same way, and so is our ir3-to-spirv, which stands beside the
+// running program.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +22,7 @@
 
 namespace ir3 {
 
-enum class SourceLanguage { GLSL, SPIRVAssembly, SPIRVBinary };
+enum class SourceLanguage { GLSL, SPIRVAssembly, SPIRVBinary, MLIR };
 
 struct ShaderSource {
   SourceLanguage language = SourceLanguage::GLSL;
@@ -39,6 +40,8 @@ struct FrontEndOptions {
   std::string targetEnv = "vulkan1.3";
   /// Makes GLSL's lines reach the module.
   bool lineInfo = false;
+  /// For upstream's MLIR: the kernel, if there are several.
+  std::string entry;
   /// For GLSL's preprocessor: "-DNAME=VALUE" and "-IFOLDER".
   std::vector<std::string> preprocessorFlags;
   /// spirv-opt's flags, such as "-O". It does not run if there are none.
@@ -55,13 +58,14 @@ struct FrontEndOptions {
 bool isSPIRV(llvm::StringRef bytes);
 
 /// Reads a shader. A binary module is known by its magic number or `.spv`,
-/// assembly by `.spvasm`, and GLSL by `stage` or an extension such as `.comp`
-/// or `.comp.glsl`.
+/// MLIR by how it starts or by `.mlir` or `.mlirbc`, assembly by `.spvasm`, and
+/// GLSL by `stage` or an extension such as `.comp` or `.comp.glsl`.
 llvm::Expected<ShaderSource> readShaderSource(llvm::StringRef path,
                                               llvm::StringRef stage = "");
 
 /// Returns the bytes of the SPIR-V module for `source`. An error in the source
-/// reads "FILE:LINE: message".
+/// reads "FILE:LINE: message". nir and ir3 stay as they are, since the compiler
+/// takes them in place of SPIR-V.
 llvm::Expected<std::string> compileToSPIRV(const ShaderSource &source,
                                            const FrontEndOptions &options = {});
 

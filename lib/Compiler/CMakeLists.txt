@@ -16,6 +16,7 @@ ir3_add_library(IR3Compiler
   Plugins.cpp
   Progress.cpp
   Registration.cpp
+  RewriteWatcher.cpp
   Rules.cpp
   RunPipeline.cpp
   Specializations.cpp
@@ -52,6 +53,7 @@ ir3_add_library(IR3BuildId BuildId.cpp)
 
 ir3_add_library(IR3Flags
   Flags.cpp
+  RewriteFlags.cpp
 
   PCH MLIR
   LINK IR3Compiler

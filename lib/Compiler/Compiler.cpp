@@ -288,7 +288,7 @@ Expected<std::unique_ptr<Compiler>> Compiler::create(CompilerOptions options) {
     if (StringRef folder = impl->options.cacheDirectory;
         sys::fs::exists(folder) && !sys::fs::is_directory(folder))
       return createStringError("the cache '" + folder + "' is not a directory");
-    if (!impl->options.cacheDirectory.empty())
+    if (!impl->options.cacheDirectory.empty() && !impl->options.rewriteWatcher)
       if (Error error =
               getCompilerKey(impl->options).moveInto(impl->compilerKey))
         return error;

@@ -4,6 +4,7 @@
 
 #include "Compiler/Backend.h"
 #include "Compiler/Registration.h"
+#include "Compiler/RewriteFlags.h"
 #include "Support/Files.h"
 #include "Support/Tool.h"
 
@@ -72,6 +73,7 @@ struct CompilerFlags::Impl {
   cl::list<std::string> disabled{
       "disable-pass", cl::CommaSeparated, cl::value_desc("STEP,..."),
       cl::desc("Leave out optional steps"), cl::cat(pipeline)};
+  RewriteFlags rewrites{pipeline};
 
   cl::OptionCategory stored{"Cache options"};
   cl::opt<std::string> cache{"cache-dir", cl::value_desc("DIR"),
@@ -147,6 +149,8 @@ const cl::Option *CompilerFlags::Impl::findGiven(FlagGroup group) const {
       if (flag->getNumOccurrences())
         return flag;
     return nullptr;
+  case FlagGroup::Rewrites:
+    return rewrites.findGiven();
   case FlagGroup::Cache:
     return among(cache, cacheSize);
   case FlagGroup::Override:
@@ -242,6 +246,7 @@ CompilerFlags::getOptions(TargetOptions target) const {
   options.dialectPlugins = impl->dialectPlugins;
   options.disabledPasses = impl->disabled;
   options.check = impl->check;
+  options.rewriteWatcher = impl->rewrites.getWatcher();
   options.cacheDirectory = impl->cache;
   options.cacheMaxBytes = impl->cacheSize;
   options.overrideDirectory = impl->overrides;
@@ -284,5 +289,7 @@ CompilerOptions CompilerFlags::getPlugins() const {
   return {.passPlugins = impl->passPlugins,
           .dialectPlugins = impl->dialectPlugins};
 }
+
+Error CompilerFlags::finish() const { return impl->rewrites.finish(); }
 
 bool CompilerFlags::namesGPU() const { return impl->gpu.getNumOccurrences(); }

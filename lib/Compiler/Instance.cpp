@@ -16,21 +16,21 @@
 #include "Compiler/Passes.h"
 #include "Compiler/PipelineBuilder.h"
 #include "Compiler/Registration.h"
+#include "Compiler/RewriteWatcher.h"
 #include "Compiler/Rules.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "Dialect/NIR/Transforms/SharedState.h"
 #include "Support/Diagnostics.h"
-#include "Support/Files.h"
+#include "Support/FrontEnd.h"
 #include "Support/Isolation.h"
+#include "Support/MLIRSource.h"
 #include "Support/Nesting.h"
 #include "Target/SPIRV/Import.h"
 
-#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
-#include "llvm/Support/MemoryBufferRef.h"
 
 #include <map>
 
@@ -52,8 +52,13 @@ public:
 
   LogicalResult runSteps(ModuleOp module, ArrayRef<Step> steps,
                          const TargetOptions &target);
-  LogicalResult runAndLogSteps(ModuleOp module, ArrayRef<Step> steps,
+  /// For a watcher, or for the log.
+  LogicalResult runStepsSingly(ModuleOp module, ArrayRef<Step> steps,
                                const TargetOptions &target);
+
+  /// A module that names no target gets `target`.
+  OwningOpRef<ModuleOp> parse(StringRef text, StringRef name,
+                              const TargetOptions &target);
 
   /// Lists and checks finished code, if that is asked for.
   llvm::Error inspect(const CompiledShader &shader,
@@ -81,6 +86,8 @@ CompilerInstance::Impl::Impl(CompilerOptions options,
   context.printOpOnDiagnostic(this->options.check);
   context.getDiagEngine().registerHandler(
       [this](mlir::Diagnostic &diagnostic) { record(diagnostic); });
+  if (this->options.rewriteWatcher)
+    watchRewrites(context, this->options.rewriteWatcher);
 }
 
 llvm::Expected<ArrayRef<ir3::Step>>
@@ -178,14 +185,19 @@ LogicalResult CompilerInstance::Impl::runSteps(ModuleOp module,
 }
 
 LogicalResult
-CompilerInstance::Impl::runAndLogSteps(ModuleOp module, ArrayRef<Step> steps,
+CompilerInstance::Impl::runStepsSingly(ModuleOp module, ArrayRef<Step> steps,
                                        const TargetOptions &target) {
   for (const Step &step : steps) {
     if (!step.runsFor(target))
       continue;
-    if (failed(runSteps(module, step, target)))
+    LogicalResult result = failure();
+    runAsStep(step.name, module,
+              [&] { result = runSteps(module, step, target); });
+    if (failed(result))
       return failure();
     recordProgress(module, step);
+    if (!target.optMessages || !options.log)
+      continue;
     std::string text = "// After " + step.name + "\n";
     llvm::raw_string_ostream(text) << module << "\n";
     options.log(text);
@@ -240,6 +252,55 @@ CompilerInstance::create(CompilerOptions options) {
 
 MLIRContext &CompilerInstance::getContext() { return impl->context; }
 
+static bool isPartlyCompiled(ModuleOp module, const ir3::Backend &backend) {
+  return module->hasAttr(ir3::lastStepAttrName) ||
+         !backend.getPhase(module).empty();
+}
+
+/// Puts what `target` sets over the target that `module` has recorded.
+static LogicalResult retarget(ModuleOp module,
+                              const ir3::TargetOptions &target) {
+  FailureOr<ir3::ModuleTarget> recorded = ir3::getModuleTarget(module);
+  if (failed(recorded))
+    return failure();
+  auto getEntries = [&] {
+    return module->getAttrOfType<DictionaryAttr>(ir3::targetAttrName);
+  };
+  NamedAttrList entries(getEntries());
+  setTarget(module, target);
+  for (NamedAttribute entry : getEntries())
+    entries.set(entry.getName(), entry.getValue());
+  module->setAttr(ir3::targetAttrName,
+                  entries.getDictionary(module.getContext()));
+  FailureOr<ir3::ModuleTarget> merged = ir3::getModuleTarget(module);
+  if (failed(merged) || !isPartlyCompiled(module, *recorded->backend))
+    return merged;
+  if (merged->features != recorded->features)
+    return emitError(module.getLoc())
+           << "the module is partly compiled for " << recorded->options.gpu
+           << ", so its GPU and features cannot change";
+  merged->options.layout = recorded->options.layout;
+  setTarget(module, merged->options);
+  return success();
+}
+
+/// Scripts and drivers ask for "main" unless they are told otherwise.
+static LogicalResult checkEntryPoint(ModuleOp module,
+                                     const ir3::ShaderOptions &shader) {
+  if (!nir::hasShaderInfo(module))
+    return success();
+  const nir::ShaderInfo &info = nir::getShaderInfo(module);
+  if (shader.stage && *shader.stage != info.stage)
+    return emitError(module.getLoc())
+           << "the module is a " << getName(info.stage) << " shader, not a "
+           << getName(*shader.stage) << " shader";
+  if (!shader.entry.empty() && shader.entry != "main" &&
+      shader.entry != info.entry)
+    return emitError(module.getLoc()) << "the entry point is '" << info.entry
+                                      << "', not '" << shader.entry << "'";
+  return success();
+}
+
 OwningOpRef<ModuleOp> CompilerInstance::import(StringRef bytes,
                                                const ShaderOptions &shader) {
   return isolate([&]() -> OwningOpRef<ModuleOp> {
@@ -251,6 +312,19 @@ OwningOpRef<ModuleOp> CompilerInstance::import(StringRef bytes,
     if (!features) {
       emitFailure(UnknownLoc::get(&impl->context), features.takeError());
       return nullptr;
+    }
+
+    if (!isSPIRV(bytes) && (hasMLIRExtension(shader.name) || isMLIR(bytes))) {
+      if (isUpstreamMLIR(bytes)) {
+        emitError(UnknownLoc::get(&impl->context),
+                  "upstream's dialects must go through ir3-to-spirv first");
+        return nullptr;
+      }
+      OwningOpRef<ModuleOp> module = impl->parse(bytes, shader.name, target);
+      if (!module || failed(checkEntryPoint(*module, shader)) ||
+          failed(retarget(*module, target)))
+        return nullptr;
+      return module;
     }
 
     spirv::ImportOptions options{.fileName = shader.name,
@@ -275,28 +349,30 @@ OwningOpRef<ModuleOp> CompilerInstance::import(StringRef bytes,
   });
 }
 
+OwningOpRef<ModuleOp>
+CompilerInstance::Impl::parse(StringRef text, StringRef name,
+                              const TargetOptions &target) {
+  std::string bytes = normalizeMLIR(text);
+  OwningOpRef<ModuleOp> module;
+  if (std::optional<ExcessNesting> excess = findExcessNesting(bytes))
+    emitError(FileLineColLoc::get(&context, name, excess->line, excess->column),
+              excess->getMessage());
+  else
+    module = parseSourceString<ModuleOp>(bytes, &context, name);
+  if (failed(conclude(success(bool(module)), "parsing")))
+    return nullptr;
+  if (!module->getOperation()->hasAttr(targetAttrName))
+    setTarget(*module, target);
+  if (options.check && failed(conclude(checkModule(*module), "checking")))
+    return nullptr;
+  return module;
+}
+
 OwningOpRef<ModuleOp> CompilerInstance::parse(StringRef text, StringRef name) {
-  return isolate([&]() -> OwningOpRef<ModuleOp> {
+  return isolate([&] {
     impl->begin();
     impl->fileName = name;
-    std::string bytes = isBytecode(llvm::MemoryBufferRef(text, name))
-                            ? text.str()
-                            : normalizeText(text);
-    OwningOpRef<ModuleOp> module;
-    if (std::optional<ExcessNesting> excess = findExcessNesting(bytes))
-      emitError(FileLineColLoc::get(&impl->context, name, excess->line,
-                                    excess->column),
-                excess->getMessage());
-    else
-      module = parseSourceString<ModuleOp>(bytes, &impl->context, name);
-    if (failed(impl->conclude(success(bool(module)), "parsing")))
-      return nullptr;
-    if (!module->getOperation()->hasAttr(targetAttrName))
-      setTarget(*module, impl->options.target);
-    if (impl->options.check &&
-        failed(impl->conclude(checkModule(*module), "checking")))
-      return nullptr;
-    return module;
+    return impl->parse(text, name, impl->options.target);
   });
 }
 
@@ -328,8 +404,9 @@ LogicalResult CompilerInstance::run(ModuleOp module, StringRef stopAfter) {
       return success();
 
     LogicalResult result =
-        target->options.optMessages && impl->options.log
-            ? impl->runAndLogSteps(module, *steps, target->options)
+        impl->options.rewriteWatcher ||
+                (target->options.optMessages && impl->options.log)
+            ? impl->runStepsSingly(module, *steps, target->options)
             : impl->runSteps(module, *steps, target->options);
     if (succeeded(result))
       recordProgress(module, steps->back());
@@ -339,7 +416,25 @@ LogicalResult CompilerInstance::run(ModuleOp module, StringRef stopAfter) {
 
 LogicalResult CompilerInstance::connect(ArrayRef<ModuleOp> stages) {
   impl->begin();
-  return isolate([&] {
+  return isolate([&]() -> LogicalResult {
+    for (ModuleOp module : stages) {
+      FailureOr<ModuleTarget> target = getModuleTarget(module);
+      if (failed(target))
+        return failure();
+      if (!isPartlyCompiled(module, *target->backend))
+        continue;
+      if (stages.size() == 1)
+        return success();
+      // Later steps build on the layout and on what the neighbours are.
+      FailureOr<ArrayRef<Step>> ahead =
+          impl->getStepsAhead(module, *target->backend, "");
+      if (failed(ahead))
+        return failure();
+      const Step *first = cantFail(impl->getPipeline(*target->backend)).data();
+      if (ahead->data() != first && ahead->data()[-1].part != Part::Optimize)
+        return emitError(module.getLoc())
+               << "a module that is past 'optimize' cannot be linked";
+    }
     nir::shareDeclaredState(stages);
     return connectStages(stages);
   });

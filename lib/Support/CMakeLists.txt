@@ -6,6 +6,7 @@ ir3_add_library(IR3Support
   Hash.cpp
   Includes.cpp
   Isolation.cpp
+  MLIRSource.cpp
   Nesting.cpp
   Tool.cpp
   Unsupported.cpp

@@ -12,6 +12,7 @@
 
 #include "Support/Files.h"
 #include "Support/Hash.h"
+#include "Support/MLIRSource.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetOperations.h"
@@ -39,7 +40,7 @@ struct Tool {
   /// Matches a message about a line; captures the file, line and text.
   StringLiteral locatedError;
   /// Where it is, if that is not on the PATH.
-  StringLiteral folder = "";
+  StringRef folder = "";
 };
 
 /// A target environment, as SPIRV-Tools names it and as glslang does.
@@ -149,6 +150,8 @@ static Error explainFailure(const Tool &tool, StringRef log,
                              groups[3].trim());
   }
   StringRef reason = message;
+  if (reason.consume_front((tool.name + ": error: ").str()))
+    return createStringError(reason);
   reason.consume_front_insensitive("error: ");
   return createStringError(source.fileName + ": " + tool.name +
                            " failed: " + reason);
@@ -317,6 +320,23 @@ static Expected<std::string> compileGLSL(const ShaderSource &source,
   return relocateLines(*module, source, includes);
 }
 
+static Expected<std::string> compileMLIR(const ShaderSource &source,
+                                         const FrontEndOptions &options) {
+  std::string mlir = normalizeMLIR(source.contents, source.firstLine);
+  if (!isUpstreamMLIR(mlir))
+    return mlir;
+  static char inThisProgram;
+  std::string program = sys::fs::getMainExecutable("", &inThisProgram);
+  Tool converter = {"ir3-to-spirv", "a build that has IR3_ENABLE_LLVM",
+                    "^ir3-to-spirv: error: (.+):([0-9]+): (.*)$",
+                    sys::path::parent_path(program)};
+  // The blank lines that `mlir` starts with make its lines right.
+  ShaderSource padded{.fileName = source.fileName};
+  std::string name = "--name=" + source.fileName;
+  std::string entry = "--entry=" + options.entry;
+  return run({converter, {name, entry, "-"}, mlir, padded}, options);
+}
+
 static Expected<std::string> translate(const ShaderSource &source,
                                        const FrontEndOptions &options,
                                        const TargetEnv &env) {
@@ -331,6 +351,8 @@ static Expected<std::string> translate(const ShaderSource &source,
                options);
   case SourceLanguage::SPIRVBinary:
     return source.contents;
+  case SourceLanguage::MLIR:
+    return compileMLIR(source, options);
   }
   llvm_unreachable("unknown language");
 }
@@ -349,6 +371,9 @@ Expected<std::string> ir3::compileToSPIRV(const ShaderSource &source,
   Expected<std::string> module = translate(source, options, *env);
   if (!module || options.optimizerFlags.empty())
     return module;
+  if (source.language == SourceLanguage::MLIR && !isSPIRV(*module))
+    return createStringError(source.fileName +
+                             ": spirv-opt does not apply to nir or ir3");
   // The validator refuses modules newer than itself, and layouts that only a
   // device feature allows.
   SmallVector<StringRef> flags = {"-"};
@@ -373,7 +398,9 @@ Expected<ShaderSource> ir3::readShaderSource(StringRef path, StringRef stage) {
                       std::move(*contents), getDisplayName(path).str()};
   if (isSPIRV(source.contents) || extension == "spv")
     return source;
-  if (!stage.empty())
+  if (hasMLIRExtension(path) || isMLIR(source.contents))
+    source.language = SourceLanguage::MLIR;
+  else if (!stage.empty())
     source.language = SourceLanguage::GLSL;
   else if (extension == "spvasm" ||
            StringRef(source.contents).contains("OpMemoryModel"))

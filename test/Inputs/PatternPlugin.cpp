@@ -142,6 +142,17 @@ static void populateSelections(ir3::SelectionPatterns &patterns) {
     patterns.addFor<nir::AluOp>("any", as(Opcode::Cos), 2);
     patterns.addFor<nir::FMulOp>("below", as(Opcode::Rcp));
   }
+  // Wrong only where a product is subtracted.
+  if (wants("swapped"))
+    patterns.addFor<nir::ISubOp>(
+        "swapped",
+        [](Operation *op, ir3::Selector &s) {
+          bool swaps = bool(op->getOperand(1).getDefiningOp<nir::IMulOp>());
+          return s.define(op,
+                          s.alu(Opcode::SubU, {s.get(op->getOperand(swaps)),
+                                               s.get(op->getOperand(!swaps))}));
+        },
+        2);
   if (wants("forgetful"))
     patterns.addFor<nir::AluOp>(
         "forgetful", [](Operation *, ir3::Selector &) { return success(); });

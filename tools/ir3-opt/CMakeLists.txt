@@ -2,5 +2,5 @@ ir3_add_tool(ir3-opt
   ir3-opt.cpp
 
   PCH MLIR
-  LINK IR3Compiler IR3SPIRVToNIR MLIROptLib MLIRTransforms
+  LINK IR3Flags IR3SPIRVToNIR MLIROptLib MLIRTransforms
 )

@@ -7,6 +7,8 @@
 
 #include "Compiler/Options.h"
 #include "Compiler/Registration.h"
+#include "Compiler/RewriteFlags.h"
+#include "Compiler/RewriteWatcher.h"
 #include "Compiler/Rules.h"
 #include "Conversion/SPIRVToNIR/Passes.h"
 #include "Support/Files.h"
@@ -15,6 +17,7 @@
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/DialectRegistry.h"
+#include "mlir/Pass/PassManager.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/CommandLine.h"
@@ -85,6 +88,8 @@ int main(int argc, char **argv) {
                                 cl::desc("Prove algebraic rules, and exit"));
   cl::opt<unsigned> effort("prove-effort", cl::init(1), cl::value_desc("N"),
                            cl::desc("Let the prover work N times as long"));
+  cl::OptionCategory category("Rewrite options");
+  ir3::RewriteFlags rewrites(category);
   auto [inputPath, outputPath] = mlir::registerAndParseCLIOptions(
       argc, argv, "Runs passes on nir and ir3", registry);
   if (!toProve.empty())
@@ -99,10 +104,18 @@ int main(int argc, char **argv) {
   Expected<std::unique_ptr<MemoryBuffer>> input = readInput(inputPath);
   if (!input)
     return ir3::reportError(toolName, input.takeError());
+  if (rewrites.findGiven())
+    config.setPassPipelineSetupFn(
+        [&, plain = config](mlir::PassManager &manager) {
+          ir3::watchRewrites(*manager.getContext(), rewrites.getWatcher());
+          return plain.setupPassPipeline(manager);
+        });
   std::string output;
   raw_string_ostream os(output);
   LogicalResult result =
       mlir::MlirOptMain(os, std::move(*input), registry, config);
+  if (Error error = rewrites.finish())
+    return ir3::reportError(toolName, std::move(error));
   // Of a split file, the pieces that succeeded are still worth printing.
   if (succeeded(result) || outputPath == "-")
     if (Error error = ir3::writeFile(outputPath, output))

@@ -5,6 +5,8 @@ ir3_add_library(IR3Run
   HeatMap.cpp
   Interpreted.cpp
   MachineCode.cpp
+  Narrow.cpp
+  RewriteListing.cpp
   Stages.cpp
   Tool.cpp
 

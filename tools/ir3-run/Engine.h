@@ -7,9 +7,22 @@
 #include "Execution/Amber/Runner.h"
 #include "Execution/Simulator/Simulator.h"
 
+#include <map>
+
 namespace ir3::run {
 
 class HeatMaps;
+
+/// A shader as the compiler takes it.
+struct StageInput {
+  std::string spirv;
+  /// The target is set, with the pipeline's layout.
+  ShaderOptions options;
+};
+
+/// What the front end has made of each pipeline so far.
+using StageCache =
+    std::map<const exec::amber::Pipeline *, std::vector<StageInput>>;
 
 /// A script, and what the command line says about running it.
 struct Job {
@@ -21,6 +34,8 @@ struct Job {
   HeatMaps *heatMaps = nullptr;
   /// How machine code is compiled for the stages together.
   LinkOptions link;
+  /// If set, the front end runs once for each pipeline.
+  StageCache *stages = nullptr;
 };
 
 using ExecutorOrError = llvm::Expected<std::unique_ptr<exec::Executor>>;
@@ -56,13 +71,6 @@ int runTool(int argc, char **argv, EngineFactory createHostEngine = nullptr);
 /// Runs the whole script, making each pipeline's executor when it is first
 /// needed.
 llvm::Error runScript(exec::amber::Runner &runner, Engine &engine);
-
-/// A shader as the compiler takes it.
-struct StageInput {
-  std::string spirv;
-  /// The target is set, with the pipeline's layout.
-  ShaderOptions options;
-};
 
 /// The values in the `.spec` file of a shader that has a file of its own.
 llvm::Expected<std::vector<Specialization>>

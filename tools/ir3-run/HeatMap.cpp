@@ -28,7 +28,10 @@ std::string HeatMaps::chooseFileName(StringRef pipeline, Stage stage) const {
 
 Expected<exec::SimulatorOptions>
 HeatMaps::add(const Job &job, StringRef pipeline, ArrayRef<StageInput> inputs) {
-  auto instance = CompilerInstance::create(job.compiler);
+  // The rewrites have been counted once.
+  CompilerOptions unwatched = job.compiler;
+  unwatched.rewriteWatcher = nullptr;
+  auto instance = CompilerInstance::create(unwatched);
   if (!instance)
     return instance.takeError();
 

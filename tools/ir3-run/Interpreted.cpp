@@ -1,8 +1,4 @@
 //===- Interpreted.cpp - Runs shaders as nir ------------------------------===//
-//
-// The front end runs once for each pipeline, however often it is compiled.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Interpreted.h"
 
@@ -55,34 +51,56 @@ InterpretedEngine::compile(ArrayRef<StageInput> stages, StringRef step) {
                               compiler->import(input.spirv, input.options)));
                         }) &&
                  succeeded(compiler->connect(modules));
-  if (step != importStepName)
-    for (mlir::ModuleOp module : modules)
-      isSound = isSound && succeeded(compiler->run(module, step));
+  for (Module &module : owners) {
+    if (!isSound || step == importStepName ||
+        (isBisecting &&
+         !is_contained(compiler->getRemainingSteps(*module), step)))
+      continue;
+    hasRunStep = true;
+    isSound = succeeded(compiler->run(*module, step));
+    if (replaceModule)
+      replaceModule(module);
+  }
   if (Error error = reportDiagnostics(compiler->takeDiagnostics()))
     return error;
   return owners;
 }
 
 Error InterpretedEngine::compileThrough(StringRef step) {
-  for (const auto &[pipeline, stages] : inputs)
+  hasRunStep = false;
+  for (const auto &[pipeline, stages] : *job.stages)
     if (Error error = compile(stages, step).takeError())
       return error;
   return Error::success();
 }
 
+/// The name of an op that is not nir's, or an empty one.
+static StringRef findForeignOp(mlir::ModuleOp module) {
+  StringRef name;
+  module.getBody()->walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation *op) {
+    if (is_contained<StringRef>({"func", "nir"},
+                                op->getName().getDialectNamespace()))
+      return mlir::WalkResult::advance();
+    name = op->getName().getStringRef();
+    return mlir::WalkResult::interrupt();
+  });
+  return name;
+}
+
 ExecutorOrError
 InterpretedEngine::createExecutor(const exec::amber::Pipeline &pipeline,
                                   unsigned line) {
-  std::vector<StageInput> &stages = inputs[&pipeline];
-  if (stages.empty())
-    if (Error error = prepareStages(job, pipeline).moveInto(stages))
-      return error;
+  std::vector<StageInput> stages;
+  if (Error error = prepareStages(job, pipeline).moveInto(stages))
+    return error;
 
   exec::InterpreterOptions options{.stepLimit = job.simulator.stepLimit};
   std::vector<Module> modules;
   if (Error error = compile(stages, stopAfter).moveInto(modules))
     return error;
   for (auto [input, module] : zip_equal(stages, modules)) {
+    if (isBisecting && !(obstacle = findForeignOp(*module)).empty())
+      return unsupported("interpreting " + obstacle);
     if (unsigned required = input.options.target->subgroupSize)
       options.subgroupSize = required;
     else if (nir::getShaderInfo(*module).fixedSubgroupSize)

@@ -13,8 +13,6 @@
 #include "Compiler/Instance.h"
 #include "Compiler/Pipeline.h"
 
-#include <map>
-
 namespace ir3::run {
 
 /// Stands for the state before the first step.
@@ -33,11 +31,22 @@ public:
   ExecutorOrError createExecutor(const exec::amber::Pipeline &pipeline,
                                  unsigned line) override;
 
-  /// Takes each shader that has been run so far through `step`, whatever it
+  /// Takes each shader in the job's `stages` through `step`, whatever it
   /// leaves, and runs nothing.
   llvm::Error compileThrough(llvm::StringRef step);
 
   std::string stopAfter;
+
+  // For bisecting.
+
+  /// Lets a module be past `stopAfter` already, and fills in `obstacle`.
+  bool isBisecting = false;
+  /// Whether any module of the last `compileThrough` had the step ahead of it.
+  bool hasRunStep = false;
+  /// The name of an op that has kept `createExecutor` from interpreting.
+  std::string obstacle;
+  /// If set, it sees each module once that is compiled, even if that fails.
+  std::function<void(mlir::OwningOpRef<mlir::ModuleOp> &)> replaceModule;
 
 private:
   llvm::Expected<std::vector<mlir::OwningOpRef<mlir::ModuleOp>>>
@@ -45,12 +54,7 @@ private:
 
   const Job &job;
   std::unique_ptr<CompilerInstance> compiler;
-  std::map<const exec::amber::Pipeline *, std::vector<StageInput>> inputs;
 };
-
-/// Runs the script after each step, and prints a line for each. The error names
-/// the first step at fault.
-llvm::Error bisect(const Job &job, llvm::raw_ostream &os);
 
 } // namespace ir3::run
 

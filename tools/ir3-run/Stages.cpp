@@ -53,6 +53,8 @@ Expected<std::vector<Specialization>> run::readSpecFile(const Job &job,
 
 Expected<std::vector<StageInput>> run::prepareStages(const Job &job,
                                                      const Pipeline &pipeline) {
+  if (job.stages && job.stages->contains(&pipeline))
+    return job.stages->at(&pipeline);
   std::vector<StageInput> inputs;
   for (const AttachedShader &attached : pipeline.shaders) {
     auto &[spirv, options] = inputs.emplace_back();
@@ -62,7 +64,11 @@ Expected<std::vector<StageInput>> run::prepareStages(const Job &job,
                           .moveInto(options.specializations))
       return error;
 
-    options.name = attached.shader->name;
+    // MLIR's parser gives this name to the lines of its errors.
+    const ShaderSource &source = attached.shader->source;
+    options.name = source.language == SourceLanguage::MLIR
+                       ? source.fileName
+                       : attached.shader->name;
     options.entry = attached.entry;
     options.stage = attached.stage;
     options.debugInfo = job.frontEnd.lineInfo;
@@ -76,6 +82,8 @@ Expected<std::vector<StageInput>> run::prepareStages(const Job &job,
     if (Error error = requireSubgroupSize(attached, *options.target))
       return error;
   }
+  if (job.stages)
+    job.stages->emplace(&pipeline, inputs);
   return inputs;
 }
 

@@ -1,5 +1,6 @@
 //===- Tool.cpp - The command line of ir3-run -----------------------------===//
 
+#include "Bisect.h"
 #include "HeatMap.h"
 #include "Interpreted.h"
 
@@ -50,10 +51,13 @@ static cl::opt<std::string>
                      "(default: all on nir)"));
 static cl::opt<bool>
     bisectPasses("bisect", cl::cat(category),
-                 cl::desc("Run after each pass, and name the first at fault"));
+                 cl::desc("Name the first pass and the rewrite at fault"));
 static cl::opt<std::string>
     programs("programs", cl::value_desc("FILE"), cl::cat(category),
              cl::desc("Simulate these programs instead of compiling"));
+static cl::list<std::string>
+    shaders("shader", cl::value_desc("[NAME=]FILE"), cl::cat(category),
+            cl::desc("Run this file in place of one of the script's shaders"));
 static cl::opt<bool>
     printCounts("counts", cl::cat(category),
                 cl::desc("Print executed slots and modelled cycles as JSON"));
@@ -87,6 +91,22 @@ static cl::opt<std::string>
     spirvCache("spirv-cache", cl::value_desc("DIR"), cl::cat(category),
                cl::desc("Keep the SPIR-V of GLSL and assembly here"));
 
+static Error replaceShader(Script &script, StringRef text) {
+  auto [name, path] = text.split('=');
+  auto shader = find_if(script.shaders, [&](const Shader &candidate) {
+    return candidate.name == name;
+  });
+  if (path.empty() || shader == script.shaders.end()) {
+    if (script.shaders.size() != 1)
+      return createStringError(
+          "--shader takes NAME=FILE, with one of these names: " +
+          join(map_range(script.shaders, std::mem_fn(&Shader::name)), ", "));
+    shader = script.shaders.begin();
+    path = text;
+  }
+  return readShaderSource(path).moveInto(shader->source);
+}
+
 static Expected<std::vector<Dump>> getDumps(const Script &script) {
   std::vector<Dump> result;
   for (StringRef text : dumps) {
@@ -112,8 +132,10 @@ static Error checkSharedFlags(const CompilerFlags &flags) {
   using enum FlagGroup;
   if (!programs.empty())
     return flags.allowOnly({GPU, Check}, "--programs");
-  if (bisectPasses || !heatMap.empty())
-    return flags.refuse(Cache, bisectPasses ? "--bisect" : "--heat-map");
+  if (bisectPasses)
+    return flags.refuse({Rewrites, Cache}, "--bisect");
+  if (!heatMap.empty())
+    return flags.refuse(Cache, "--heat-map");
   switch (level) {
   case Level::MachineCode:
     return Error::success();
@@ -157,6 +179,8 @@ static Error readFlags(Job &job, const CompilerFlags &flags) {
                              "--trace, --programs, --dump and --heat-map");
   if (noLink && !programs.empty())
     return createStringError("--no-link does not apply to --programs");
+  if (!shaders.empty() && !programs.empty())
+    return createStringError("--shader does not apply to --programs");
   if (Error error = checkSharedFlags(flags))
     return error;
   if (Error error = flags.getOptions().moveInto(job.compiler))
@@ -201,6 +225,9 @@ static Error runAsAsked(const CompilerFlags &flags,
   std::unique_ptr<Script> script;
   if (Error error = parseScript(*text, getDisplayName(input)).moveInto(script))
     return error;
+  for (StringRef replacement : shaders)
+    if (Error error = replaceShader(*script, replacement))
+      return error;
 
   Job job{*script};
   exec::Counts counts;
@@ -217,7 +244,13 @@ static Error runAsAsked(const CompilerFlags &flags,
   if (!engine)
     return engine.takeError();
   if (bisectPasses)
-    return bisect(job, outs());
+    return bisect(
+        job,
+        [&](Engine &candidate) {
+          Runner runner(*script);
+          return runScript(runner, candidate);
+        },
+        outs());
 
   // What a failed script leaves behind is the most worth seeing.
   Runner runner(*script);
@@ -228,7 +261,7 @@ static Error runAsAsked(const CompilerFlags &flags,
     outcome = joinErrors(std::move(outcome), heatMaps.write(heatMap));
   if (printCounts)
     outs() << formatv("{0:2}\n", toJSON(counts));
-  return outcome;
+  return joinErrors(std::move(outcome), flags.finish());
 }
 
 int run::runTool(int argc, char **argv, EngineFactory createHostEngine) {

@@ -10,7 +10,9 @@
 
 #include "Compiler/Backend.h"
 #include "Support/Files.h"
+#include "Support/FrontEnd.h"
 #include "Support/Hash.h"
+#include "Support/MLIRSource.h"
 #include "Target/SPIRV/Summary.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -34,7 +36,8 @@ static Error addFolder(StringRef folder, StringRef prefix,
        end;
        entry != end && !code; entry.increment(code)) {
     StringRef path = entry->path();
-    if (path.ends_with(".spv") && !sys::fs::is_directory(path))
+    if ((path.ends_with(".spv") || hasMLIRExtension(path)) &&
+        !sys::fs::is_directory(path))
       shaders.push_back(
           {path.str(), (prefix + path.substr(folder.size()).ltrim('/')).str()});
   }
@@ -56,7 +59,8 @@ stats::findShaders(ArrayRef<std::string> paths) {
       return error;
   }
   if (shaders.empty())
-    return createStringError("no .spv file below " + join(paths, " or "));
+    return createStringError("no .spv, .mlir or .mlirbc file below " +
+                             join(paths, " or "));
   sort(shaders);
   shaders.erase(unique(shaders), shaders.end());
   return shaders;
@@ -148,10 +152,18 @@ static Outcome makeFailure(const ShaderFile &file, std::string message) {
               Diagnostic{.message = std::move(message), .file = file.path})};
 }
 
+static Expected<std::string> readShader(StringRef path) {
+  Expected<std::string> bytes = readFile(path);
+  if (!bytes || isSPIRV(*bytes) || !(hasMLIRExtension(path) || isMLIR(*bytes)))
+    return bytes;
+  return compileToSPIRV(
+      {SourceLanguage::MLIR, "", std::move(*bytes), path.str()});
+}
+
 static Outcome compileFile(const Compiler &compiler, const ShaderFile &file,
                            unsigned timedRuns) {
   ShaderOptions shader{.name = file.path};
-  Expected<std::string> spirv = readFile(file.path);
+  Expected<std::string> spirv = readShader(file.path);
   if (Error error =
           spirv ? readSpecFile(file.path).moveInto(shader.specializations)
                 : spirv.takeError())

@@ -15,8 +15,8 @@ struct ShaderFile {
   auto operator<=>(const ShaderFile &) const = default;
 };
 
-/// Each of `paths` that is a file, and every `.spv` below those that are
-/// folders, in the order of their names.
+/// Each of `paths` that is a file, and every `.spv`, `.mlir` and `.mlirbc`
+/// below those that are folders, in the order of their names.
 llvm::Expected<std::vector<ShaderFile>>
 findShaders(llvm::ArrayRef<std::string> paths);
 

@@ -99,8 +99,11 @@ static Error measureShaders(const CompilerFlags &flags) {
   Expected<CompilerOptions> options = flags.getOptions();
   if (!options)
     return options.takeError();
-  if (timedRuns)
+  if (timedRuns) {
+    if (Error error = flags.refuse(FlagGroup::Rewrites, "--time"))
+      return error;
     options->cacheDirectory.clear();
+  }
   Expected<std::unique_ptr<Compiler>> compiler = Compiler::create(*options);
   if (!compiler)
     return compiler.takeError();
@@ -110,6 +113,8 @@ static Error measureShaders(const CompilerFlags &flags) {
 
   Measurement result = measure(**compiler, *shaders, {threads, timedRuns});
   if (Error error = writeFile(outputPath, result.table))
+    return error;
+  if (Error error = flags.finish())
     return error;
   if (!result.failures)
     return Error::success();
@@ -138,10 +143,11 @@ static Error run(const CompilerFlags &flags) {
 int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
   CompilerFlags flags;
-  flags.parse(argc, argv,
-              "Prints statistics for every .spv file below a folder, or "
-              "compares two such tables\n",
-              category);
+  flags.parse(
+      argc, argv,
+      "Prints statistics for every .spv or .mlir file below a folder, or "
+      "compares two such tables\n",
+      category);
   Error error = run(flags);
   return error ? reportError("ir3-stats", std::move(error)) : 0;
 }

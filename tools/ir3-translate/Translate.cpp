@@ -10,9 +10,9 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/FrontEnd.h"
+#include "Support/MLIRSource.h"
 #include "Target/IR3/Explain.h"
 
-#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Support/ToolUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -37,7 +37,10 @@ static Expected<std::vector<Input>> readInputs(const Job &job) {
   bool hasGLSL = false;
   auto read = [&](StringRef path, ShaderOptions shader) -> Error {
     Expected<ShaderSource> source =
-        readShaderSource(path, shader.stage ? getExtension(*shader.stage) : "");
+        inputs.empty() && !job.text.empty()
+            ? ShaderSource{SourceLanguage::MLIR, "", job.text, shader.name}
+            : readShaderSource(path,
+                               shader.stage ? getExtension(*shader.stage) : "");
     if (!source)
       return source.takeError();
     hasGLSL |= source->language == SourceLanguage::GLSL;
@@ -48,6 +51,7 @@ static Expected<std::vector<Input>> readInputs(const Job &job) {
     return compileToSPIRV(*source,
                           {.targetEnv = job.targetEnv,
                            .lineInfo = true,
+                           .entry = inputs.back().options.entry,
                            .preprocessorFlags = job.preprocessorFlags,
                            .cacheDirectory = job.options.cacheDirectory,
                            .cacheMaxBytes = job.options.cacheMaxBytes})
@@ -249,9 +253,7 @@ std::optional<std::string> translate::findSavedGPU(const Job &job) {
 }
 
 Output translate::compileIR(const Job &job) {
-  std::string text = mlir::isBytecode(MemoryBufferRef(job.text, ""))
-                         ? job.text
-                         : normalizeText(job.text);
+  std::string text = normalizeMLIR(job.text);
   SmallVector<StringRef> chunks = {text};
   if (job.splitInput)
     chunks = to_vector(split(text, mlir::kDefaultSplitMarker));

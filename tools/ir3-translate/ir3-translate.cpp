@@ -6,6 +6,7 @@
 #include "ISA/GPU.h"
 #include "Support/Files.h"
 #include "Support/FrontEnd.h"
+#include "Support/MLIRSource.h"
 #include "Support/Tool.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -47,7 +48,7 @@ static cl::opt<Mode> mode(
     cl::desc("What to do"), cl::cat(category),
     cl::values(
         clEnumValN(Mode::Compile, "spirv-to-ir3",
-                   "Compile SPIR-V, its assembly or GLSL (default)"),
+                   "Compile SPIR-V, GLSL or upstream's MLIR (default)"),
         clEnumValN(Mode::Import, "import-spirv", "Print the shader as nir"),
         clEnumValN(Mode::Resume, "mlir-to-ir3",
                    "Compile nir or ir3 at any stage (default for .mlir)"),
@@ -138,14 +139,14 @@ static Error checkSharedFlags(const CompilerFlags &flags, const Twine &name) {
     return stopAfter.empty() ? Error::success()
                              : flags.refuse(Override, "--stop-after");
   case Mode::Import:
-    return flags.refuse({Steps, Instruments, Override}, name);
+    return flags.refuse({Steps, Instruments, Rewrites, Override}, name);
   case Mode::Resume:
     return flags.refuse({Cache, Override}, name);
   case Mode::Assemble:
   case Mode::Disassemble:
     return flags.allowOnly({GPU, Features}, name);
   case Mode::ListPasses:
-    return flags.refuse({Instruments, Cache, Override}, name);
+    return flags.refuse({Instruments, Rewrites, Cache, Override}, name);
   case Mode::ListOptions:
     return flags.allowOnly({GPU, Features, Target, Plugins}, name);
   case Mode::ListGPUs:
@@ -219,7 +220,7 @@ static Error readTargetFlags(Job &job) {
   if (toAMDGPU)
     target.gpu = "gfx1030";
   // Which options and steps exist depends on the back end.
-  if (mode == Mode::Resume && !job.flags.namesGPU() && !splitInput)
+  if (!job.text.empty() && !toAMDGPU && !job.flags.namesGPU() && !splitInput)
     target.gpu = findSavedGPU(job).value_or(target.gpu);
   for (unsigned location : instanced) {
     if (location >= 32)
@@ -242,10 +243,28 @@ static Error readTargetFlags(Job &job) {
   return Error::success();
 }
 
+/// Reads the input if it is MLIR. That is resumed, unless it needs the front
+/// end, linking or the cache.
+static Error chooseMode(const CompilerFlags &flags, std::string &text) {
+  if (input.empty() || mode > Mode::Resume ||
+      (mode != Mode::Resume && !hasMLIRExtension(input)))
+    return Error::success();
+  if (Error error = readFile(input).moveInto(text))
+    return error;
+  if (mode.getNumOccurrences() && mode != Mode::Resume)
+    return Error::success();
+  bool needsCompiler =
+      !mode.getNumOccurrences() &&
+      (!linked.empty() ||
+       errorToBool(flags.refuse({FlagGroup::Cache, FlagGroup::Override}, "")));
+  mode = needsCompiler || isUpstreamMLIR(text) ? Mode::Compile : Mode::Resume;
+  return Error::success();
+}
+
 static Error run(const CompilerFlags &flags) {
-  if (!mode.getNumOccurrences() && (StringRef(input).ends_with(".mlir") ||
-                                    StringRef(input).ends_with(".mlirbc")))
-    mode = Mode::Resume;
+  std::string mlir;
+  if (Error error = chooseMode(flags, mlir))
+    return error;
   if (Error error = checkFlags(flags))
     return error;
   if (!emit.getNumOccurrences() && mode == Mode::Assemble)
@@ -255,6 +274,7 @@ static Error run(const CompilerFlags &flags) {
 
   Job job{.flags = flags,
           .input = input,
+          .text = std::move(mlir),
           .linked = linked,
           .targetEnv = targetEnv,
           .format = emit,
@@ -266,9 +286,6 @@ static Error run(const CompilerFlags &flags) {
   for (const auto *list : {std::addressof(defines), std::addressof(folders)})
     for (StringRef value : *list)
       job.preprocessorFlags.push_back(("-" + list->ArgStr + value).str());
-  if (mode == Mode::Resume)
-    if (Error error = readFile(input).moveInto(job.text))
-      return error;
   if (Error error = readTargetFlags(job))
     return error;
   if (Error error = readShaderFlags(job.shader))
@@ -278,7 +295,11 @@ static Error run(const CompilerFlags &flags) {
             job.specializations.emplace_back()))
       return error;
   Output output = actions[unsigned(mode.getValue())](job);
-  return output ? writeFile(outputPath, *output) : output.takeError();
+  if (!output)
+    return output.takeError();
+  if (Error error = flags.finish())
+    return error;
+  return writeFile(outputPath, *output);
 }
 
 int main(int argc, char **argv) {

@@ -144,9 +144,10 @@ void AmberScriptParser::parseShader() {
 
   if (lex.peek() == "HLSL" || lex.peek() == "OPENCL-C")
     return lex.unsupported("shaders in " + lex.peek());
-  enum { GLSL, Assembly, Binary, Hex };
-  unsigned language = lex.choose(
-      "a shader language", {"GLSL", "SPIRV-ASM", "SPIRV-BIN", "SPIRV-HEX"});
+  enum { GLSL, Assembly, Binary, Hex, MLIR };
+  unsigned language =
+      lex.choose("a shader language",
+                 {"GLSL", "SPIRV-ASM", "SPIRV-BIN", "SPIRV-HEX", "MLIR"});
   if (language == GLSL && !stage)
     lex.fail("a multi shader must be SPIR-V");
   if (lex.accept("TARGET_ENV"))
@@ -156,8 +157,9 @@ void AmberScriptParser::parseShader() {
   if (lex.accept("FILE")) {
     source.fileName = parseFileName();
     source.firstLine = 1;
-    source.contents = load(language == Binary ? readFile(source.fileName)
-                                              : readText(source.fileName));
+    source.contents = load(language == Binary || language == MLIR
+                               ? readFile(source.fileName)
+                               : readText(source.fileName));
   } else if (language == Binary) {
     lex.expect("FILE");
   } else if (lex.accept("VIRTUAL_FILE")) {
@@ -170,6 +172,8 @@ void AmberScriptParser::parseShader() {
 
   if (language == Hex)
     setHexSource(shader, std::exchange(source.contents, ""));
+  else if (language == MLIR)
+    source.language = SourceLanguage::MLIR;
   else if (language != GLSL)
     source.language = language == Assembly ? SourceLanguage::SPIRVAssembly
                                            : SourceLanguage::SPIRVBinary;

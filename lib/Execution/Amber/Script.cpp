@@ -92,6 +92,7 @@ llvm::Expected<std::string>
 amber::compileToSPIRV(const AttachedShader &attached, FrontEndOptions options) {
   if (!attached.shader->targetEnv.empty())
     options.targetEnv = attached.shader->targetEnv;
+  options.entry = attached.entry;
   options.optimizerFlags.insert(options.optimizerFlags.begin(),
                                 attached.optimizerFlags.begin(),
                                 attached.optimizerFlags.end());

@@ -226,6 +226,30 @@ static void importAccessChain(Importer &in, Instruction inst, bool steps) {
   in.define(inst, pointer);
 }
 
+/// Vulkan has no such cast, but MLIR's conversion of `vector.load` and
+/// `vector.store` makes one from a scalar to a vector, and Mesa takes it.
+static void importPointerCast(Importer &in, Instruction inst) {
+  Pointer pointer = in.getPointer(inst[3]);
+  const ValueType &to = in.getType(inst[1]);
+  if (!in.check(
+          pointer.space != Space::Function && to.element &&
+              to.storage == in.getTypeOf(inst[3]).storage &&
+              pointer.type->kind == ValueType::Scalar &&
+              pointer.type->is(Numbers) && to.element->is(Numbers) &&
+              to.element->naturalAlign == pointer.type->naturalAlign,
+          "a logical pointer can be cast only from a number in a buffer or in "
+          "workgroup memory to numbers of that width"))
+    return;
+  pointer.type = to.element;
+  pointer.componentStride = 0;
+  in.define(inst, pointer);
+}
+
+static bool isLogicalPointer(const ValueType &type) {
+  return type.kind == ValueType::Pointer &&
+         type.storage != StorageClass::PhysicalStorageBuffer;
+}
+
 static void importArrayLength(Importer &in, Instruction inst) {
   BodyBuilder &b = in.b;
   Pointer pointer = in.getPointer(inst[3]);
@@ -478,6 +502,12 @@ bool ir3::spirv::importMemory(Importer &in, Instruction inst) {
     return true;
   case Op::OpImageTexelPointer:
     importTexelPointer(in, inst);
+    return true;
+  case Op::OpBitcast:
+    if (!isLogicalPointer(in.getType(inst[1])) ||
+        !isLogicalPointer(in.getTypeOf(inst[3])))
+      return false;
+    importPointerCast(in, inst);
     return true;
   case Op::OpArrayLength:
     importArrayLength(in, inst);

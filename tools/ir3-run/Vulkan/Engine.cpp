@@ -72,6 +72,9 @@ Error VulkanExecutor::load(const Job &job, const amber::Pipeline &pipeline) {
     Expected<std::string> spirv = compileToSPIRV(attached, job.frontEnd);
     if (!spirv)
       return spirv.takeError();
+    if (attached.shader->source.language == SourceLanguage::MLIR &&
+        !isSPIRV(*spirv))
+      return unsupported("nir or ir3 at this level");
     Expected<Module> module = Module::parse(*spirv);
     if (!module)
       return createStringError("shader '" + attached.shader->name +
