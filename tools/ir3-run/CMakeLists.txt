@@ -1,4 +1,9 @@
 ir3_add_library(IR3Run
+  Against/Against.cpp
+  Against/Flags.cpp
+  Against/Folder.cpp
+  Against/Search.cpp
+  Against/Subject.cpp
   Bisect.cpp
   Engine.cpp
   ExecutionModes.cpp
@@ -11,7 +16,8 @@ ir3_add_library(IR3Run
   Tool.cpp
 
   PCH LLVM
-  LINK IR3Amber IR3Compiler IR3Flags IR3Interpreter IR3Simulator
+  LINK IR3Amber IR3Compiler IR3Flags IR3Inputs IR3Interpreter IR3Referee
+       IR3Simulator
 )
 target_include_directories(IR3Run SYSTEM PRIVATE ${IR3_SPIRV_INCLUDE_DIR})
 

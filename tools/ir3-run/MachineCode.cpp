@@ -63,6 +63,10 @@ MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
 }
 
 EngineOrError run::createMachineCodeEngine(const Job &job) {
+  if (StringRef gpu = job.compiler.target.gpu;
+      errorToBool(adreno::lookupGPU(gpu).takeError()))
+    return unsupported("there is no simulator for " + gpu +
+                       "; --level=nir interprets its nir");
   Expected<std::unique_ptr<Compiler>> compiler = Compiler::create(job.compiler);
   if (!compiler)
     return compiler.takeError();

@@ -1,5 +1,6 @@
 //===- Tool.cpp - The command line of ir3-run -----------------------------===//
 
+#include "Against/Flags.h"
 #include "Bisect.h"
 #include "HeatMap.h"
 #include "Interpreted.h"
@@ -10,6 +11,7 @@
 #include "Support/Tool.h"
 
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/JSON.h"
@@ -31,10 +33,12 @@ struct Dump {
 };
 } // namespace
 
-static cl::OptionCategory category("ir3-run options");
+static cl::OptionCategory &category = getToolCategory();
 
-static cl::opt<std::string> input(cl::Positional, cl::desc("SCRIPT"),
-                                  cl::Required, cl::cat(category));
+static cl::opt<std::string>
+    input(cl::Positional,
+          cl::desc("SCRIPT | SHADER --against=... | FOLDER --against=..."),
+          cl::Required, cl::cat(category));
 static cl::opt<Level> level(
     "level", cl::desc("What executes"), cl::cat(category),
     cl::values(clEnumValN(Level::MachineCode, "ir3",
@@ -211,14 +215,61 @@ static EngineOrError createEngine(const Job &job, const CompilerFlags &flags,
     return createHostEngine(job);
   if (level == Level::NIR)
     return InterpretedEngine::create(job, through);
-  if (errorToBool(adreno::lookupGPU(target.gpu).takeError()))
-    return unsupported("there is no simulator for " + target.gpu +
-                       "; --level=nir interprets its nir");
   return createMachineCodeEngine(job);
 }
 
+/// Writes the pages and the counts, which are wanted after a failure too.
+static Error finish(const Job &job, const CompilerFlags &flags, Error outcome) {
+  if (job.heatMaps)
+    outcome = joinErrors(std::move(outcome), job.heatMaps->write(heatMap));
+  if (printCounts)
+    outs() << formatv("{0:2}\n", toJSON(*job.simulator.counts));
+  return joinErrors(std::move(outcome), flags.finish());
+}
+
+static Error runOnGeneratedInputs(const CompilerFlags &flags,
+                                  ArrayRef<char *> arguments) {
+  bool isFolder = sys::fs::is_directory(input);
+  const cl::Option *forScripts[] = {&level, &through, &programs,
+                                    std::addressof(shaders),
+                                    std::addressof(dumps)};
+  const cl::Option *forOne[] = {&bisectPasses, &printCounts, &heatMap, &trace};
+  for (const cl::Option *flag : forScripts)
+    if (flag->getNumOccurrences())
+      return createStringError("--" + flag->ArgStr +
+                               " does not apply to --against");
+  for (const cl::Option *flag : forOne)
+    if (flag->getNumOccurrences() && isFolder)
+      return createStringError("--" + flag->ArgStr +
+                               " does not apply to a folder");
+  if (isFolder)
+    if (Error error = flags.refuse(FlagGroup::Rewrites, "a folder"))
+      return error;
+
+  Script none;
+  Job job{none};
+  exec::Counts counts;
+  job.simulator.counts = &counts;
+  HeatMaps heatMaps;
+  if (!heatMap.empty())
+    job.heatMaps = &heatMaps;
+  if (Error error = readFlags(job, flags))
+    return error;
+  job.frontEnd.lineInfo = true;
+  if (targetEnv.empty())
+    job.frontEnd.targetEnv = FrontEndOptions().targetEnv;
+  return finish(job, flags, runAgainst(job, input, bisectPasses, arguments));
+}
+
 static Error runAsAsked(const CompilerFlags &flags,
-                        EngineFactory createHostEngine) {
+                        EngineFactory createHostEngine,
+                        ArrayRef<char *> arguments) {
+  Expected<bool> isAgainst = isAgainstAsked();
+  if (!isAgainst)
+    return isAgainst.takeError();
+  if (*isAgainst)
+    return runOnGeneratedInputs(flags, arguments);
+
   Expected<std::string> text = readText(input);
   if (!text)
     return text.takeError();
@@ -257,11 +308,7 @@ static Error runAsAsked(const CompilerFlags &flags,
   Error outcome = runScript(runner, **engine);
   for (const Dump &dump : *wanted)
     outcome = joinErrors(std::move(outcome), write(runner, dump));
-  if (job.heatMaps)
-    outcome = joinErrors(std::move(outcome), heatMaps.write(heatMap));
-  if (printCounts)
-    outs() << formatv("{0:2}\n", toJSON(counts));
-  return joinErrors(std::move(outcome), flags.finish());
+  return finish(job, flags, std::move(outcome));
 }
 
 int run::runTool(int argc, char **argv, EngineFactory createHostEngine) {
@@ -270,6 +317,7 @@ int run::runTool(int argc, char **argv, EngineFactory createHostEngine) {
   flags.parse(
       argc, argv,
       "Runs an AmberScript or VkScript file on a simulated Adreno GPU.\n"
+      "With --against, runs a shader on generated inputs instead.\n"
       "Exits with 0 if it passes, 1 if it fails, and 77 if it needs "
       "something unsupported.\n",
       category);
@@ -279,7 +327,7 @@ int run::runTool(int argc, char **argv, EngineFactory createHostEngine) {
 
   bool failed = false, unsupported = false;
   handleAllErrors(
-      runAsAsked(flags, createHostEngine),
+      runAsAsked(flags, createHostEngine, ArrayRef(argv, argc)),
       [&](const ir3::UnsupportedError &error) {
         errs() << toolName << ": unsupported: " << error.getMessage() << "\n";
         unsupported = true;

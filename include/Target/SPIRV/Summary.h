@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
+#include <map>
 
 namespace ir3::spirv {
 
@@ -18,6 +19,13 @@ struct Summary {
   /// Of all entry points together, without their operands.
   llvm::SmallVector<uint32_t> executionModes;
   llvm::SmallVector<uint32_t> specIds;
+  struct Constant {
+    bool isFloat = false;
+    /// A boolean counts as 32 bits, as it does in Vulkan.
+    unsigned width = 32;
+  };
+  /// By the same ids.
+  std::map<uint32_t, Constant> specTypes;
   /// What the modes say, if these are tessellation shaders.
   TessDomain domain = TessDomain::None;
 };

@@ -19,6 +19,8 @@ Summary ir3::spirv::summarize(StringRef bytes) {
   };
 
   Summary summary;
+  std::map<uint32_t, Summary::Constant> types;
+  std::map<uint32_t, uint32_t> idOfResult;
   for (size_t at = headerWords, size; at < words; at += size) {
     size = getWord(at) >> spv::WordCountShift;
     auto opcode = Op(getWord(at) & spv::OpCodeMask);
@@ -30,7 +32,16 @@ Summary ir3::spirv::summarize(StringRef bytes) {
       summary.executionModes.push_back(getWord(at + 2));
     if (opcode == Op::OpDecorate && size > 3 &&
         Decoration(getWord(at + 2)) == Decoration::SpecId)
-      summary.specIds.push_back(getWord(at + 3));
+      summary.specIds.push_back(idOfResult[getWord(at + 1)] = getWord(at + 3));
+    if (idOfResult.empty() || size < 3)
+      continue;
+    if (opcode == Op::OpTypeInt || opcode == Op::OpTypeFloat)
+      types[getWord(at + 1)] = {opcode == Op::OpTypeFloat, getWord(at + 2)};
+    if (is_contained({Op::OpSpecConstant, Op::OpSpecConstantTrue,
+                      Op::OpSpecConstantFalse},
+                     opcode) &&
+        idOfResult.contains(getWord(at + 2)))
+      summary.specTypes[idOfResult[getWord(at + 2)]] = types[getWord(at + 1)];
   }
   using Mode = spv::ExecutionMode;
   for (auto [mode, domain] : {std::pair{Mode::Triangles, TessDomain::Triangles},
