@@ -52,6 +52,10 @@ public:
   virtual llvm::ArrayRef<OptionInfo> getOptions() const { return {}; }
   /// Those flags among them that `--abi` chooses between.
   virtual llvm::ArrayRef<llvm::StringRef> getABIs() const { return {}; }
+  /// Whether it honours `TargetOptions::features` and `robustBufferAccess2`. If
+  /// not, they are refused for it.
+  virtual bool canChangeFeatures() const { return false; }
+  virtual bool hasRobustAccess() const { return false; }
   /// What the target offers, or an error if it asks for what its GPU lacks.
   /// Its name, settings and subgroup size are checked by the caller.
   virtual llvm::Expected<TargetFeatures>

@@ -23,6 +23,11 @@ mlir::FailureOr<ModuleTarget> getModuleTarget(mlir::ModuleOp module);
 /// end's. Emits an error if it fails.
 mlir::LogicalResult checkModule(mlir::ModuleOp module);
 
+/// Refuses the execution modes that the importer would have. The module may
+/// have been imported for another GPU, or written by hand.
+mlir::LogicalResult checkModes(mlir::ModuleOp module,
+                               const TargetFeatures &features);
+
 } // namespace ir3
 
 #endif // IR3_COMPILER_MODULETARGET_H

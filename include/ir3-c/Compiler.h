@@ -107,8 +107,8 @@ const char *ir3ResultGetJSON(const IR3Result *result);
 /** The program as bytes that this and every later release can load. NULL, with
  * a size of 0, after a failure. */
 const void *ir3ResultStore(const IR3Result *result, size_t *size);
-/** Reads those bytes, or the JSON form. Never returns NULL: if they are
- * damaged, the result is an error. */
+/** Reads those bytes, or the JSON form, which has no checksum. Never returns
+ * NULL: for damaged bytes or malformed JSON, the result is an error. */
 IR3Result *ir3ResultLoad(const void *bytes, size_t size);
 
 #ifdef __cplusplus

@@ -15,7 +15,8 @@ using namespace ir3;
 
 struct IR3Compiler {
   std::unique_ptr<Compiler> compiler;
-  std::string error;
+  /// Why there is no compiler.
+  Diagnostic error;
   std::mutex logMutex;
   IR3LogCallback log = nullptr;
   void *logData = nullptr;
@@ -120,7 +121,7 @@ static std::vector<CompileResult> compile(const IR3Compiler &handle,
                                       {.diagnostics = {std::move(error)}});
   };
   if (!handle.compiler)
-    return fail({.message = handle.error});
+    return fail(handle.error);
   std::vector<PipelineStage> stages;
   for (const auto &[spirv, size, settings] : given) {
     stages.push_back({{static_cast<const char *>(spirv), size},
@@ -148,14 +149,18 @@ IR3Compiler *ir3CompilerCreate(const char *const *settings) {
       handle->log(handle->logData, text.str().c_str());
   };
   Error error = setOptions(options, settings);
+  // `nocache` holds wherever it stands.
+  for (; settings && *settings && !error; ++settings)
+    if (StringRef(*settings).starts_with("debug="))
+      cantFail(setOption(options, *settings));
   if (!error)
     error = Compiler::create(std::move(options)).moveInto(handle->compiler);
-  handle->error = toString(std::move(error));
+  handle->error = toDiagnostic(std::move(error));
   return handle;
 }
 
 const char *ir3CompilerGetError(const IR3Compiler *compiler) {
-  return compiler->compiler ? nullptr : compiler->error.c_str();
+  return compiler->compiler ? nullptr : compiler->error.message.c_str();
 }
 
 void ir3CompilerSetLog(IR3Compiler *compiler, IR3LogCallback callback,

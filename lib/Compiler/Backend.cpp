@@ -3,6 +3,7 @@
 #include "Compiler/Backend.h"
 
 #include "Compiler/Registration.h"
+#include "Support/Unsupported.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/StringExtras.h"
@@ -85,7 +86,8 @@ Expected<StringRef> ir3::findChip(uint64_t id) {
     if (StringRef name = backend->findChip(id); !name.empty())
       return name;
   return createStringError("no known GPU has the chip id 0x" +
-                           utohexstr(id, /*LowerCase=*/true));
+                           utohexstr(id, /*LowerCase=*/true) +
+                           "; --list-gpus gives their names");
 }
 
 Expected<TargetFeatures> ir3::getFeatures(const TargetOptions &target) {
@@ -98,6 +100,11 @@ Expected<TargetFeatures> ir3::getFeatures(const TargetOptions &target) {
                                   ? "' cannot have that value on "
                                   : "' does not apply to ") +
                              target.gpu);
+  if (!target.features.empty() && !backend->canChangeFeatures())
+    return createStringError(target.gpu + " has no features to change");
+  if (target.robustBufferAccess2 && !backend->hasRobustAccess())
+    return unsupported("unsupported on " + target.gpu +
+                       ": robust_buffer_access2");
   Expected<TargetFeatures> features = backend->getFeatures(target);
   if (unsigned size = target.subgroupSize;
       features && size &&

@@ -394,7 +394,7 @@ LogicalResult CompilerInstance::run(ModuleOp module, StringRef stopAfter) {
   return isolate([&]() -> LogicalResult {
     impl->begin();
     FailureOr<ModuleTarget> target = getModuleTarget(module);
-    if (failed(target))
+    if (failed(target) || failed(checkModes(module, target->features)))
       return failure();
     FailureOr<ArrayRef<Step>> steps =
         impl->getStepsAhead(module, *target->backend, stopAfter);

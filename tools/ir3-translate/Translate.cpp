@@ -198,6 +198,20 @@ Output translate::importShader(const Job &job) {
   });
 }
 
+/// An option that differs in `wanted`, and that selection has already acted on.
+static StringRef findLateChange(const ModuleTarget &named,
+                                const TargetOptions &wanted) {
+  if (wanted.layout != named.options.layout)
+    return "layout";
+  for (const OptionInfo &option : concat<const OptionInfo>(
+           getSharedOptions(), named.backend->getOptions()))
+    if (option.kind < OptionInfo::Kind::Debug && option.name != "opt_level" &&
+        wanted.get(option.name, option.initial) !=
+            named.options.get(option.name, option.initial))
+      return option.name;
+  return {};
+}
+
 /// Applies the command line to the target that `module` names.
 static LogicalResult retarget(const Job &job, mlir::ModuleOp module) {
   FailureOr<ModuleTarget> named = getModuleTarget(module);
@@ -211,6 +225,11 @@ static LogicalResult retarget(const Job &job, mlir::ModuleOp module) {
     return mlir::emitError(module.getLoc())
            << "the module is partly compiled for " << named->options.gpu
            << ", so its GPU and features cannot change";
+  if (!named->backend->getPhase(module).empty())
+    if (StringRef late = findLateChange(*named, options->target); !late.empty())
+      return mlir::emitError(module.getLoc())
+             << "the module's instructions are selected, so its " << late
+             << " cannot change";
   setTarget(module, options->target);
   return success();
 }

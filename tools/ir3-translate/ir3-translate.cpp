@@ -192,7 +192,7 @@ static Error checkFlags(const CompilerFlags &flags) {
   if (!linked.empty() && (withSource || emit >= Format::Report ||
                           emit == Format::MLIR || !stopAfter.empty()))
     return createStringError(
-        "--link gives only asm, bin and json, without source lines");
+        "--link gives only asm, bin, llvm and json, without source lines");
   if (withSource && emit >= Format::Binary && emit <= Format::MLIR)
     return createStringError(
         "--source does not apply to --emit=bin, llvm or mlir");

@@ -107,6 +107,13 @@ TEST(CAPI, TellsUnsupportedFromMalformed) {
   EXPECT_EQ(ir3ResultGetStatus(compile("junk", {}).get()), IR3_ERROR);
 }
 
+TEST(CAPI, RefusesAnOptionWhereverItIsGiven) {
+  for (const Result &result :
+       {compile(getScaleShader(), {"gpu=gfx1030", "robust_buffer_access2"}),
+        compile(getScaleShader(), {"gpu=gfx1030"}, {"robust_buffer_access2"})})
+    EXPECT_EQ(ir3ResultGetStatus(result.get()), IR3_UNSUPPORTED);
+}
+
 TEST(CAPI, KnowsGPUsByChipId) {
   EXPECT_STREQ(ir3GetGPUName(0x43051401), "a750");
   // Neither the speed bin nor an a6xx's patch level matters.

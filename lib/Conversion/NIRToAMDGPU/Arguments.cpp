@@ -116,6 +116,18 @@ unsigned Shader::getAttribute(Slot slot, bool isFlat) {
   return llvm::find(attributes, key) - attributes.begin();
 }
 
+static mlir::LogicalResult
+checkPushConstants(mlir::func::FuncOp entry,
+                   const ir3::PipelineLayout &layout) {
+  mlir::WalkResult result = entry.walk([&](nir::LoadOp load) {
+    if (llvm::Error error = nir::checkPushConstants(load, layout))
+      return mlir::WalkResult(
+          ir3::emitFailure(load.getLoc(), std::move(error)));
+    return mlir::WalkResult::advance();
+  });
+  return mlir::failure(result.wasInterrupted());
+}
+
 mlir::LogicalResult Shader::layOutDescriptors() {
   std::vector<LayoutBinding> layout =
       sortBindings(target.options.layout
@@ -151,6 +163,9 @@ mlir::LogicalResult Shader::layOutDescriptors() {
   }
   record["bindings"] = std::move(described);
 
+  if (target.options.layout &&
+      failed(checkPushConstants(entry, *target.options.layout)))
+    return mlir::failure();
   mlir::WalkResult result = entry.walk([&](nir::ResourceOp use) {
     llvm::Error error =
         nir::checkBinding(use, info, given[{use.getSet(), use.getBinding()}]);
@@ -300,5 +315,6 @@ void Shader::finish(LLVM::LLVMFuncOp function) {
                             Twine(addressHighBits));
   record["address_high_bits"] = addressHighBits;
   record["stage"] = nir::stringifyStage(info.stage);
+  record["gpu"] = target.options.gpu;
   record["wave_size"] = target.waveSize;
 }

@@ -37,10 +37,6 @@ Expected<amd::Target> amd::lookupTarget(const TargetOptions &options) {
   if (waveSize != 64 && (waveSize != 32 || major == 9))
     return createStringError(gpu + " has no waves of " + Twine(waveSize) +
                              " lanes");
-  if (!options.features.empty())
-    return createStringError(gpu + " has no features to change");
-  if (options.robustBufferAccess2)
-    return unsupported("unsupported on " + gpu + ": robust_buffer_access2");
   if (options.feedsTessellation || options.feedsGeometry)
     return unsupported("unsupported on " + gpu +
                        ": tessellation and geometry shaders");

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Uniforms.h"
+#include "Dialect/NIR/Analysis/Layout.h"
 
 using namespace ir3;
 using adreno::PushConstantMode;
@@ -115,14 +116,10 @@ static LogicalResult selectPushConstant(nir::LoadOp op, Selector &s) {
   if (!isDwordLoad(op, Space::PushConstant))
     return s.refuse("it reads no dwords of push constants");
   const adreno::PushConstantRange &range = s.info.consts.pushConstants;
-  uint64_t first =
-      (nir::getConstantBits(op.getOffset()).value_or(0) << op.getShift()) +
-      op.getBase();
-  if (s.target.options.layout && nir::getConstantBits(op.getOffset()) &&
-      first + nir::getByteSize(op.getType()) > uint64_t(4) * range.dwords)
-    return s.error("the shader reads push constants beyond the " +
-                   llvm::Twine(s.target.options.layout->pushConstantBytes) +
-                   " bytes of the pipeline layout");
+  if (s.target.options.layout)
+    if (llvm::Error error =
+            nir::checkPushConstants(op, *s.target.options.layout))
+      return s.error(llvm::toString(std::move(error)));
   return selectFromConsts(op, s, range.constOffset);
 }
 

@@ -117,8 +117,8 @@ Trial inputs::mutate(const Reflection &shader, Trial trial,
     trial.groups[random() % 3] = 1 + random() % 2;
     return trial;
   }
-  static constexpr uint32_t sizes[] = {0, 0,  1,  1,  2,   3,  4,
-                                       8, 16, 32, 64, 128, 256};
+  static constexpr uint32_t sizes[] = {0, 0,  1,  1,  2,   3,   4,
+                                       8, 16, 32, 64, 128, 256, 1024};
   for (size_t count = 1 + random() % (1 + candidates.size() / 4); count;
        --count) {
     const auto &[block, field, landmarks] =

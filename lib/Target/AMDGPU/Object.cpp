@@ -8,6 +8,7 @@
 #include "Support/Nesting.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/ELF.h"
 
 #include <dlfcn.h>
 
@@ -66,6 +67,10 @@ Error Object::setRecord(json::Value json, StringRef gpu) {
   if (!mapper || !mapper.map("stage", stageName) ||
       !mapper.map("wave_size", options.subgroupSize))
     return root.getError();
+  // The conversion has chosen intrinsics and registers for that GPU.
+  if (StringRef made = record.getAsObject()->getString("gpu").value_or(gpu);
+      made != gpu)
+    return createStringError("the code is made for " + made + ", not " + gpu);
   for (Stage each : {Stage::Vertex, Stage::Fragment, Stage::Compute})
     if (stageName == nir::stringifyStage(each)) {
       stage = each;
@@ -94,6 +99,17 @@ Expected<CompiledPtr> Object::generate(std::string source, StringRef record,
   return object;
 }
 
+/// LLVM writes the table of sections last.
+static bool isWholeELF(StringRef bytes) {
+  ELF::Elf64_Ehdr header;
+  if (bytes.size() < sizeof(header))
+    return false;
+  std::memcpy(&header, bytes.data(), sizeof(header));
+  return header.checkMagic() &&
+         header.e_shoff + uint64_t(header.e_shnum) * header.e_shentsize ==
+             bytes.size();
+}
+
 Expected<CompiledPtr> Object::load(const json::Value &json) {
   auto object = std::make_shared<Object>();
   int64_t version = 0;
@@ -110,7 +126,7 @@ Expected<CompiledPtr> Object::load(const json::Value &json) {
       !mapper.mapOptional("source", object->source))
     return root.getError();
   if (hex.size() % 2 || !tryGetFromHex(hex, object->bytes) ||
-      !StringRef(object->bytes).starts_with("\177ELF"))
+      !isWholeELF(object->bytes))
     return createStringError("program: expected an ELF file in hex at object");
   const json::Value *abi = json.getAsObject()->get("abi");
   if (Error error = object->setRecord(abi ? *abi : nullptr, gpu))

@@ -87,6 +87,9 @@ Expected<CompiledPtr> AdrenoBackend::load(const json::Value &json) const {
   Expected<adreno::Program> program = adreno::readProgram(json);
   if (!program)
     return program.takeError();
+  if (unsigned words = program->stats.codeWords;
+      program->code.empty() || (words && words != program->code.size()))
+    return createStringError("program: words are missing from code");
   adreno::GPU gpu = cantFail(adreno::lookupGPU(program->gpu));
   return wrapProgram(std::move(*program), gpu,
                      json.getAsObject()->getBoolean("computerator") == true);

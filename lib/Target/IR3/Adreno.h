@@ -15,6 +15,8 @@ public:
   void printGPUs(llvm::raw_ostream &os) const override;
   llvm::ArrayRef<OptionInfo> getOptions() const override;
   llvm::ArrayRef<llvm::StringRef> getABIs() const override;
+  bool canChangeFeatures() const override { return true; }
+  bool hasRobustAccess() const override { return true; }
   llvm::Expected<TargetFeatures>
   getFeatures(const TargetOptions &target) const override;
 

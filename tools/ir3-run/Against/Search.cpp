@@ -13,6 +13,9 @@ using ir3::run::InputSearch;
 
 /// Two sets of inputs are compared even if the first reaches everything.
 static constexpr unsigned leastKept = 2;
+/// A few results may agree by luck, so inputs are also kept for giving this
+/// many times more of them, until there are enough.
+static constexpr uint64_t moreResults = 4, enoughResults = 32;
 /// The search ends after this many variations in a row have reached nothing
 /// new.
 static constexpr unsigned patience = 8;
@@ -24,7 +27,9 @@ InputSearch::InputSearch(inputs::Scene &scene, ArrayRef<mlir::ModuleOp> stages,
       random(seed) {}
 
 bool InputSearch::isFinished() const {
-  return numTried == tries || (numKept >= leastKept && reached.all()) ||
+  return numTried == tries ||
+         (numKept >= leastKept && reached.all() &&
+          mostResults >= enoughResults) ||
          (numKept && numTried >= inputs::getNumPlans() &&
           sinceGain >= patience);
 }
@@ -67,7 +72,10 @@ std::unique_ptr<Reference> InputSearch::next() {
     bool isUsable = reference->isWellBehaved() && reference->getNumComparable();
     std::pair rank(isUsable, size_t(ops.count()));
     reached.resize(ops.size());
-    bool gains = isUsable && ops.test(reached);
+    bool gains = isUsable &&
+                 (ops.test(reached) ||
+                  (mostResults < enoughResults &&
+                   reference->getNumComparable() >= moreResults * mostResults));
     if (gains || rank >= bestRank) {
       best = std::move(trial);
       bestRank = std::max(bestRank, rank);
@@ -81,6 +89,7 @@ std::unique_ptr<Reference> InputSearch::next() {
     sinceGain = 0;
     ++numKept;
     reached |= ops;
+    mostResults = std::max(mostResults, reference->getNumComparable());
     return reference;
   }
   return nullptr;

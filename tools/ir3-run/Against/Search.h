@@ -39,6 +39,8 @@ private:
   unsigned numTried = 0, numKept = 0, sinceGain = 0, numFailed = 0;
   /// The limit under which a run last ended.
   uint64_t neededSteps = 0;
+  /// Of any inputs that were kept.
+  uint64_t mostResults = 0;
   llvm::BitVector reached;
   std::string obstacle;
   /// What is varied next, and its rank: usable inputs first, then by reach.

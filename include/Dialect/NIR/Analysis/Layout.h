@@ -26,6 +26,10 @@ bool provides(ir3::DescriptorKind kind, ResourceKind use);
 llvm::Error checkBinding(ResourceOp use, const ShaderInfo &shader,
                          const ir3::LayoutBinding *binding);
 
+/// Fails if `load` reads push constants at a fixed place past those of
+/// `layout`.
+llvm::Error checkPushConstants(LoadOp load, const ir3::PipelineLayout &layout);
+
 } // namespace nir
 
 #endif // IR3_DIALECT_NIR_ANALYSIS_LAYOUT_H

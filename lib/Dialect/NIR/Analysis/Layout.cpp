@@ -2,6 +2,8 @@
 
 #include "Dialect/NIR/Analysis/Layout.h"
 
+#include "Dialect/NIR/IR/Builder.h"
+
 using namespace nir;
 using ir3::DescriptorKind;
 using ir3::LayoutBinding;
@@ -105,4 +107,16 @@ llvm::Error nir::checkBinding(ResourceOp use, const ShaderInfo &shader,
     return refuse("is an array of " + Twine(declared->count) +
                   ", but its count in the pipeline layout is " + Twine(count));
   return llvm::Error::success();
+}
+
+llvm::Error nir::checkPushConstants(LoadOp load, const PipelineLayout &layout) {
+  std::optional<uint64_t> index = getConstantBits(load.getOffset());
+  if (load.getSpace() != Space::PushConstant || !index ||
+      (*index << load.getShift()) + load.getBase() +
+              getByteSize(load.getType()) <=
+          llvm::alignTo(layout.pushConstantBytes, 4))
+    return llvm::Error::success();
+  return llvm::createStringError("the shader reads push constants beyond the " +
+                                 Twine(layout.pushConstantBytes) +
+                                 " bytes of the pipeline layout");
 }
