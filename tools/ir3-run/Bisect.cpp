@@ -219,7 +219,7 @@ Error Bisection::run() {
       return error;
     return joinErrors(
         std::move(error),
-        createStringError("the script fails before any pass has run: the fault "
+        createStringError("the run fails before any pass has run: the fault "
                           "is in it or in the importer"));
   }
 

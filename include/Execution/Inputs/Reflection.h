@@ -35,10 +35,17 @@ struct Field {
   auto operator<=>(const Field &) const = default;
 };
 
+/// What a shader compares a field with.
+struct Comparisons {
+  /// The constants.
+  std::set<uint64_t> landmarks;
+  /// Some computed integer, by order: it is likely to be a size.
+  bool isBound = false;
+};
+
 /// The contents of a buffer.
 struct Block {
-  /// Each with the constants that the shader compares it with.
-  std::map<Field, std::set<uint64_t>> fields;
+  std::map<Field, Comparisons> fields;
   /// Each with the block that it points to.
   std::map<Field, unsigned> addresses;
   /// It holds parameters, and not data.

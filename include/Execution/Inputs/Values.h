@@ -29,6 +29,8 @@ struct Trial {
   uint64_t seed = 0;
   /// The range from which parameters are drawn.
   uint32_t least = 1, most = 4;
+  /// If not 0, the value of each parameter that looks like a size.
+  uint32_t bound = 0;
   /// Whether a parameter is often a constant that it is compared with.
   bool seeksLandmarks = false;
   /// For each block.

@@ -27,6 +27,8 @@ struct Variable {
   std::vector<string> decorations;
   bool isArray = false, isPerPatch = false;
   unsigned location = 0, component = 0;
+  /// How many of its components mean something.
+  unsigned used = count;
 };
 
 /// Collects the sections of a module, declaring types and constants on demand.
@@ -241,9 +243,10 @@ string inputs::makeVertexShader(const Reflection &tested,
   return w.finish("Vertex");
 }
 
-/// Declares what `other`, the other tessellation stage, leaves open.
-static void completeModes(Writer &w, const nir::ShaderInfo &other,
-                          bool wantsQuads) {
+/// Declares what `other`, the other tessellation stage, leaves open. Returns
+/// the domain.
+static ir3::TessDomain completeModes(Writer &w, const nir::ShaderInfo &other,
+                                     bool wantsQuads) {
   using ir3::TessDomain;
   TessDomain domain = other.getTessDomain();
   if (domain == TessDomain::None)
@@ -255,6 +258,7 @@ static void completeModes(Writer &w, const nir::ShaderInfo &other,
     w.mode("SpacingEqual");
   if (other.winding == nir::Winding::None)
     w.mode("VertexOrderCcw");
+  return domain;
 }
 
 static Variable makeLevels(bool isOuter) {
@@ -305,18 +309,23 @@ string inputs::makeEvaluationShader(const Reflection &tested, unsigned binding,
     auto found = tested.outputs.builtins.find(builtin);
     return found == tested.outputs.builtins.end() ? 0 : found->second;
   };
-  completeModes(w, tested.info,
-                reached(Builtin::TessLevelOuter) == 4 &&
-                    reached(Builtin::TessLevelInner) == 2);
+  using ir3::TessDomain;
+  TessDomain domain = completeModes(w, tested.info,
+                                    reached(Builtin::TessLevelOuter) == 4 &&
+                                        reached(Builtin::TessLevelInner) == 2);
   unsigned vertices = std::max(tested.info.outputVertices, 1U);
   if (!tested.info.outputVertices)
     w.mode("OutputVertices 1");
   std::vector<Variable> variables =
       listVariables(w, tested.outputs, tested.info);
-  llvm::append_values(variables, makeLevels(true), makeLevels(false));
+  // Hardware keeps only the levels that the domain has.
+  unsigned numInner =
+      domain == TessDomain::Quads ? 2 : domain == TessDomain::Triangles;
+  variables.emplace_back(makeLevels(true)).used = numInner + 2;
+  variables.emplace_back(makeLevels(false)).used = numInner;
   words = 0;
   for (const Variable &variable : variables)
-    words += variable.count * (variable.isPerPatch ? 1 : vertices);
+    words += variable.used * (variable.isPerPatch ? 1 : vertices);
 
   // One view of the buffer for each kind, so that floats are compared as
   // floats.
@@ -355,7 +364,7 @@ string inputs::makeEvaluationShader(const Reflection &tested, unsigned binding,
   for (const Variable &variable : variables)
     for (unsigned vertex = 0; vertex != (variable.isPerPatch ? 1 : vertices);
          ++vertex)
-      for (unsigned i = 0; i != variable.count; ++i) {
+      for (unsigned i = 0; i != variable.used; ++i) {
         string value = w.load(variable, i, variable.isPerPatch ? 0 : anyPatch,
                               w.constant(vertex));
         string index =

@@ -45,18 +45,22 @@ static SmallVector<Value> getJoined(Value value) {
   return sources;
 }
 
-/// Adds the constants that `value`, or its element `element`, is compared with.
-static void findLandmarks(Value value, unsigned element,
-                          std::set<uint64_t> &landmarks) {
+/// Adds what `value`, or its element `element`, is compared with.
+static void findComparisons(Value value, unsigned element,
+                            inputs::Comparisons &found) {
   for (Operation *user : value.getUsers()) {
     if (auto extract = dyn_cast<ExtractOp>(user);
         extract && extract.getIndex() == element)
-      findLandmarks(extract, 0, landmarks);
-    if (isa<AluOp>(user) && user->getNumOperands() == 2 &&
-        (user->getResult(0).getType().isInteger(1) || isa<IAndOp>(user)))
-      for (Value operand : user->getOperands())
-        if (std::optional<uint64_t> bits = getConstantBits(operand))
-          landmarks.insert(*bits);
+      findComparisons(extract, 0, found);
+    if (!isa<AluOp>(user) || user->getNumOperands() != 2 ||
+        !(getElementType(user->getResult(0).getType()).isInteger(1) ||
+          isa<IAndOp>(user)))
+      continue;
+    if (std::optional<uint64_t> bits =
+            getConstantBits(user->getOperand(user->getOperand(0) == value)))
+      found.landmarks.insert(*bits);
+    else
+      found.isBound |= isa<ILtOp, IGeOp, ULtOp, UGeOp>(user);
   }
 }
 
@@ -242,7 +246,7 @@ void Reflector::addAccess(Operation *op, Value data) {
     field.bytes = getByteSize(element);
     field.isFloat = isFloatLike(element);
     for (unsigned i = 0; i != getNumElements(data.getType()); ++i) {
-      findLandmarks(data, i, result.blocks[block].fields[field]);
+      findComparisons(data, i, result.blocks[block].fields[field]);
       field.offset += field.bytes;
     }
   }

@@ -41,23 +41,24 @@ uint64_t Numbers::getInteger(Style style) {
 
 namespace {
 struct Plan {
-  uint32_t least, most;
+  uint32_t least, most, bound;
   bool seeksLandmarks;
   Style style;
   std::array<uint32_t, 3> groups;
 };
 } // namespace
 
-/// Equal values keep the sizes and strides of tensors consistent. The large
-/// ones are for kernels that work in whole tiles or quantized blocks.
-static constexpr Plan plans[] = {{1, 4, false, Style::Packed, {2, 1, 1}},
-                                 {4, 4, true, Style::Small, {1, 1, 1}},
-                                 {0, 1, true, Style::Wild, {1, 1, 1}},
-                                 {1, 1, false, Style::Packed, {1, 1, 1}},
-                                 {16, 16, true, Style::Packed, {1, 1, 1}},
-                                 {256, 256, false, Style::Packed, {1, 1, 1}},
-                                 {0, 0, false, Style::Small, {1, 1, 1}},
-                                 {0, 8, true, Style::Wild, {2, 2, 1}}};
+/// Equal values keep the sizes and strides of tensors consistent, and with
+/// strides of 1 each invocation has an element to itself. The large values are
+/// for kernels that work in whole tiles or quantized blocks.
+static constexpr Plan plans[] = {{1, 4, 0, false, Style::Packed, {2, 1, 1}},
+                                 {1, 1, 45, false, Style::Packed, {1, 1, 1}},
+                                 {4, 4, 0, true, Style::Small, {1, 1, 1}},
+                                 {0, 1, 0, true, Style::Wild, {1, 1, 1}},
+                                 {16, 16, 0, true, Style::Packed, {1, 1, 1}},
+                                 {256, 256, 0, false, Style::Packed, {1, 1, 1}},
+                                 {0, 0, 64, false, Style::Small, {1, 1, 1}},
+                                 {0, 8, 0, true, Style::Wild, {2, 2, 1}}};
 
 unsigned inputs::getNumPlans() { return std::size(plans); }
 
@@ -67,6 +68,7 @@ Trial inputs::makeTrial(const Reflection &shader, uint64_t seed,
   return {.seed = Numbers(seed, index).next(),
           .least = plan.least,
           .most = plan.most,
+          .bound = plan.bound,
           .seeksLandmarks = plan.seeksLandmarks,
           .styles = std::vector(shader.blocks.size(), plan.style),
           .imageStyle = plan.style,
@@ -105,9 +107,10 @@ Trial inputs::mutate(const Reflection &shader, Trial trial,
   };
   std::vector<Candidate> candidates;
   for (auto [index, block] : llvm::enumerate(shader.blocks))
-    for (const auto &[field, landmarks] : block.fields)
-      if (isParameter(block, field) && (!field.isFloat || !landmarks.empty()))
-        candidates.push_back({unsigned(index), field, landmarks});
+    for (const auto &[field, compared] : block.fields)
+      if (isParameter(block, field) &&
+          (!field.isFloat || !compared.landmarks.empty()))
+        candidates.push_back({unsigned(index), field, compared.landmarks});
 
   if (candidates.empty() || random() % 4 == 0) {
     trial.seed = random();
@@ -186,14 +189,16 @@ void inputs::fillBlock(llvm::MutableArrayRef<uint8_t> bytes,
   for (size_t offset = 0; offset + 4 <= bytes.size(); offset += 4)
     store(offset, 4, numbers.getInteger(style));
 
-  auto draw = [&](const Field &field,
-                  const std::set<uint64_t> &landmarks) -> uint64_t {
+  auto draw = [&](const Field &field, const Comparisons &compared) -> uint64_t {
+    const std::set<uint64_t> &landmarks = compared.landmarks;
     uint64_t choice = numbers.next();
     bool isParam = isParameter(block, field);
     if (isParam && trial.seeksLandmarks && !landmarks.empty() && choice >> 63)
       return pickLandmark(field, landmarks, numbers.next());
     if (field.isFloat)
       return encode(numbers.getFloat(style), field.bytes);
+    if (isParam && trial.bound && compared.isBound)
+      return trial.bound;
     return isParam ? trial.least + choice % (trial.most - trial.least + 1)
                    : numbers.getInteger(style);
   };
