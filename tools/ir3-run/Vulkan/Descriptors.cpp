@@ -143,7 +143,7 @@ static VkDescriptorBufferInfo getRange(Mirrors &mirrors, bool isStorage,
   const VkPhysicalDeviceLimits &limits = scope.device.limits;
   StringRef kind = isStorage ? "StorageBuffer" : "UniformBuffer";
   // A null descriptor reads as an empty buffer would.
-  if (element.getSize() == 0) {
+  if (!element.buffer || element.getSize() == 0) {
     scope.needFeature(true, "nullDescriptor");
     return {VK_NULL_HANDLE, 0, VK_WHOLE_SIZE};
   }
@@ -192,7 +192,7 @@ void vulkan::writeDescriptors(Mirrors &mirrors, const UsedBinding &binding,
     } else if (isBuffer(kind)) {
       range = getRange(
           mirrors, binding.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, element);
-    } else if (isTexelBuffer(kind)) {
+    } else if (element.buffer && isTexelBuffer(kind)) {
       texels = makeTexelView(mirrors, binding, element);
     } else if (element.buffer) {
       image.imageView = makeImageView(mirrors, binding, element);

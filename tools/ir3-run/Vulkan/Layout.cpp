@@ -69,6 +69,18 @@ static bool fits(VkDescriptorType kind, const Module &module, Id variable,
          (in.op == OpTypeImage && kind == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE);
 }
 
+/// The plainest kind of descriptor that fits, other than an input attachment,
+/// which cannot be null.
+static DescriptorKind chooseKind(const Module &module, Id variable, Id type) {
+  using enum DescriptorKind;
+  for (DescriptorKind kind :
+       {Sampler, SampledImage, CombinedImageSampler, StorageImage,
+        UniformTexelBuffer, StorageTexelBuffer, UniformBuffer})
+    if (fits(getVulkanType(kind), module, variable, type))
+      return kind;
+  return StorageBuffer;
+}
+
 void Layout::use(Scope &scope, const Shader &shader, Id variable) {
   const Module &module = shader.module;
   auto get = [&](Decoration decoration) {
@@ -78,30 +90,44 @@ void Layout::use(Scope &scope, const Shader &shader, Id variable) {
            number = get(Decoration::Binding);
   std::string place =
       ("set " + Twine(set) + ", binding " + Twine(number)).str();
-  auto bound = find_if(pipeline.bindings, [&](const auto &binding) {
-    return binding.set == set && binding.binding == number;
-  });
-  if (!scope.expect(bound != pipeline.bindings.end(),
-                    "nothing is bound at " + place))
-    return;
-
   Id type = module.getPointee(variable);
-  if (module[type].op == OpTypeArray)
-    scope.expect(module.evaluate(module[type][2]).value_or(0) <=
-                     bound->elements.size(),
-                 "too few descriptors are bound at " + place);
+  uint32_t length = module[type].op == OpTypeArray
+                        ? module.evaluate(module[type][2]).value_or(1)
+                        : 1;
   if (is_contained({OpTypeArray, OpTypeRuntimeArray}, module[type].op))
     type = module[type][1];
+
+  const amber::DescriptorBinding *bound = nullptr;
+  for (const auto &binding :
+       concat<const amber::DescriptorBinding>(pipeline.bindings, standIns))
+    if (binding.set == set && binding.binding == number)
+      bound = &binding;
+  if (!bound) {
+    if (!scope.needFeature(true, "nullDescriptor") ||
+        !scope.needAtMost(length, scope.device.limits.maxPerStageResources,
+                          "maxPerStageResources") ||
+        !scope.needAtMost(set + uint64_t(1),
+                          scope.device.limits.maxBoundDescriptorSets,
+                          "maxBoundDescriptorSets"))
+      return;
+    bound = &standIns.emplace_back(
+        amber::DescriptorBinding{.set = set,
+                                 .binding = number,
+                                 .type = chooseKind(module, variable, type),
+                                 .elements = {length, {nullptr, Sampler()}}});
+  }
+  scope.expect(length <= bound->elements.size(),
+               "too few descriptors are bound at " + place);
   scope.expect(fits(getVulkanType(bound->type), module, variable, type),
                "the wrong kind of descriptor is bound at " + place);
 
   auto used = find_if(bindings, [&](const UsedBinding &binding) {
-    return binding.bound == &*bound;
+    return binding.bound == bound;
   });
   if (used == bindings.end())
-    used = bindings.insert(used, {&*bound, getVulkanType(bound->type)});
+    used = bindings.insert(used, {bound, getVulkanType(bound->type)});
   used->stages |= shader.getBit();
-  used->isCompared |= module.isCompared(variable);
+  used->isCompared |= module.reaches(variable, Module::Compare);
   used->attachmentIndex = get(Decoration::InputAttachmentIndex);
   if (module[type].op == OpTypeSampledImage)
     type = module[type][1];
@@ -118,9 +144,9 @@ void Layout::use(Scope &scope, const Shader &shader, Id variable) {
       spv::ImageFormat(image[7]) != spv::ImageFormat::Unknown ||
       spv::Dim(image[2]) == spv::Dim::SubpassData)
     return;
-  if (!module.getDecoration(variable, Decoration::NonReadable))
+  if (module.reaches(variable, Module::Read))
     used->formatless |= VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT;
-  if (!module.getDecoration(variable, Decoration::NonWritable))
+  if (module.reaches(variable, Module::Write))
     used->formatless |= VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
 }
 
@@ -202,8 +228,9 @@ Layout::prepare(Mirrors &mirrors, ArrayRef<InputAttachment> inputs) const {
     sizes.push_back({binding.type, binding.bound->getCount()});
   std::vector<VkDescriptorSet> sets = scope.makeSets(setLayouts, sizes);
   bool isInteger = all_of(bindings, [](const UsedBinding &binding) {
+    const amber::Buffer *buffer = binding.bound->elements.front().buffer;
     return binding.type != VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE ||
-           binding.bound->elements.front().buffer->type.format->isInteger();
+           (buffer && buffer->type.format->isInteger());
   });
   for (const UsedBinding &binding : bindings)
     if (binding.type != VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)

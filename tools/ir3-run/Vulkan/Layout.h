@@ -46,6 +46,9 @@ private:
   void checkLimits(Scope &scope, VkShaderStageFlags stage) const;
 
   const exec::amber::Pipeline &pipeline;
+  /// Null descriptors, for what the script leaves unbound. Vulkan wants them
+  /// even where a constant keeps the shader from ever reaching them.
+  std::deque<exec::amber::DescriptorBinding> standIns;
   std::vector<VkDescriptorSetLayout> setLayouts;
 };
 

@@ -47,6 +47,11 @@ Expected<Module> Module::parse(StringRef bytes) {
     rest = rest.drop_front(count);
   }
 
+  // It means nothing to the run, and may name a language that is newer than
+  // the validator or the driver.
+  erase_if(module.instructions, [](const Instruction &in) {
+    return in.op == OpSource || in.op == OpSourceContinued;
+  });
   for (const Instruction &in : module.instructions) {
     if (in.op == OpFunction)
       break;
@@ -127,7 +132,8 @@ void Module::findUses() {
 
   // Where each image, sampler or pointer to one may come from.
   std::multimap<Id, Id> sources;
-  SetVector<uint64_t> functions, comparing;
+  std::vector<std::pair<Id, Access>> pending;
+  SetVector<uint64_t> functions;
   functions.insert(entry);
   for (size_t next = 0; next < functions.size(); ++next) {
     for (const Instruction &in : getBody(functions[next])) {
@@ -154,14 +160,21 @@ void Module::findUses() {
                                OpImageSampleProjDrefExplicitLod,
                                OpImageDrefGather},
                               in.op)) {
-        comparing.insert(in[2]);
+        pending.emplace_back(in[2], Compare);
+      } else if (in.op == OpImageRead) {
+        pending.emplace_back(in[2], Read);
+      } else if (in.op == OpImageWrite) {
+        pending.emplace_back(in[0], Write);
       }
     }
   }
-  for (size_t next = 0; next < comparing.size(); ++next)
-    for (auto [id, source] : make_range(sources.equal_range(comparing[next])))
-      comparing.insert(source);
-  compared.insert(comparing.begin(), comparing.end());
+  while (!pending.empty()) {
+    auto [image, access] = pending.back();
+    pending.pop_back();
+    if (accessed.emplace(image, access).second)
+      for (auto [id, source] : make_range(sources.equal_range(image)))
+        pending.emplace_back(source, access);
+  }
 }
 
 const Instruction &Module::operator[](Id id) const {

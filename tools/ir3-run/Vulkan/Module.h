@@ -68,8 +68,12 @@ public:
   std::vector<Id> getVariables(spv::StorageClass storage) const;
   Id getPointee(Id variable) const;
   bool usesMember(Id variable, uint32_t member) const;
-  /// Whether a variable's image or sampler may reach a depth comparison.
-  bool isCompared(Id variable) const { return compared.contains(variable); }
+  /// What an op does with an image: `Compare` is for depths.
+  enum Access : uint8_t { Compare, Read, Write };
+  /// Whether a variable's image or sampler may be given to such an op.
+  bool reaches(Id variable, Access access) const {
+    return accessed.contains({variable, access});
+  }
   /// Those that are used, each variable's in the order of its type.
   std::vector<Varying> getVaryings(spv::StorageClass storage) const;
 
@@ -94,7 +98,7 @@ private:
   std::map<Decorated, uint32_t> decorations;
   /// Pointers, each with the constant first index of an access, if it has one.
   std::set<std::pair<Id, std::optional<uint32_t>>> uses;
-  std::set<Id> compared;
+  std::set<std::pair<Id, Access>> accessed;
 };
 
 } // namespace ir3::run::vulkan
