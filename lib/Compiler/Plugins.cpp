@@ -13,6 +13,7 @@
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/DynamicLibrary.h"
 
 #include <dlfcn.h>
 #include <mutex>
@@ -23,6 +24,21 @@ using namespace ir3;
 /// The loader would look for a bare name among the system's libraries.
 static std::string asPath(StringRef name) {
   return (name.contains('/') ? "" : "./") + name.str();
+}
+
+/// A plugin that failed to load may be of the other kind.
+static Error explainFailure(Error error, StringRef name, bool wantedPasses) {
+  auto library = sys::DynamicLibrary::getPermanentLibrary(asPath(name).c_str());
+  if (!library.isValid())
+    return error;
+  bool hasPasses = library.getAddressOfSymbol("mlirGetPassPluginInfo");
+  bool hasDialects = library.getAddressOfSymbol("mlirGetDialectPluginInfo");
+  if (hasPasses == hasDialects || hasPasses == wantedPasses)
+    return error;
+  consumeError(std::move(error));
+  StringRef kind = hasPasses ? "pass" : "dialect";
+  return createStringError("'" + name + "' is a " + kind +
+                           " plugin; try --load-" + kind + "-plugin");
 }
 
 /// Where the file that holds `address` is mapped.
@@ -56,7 +72,7 @@ Error ir3::loadPlugins(const CompilerOptions &options) {
     noteInput(path);
     Expected<mlir::PassPlugin> plugin = mlir::PassPlugin::load(asPath(path));
     if (!plugin)
-      return plugin.takeError();
+      return explainFailure(plugin.takeError(), path, /*wantedPasses=*/true);
     plugin->registerPassRegistryCallbacks();
     loaded.passPlugins[path] = findFile(plugin->getPluginName().data());
   }
@@ -72,7 +88,7 @@ Error ir3::registerPluginDialects(const CompilerOptions &options,
     Expected<mlir::DialectPlugin> plugin =
         mlir::DialectPlugin::load(asPath(path));
     if (!plugin)
-      return plugin.takeError();
+      return explainFailure(plugin.takeError(), path, /*wantedPasses=*/false);
     plugin->registerDialectRegistryCallbacks(registry);
     loaded.dialectPlugins[path] = findFile(plugin->getPluginName().data());
   }

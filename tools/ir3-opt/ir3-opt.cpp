@@ -28,18 +28,26 @@ using namespace llvm;
 
 static constexpr StringLiteral toolName = "ir3-opt";
 
-/// A pass gets its flag only if it is known before the flags are parsed.
-static Error loadPassPlugins(ArrayRef<char *> arguments) {
+/// Takes the flags that name plugins out of `arguments`. A pass gets its flag
+/// only if it is known before the flags are parsed, and MLIR would carry on
+/// without a plugin that it cannot load.
+static ir3::CompilerOptions takePlugins(SmallVectorImpl<char *> &arguments) {
   ir3::CompilerOptions options;
-  for (auto [index, argument] : enumerate(arguments)) {
-    auto [flag, path] = StringRef(argument).split('=');
-    if (flag != "--load-pass-plugin" && flag != "-load-pass-plugin")
+  for (char **next = arguments.begin(); next != arguments.end();) {
+    auto [flag, path] = StringRef(*next).split('=');
+    bool isPass = flag == "--load-pass-plugin" || flag == "-load-pass-plugin";
+    bool isDialect =
+        flag == "--load-dialect-plugin" || flag == "-load-dialect-plugin";
+    char **last = flag == *next ? next + 1 : next;
+    if ((!isPass && !isDialect) || last == arguments.end()) {
+      ++next;
       continue;
-    if (path.empty() && index + 1 < arguments.size())
-      path = arguments[index + 1];
-    options.passPlugins.push_back(path.str());
+    }
+    (isPass ? options.passPlugins : options.dialectPlugins)
+        .push_back(last == next ? path.str() : *last);
+    next = arguments.erase(next, last + 1);
   }
-  return ir3::loadPlugins(options);
+  return options;
 }
 
 static Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef path) {
@@ -61,6 +69,24 @@ static Error loadRules(ArrayRef<std::string> paths,
   return ir3::registerRules(options, registry);
 }
 
+/// The prover takes its two flags and nothing else.
+static Error checkProverFlags(const cl::Option &prove, const cl::Option &effort,
+                              StringRef inputPath) {
+  if (!prove.getNumOccurrences())
+    return effort.getNumOccurrences()
+               ? createStringError("--prove-effort needs --prove-rules")
+               : Error::success();
+  if (inputPath != "-")
+    return createStringError("--prove-rules takes no module; repeat the flag "
+                             "to prove '" +
+                             inputPath + "'");
+  for (const auto &[name, flag] : cl::getRegisteredOptions())
+    if (flag->getNumOccurrences() && flag != &prove && flag != &effort)
+      return createStringError((name.size() == 1 ? "-" : "--") + name +
+                               " does not apply to --prove-rules");
+  return Error::success();
+}
+
 static int proveRules(const char *argv0, ArrayRef<std::string> paths,
                       unsigned effort) {
   std::string flag = "--effort=" + std::to_string(effort);
@@ -72,13 +98,17 @@ static int proveRules(const char *argv0, ArrayRef<std::string> paths,
 int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
   ir3::prepareTool();
-  if (Error error = loadPassPlugins(ArrayRef(argv, argc)))
+  SmallVector<char *> arguments(argv, argv + argc);
+  ir3::CompilerOptions plugins = takePlugins(arguments);
+  if (Error error = ir3::loadPlugins(plugins))
     return ir3::reportError(toolName, std::move(error));
   mlir::DialectRegistry registry;
   ir3::registerDialects(registry);
   ir3::registerSPIRVDialect(registry);
   ir3::registerSPIRVToNIRPasses();
   mlir::registerStripDebugInfoPass();
+  if (Error error = ir3::registerPluginDialects(plugins, registry))
+    return ir3::reportError(toolName, std::move(error));
 
   // LLVM's options exist by now, and MLIR's do not yet.
   cl::HideUnrelatedOptions(ArrayRef<const cl::OptionCategory *>());
@@ -90,8 +120,11 @@ int main(int argc, char **argv) {
                            cl::desc("Let the prover work N times as long"));
   cl::OptionCategory category("Rewrite options");
   ir3::RewriteFlags rewrites(category);
-  auto [inputPath, outputPath] = mlir::registerAndParseCLIOptions(
-      argc, argv, "Runs passes on nir and ir3", registry);
+  auto [inputPath, outputPath] =
+      mlir::registerAndParseCLIOptions(int(arguments.size()), arguments.data(),
+                                       "Runs passes on nir and ir3", registry);
+  if (Error error = checkProverFlags(toProve, effort, inputPath))
+    return ir3::reportError(toolName, std::move(error));
   if (!toProve.empty())
     return proveRules(argv[0], toProve, effort);
   if (Error error = loadRules(rules, registry))

@@ -37,6 +37,8 @@ static void print(const Rule &rule, const Verdict &verdict) {
     outs() << rule.name << ": ";
   outs() << spell(rule, rule.pattern) << " => "
          << spell(rule, rule.replacement);
+  if (rule.condition)
+    outs() << " if " << spell(rule, rule.condition);
   if (rule.needs != nir::Permission::None)
     outs() << " needs " << spell(rule.needs);
   outs() << "\n" << verdict.details;
