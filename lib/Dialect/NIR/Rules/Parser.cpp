@@ -302,6 +302,16 @@ void Parser::failUnknownOp(StringRef name) {
       hint = "; did you mean '" + known.str() + "'?";
     }
   }
+  // The nearest spelling would mislead for these.
+  if (name.starts_with("nir."))
+    hint = "; leave out the 'nir.'";
+  else if (name == "fsub")
+    hint = "; write 'fadd(a, fneg(b))'";
+  else if (StringRef order = name.drop_front();
+           StringRef("fiu").contains(name.front()) &&
+           (order == "gt" || order == "le"))
+    hint = "; swap the operands and write '" + name.take_front().str() +
+           (order == "gt" ? "lt'" : "ge'");
   fail(name.begin(), "'" + name + "' is neither an ALU op nor a def" + hint);
 }
 

@@ -241,20 +241,24 @@ static const char *checkPhase(const Candidate &candidate, Phase phase) {
   if (candidate.rule->time == Rule::Early && phase == Phase::Late)
     return "it is not for the late run";
   if (candidate.needsLowering && phase != Phase::Unlowered)
-    return "its replacement would need lowering, which is over";
+    return "its replacement may need lowering, which has already run";
   return nullptr;
 }
 
 Value Rewriter::attempt(const Expression &root, const Candidate &candidate,
                         Phase phase) {
-  if (const char *reason = checkPhase(candidate, phase))
-    return reporter.refuse<Value>(reason);
+  // A watcher hears of the phase only where the rule would otherwise apply.
+  const char *untimely = checkPhase(candidate, phase);
+  if (untimely && !reporter.isWatched())
+    return {};
   const Rule &rule = *candidate.rule;
   std::pair<Obstacle, const Node *> closest(Obstacle::Shape, rule.pattern);
   for (unsigned swaps = 0;;) {
     Match match(rule, swaps);
     Obstacle obstacle = match.check(root, ranges, controls);
     if (obstacle == Obstacle::None) {
+      if (untimely)
+        return reporter.refuse<Value>(untimely);
       numSteps = isBuilding() ? numSteps + 1 : 0;
       active.push_back(&rule);
       numActiveLoaded += candidate.isLoaded;
