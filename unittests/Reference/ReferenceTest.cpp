@@ -312,6 +312,14 @@ TEST(Reference, FollowsFloatsThroughPackingAndFormats) {
   EXPECT_EQ(image.with(0, 24 / 255.0F).count(), "4 agreed, 1 different");
 }
 
+TEST(Reference, AnotherDeviceHasItsOwnArcTangent) {
+  std::string script = compute("f[0] = atan(x[1], x[1]);");
+  EXPECT_EQ(Check(script).with(0, 0.7857F).count(), "1 different");
+  Check check(script, {.isOtherDevice = true});
+  EXPECT_EQ(check.with(0, 0.7857F).count(), "1 agreed");
+  EXPECT_EQ(check.with(0, 0.7864F).count(), "1 different");
+}
+
 TEST(Reference, BoundsInterpolation) {
   EXPECT_EQ(shade("color = v;").with(0, 0.2500002F).count(), "4 agreed");
   EXPECT_EQ(shade("color = v;").with(0, 0.25001F).count(),

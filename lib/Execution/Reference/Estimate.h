@@ -145,6 +145,10 @@ Estimate estimateIntegerOp(const AluRule &rule,
                            llvm::ArrayRef<Estimate> operands, uint64_t bits);
 Estimate estimate(const AluRule &rule, llvm::ArrayRef<Estimate> operands);
 
+/// What any device may give for the inverse trigonometric function that the
+/// importer's polynomial gave `angle` for.
+Estimate widenAngle(const Estimate &angle);
+
 /// Whether exact operands are sure to give an exact result.
 bool keepsExact(const AluRule &rule);
 

@@ -503,3 +503,15 @@ Estimate ir3::exec::ref::estimateFloatOp(const AluRule &rule,
                                          uint64_t bits) {
   return FloatOp(rule, bits).run(operands);
 }
+
+Estimate ir3::exec::ref::widenAngle(const Estimate &angle) {
+  constexpr double polynomialError = 1e-4;
+  if (angle.unknown || angle.isNaN())
+    return angle;
+  double share = angle.isHalf || angle.type == ScalarType::F16
+                     ? 5 * Precision::of(ScalarType::F16).unit
+                     : 4096 * Precision::of(ScalarType::F32).unit;
+  return Estimate::between(angle.bits, angle.type,
+                           angle.range.scatter(share).widen(polynomialError),
+                           angle.doubt);
+}

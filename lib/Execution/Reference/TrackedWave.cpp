@@ -1,6 +1,7 @@
 //===- TrackedWave.cpp - Forks, joins and arithmetic ----------------------===//
 
 #include "TrackedWave.h"
+#include "Dialect/NIR/IR/Approximation.h"
 
 using namespace mlir;
 using namespace nir;
@@ -256,6 +257,8 @@ void TrackedWave::trackAlu(Operation *op) {
                operands.size() > 1 && op->getOperand(0) == op->getOperand(1),
                isOtherDevice};
   bool isTotal = keepsExact(rule);
+  bool isAngle =
+      isOtherDevice && isFloat(result.type) && isApproximateAngle(op);
 
   size_t count = operands.size();
   uint64_t bits[4];
@@ -274,7 +277,8 @@ void TrackedWave::trackAlu(Operation *op) {
       }
       for (size_t k = 0; k != count; ++k)
         inputs[k] = get(operands[k], lane, i);
-      set(result, lane, i, estimate(rule, ArrayRef(inputs, count)));
+      Estimate value = estimate(rule, ArrayRef(inputs, count));
+      set(result, lane, i, isAngle ? widenAngle(value) : value);
     }
   }
 }

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/NIR/IR/Approximation.h"
 #include "Elementary.h"
 #include "Importer.h"
 
@@ -186,6 +187,9 @@ void Extended::elementwise() {
     b.flags |= AluFlags::KeepNan;
 
   SmallVector<Scalars, 3> x;
+  bool isAngle = llvm::is_contained(
+      {GLSLstd450Asin, GLSLstd450Acos, GLSLstd450Atan, GLSLstd450Atan2},
+      function);
   bool findsBit = takesInts && function >= GLSLstd450FindILsb;
   for (Id id : inst.from(5).take_front(3))
     x.push_back(findsBit ? in.get(id, Ints, type.numScalars)
@@ -201,6 +205,9 @@ void Extended::elementwise() {
     if (!result)
       in.binary.fail("GLSL.std.450 has no instruction " + Twine(inst[4]) +
                      " of " + Twine(inst.from(5).size()) + " operands");
+    if (result && isAngle && in.options.debugInfo)
+      if (auto last = result.getDefiningOp<nir::AluOp>())
+        nir::markApproximateAngle(last);
     return result && findsBit ? b.sext(result, type.getBitWidth()) : result;
   });
 }

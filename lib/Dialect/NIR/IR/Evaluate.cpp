@@ -52,8 +52,10 @@ static uint64_t roundTo(APFloat value, ScalarType type, RoundingMode mode) {
 }
 
 uint64_t nir::encodeFloat(double value, ScalarType type) {
-  if (type == ScalarType::F16 || std::isnan(value))
+  if (std::isnan(value))
     return roundTo(APFloat(value), type, RoundingMode::NearestTiesToEven);
+  if (type == ScalarType::F16)
+    return std::bit_cast<uint16_t>(static_cast<_Float16>(value));
   if (type == ScalarType::F32)
     return std::bit_cast<uint32_t>(static_cast<float>(value));
   return std::bit_cast<uint64_t>(value);
@@ -64,7 +66,7 @@ double nir::decodeFloat(uint64_t bits, ScalarType type) {
     return std::bit_cast<float>(static_cast<uint32_t>(bits));
   if (type == ScalarType::F64)
     return std::bit_cast<double>(bits);
-  return toAPFloat(bits, type).convertToDouble();
+  return std::bit_cast<_Float16>(static_cast<uint16_t>(bits));
 }
 
 /// Whether the control whose 16-bit flag is `for16` holds for `type`.
@@ -172,6 +174,8 @@ static uint64_t computeFloat(const AluSignature &op, ArrayRef<uint64_t> x) {
     return roundTo(result, op.result, mode);
   }
   case Opcode::F2F:
+    if (!isDirected)
+      return encodeFloat(decodeFloat(x[0], op.source), op.result);
     return roundTo(operand(0), op.result, mode);
   case Opcode::Ldexp:
     return roundTo(scalbn(operand(0), static_cast<int32_t>(x[1]), mode),
