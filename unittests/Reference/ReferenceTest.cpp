@@ -202,11 +202,14 @@ TEST(Reference, CountsReachedOps) {
 
 TEST(Reference, TracksUndefinedMemory) {
   EXPECT_EQ(Check(compute("float a[2]; a[id] = 1; f[0] = a[0]; f[1] = a[1];"
-                          "u[2] = s[0]; f[3] = x[4]; f[4] = a[id + 2];"
+                          "u[2] = s[0]; f[3] = x[4];"
                           "f[5] = texelFetch(linear, ivec2(4, 0), 0).x;"))
                 .with(1, 7)
                 .count(),
-            "1 agreed, 5 undefined");
+            "1 agreed, 4 undefined");
+  EXPECT_TRUE(Check(compute("u[0] = s[0];"))->actsOnUndefined());
+  EXPECT_TRUE(Check(compute("if (s[0] == 1) u[0] = 1;"))->actsOnUndefined());
+  EXPECT_FALSE(Check(compute("s[1] = s[0]; u[0] = 1;"))->actsOnUndefined());
 }
 
 TEST(Reference, ADoubtfulBranchTakesBothWays) {
@@ -278,6 +281,8 @@ TEST(Reference, FindsMisbehavior) {
   };
   EXPECT_EQ(describe("u[id + 6] = 1;"), "");
   EXPECT_EQ(describe("u[id + 7] = 1;"), "writes out of bounds");
+  EXPECT_EQ(describe("u[id] = s[id + 3];"),
+            "reads out of bounds, where no robustness applies");
   EXPECT_EQ(describe("if (id == 0) barrier();"),
             "is not reached by all of its workgroup");
   EXPECT_EQ(describe("f[id] = textureLod(nearest[uint(x[1])], vec2(0), 0).x;"),
@@ -363,16 +368,18 @@ TEST(Reference, AnotherTessellatorHasItsOwnOrder) {
     Check check = record(R"(SHADER tessellation_control second GLSL
 #version 450
 layout(vertices = 1) out;
-void main() { gl_TessLevelOuter[0] = gl_TessLevelOuter[1] = 1; }
+void main() { for (int i = 0; i < 4; ++i) gl_TessLevelOuter[i] = 1; }
 END
 SHADER tessellation_evaluation third GLSL
 #version 450
 layout(isolines) in;
-void main() { gl_Position.x = gl_TessCoord.x; }
+// Isolines have no third level.
+void main() { gl_Position.xy = vec2(gl_TessCoord.x, gl_TessLevelOuter[2]); }
 END)",
                          true, {{}, Stage::TessEval, isOtherDevice});
-    EXPECT_EQ(check.count(), "2 agreed");
+    EXPECT_EQ(check.count(), "2 agreed, 2 undefined");
     EXPECT_EQ(check.with(4, 1.0F).with(36, 0.0F).count(),
-              isOtherDevice ? "2 agreed" : "2 different");
+              isOtherDevice ? "2 agreed, 2 undefined"
+                            : "2 undefined, 2 different");
   }
 }

@@ -77,6 +77,10 @@ public:
   /// The first such thing, as a message with its place.
   llvm::StringRef getMisbehavior() const;
 
+  /// Whether the shader itself stores, branches on or indexes with a value that
+  /// may be undefined, so that compiled code is not at fault for doing so.
+  bool actsOnUndefined() const;
+
   /// `other` has run the same script.
   Verdict compare(const amber::Runner &other) const;
 

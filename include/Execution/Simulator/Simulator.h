@@ -54,6 +54,9 @@ struct SimulatorOptions {
   Counts *counts = nullptr;
   /// If set, is told the index of each instruction that a wave issues.
   std::function<void(adreno::Stage, unsigned)> onInstruction;
+  /// If set, is asked when an undefined value has an effect. That is no fault
+  /// if the shader's source does the same on these inputs.
+  std::function<bool()> isUndefinedExpected;
 };
 
 /// `stages` is a compute shader or the shaders of a graphics pipeline, in any

@@ -130,10 +130,6 @@ Estimate Estimate::between(uint64_t bits, ScalarType type, Interval range,
           .doubt = lo == hi ? Doubt::None : doubt};
 }
 
-unsigned Estimate::getNumBytes() const {
-  return type == ScalarType::I1 ? 4 : getBitWidth(type) / 8;
-}
-
 Interval Estimate::getUnsignedRange() const {
   if (range.lo >= 0)
     return range;

@@ -108,7 +108,9 @@ struct Estimate {
   bool isFloat() const { return nir::isFloat(type); }
   bool isAny() const { return unknown == getMask(type); }
   bool isNaN() const { return std::isnan(range.lo); }
-  unsigned getNumBytes() const;
+  unsigned getNumBytes() const {
+    return type == ScalarType::I1 ? 4 : nir::getBitWidth(type) / 8;
+  }
   Interval getUnsignedRange() const;
 
   /// Either value, for the given reason.

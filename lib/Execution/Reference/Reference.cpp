@@ -98,6 +98,10 @@ llvm::StringRef Reference::getMisbehavior() const {
   return state->tracking->misbehavior;
 }
 
+bool Reference::actsOnUndefined() const {
+  return state->tracking->actsOnUndefined;
+}
+
 Verdict Reference::compare(const amber::Runner &other) const {
   return state->results->compare(other);
 }

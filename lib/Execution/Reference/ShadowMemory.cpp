@@ -70,6 +70,12 @@ uint32_t Region::getSlot(uint64_t offset) const {
   return (*slots[offset / pageSize])[offset % pageSize];
 }
 
+void Region::setSlot(uint64_t offset, uint32_t slot) {
+  uint32_t old = std::exchange(touch(slots, offset), slot);
+  if (old >= FirstStore)
+    stores[old - FirstStore].isWhole = false;
+}
+
 bool Region::isOpen(uint64_t offset, unsigned size) const {
   return hindsight && offset < hindsight->open.size() &&
          hindsight->open.find_first_in(offset, offset + size) >= 0;
@@ -82,10 +88,7 @@ const Stored *Region::findWhole(uint64_t offset, unsigned size) const {
   const Stored &stored = stores[slot - FirstStore];
   if (stored.offset != offset || stored.value.getNumBytes() != size)
     return nullptr;
-  for (unsigned i = 1; i != size; ++i)
-    if (getSlot(offset + i) != slot)
-      return nullptr;
-  return &stored;
+  return stored.isWhole ? &stored : nullptr;
 }
 
 /// A boolean is kept as a word.
@@ -146,7 +149,7 @@ void Region::put(uint64_t offset, const Estimate &value, mlir::Operation *op) {
     return;
   }
   for (unsigned i = 0; i != size; ++i)
-    touch(slots, offset + i) = FirstStore + stores.size();
+    setSlot(offset + i, FirstStore + stores.size());
   stores.push_back({value, offset, op});
 }
 
@@ -260,7 +263,7 @@ void Region::clobber(uint64_t begin, uint64_t end, Doubt doubt) {
     return;
   if (!hindsight) {
     for (uint64_t at = begin; at != end; ++at)
-      touch(slots, at) = doubt == Doubt::Undefined ? Undefined : Unstable;
+      setSlot(at, doubt == Doubt::Undefined ? Undefined : Unstable);
     return;
   }
   hindsight->open.resize(bytes.size());

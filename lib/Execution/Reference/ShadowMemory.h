@@ -82,6 +82,8 @@ struct Stored {
   uint64_t offset = 0;
   /// Null for what is checked but is no result of the shader's.
   mlir::Operation *op = nullptr;
+  /// No other store has taken any of its bytes.
+  bool isWhole = true;
 };
 
 struct Accessor {
@@ -131,6 +133,7 @@ private:
   T &touch(Pages<T> &pages, uint64_t offset);
 
   uint32_t getSlot(uint64_t offset) const;
+  void setSlot(uint64_t offset, uint32_t slot);
   /// The store whose value is exactly these bytes.
   const Stored *findWhole(uint64_t offset, unsigned size) const;
   void put(uint64_t offset, const Estimate &value, mlir::Operation *op);

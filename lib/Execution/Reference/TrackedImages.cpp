@@ -289,6 +289,8 @@ void TrackedWave::trackImageOp(OpT op) {
                         by));
     }
   };
+  actOn(value);
+  actOn(isLoad ? Cells() : coord);
   for (unsigned lane : active)
     if (!getImage(op, handle(lane)))
       return cutShort(op, "uses a descriptor that is not bound");

@@ -200,6 +200,9 @@ void TrackedWave::trackAccess(Operation *op) {
   auto load = dyn_cast<PtrLoadOp>(op);
   bool isConstant =
       isReadOnly(space) || (load && has(load.getAccess(), Access::Readonly));
+  actOn(pointers);
+  if (storage == Storage::Buffer || atomic)
+    actOn(value);
 
   for (unsigned lane : active) {
     Estimate pointer = get(pointers, lane);
@@ -224,6 +227,9 @@ void TrackedWave::trackAccess(Operation *op) {
         misbehave(op, "uses a descriptor that may not be bound");
       else if (value && (!place.region || pointer.isStray))
         misbehave(op, "writes out of bounds");
+      else if (!place.region && storage != Storage::Buffer &&
+               pointer.isExact() && !lanes[lane].forks)
+        misbehave(op, "reads out of bounds, where no robustness applies");
       else if (value)
         clobber(op, place, pointer, size * data.numElements, lane);
       continue;

@@ -117,6 +117,20 @@ Estimate TrackedWave::estimateVarying(LoadInputOp op, unsigned lane,
           .widen(error));
 }
 
+/// The levels that a domain has, the outer ones first. The others do not reach
+/// the evaluation shader.
+static ArrayRef<unsigned> getLevelWords(ir3::TessDomain domain) {
+  constexpr unsigned outer = 4 * ir3::exec::outerLevelsSlot;
+  constexpr unsigned inner = 4 * ir3::exec::innerLevelsSlot;
+  static constexpr unsigned isolines[] = {outer, outer + 1};
+  static constexpr unsigned triangles[] = {outer, outer + 1, outer + 2, inner};
+  static constexpr unsigned quads[] = {outer,     outer + 1, outer + 2,
+                                       outer + 3, inner,     inner + 1};
+  if (domain == ir3::TessDomain::Isolines)
+    return isolines;
+  return domain == ir3::TessDomain::Triangles ? ArrayRef(triangles) : quads;
+}
+
 Estimate TrackedWave::estimateInput(LoadInputOp op, unsigned lane,
                                     unsigned element) {
   const Invocation &invocation = invocations[lane];
@@ -125,6 +139,10 @@ Estimate TrackedWave::estimateInput(LoadInputOp op, unsigned lane,
     return estimateVarying(op, lane, word);
   if (invocation.attributes)
     return Estimate::exact(readInput(op, lane, element), ScalarType::I32);
+  if (isPerPatch(op) && op.getBuiltin() != Builtin::None &&
+      !llvm::is_contained(getLevelWords(tracking.domain), word))
+    return Estimate::any(readInput(op, lane, element), ScalarType::I32,
+                         Doubt::Undefined);
   if (isPerPatch(op) && invocation.patch)
     return readVertex(*invocation.patch, word);
   Cells vertex = at(op.getVertex());
@@ -263,6 +281,7 @@ void TrackedWave::trackStoreOutput(StoreOutputOp op) {
 /// A lane that may be killed goes on as if it were not.
 void TrackedWave::trackKill(Operation *op) {
   Cells condition = at(op->getOperand(0));
+  actOn(condition);
   Lanes survivors;
   for (unsigned lane : active) {
     Doubt doubt = getDoubt(condition, lane);
@@ -331,21 +350,12 @@ void TrackedWave::trackStageOp(Operation *op) {
 
 /// Levels that are in doubt move the points of a patch, or change their number.
 void TrackedWave::finishPatch(const Vertex &patch) {
-  bool isIsolines = tracking.domain == ir3::TessDomain::Isolines;
-  bool isTriangle = tracking.domain == ir3::TessDomain::Triangles;
   bool isFractional = tracking.spacing != ir3::TessSpacing::Equal;
-  SmallVector<unsigned> words;
-  for (unsigned i = 0; i != (isIsolines ? 2u : isTriangle ? 3u : 4u); ++i)
-    words.push_back(4 * outerLevelsSlot + i);
-  size_t numOuter = words.size();
-  for (unsigned i = 0; i != (isIsolines ? 0u : isTriangle ? 1u : 2u); ++i)
-    words.push_back(4 * innerLevelsSlot + i);
-
   Doubt doubt = Doubt::None;
-  for (auto [place, word] : llvm::enumerate(words)) {
+  for (unsigned word : getLevelWords(tracking.domain)) {
     Estimate level = readVertex(patch, word).bitcast(ScalarType::F32);
     // Such a level discards the patch, whatever the others are.
-    if (place < numOuter && level.range.hi <= 0)
+    if (word / 4 == outerLevelsSlot && level.range.hi <= 0)
       return;
     auto count = [](double x) { return std::ceil(std::clamp(x, 0.0, 64.0)); };
     if (level.unknown || count(level.range.lo) != count(level.range.hi))

@@ -88,6 +88,16 @@ void TrackedWave::setPlain(const Cells &of) {
   std::fill_n(&isPlain[indexOf(of, 0)], of.numElements * of.numLanes, true);
 }
 
+/// A load through a doubtful pointer may have found unwritten memory too.
+void TrackedWave::actOn(const Cells &value) {
+  for (unsigned i = 0; i != value.numElements; ++i)
+    for (unsigned lane : active)
+      if (size_t index = indexOf(value, lane, i); !isPlain[index])
+        tracking.actsOnUndefined |=
+            estimates[index].doubt == Doubt::Undefined ||
+            (estimates[index].isAny() && value.type != ScalarType::I1);
+}
+
 void TrackedWave::misbehave(Operation *op, const Twine &message) {
   if (tracking.misbehavior.empty())
     tracking.misbehavior = describe(op, message);
@@ -173,6 +183,7 @@ void TrackedWave::resume(Waiting &waiting) {
 
 void TrackedWave::trackIf(IfOp op) {
   Cells condition = at(op.getCondition());
+  actOn(condition);
   Waiting others, done;
   for (unsigned lane : std::exchange(active, {})) {
     LaneState &state = lanes[lane];
@@ -299,6 +310,8 @@ void TrackedWave::trackVectorOp(Operation *op) {
       estimates[target] = estimates[index];
   };
 
+  if (opcode == Opcode::ExtractDynamic || opcode == Opcode::InsertDynamic)
+    actOn(operands.back());
   for (unsigned lane : active) {
     if (opcode == Opcode::Vec) {
       for (unsigned i = 0; i != result.numElements; ++i)

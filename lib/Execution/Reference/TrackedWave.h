@@ -60,6 +60,7 @@ struct Tracking {
   llvm::BitVector reached;
   std::string misbehavior;
   bool isCutShort = false;
+  bool actsOnUndefined = false;
   /// Why other vertices might leave the last stage, or other pixels be covered.
   Doubt vertexDoubt = Doubt::None;
   bool isCoverageOpen = false;
@@ -136,6 +137,8 @@ private:
   }
   void set(const Cells &of, unsigned lane, unsigned i, const Estimate &value);
   void setAny(const Cells &of, unsigned lane, Doubt doubt);
+  /// Notes that the active lanes act on a value.
+  void actOn(const Cells &value);
   void setPlain(const Cells &of);
   void misbehave(mlir::Operation *op, const llvm::Twine &message);
   void cutShort(mlir::Operation *op, const llvm::Twine &message);

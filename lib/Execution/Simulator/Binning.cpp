@@ -73,7 +73,10 @@ BinningPass::BinningPass(Shader variant, const ProgramInfo &full,
                          const SimulatorOptions &options)
     : variant(std::move(variant)),
       needed(getNeededWords(full, this->variant.info)),
-      options{options.stepLimit, options.storage16Bit}, wave(this->options) {}
+      options{.stepLimit = options.stepLimit,
+              .storage16Bit = options.storage16Bit,
+              .isUndefinedExpected = options.isUndefinedExpected},
+      wave(this->options) {}
 
 Error BinningPass::beginDraw(const Resources &resources, const DrawInfo &draw) {
   memory = resources.memory;

@@ -212,7 +212,8 @@ Error Wave::takeError() {
 
 bool Wave::requireDefined(const Value &value, LaneMask where,
                           const char *purpose) {
-  if (!(value.undefined & where))
+  if (!(value.undefined & where) ||
+      (options.isUndefinedExpected && options.isUndefinedExpected()))
     return true;
   const Origin &origin = value.origin;
   std::string culprit = origin.instruction == pc

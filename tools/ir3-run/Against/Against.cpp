@@ -94,6 +94,7 @@ public:
     // These have been applied to the subject.
     job.frontEnd.optimizerFlags.clear();
     job.frontEnd.preprocessorFlags.clear();
+    job.simulator.isUndefinedExpected = [this] { return actsOnUndefined; };
   }
 
   Outcome run(CompilerInstance &importer);
@@ -113,6 +114,7 @@ private:
   SmallVector<mlir::ModuleOp> modules;
   /// Of the last run.
   exec::Verdict verdict;
+  bool actsOnUndefined = false;
   Outcome outcome;
 };
 } // namespace
@@ -141,6 +143,7 @@ Error Comparison::importStages(CompilerInstance &importer) {
 Error Comparison::judge(exec::Executor &executor,
                         const exec::Reference &reference) {
   verdict = {};
+  actsOnUndefined = reference.actsOnUndefined();
   exec::amber::Runner runner(job.script);
   if (Error error = runner.run(
           [&](const exec::amber::Pipeline &,
