@@ -94,6 +94,7 @@ layout(binding = 1) readonly buffer In {{ float x[]; };
 layout(binding = 2) uniform sampler2D linear;
 layout(binding = 3) uniform sampler2D nearest[1];
 layout(binding = 4, rgba8) uniform image2D texel;
+layout(binding = 5) uniform samplerCube cube;
 shared uint s[4];
 void main() {{ uint id = gl_GlobalInvocationID.x; float edge = x[3] / x[3];
 {0}
@@ -105,6 +106,7 @@ IMAGE ramp FORMAT R32_SFLOAT DIM_2D WIDTH 4 HEIGHT 1 SERIES_FROM 0 INC_BY 1
 IMAGE texel FORMAT R8G8B8A8_UNORM DIM_2D WIDTH 1 HEIGHT 1
 SAMPLER linear MAG_FILTER linear MIN_FILTER linear
 SAMPLER nearest
+IMAGE cube FORMAT R32_SFLOAT DIM_CUBE WIDTH 2 HEIGHT 2 SERIES_FROM 0 INC_BY 1
 PIPELINE compute p
   ATTACH main
   BIND BUFFER out AS storage DESCRIPTOR_SET 0 BINDING 0
@@ -112,6 +114,7 @@ PIPELINE compute p
   BIND BUFFER ramp AS combined_image_sampler SAMPLER linear DESCRIPTOR_SET 0 BINDING 2
   BIND BUFFER ramp AS combined_image_sampler SAMPLER nearest DESCRIPTOR_SET 0 BINDING 3
   BIND BUFFER texel AS storage_image DESCRIPTOR_SET 0 BINDING 4
+  BIND BUFFER cube AS combined_image_sampler SAMPLER linear DESCRIPTOR_SET 0 BINDING 5
 END
 RUN p {2} 1 1
 )",
@@ -305,6 +308,14 @@ TEST(Reference, BoundsSamplesAtDoubtfulCoordinates) {
                 .with(0, 1.51F)
                 .count(),
             "1 agreed");
+}
+
+TEST(Reference, BoundsSamplesOfACube) {
+  // The face +z holds 16 to 19, and its centre is their mean.
+  Check check(compute("mediump float k = edge; mediump float s = 4 * k - 4;"
+                      "f[0] = textureLod(cube, vec3(s, s, 1), 0).x;"));
+  EXPECT_EQ(check.with(0, 17.505F).count(), "1 agreed");
+  EXPECT_EQ(check.with(0, 17.6F).count(), "1 different");
 }
 
 TEST(Reference, FollowsFloatsThroughPackingAndFormats) {

@@ -163,38 +163,52 @@ bool Sampling::visitLevel(float lod) {
   unsigned axes = isCube || image.dim == ImageDim::Dim3D ? 3
                   : image.dim == ImageDim::Dim2D         ? 2
                                                          : 1;
-  double major = 0;
-  for (Interval coord : region.coords)
-    major = std::max(major, coord.abs().lo);
-  if (isCube && major == 0)
-    return false;
+  std::array<Interval, 3> coords = region.coords;
+  // A cube's texels lie along the axes once the major one is divided out.
+  unsigned major = axes;
+  if (isCube) {
+    major = llvm::max_element(coords,
+                              [](Interval a, Interval b) {
+                                return a.abs().lo < b.abs().lo;
+                              }) -
+            coords.begin();
+    Interval length = coords[major].abs();
+    if (length.lo == 0)
+      return false;
+    double sign = std::copysign(1, coords[major].lo);
+    for (Interval &coord : coords)
+      coord = (coord * Interval{1 / length.hi, 1 / length.lo})
+                  .widen(2 * Precision::of(F32).unit);
+    coords[major] = {sign, sign};
+  }
 
   std::array<Points, 3> points = {Points{0}, Points{0}, Points{0}};
   double extent = 0;
+  bool leavesFace = false;
   for (unsigned axis = 0; axis != axes; ++axis) {
-    double texel = isCube                     ? 2 * major / size[0]
+    double texel = isCube                     ? 2.0 / size[0]
                    : sampler.normalizedCoords ? 1.0 / size[axis]
                                               : 1;
-    Interval coord = region.coords[axis];
-    if (isOtherDevice)
+    Interval coord = coords[axis];
+    if (isOtherDevice && axis != major)
       coord = coord.scatter(Precision::of(F32).unit).widen(subTexel * texel);
     coord = Precision::of(F32).round(coord);
-    // The major axis moves both coordinates on a face.
-    extent += coord.getWidth() / texel * (isCube ? 2 : 1);
-    points[axis] = listPoints(coord, isCube ? INFINITY : texel / 2);
+    extent += coord.getWidth() / texel;
+    leavesFace |= isCube && coord.getMagnitude() > 1;
+    points[axis] = listPoints(coord, texel / 2);
     if (points[axis].empty())
       return false;
   }
 
   isFiltered |= isLinear(lod) || level != std::floor(level);
-  if (isLinear(lod) && (isCube || extent <= tinyBox)) {
+  if (isLinear(lod) && extent <= tinyBox) {
     slack = std::max(slack, extent);
     visit(region.point, lod);
     return true;
   }
-  // A cube's texels do not lie along the axes, so a box must be within one.
-  if (isCube && extent > 1)
-    return false;
+  // The next face has another grid.
+  if (leavesFace)
+    slack = std::max(slack, isLinear(lod) ? extent / 2 : 1);
   SamplePoint point = region.point;
   for (float x : points[0])
     for (float y : points[1])
@@ -226,6 +240,8 @@ TexelEstimate Sampling::run(const Texel &texel) {
         error += result[i].range.getWidth() + 2 * Precision::of(F32).unit;
       range = range.widen(error);
     }
+    if (slack >= 1)
+      range = range.hull(whole[i]);
     if (!range.isFinite())
       result[i] = Estimate::any(texel[i], result[i].type, Doubt::Undefined);
     else if (!range.isPoint())
