@@ -257,6 +257,44 @@ void TrackedWave::trackLoop(LoopOp op) {
   trackedLoop = outer;
 }
 
+/// The operands of `value` in both orders, if it comes from `opcode`.
+static SmallVector<std::pair<Value, Value>, 2> getOrders(Value value,
+                                                         Opcode opcode) {
+  auto alu = value.getDefiningOp<AluOp>();
+  if (!alu || alu.getOpcode() != opcode)
+    return {};
+  return {{alu->getOperand(0), alu->getOperand(1)},
+          {alu->getOperand(1), alu->getOperand(0)}};
+}
+
+/// x, y and z of `x + (y - x) * z`, or nothing.
+static SmallVector<Value, 3> matchMix(Value sum) {
+  for (auto [x, product] : getOrders(sum, Opcode::FAdd))
+    for (auto [difference, z] : getOrders(product, Opcode::FMul))
+      for (auto [y, negated] : getOrders(difference, Opcode::FAdd))
+        if (auto negation = negated.getDefiningOp<FNegOp>();
+            negation && negation->getOperand(0) == x)
+          return {x, y, z};
+  return {};
+}
+
+/// Vulkan's formula is `x * (1 - z) + y * z`, which rounds even if x is y.
+static Estimate widenMix(const Estimate &mix, const Estimate &x,
+                         const Estimate &y, const Estimate &z) {
+  if (mix.unknown || !mix.range.isFinite() || z.range.getMagnitude() == 0)
+    return mix;
+  double terms =
+      x.range.getMagnitude() * (Interval{1, 1} - z.range).getMagnitude() +
+      y.range.getMagnitude() * z.range.getMagnitude();
+  double unit = Precision::of(mix.isHalf ? ScalarType::F16 : mix.type).unit;
+  if (!(terms > 0))
+    return mix;
+  Estimate result = Estimate::between(
+      mix.bits, mix.type, mix.range.widen(3 * unit * terms), mix.doubt);
+  result.isHalf = mix.isHalf;
+  return result;
+}
+
 void TrackedWave::trackAlu(Operation *op) {
   SmallVector<Cells, 4> operands;
   for (Value operand : op->getOperands())
@@ -270,6 +308,10 @@ void TrackedWave::trackAlu(Operation *op) {
   bool isTotal = keepsExact(rule);
   bool isAngle =
       isOtherDevice && isFloat(result.type) && isApproximateAngle(op);
+  SmallVector<Cells, 3> mixed;
+  if (isOtherDevice)
+    for (Value operand : matchMix(op->getResult(0)))
+      mixed.push_back(at(operand));
 
   size_t count = operands.size();
   uint64_t bits[4];
@@ -289,6 +331,9 @@ void TrackedWave::trackAlu(Operation *op) {
       for (size_t k = 0; k != count; ++k)
         inputs[k] = get(operands[k], lane, i);
       Estimate value = estimate(rule, ArrayRef(inputs, count));
+      if (!mixed.empty())
+        value = widenMix(value, get(mixed[0], lane, i), get(mixed[1], lane, i),
+                         get(mixed[2], lane, i));
       set(result, lane, i, isAngle ? widenAngle(value) : value);
     }
   }
