@@ -21,3 +21,15 @@ add_custom_target(check-ir3
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_BINARY_DIR}
   USES_TERMINAL)
 add_dependencies(check-ir3 IR3C TestPlugin ir3-isa-check ir3-reference ir3-tools ir3-unittests)
+
+# The example is built against the installed package. This only gives clang-tidy
+# its generated files and a compile command.
+ir3_tablegen(ExampleDialectGen mlir-tblgen ../examples/patterns/Extra.td
+  ExtraDialect.h.inc "-gen-dialect-decls -dialect=extra"
+  ExtraDialect.cpp.inc "-gen-dialect-defs -dialect=extra"
+  Extra.h.inc -gen-op-decls
+  Extra.cpp.inc -gen-op-defs)
+add_library(ExampleDialect OBJECT EXCLUDE_FROM_ALL ../examples/patterns/Extra.cpp)
+ir3_configure_target(ExampleDialect)
+target_include_directories(ExampleDialect SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(check-ir3 ExampleDialectGen)

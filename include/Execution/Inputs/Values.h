@@ -20,6 +20,8 @@ enum class Style : uint8_t {
   Packed,
   /// Integers that can serve as indices.
   Small,
+  /// Integers that can serve as counts.
+  Middling,
   /// Any integers, and floats of either sign.
   Wild,
 };
@@ -46,6 +48,10 @@ unsigned getNumPlans();
 Trial makeTrial(const Reflection &shader, uint64_t seed, unsigned index);
 /// Changes a few parameters, a style or the number of workgroups.
 Trial mutate(const Reflection &shader, Trial trial, std::mt19937_64 &random);
+
+/// Gives a few integer parameters values that are negative or large, where
+/// signs and carries matter.
+Trial strain(const Reflection &shader, Trial trial, std::mt19937_64 &random);
 
 /// Enough for every field, and for a good many elements of an open array.
 uint64_t chooseSize(const Block &block);

@@ -23,6 +23,8 @@ struct InterpreterOptions {
   unsigned subgroupSize = 64;
   /// The most ops that one workgroup or batch may execute.
   uint64_t stepLimit = 20'000'000;
+  /// If not null, each op adds the number of invocations that execute it.
+  uint64_t *work = nullptr;
 };
 
 /// Takes one verified module for each stage of a pipeline. Their context must

@@ -289,6 +289,7 @@ void Reflector::addSlots(OpT op, Type type, inputs::Interface &interface) {
 
 void Reflector::visit(Operation *op) {
   ++result.size;
+  result.hasBarrier |= isa<BarrierOp>(op);
   auto addStorageImage = [&](auto image, Type texel) {
     addImage(image.getImage(), image.getDim(), image.getFlags(), texel,
              [&](inputs::ImageUse &use) {

@@ -338,6 +338,11 @@ Error Scene::build(StringRef name) {
                         subject.subgroupSize);
 
   if (shader.info.pushConstantSize) {
+    if (given.pushConstants.size() >
+        llvm::alignTo(shader.info.pushConstantSize, 4))
+      return llvm::createStringError("the shader has only " +
+                                     llvm::Twine(shader.info.pushConstantSize) +
+                                     " bytes of push constants");
     if (Error error = addMemory("push_constants", 0, 0, &given.pushConstants))
       return error;
     pipeline += "  BIND BUFFER push_constants AS push_constant\n";

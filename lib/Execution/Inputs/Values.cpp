@@ -36,7 +36,9 @@ uint64_t Numbers::getInteger(Style style) {
   // Each half gets an exponent from -3 to 0, which is small for a float too.
   if (style == Style::Packed)
     return (bits & 0x8fff8fff8fff8fff) | 0x3000300030003000;
-  return style == Style::Small ? bits % 4 : bits;
+  return style == Style::Small      ? bits % 4
+         : style == Style::Middling ? 2 + bits % 23
+                                    : bits;
 }
 
 namespace {
@@ -53,6 +55,7 @@ struct Plan {
 /// for kernels that work in whole tiles or quantized blocks.
 static constexpr Plan plans[] = {{1, 4, 0, false, Style::Packed, {2, 1, 1}},
                                  {1, 1, 45, false, Style::Packed, {1, 1, 1}},
+                                 {3, 23, 0, false, Style::Middling, {1, 1, 1}},
                                  {4, 4, 0, true, Style::Small, {1, 1, 1}},
                                  {0, 1, 0, true, Style::Wild, {1, 1, 1}},
                                  {16, 16, 0, true, Style::Packed, {1, 1, 1}},
@@ -98,24 +101,46 @@ static uint64_t pickLandmark(const Field &field,
   return field.isFloat || (choice >> 32) % 3 ? landmark : landmark + 1;
 }
 
-Trial inputs::mutate(const Reflection &shader, Trial trial,
-                     std::mt19937_64 &random) {
-  struct Candidate {
-    unsigned block;
-    const Field &field;
-    const std::set<uint64_t> &landmarks;
-  };
-  std::vector<Candidate> candidates;
+namespace {
+struct Parameter {
+  unsigned block;
+  const Field &field;
+  const std::set<uint64_t> &landmarks;
+};
+} // namespace
+
+/// Those that are worth setting apart: integers, and floats that choose a mode.
+static std::vector<Parameter> listParameters(const Reflection &shader) {
+  std::vector<Parameter> all;
   for (auto [index, block] : llvm::enumerate(shader.blocks))
     for (const auto &[field, compared] : block.fields)
       if (isParameter(block, field) &&
           (!field.isFloat || !compared.landmarks.empty()))
-        candidates.push_back({unsigned(index), field, compared.landmarks});
+        all.push_back({unsigned(index), field, compared.landmarks});
+  return all;
+}
 
+Trial inputs::strain(const Reflection &shader, Trial trial,
+                     std::mt19937_64 &random) {
+  std::vector<Parameter> candidates = listParameters(shader);
+  trial.seed = random();
+  for (size_t count = llvm::divideCeil(candidates.size(), 6); count; --count) {
+    const Parameter &chosen = candidates[random() % candidates.size()];
+    uint64_t value =
+        random() % 2 ? ~(random() % 7) : (1 << 24) + random() % (1 << 30);
+    if (!chosen.field.isFloat)
+      trial.parameters[{chosen.block, chosen.field.offset}] = value;
+  }
+  return trial;
+}
+
+Trial inputs::mutate(const Reflection &shader, Trial trial,
+                     std::mt19937_64 &random) {
+  std::vector<Parameter> candidates = listParameters(shader);
   if (candidates.empty() || random() % 4 == 0) {
     trial.seed = random();
-    trial.styles[random() % trial.styles.size()] = Style(random() % 3);
-    trial.imageStyle = Style(random() % 3);
+    trial.styles[random() % trial.styles.size()] = Style(random() % 4);
+    trial.imageStyle = Style(random() % 4);
     trial.groups = {1, 1, 1};
     trial.groups[random() % 3] = 1 + random() % 2;
     return trial;

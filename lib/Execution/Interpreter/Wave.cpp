@@ -15,7 +15,7 @@ Wave::Wave(ModuleOp module, const InterpreterOptions &options)
     : module(module), info(getShaderInfo(module)),
       subgroupSize(info.subgroupSize ? info.subgroupSize
                                      : options.subgroupSize),
-      stepLimit(options.stepLimit) {
+      stepLimit(options.stepLimit), work(options.work) {
   auto addRows = [&](ValueRange values) {
     for (Value value : values) {
       rows[value] = numRows;
@@ -105,6 +105,8 @@ static void mergeInto(SmallVectorImpl<uint32_t> &lanes,
 
 void Wave::runBlock(Block &block) {
   for (Operation &op : block) {
+    if (work)
+      *work += active.size();
     if (++steps > stepLimit)
       fail(&op, "is past the limit of " + Twine(stepLimit) + " executed ops");
     if (failure)

@@ -202,6 +202,7 @@ protected:
   const nir::ShaderInfo &info;
   unsigned subgroupSize;
   uint64_t stepLimit;
+  uint64_t *work;
   /// The first row of each value.
   llvm::DenseMap<mlir::Value, size_t> rows;
   size_t numRows = 0;

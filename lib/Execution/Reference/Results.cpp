@@ -33,7 +33,7 @@ static uint64_t readBits(ArrayRef<uint8_t> bytes, uint64_t offset,
 static std::string getPlace(mlir::Operation *op) {
   auto place =
       op ? op->getLoc()->findInstanceOf<mlir::FileLineColLoc>() : nullptr;
-  if (!place)
+  if (!place || !place.getLine())
     return "";
   return (place.getFilename().getValue() + ":" + llvm::Twine(place.getLine()))
       .str();

@@ -160,10 +160,8 @@ Outcome Comparison::fail(Error error, const exec::Reference &reference) {
   if (error.isA<UnsupportedError>())
     return giveUp(std::move(error), Outcome::NotCompared);
   outcome.kind = Outcome::Differs;
-  if (!request.failurePath.empty())
-    error =
-        joinErrors(std::move(error), writeFile(request.failurePath,
-                                               printFailure(scene, verdict)));
+  std::string script =
+      request.failurePath.empty() ? "" : printFailure(scene, verdict);
   if (request.bisects && !isDriver) {
     Error blame = bisect(
         job,
@@ -179,6 +177,16 @@ Outcome Comparison::fail(Error error, const exec::Reference &reference) {
     }
   }
   outcome.message = toString(std::move(error));
+  if (request.bisects && isDriver)
+    outcome.message += "\nthe compiled code agrees with the interpreter, so no "
+                       "pass is at fault";
+  if (request.failurePath.empty())
+    return outcome;
+  if (Error unwritten = writeFile(request.failurePath, script))
+    outcome.message += "\n" + toString(std::move(unwritten));
+  else
+    outcome.message += "\nthe inputs are in " + request.failurePath +
+                       (isDriver ? ", to be run with --level=vulkan" : "");
   return outcome;
 }
 
@@ -195,12 +203,14 @@ Outcome Comparison::run(CompilerInstance &importer) {
     return giveUp(executor.takeError(),
                   isDriver ? Outcome::NotCompared : Outcome::Refused);
 
-  InputSearch search(scene, modules,
-                     {.interpreter = {.subgroupSize = subgroupSize,
-                                      .stepLimit = job.simulator.stepLimit},
-                      .stage = scene.getReflection().info.stage,
-                      .isOtherDevice = isDriver},
-                     request.seed, request.tries);
+  InputSearch search(
+      scene, modules,
+      {.interpreter = {.subgroupSize = subgroupSize,
+                       .stepLimit = job.simulator.stepLimit},
+       .stage = scene.getReflection().info.stage,
+       .isOtherDevice = isDriver},
+      {request.seed, request.tries,
+       !request.given.pushConstants.empty() || !request.given.buffers.empty()});
   while (std::unique_ptr<exec::Reference> reference = search.next()) {
     ++outcome.inputs;
     outcome.reached = search.getReached().count();
@@ -221,13 +231,15 @@ Outcome Comparison::run(CompilerInstance &importer) {
 }
 
 static Outcome compare(const Request &request, Subject subject,
-                       CompilerInstance &importer, bool isDriver) {
+                       CompilerInstance &importer, bool isDriver,
+                       bool isNarrow = false) {
   const TargetOptions &target = request.settings.compiler.target;
   const nir::ShaderInfo &info = subject.reflection.info;
   TargetFeatures gpu = cantFail(getFeatures(target));
   // A shader that can tell how large its subgroups are must get one size on
   // both sides. Only these two stages have wide waves.
-  bool isWide = info.stage == Stage::Compute || info.stage == Stage::Fragment;
+  bool isWide = !isNarrow &&
+                (info.stage == Stage::Compute || info.stage == Stage::Fragment);
   unsigned size = target.subgroupSize ? target.subgroupSize
                   : info.subgroupSize ? info.subgroupSize
                   : isWide            ? gpu.maxSubgroupSize
@@ -235,7 +247,7 @@ static Outcome compare(const Request &request, Subject subject,
   if (isDriver) {
     if (Error error = getVulkanSubgroupSize().moveInto(size))
       return giveUp(std::move(error), Outcome::NotCompared);
-  } else if (subject.reflection.usesSubgroups) {
+  } else if (subject.reflection.usesSubgroups || isNarrow) {
     subject.subgroupSize = size;
   }
   auto scene =
@@ -258,6 +270,18 @@ Outcome run::checkShader(const Request &request) {
   if (!subject)
     return giveUp(subject.takeError(), Outcome::Refused);
   Outcome outcome = compare(request, *subject, **importer, /*isDriver=*/false);
+  // A workgroup that fits one wide wave hides a misplaced barrier.
+  const nir::ShaderInfo &info = subject->reflection.info;
+  TargetFeatures gpu = cantFail(getFeatures(options.target));
+  auto [x, y, z] = info.workgroupSize;
+  if (outcome.kind == Outcome::Agrees && subject->reflection.hasBarrier &&
+      !options.target.subgroupSize && !info.subgroupSize &&
+      !request.settings.heatMaps && x * y * z > gpu.minSubgroupSize &&
+      x * y * z <= gpu.maxSubgroupSize)
+    if (Outcome narrow = compare(request, *subject, **importer,
+                                 /*isDriver=*/false, /*isNarrow=*/true);
+        narrow.kind == Outcome::Differs)
+      return narrow;
   if (request.usesVulkan && outcome.kind == Outcome::Agrees)
     return compare(request, std::move(*subject), **importer, /*isDriver=*/true);
   return outcome;

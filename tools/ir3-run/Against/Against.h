@@ -20,7 +20,7 @@ struct Request {
   bool usesVulkan = false;
   bool bisects = false;
   uint64_t seed = 0;
-  /// The most inputs to try.
+  /// How many inputs to try; 0 leaves it to the search.
   unsigned tries = 0;
   /// Where a failure is written as a script, if anywhere.
   std::string failurePath;
@@ -39,6 +39,12 @@ struct Outcome {
   /// Results, over those runs.
   uint64_t agreed = 0, undefined = 0, unstable = 0;
 };
+
+/// Whether an agreement covers so little that it should not be relied on.
+inline bool isWeak(const Outcome &outcome) {
+  return 2 * outcome.reached < outcome.ops ||
+         4 * outcome.agreed < outcome.undefined + outcome.unstable;
+}
 
 Outcome checkShader(const Request &request);
 

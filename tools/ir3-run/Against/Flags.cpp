@@ -5,6 +5,7 @@
 #include "Against.h"
 
 #include "Support/Files.h"
+#include "Support/Tool.h"
 
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
@@ -34,10 +35,9 @@ static cl::opt<Referee> against(
 static cl::opt<uint64_t> seed("seed", cl::value_desc("N"),
                               cl::cat(getToolCategory()),
                               cl::desc("Choose other inputs"));
-static cl::opt<unsigned>
-    tries("tries", cl::value_desc("N"), cl::init(48),
-          cl::cat(getToolCategory()),
-          cl::desc("The most inputs to try (default: 48)"));
+static cl::opt<unsigned> tries("tries", cl::value_desc("N"),
+                               cl::cat(getToolCategory()),
+                               cl::desc("Try exactly this many inputs"));
 static cl::opt<std::string> push("push", cl::value_desc("WORD,...|FILE"),
                                  cl::cat(getToolCategory()),
                                  cl::desc("The start of the push constants"));
@@ -168,6 +168,10 @@ static Error conclude(const Outcome &outcome, StringRef name) {
         toOneLine(name), outcome.agreed, outcome.undefined, outcome.unstable,
         outcome.inputs, outcome.reached, outcome.ops,
         double(outcome.reached) / double(outcome.ops));
+    outs().flush();
+    if (isWeak(outcome))
+      reportWarning("ir3-run", "this covers little of the shader; --tries, "
+                               "--push and --buffer may cover more");
     return Error::success();
   }
   if (outcome.kind == Outcome::NotCompared)
@@ -176,10 +180,9 @@ static Error conclude(const Outcome &outcome, StringRef name) {
     return unsupported(outcome.message);
   if (outcome.kind == Outcome::Failed)
     return createStringError(outcome.message);
-  return createStringError(name + ": " + outcome.message + "\n" +
-                           (failurePath.empty()
-                                ? "-o FILE writes these inputs as a script"
-                                : "the inputs are in " + failurePath));
+  return createStringError(
+      name + ": " + outcome.message +
+      (failurePath.empty() ? "\n-o FILE writes these inputs as a script" : ""));
 }
 
 /// This program and its flags, without the input and -o.
@@ -218,7 +221,7 @@ Error run::runAgainst(const Job &given, const cl::opt<std::string> &path,
                   .seed = seed,
                   .tries = tries,
                   .failurePath = failurePath};
-  if (!tries)
+  if (tries.getNumOccurrences() && !tries)
     return createStringError("--tries must be at least 1");
   if (stage.getNumOccurrences())
     if (Error error = parseStage(stage).moveInto(request.shader.stage))
@@ -240,6 +243,9 @@ Error run::runAgainst(const Job &given, const cl::opt<std::string> &path,
     return Error::success();
   }
 
+  // A mistake in the flags is said once, and not for each shader.
+  if (Error error = Compiler::create(settings.compiler).takeError())
+    return error;
   static char inThisProgram;
   std::string program =
       sys::fs::getMainExecutable(arguments.front(), &inThisProgram);

@@ -102,7 +102,7 @@ static Outcome checkApart(SmallVector<StringRef> command, StringRef path,
 
 static void summarize(ArrayRef<Outcome> outcomes) {
   std::array<size_t, std::size(kindNames)> kinds = {};
-  uint64_t reached = 0, ops = 0;
+  uint64_t reached = 0, ops = 0, weak = 0;
   double shares = 0;
   for (const Outcome &outcome : outcomes) {
     ++kinds[outcome.kind];
@@ -110,6 +110,7 @@ static void summarize(ArrayRef<Outcome> outcomes) {
       continue;
     reached += outcome.reached;
     ops += outcome.ops;
+    weak += isWeak(outcome);
     shares += double(outcome.reached) / double(outcome.ops);
   }
   errs() << formatv(
@@ -120,6 +121,10 @@ static void summarize(ArrayRef<Outcome> outcomes) {
                       "{1:P1} of a shader on average\n",
                       double(reached) / double(ops),
                       shares / double(kinds[Outcome::Agrees]));
+  if (weak)
+    errs() << weak
+           << " agree only weakly: under half of their ops were reached, or "
+              "under a fifth of their results compared\n";
 }
 
 Expected<Outcome::Kind> run::checkFolder(StringRef folder,

@@ -11,27 +11,46 @@ using namespace llvm;
 using namespace ir3::exec;
 using ir3::run::InputSearch;
 
-/// Two sets of inputs are compared even if the first reaches everything.
-static constexpr unsigned leastKept = 2;
-/// A few results may agree by luck, so inputs are also kept for giving this
-/// many times more of them, until there are enough.
+/// A few results may agree by luck, so giving this many times more of them
+/// counts as a gain, until there are enough.
 static constexpr uint64_t moreResults = 4, enoughResults = 32;
-/// The search ends after this many variations in a row have reached nothing
-/// new.
-static constexpr unsigned patience = 8;
+/// Variations end when this many in a row have gained nothing, or at the most.
+static constexpr unsigned patience = 8, mostTries = 48;
+/// So many tries with strained parameters follow them.
+static constexpr unsigned strainedTries = 6;
+/// Past the first amount of work, two usable inputs are enough. Past the
+/// second, the search ends whatever it has.
+static constexpr uint64_t usualWork = 8'000'000, mostWork = 120'000'000;
 
 InputSearch::InputSearch(inputs::Scene &scene, ArrayRef<mlir::ModuleOp> stages,
-                         const ReferenceOptions &options, uint64_t seed,
-                         unsigned tries)
-    : scene(scene), stages(stages), options(options), seed(seed), tries(tries),
-      random(seed) {}
+                         const ReferenceOptions &options,
+                         const SearchOptions &effort)
+    : scene(scene), stages(stages), options(options), effort(effort),
+      random(effort.seed) {
+  this->options.interpreter.work = &work;
+}
 
 bool InputSearch::isFinished() const {
-  return numTried == tries ||
-         (numKept >= leastKept && reached.all() &&
-          mostResults >= enoughResults) ||
-         (numKept && numTried >= inputs::getNumPlans() &&
-          sinceGain >= patience);
+  if (isHopeless || effort.tries)
+    return isHopeless || numTried == effort.tries;
+  return numStrained == strainedTries || work > mostWork ||
+         (numKept >= 2 && work > usualWork) ||
+         (!numKept && numTried == mostTries);
+}
+
+inputs::Trial InputSearch::choose() {
+  const inputs::Reflection &shader = scene.getReflection();
+  if (numTried < inputs::getNumPlans() || !best)
+    return inputs::makeTrial(shader, effort.seed, numTried);
+  bool isSpent = numKept && (sinceGain >= patience || numTried >= mostTries ||
+                             (reached.all() && mostResults >= enoughResults));
+  // Given more tries than that, both kinds take turns.
+  if (isSpent && (numStrained < strainedTries || numTried % 2)) {
+    ++numStrained;
+    return inputs::strain(shader, *best, random);
+  }
+  ++sinceGain;
+  return inputs::mutate(shader, *best, random);
 }
 
 /// Inputs that make long loops are given up early, unless there are no others.
@@ -43,25 +62,22 @@ uint64_t InputSearch::getStepLimit() const {
   uint64_t limit = laneSteps / lanes + 8 * uint64_t(shader.size);
   if (!bestRank.second && numFailed >= 2)
     limit <<= 2 * std::min(numFailed / 2, 3U);
+  if (effort.isPatient)
+    limit = std::max(limit, mostWork / 4 / lanes);
   return std::min(std::max(limit, neededSteps), options.interpreter.stepLimit);
 }
 
 std::unique_ptr<Reference> InputSearch::next() {
-  const inputs::Reflection &shader = scene.getReflection();
   while (!isFinished()) {
-    bool isPlanned = numTried < inputs::getNumPlans() || !best;
-    inputs::Trial trial = isPlanned ? inputs::makeTrial(shader, seed, numTried)
-                                    : inputs::mutate(shader, *best, random);
+    inputs::Trial trial = choose();
     ++numTried;
-    sinceGain += !isPlanned;
     scene.choose(trial);
     ReferenceOptions limited = options;
     limited.interpreter.stepLimit = getStepLimit();
     std::unique_ptr<Reference> reference;
     if (Error error = Reference::run(scene.getScript(), stages, limited)
                           .moveInto(reference)) {
-      if (error.isA<UnsupportedError>())
-        numTried = tries;
+      isHopeless = error.isA<UnsupportedError>();
       obstacle = toString(std::move(error));
       ++numFailed;
       continue;
@@ -76,17 +92,18 @@ std::unique_ptr<Reference> InputSearch::next() {
                  (ops.test(reached) ||
                   (mostResults < enoughResults &&
                    reference->getNumComparable() >= moreResults * mostResults));
-    if (gains || rank >= bestRank) {
+    if (gains || rank > bestRank || (rank == bestRank && !numStrained)) {
       best = std::move(trial);
       bestRank = std::max(bestRank, rank);
     }
-    if (!isUsable)
+    if (!isUsable) {
       obstacle = reference->isWellBehaved()
                      ? "no inputs made it write a result that is defined"
                      : reference->getMisbehavior();
-    if (!gains && (!isUsable || numKept >= leastKept))
       continue;
-    sinceGain = 0;
+    }
+    if (gains)
+      sinceGain = 0;
     ++numKept;
     reached |= ops;
     mostResults = std::max(mostResults, reference->getNumComparable());
