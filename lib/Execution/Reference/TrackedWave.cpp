@@ -10,6 +10,10 @@ using namespace ir3::exec::ref;
 /// A loop that a lane may have left so many times is taken not to end.
 static constexpr unsigned maxDoubtfulTrips = 300;
 
+/// Joining this many variables takes as long as one op of a whole wave, and
+/// counts as one toward the step limit.
+static constexpr unsigned joinsPerStep = 16;
+
 static bool isInstruction(Operation *op) {
   return !isa<ModuleOp, func::FuncOp, ConstantOp, UndefOp>(op) &&
          !op->hasTrait<OpTrait::IsTerminator>();
@@ -143,6 +147,7 @@ void TrackedWave::park(Waiting &waiting) {
       joined = std::move(own);
       continue;
     }
+    steps += (joined.size() + own.size()) / joinsPerStep;
     for (auto &[place, value] : joined)
       if (!own.contains(place))
         value = value.join(place.first->peek(place.second, value.type),
