@@ -351,6 +351,12 @@ void TrackedWave::trackStageOp(Operation *op) {
 /// Levels that are in doubt move the points of a patch, or change their number.
 void TrackedWave::finishPatch(const Vertex &patch) {
   bool isFractional = tracking.spacing != ir3::TessSpacing::Equal;
+  // A device puts those where it likes.
+  auto hasShortSegments = [&](const Estimate &level) {
+    bool isOdd = tracking.spacing == ir3::TessSpacing::FractionalOdd;
+    return level.range.hi > 2 - isOdd &&
+           !(level.isExact() && std::fmod(level.range.lo, 2) == isOdd);
+  };
   Doubt doubt = Doubt::None;
   for (unsigned word : getLevelWords(tracking.domain)) {
     Estimate level = readVertex(patch, word).bitcast(ScalarType::F32);
@@ -360,7 +366,7 @@ void TrackedWave::finishPatch(const Vertex &patch) {
     auto count = [](double x) { return std::ceil(std::clamp(x, 0.0, 64.0)); };
     if (level.unknown || count(level.range.lo) != count(level.range.hi))
       doubt = std::max(doubt, level.doubt);
-    else if (isFractional && isOtherDevice && count(level.range.lo) > 1)
+    else if (isFractional && isOtherDevice && hasShortSegments(level))
       doubt = std::max(doubt, Doubt::Rounding);
     else if (isFractional && !level.isExact() && level.range.hi > 1)
       tracking.domainError =

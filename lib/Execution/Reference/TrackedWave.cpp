@@ -14,6 +14,9 @@ static constexpr unsigned maxDoubtfulTrips = 300;
 /// counts as one toward the step limit.
 static constexpr unsigned joinsPerStep = 16;
 
+/// A run that has misbehaved goes on this far, to show what its inputs reach.
+static constexpr uint64_t stepsAfterMisbehavior = 10'000;
+
 static bool isInstruction(Operation *op) {
   return !isa<ModuleOp, func::FuncOp, ConstantOp, UndefOp>(op) &&
          !op->hasTrait<OpTrait::IsTerminator>();
@@ -250,6 +253,8 @@ void TrackedWave::trackLoop(LoopOp op) {
       for (unsigned i = 0; i != argument.numElements; ++i, row += lanes.size())
         for (unsigned lane : active)
           set(argument, lane, i, row[lane]);
+    if (!tracking.misbehavior.empty() && steps > stepsAfterMisbehavior)
+      cutShort(op, "is not worth finishing");
     auto mayHaveLeft = [&](uint32_t lane) {
       return lanes[lane].forks && llvm::binary_search(state.broken.lanes, lane);
     };
