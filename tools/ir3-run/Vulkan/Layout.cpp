@@ -69,12 +69,13 @@ static bool fits(VkDescriptorType kind, const Module &module, Id variable,
          (in.op == OpTypeImage && kind == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE);
 }
 
-/// The plainest kind of descriptor that fits, other than an input attachment,
-/// which cannot be null.
+/// A kind of descriptor that fits, other than an input attachment, which cannot
+/// be null. An image and a sampler may share the binding, so both get one that
+/// is combined.
 static DescriptorKind chooseKind(const Module &module, Id variable, Id type) {
   using enum DescriptorKind;
   for (DescriptorKind kind :
-       {Sampler, SampledImage, CombinedImageSampler, StorageImage,
+       {CombinedImageSampler, Sampler, SampledImage, StorageImage,
         UniformTexelBuffer, StorageTexelBuffer, UniformBuffer})
     if (fits(getVulkanType(kind), module, variable, type))
       return kind;
