@@ -20,7 +20,7 @@ enum class Style : uint8_t {
   Packed,
   /// Integers that can serve as indices.
   Small,
-  /// Integers that can serve as counts.
+  /// Whole numbers that can serve as counts and sizes.
   Middling,
   /// Any integers, and floats of either sign.
   Wild,

@@ -293,9 +293,12 @@ string inputs::makeControlShader(const Reflection &tested, unsigned vertices) {
       string value = w.load(input, i, anyPatch, own);
       w.store(w.address("Output", variable, i), value);
     }
-  // Uneven, so that u and v are not alike, and powers of two, so that most
-  // coordinates are exact.
-  for (auto [i, level] : llvm::enumerate(std::array{2, 4, 1, 2, 2, 4}))
+  // Uneven, so that u and v are not alike, and such that no segment is
+  // fractional.
+  std::array levels = tested.info.spacing == nir::TessSpacing::FractionalOdd
+                          ? std::array{3, 5, 1, 3, 3, 5}
+                          : std::array{2, 4, 2, 2, 2, 4};
+  for (auto [i, level] : llvm::enumerate(levels))
     w.store(w.address("Output", makeLevels(i < 4), i % 4),
             w.constant(level, Slot::Float));
   w.body += "OpBranch %end\n%end = OpLabel\n";

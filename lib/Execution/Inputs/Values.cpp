@@ -54,7 +54,7 @@ struct Plan {
 /// strides of 1 each invocation has an element to itself. The large values are
 /// for kernels that work in whole tiles or quantized blocks.
 static constexpr Plan plans[] = {{1, 4, 0, false, Style::Packed, {2, 1, 1}},
-                                 {1, 1, 45, false, Style::Packed, {1, 1, 1}},
+                                 {1, 1, 45, false, Style::Small, {1, 1, 1}},
                                  {3, 23, 0, false, Style::Middling, {1, 1, 1}},
                                  {4, 4, 0, true, Style::Small, {1, 1, 1}},
                                  {0, 1, 0, true, Style::Wild, {1, 1, 1}},
@@ -175,6 +175,9 @@ uint64_t inputs::chooseSize(const Block &block) {
   };
   llvm::for_each(llvm::make_first_range(block.fields), cover);
   llvm::for_each(llvm::make_first_range(block.addresses), cover);
+  // Few drivers bind more of one than this, whatever the shader declares.
+  if (block.isUniform)
+    size = std::min<uint64_t>(size, 64 << 10);
   return llvm::alignTo(size, 16);
 }
 
@@ -220,6 +223,9 @@ void inputs::fillBlock(llvm::MutableArrayRef<uint8_t> bytes,
     bool isParam = isParameter(block, field);
     if (isParam && trial.seeksLandmarks && !landmarks.empty() && choice >> 63)
       return pickLandmark(field, landmarks, numbers.next());
+    // Such a float may be the size of an image.
+    if (field.isFloat && isParam && style == Style::Middling)
+      return encode(float(numbers.getInteger(style)), field.bytes);
     if (field.isFloat)
       return encode(numbers.getFloat(style), field.bytes);
     if (isParam && trial.bound && compared.isBound)
