@@ -61,7 +61,8 @@ Wave::Cells Wave::at(Value value) {
 std::string Wave::describe(Operation *op, const Twine &message) const {
   std::string text;
   llvm::raw_string_ostream os(text);
-  if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
+  if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
+      place && place.getLine())
     os << place.getFilename().getValue() << ':' << place.getLine() << ": ";
   os << op->getName() << " in the " << stringifyStage(info.stage) << " shader "
      << message;

@@ -257,7 +257,7 @@ static Outcome compare(const Request &request, Subject subject,
   return Comparison(request, **scene, size, isDriver).run(importer);
 }
 
-Outcome run::checkShader(const Request &request) {
+static Outcome check(const Request &request) {
   // No pass of the user's may touch the reference.
   const CompilerOptions &options = request.settings.compiler;
   auto importer =
@@ -284,5 +284,18 @@ Outcome run::checkShader(const Request &request) {
       return narrow;
   if (request.usesVulkan && outcome.kind == Outcome::Agrees)
     return compare(request, std::move(*subject), **importer, /*isDriver=*/true);
+  return outcome;
+}
+
+Outcome run::checkShader(const Request &request) {
+  Outcome outcome = check(request);
+  // A run's messages start with a line of the script, which nobody has seen.
+  StringRef rest = outcome.message;
+  unsigned line = 0;
+  if ((outcome.kind == Outcome::Differs ||
+       outcome.kind == Outcome::NotCompared) &&
+      rest.consume_front(request.shader.name + ":") &&
+      !rest.consumeInteger(10, line) && rest.consume_front(": "))
+    outcome.message = rest.str();
   return outcome;
 }
