@@ -146,7 +146,8 @@ TEST(Estimate, HoldsEveryValueOfAnIntegerOp) {
       Estimate x[2];
       uint64_t members[2];
       for (unsigned i = 0; i != 2; ++i) {
-        uint8_t first = random() >> random() % 32, mask = random() & random();
+        uint8_t first = random() >> random() % 32, mask = random();
+        mask &= random();
         int lo = int8_t(first), hi = std::min<int>(lo + random() % 4, 127);
         bool isRange = random() % 2;
         x[i] = isRange ? Estimate::between(first, I8, {double(lo), double(hi)})

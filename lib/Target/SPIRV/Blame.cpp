@@ -48,8 +48,9 @@ std::string ir3::spirv::blameSpecialization(Binary &binary, Instruction inst) {
   };
   follow(inst);
   std::map<uint32_t, StringRef> constants;
-  for (size_t next = 0; next < reached.size(); ++next) {
-    Id id = reached[next];
+  // The list grows on the way.
+  for (size_t next = 0; next < reached.size();) {
+    Id id = reached[next++];
     if (auto specId = binary.getDecorations(id).get(Decoration::SpecId))
       constants[*specId] = binary.getDebugName(id);
     if (Instruction definition = binary.getDefinition(id))
