@@ -310,6 +310,17 @@ TEST(Reference, BoundsSamplesAtDoubtfulCoordinates) {
             "1 agreed");
 }
 
+TEST(Reference, LetsADriverLoseTheSignOfAPassedZero) {
+  std::string passed = compute("f[0] = 0;");
+  std::string kept = compute("f[0] = 0; precise float p = x[1] * x[2];"
+                             "f[1] = p;");
+  ReferenceOptions driver{.isOtherDevice = true};
+  EXPECT_EQ(Check(passed, driver).with(0, -0.0F).count(), "1 agreed");
+  EXPECT_EQ(Check(passed).with(0, -0.0F).count(), "1 different");
+  EXPECT_EQ(Check(kept, driver).with(0, -0.0F).count(),
+            "1 agreed, 1 different");
+}
+
 TEST(Reference, BoundsSamplesOfACube) {
   // The face +z holds 16 to 19, and its centre is their mean.
   Check check(compute("mediump float k = edge; mediump float s = 4 * k - 4;"

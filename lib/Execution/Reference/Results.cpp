@@ -44,9 +44,13 @@ static void countApart(Doubt doubt, Verdict &verdict) {
 }
 
 /// Compares one value with the one at `offset` of the other run.
-static void judge(const Stored &stored, const amber::Buffer &buffer,
-                  ArrayRef<uint8_t> bytes, uint64_t offset, Verdict &verdict) {
-  const Estimate &value = stored.value;
+static void judge(const Tracking &tracking, const Stored &stored,
+                  const amber::Buffer &buffer, ArrayRef<uint8_t> bytes,
+                  uint64_t offset, Verdict &verdict) {
+  Estimate value = stored.value;
+  // A driver may lose the sign even of a zero that the shader only passes on.
+  value.hasEitherZero |= value.isFloat() && tracking.options.isOtherDevice &&
+                         !tracking.keepsSignedZeros;
   uint64_t actual = readBits(bytes, offset, value);
   if (value.admits(actual)) {
     if (stored.op && value.isUseful())
@@ -131,7 +135,8 @@ void Results::compareVertices(ArrayRef<uint8_t> actual,
   if (actual.size() < vertexHeaderSize)
     return;
   uint32_t count = read32le(tracking.runner.getContents(buffer).data());
-  judge({Estimate::exact(count, ScalarType::I32)}, buffer, actual, 0, verdict);
+  judge(tracking, {Estimate::exact(count, ScalarType::I32)}, buffer, actual, 0,
+        verdict);
 
   bool isAnyOrder = tracking.options.isOtherDevice &&
                     tracking.domain != ir3::TessDomain::None;
@@ -152,7 +157,7 @@ void Results::compareVertices(ArrayRef<uint8_t> actual,
         std::tie(fewest, offset) = std::pair(misses, other);
     }
     for (const Stored &word : words)
-      judge(word, buffer, actual, offset + 4 * word.offset, verdict);
+      judge(tracking, word, buffer, actual, offset + 4 * word.offset, verdict);
   });
 }
 
@@ -174,7 +179,8 @@ void Results::compareBuffer(const amber::Buffer &buffer,
       bool isWord = done % 4 == 0 && done + 4 <= end;
       Estimate like{.type = isWord ? ScalarType::I32 : ScalarType::I8};
       if (!region.isOpen(done, like.getNumBytes()))
-        judge({Estimate::exact(readBits(expected, done, like), like.type)},
+        judge(tracking,
+              {Estimate::exact(readBits(expected, done, like), like.type)},
               buffer, actual, done, verdict);
       else if (readBits(expected, done, like) != readBits(actual, done, like))
         ++verdict.unstable;
@@ -183,7 +189,7 @@ void Results::compareBuffer(const amber::Buffer &buffer,
   };
   region.forEachStored([&](const Stored &stored) {
     compareUnwritten(stored.offset);
-    judge(stored, buffer, actual, stored.offset, verdict);
+    judge(tracking, stored, buffer, actual, stored.offset, verdict);
     done = stored.offset + stored.value.getNumBytes();
   });
   compareUnwritten(expected.size());

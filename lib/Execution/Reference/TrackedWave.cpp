@@ -29,6 +29,10 @@ TrackedWave::TrackedWave(ModuleOp module, Tracking &tracking)
   module.walk([&](Operation *op) {
     if (isTested && isInstruction(op))
       opNumbers.try_emplace(op, opNumbers.size());
+    auto alu = dyn_cast<AluOp>(op);
+    tracking.keepsSignedZeros |=
+        !permits(alu ? alu.getFlags() : AluFlags::None, info.floatControls,
+                 Permission::NoSignedZero);
     if (isa<DemoteOp, TerminateOp>(op))
       depthOp = op;
     if (auto store = dyn_cast<StoreOutputOp>(op)) {

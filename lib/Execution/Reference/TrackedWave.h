@@ -61,6 +61,8 @@ struct Tracking {
   std::string misbehavior;
   bool isCutShort = false;
   bool actsOnUndefined = false;
+  /// Some stage, or some op of one, asks for the signs of its zeros.
+  bool keepsSignedZeros = false;
   /// Why other vertices might leave the last stage, or other pixels be covered.
   Doubt vertexDoubt = Doubt::None;
   bool isCoverageOpen = false;
