@@ -31,6 +31,12 @@ struct Dump {
   const Buffer *buffer;
   StringRef path;
 };
+
+/// What a job gathers as it runs.
+struct Reports {
+  exec::Counts counts;
+  HeatMaps heatMaps;
+};
 } // namespace
 
 static cl::OptionCategory &category = getToolCategory();
@@ -155,7 +161,11 @@ static Error checkSharedFlags(const CompilerFlags &flags) {
   llvm_unreachable("unknown level");
 }
 
-static Error readFlags(Job &job, const CompilerFlags &flags) {
+static Error readFlags(Job &job, const CompilerFlags &flags, Reports &reports) {
+  job.simulator.counts = &reports.counts;
+  if (!heatMap.empty())
+    job.heatMaps = &reports.heatMaps;
+
   job.frontEnd.targetEnv =
       targetEnv.empty() ? job.script.getDefaultTargetEnv() : targetEnv;
   job.frontEnd.lineInfo = debugInfo || !heatMap.empty();
@@ -248,12 +258,8 @@ static Error runOnGeneratedInputs(const CompilerFlags &flags,
 
   Script none;
   Job job{none};
-  exec::Counts counts;
-  job.simulator.counts = &counts;
-  HeatMaps heatMaps;
-  if (!heatMap.empty())
-    job.heatMaps = &heatMaps;
-  if (Error error = readFlags(job, flags))
+  Reports reports;
+  if (Error error = readFlags(job, flags, reports))
     return error;
   job.frontEnd.lineInfo = true;
   if (targetEnv.empty())
@@ -281,12 +287,8 @@ static Error runAsAsked(const CompilerFlags &flags,
       return error;
 
   Job job{*script};
-  exec::Counts counts;
-  job.simulator.counts = &counts;
-  HeatMaps heatMaps;
-  if (!heatMap.empty())
-    job.heatMaps = &heatMaps;
-  if (Error error = readFlags(job, flags))
+  Reports reports;
+  if (Error error = readFlags(job, flags, reports))
     return error;
   Expected<std::vector<Dump>> wanted = getDumps(*script);
   if (!wanted)

@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Conversion/SPIRVToNIR/Serialize.h"
 #include "Support/Files.h"
 #include "Support/MLIRSource.h"
 #include "Support/Nesting.h"
@@ -20,7 +21,6 @@
 #include "mlir/InitAllPasses.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Target/SPIRV/Serialization.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 
@@ -151,20 +151,6 @@ static FailureOr<spirv::ModuleOp> chooseModule(ModuleOp module) {
   return error;
 }
 
-/// The serializer writes source lines only if the module has this extension.
-static LogicalResult serializeWithLines(spirv::ModuleOp source,
-                                        SmallVectorImpl<uint32_t> &words) {
-  spirv::VerCapExtAttr declared = source.getVceTripleAttr();
-  if (!declared)
-    return emitError(source.getLoc(), "the module has no #spirv.vce");
-  auto extensions = llvm::to_vector(declared.getExtensions());
-  extensions.push_back(spirv::Extension::SPV_KHR_non_semantic_info);
-  source.setVceTripleAttr(spirv::VerCapExtAttr::get(
-      declared.getVersion(), llvm::to_vector(declared.getCapabilities()),
-      extensions, source.getContext()));
-  return spirv::serialize(source, words, {.emitDebugInfo = true});
-}
-
 static llvm::Error translate() {
   std::string name =
       displayName.empty() ? ir3::getDisplayName(input).str() : displayName;
@@ -201,7 +187,7 @@ static llvm::Error translate() {
   if (module && succeeded(convertToSPIRV(*module)))
     source = chooseModule(*module);
   SmallVector<uint32_t, 0> words;
-  if (failed(source) || failed(serializeWithLines(*source, words)))
+  if (failed(source) || failed(ir3::serializeWithLines(*source, words)))
     return llvm::createStringError(
         problem.empty() ? name + ": the conversion to SPIR-V failed" : problem);
   return ir3::writeFile(

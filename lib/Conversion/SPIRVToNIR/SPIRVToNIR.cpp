@@ -11,12 +11,12 @@
 
 #include "Conversion/SPIRVToNIR/Passes.h"
 
+#include "Conversion/SPIRVToNIR/Serialize.h"
 #include "Dialect/NIR/IR/Dialect.h"
 #include "Target/SPIRV/Import.h"
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
-#include "mlir/Target/SPIRV/Serialization.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_CONVERTSPIRVTONIR
@@ -62,21 +62,6 @@ spirv::EntryPointOp ConvertSPIRVToNIR::findEntryPoint(ModuleOp module) {
   return nullptr;
 }
 
-/// The serializer writes source lines only if the module has this extension.
-static LogicalResult serializeWithLines(spirv::ModuleOp source,
-                                        SmallVectorImpl<uint32_t> &words) {
-  spirv::VerCapExtAttr declared = source.getVceTripleAttr();
-  auto extensions = llvm::to_vector(declared.getExtensions());
-  extensions.push_back(spirv::Extension::SPV_KHR_non_semantic_info);
-  source.setVceTripleAttr(spirv::VerCapExtAttr::get(
-      declared.getVersion(), llvm::to_vector(declared.getCapabilities()),
-      extensions, source.getContext()));
-  LogicalResult result =
-      spirv::serialize(source, words, {.emitDebugInfo = true});
-  source.setVceTripleAttr(declared);
-  return result;
-}
-
 LogicalResult ConvertSPIRVToNIR::convert(ModuleOp module) {
   spirv::EntryPointOp entryPoint = findEntryPoint(module);
   if (!entryPoint)
@@ -100,7 +85,7 @@ LogicalResult ConvertSPIRVToNIR::convert(ModuleOp module) {
   }
 
   SmallVector<uint32_t, 0> words;
-  if (failed(serializeWithLines(source, words)))
+  if (failed(ir3::serializeWithLines(source, words)))
     return failure();
   OwningOpRef<ModuleOp> shader = ir3::spirv::importSPIRV(
       ArrayRef(reinterpret_cast<const uint8_t *>(words.data()),

@@ -135,8 +135,8 @@ Error Interpreter::dispatch(const Resources &resources,
   return Error::success();
 }
 
-/// Either tessellation stage may declare each mode.
-static void mergeModes(TessellationInfo &modes, const nir::ShaderInfo &info) {
+void ir3::exec::mergeModes(TessellationInfo &modes,
+                           const nir::ShaderInfo &info) {
   if (info.getTessDomain() != ir3::TessDomain::None)
     modes.domain = info.getTessDomain();
   if (info.spacing == nir::TessSpacing::FractionalEven)

@@ -10,6 +10,16 @@ using namespace mlir;
 using namespace nir;
 using ir3::exec::Wave;
 
+void ir3::exec::forEachGroup(ArrayRef<uint32_t> lanes, uint32_t size,
+                             function_ref<void(ArrayRef<uint32_t>)> visit) {
+  while (!lanes.empty()) {
+    ArrayRef<uint32_t> group = lanes.take_while(
+        [&](uint32_t lane) { return (lane ^ lanes[0]) < size; });
+    visit(group);
+    lanes = lanes.drop_front(group.size());
+  }
+}
+
 void Wave::executeDerivative(DerivativeOp op) {
   using enum DerivativeKind;
   DerivativeKind kind = op.getKind();
@@ -66,10 +76,7 @@ void Wave::executeScan(ScanOp op, ArrayRef<uint32_t> lanes) {
   AluSignature combine{getCombiner(op.getReduction()), input.type, input.type,
                        AluFlags::None, info.floatControls};
   uint32_t size = op.getClusterSize() ? op.getClusterSize() : subgroupSize;
-  while (!lanes.empty()) {
-    ArrayRef<uint32_t> cluster = lanes.take_while(
-        [&](uint32_t lane) { return (lane ^ lanes[0]) < size; });
-    lanes = lanes.drop_front(cluster.size());
+  forEachGroup(lanes, size, [&](ArrayRef<uint32_t> cluster) {
     for (unsigned i = 0; i != input.numElements; ++i) {
       uint64_t total = getIdentity(op.getReduction(), input.type);
       for (unsigned lane : cluster) {
@@ -81,7 +88,7 @@ void Wave::executeScan(ScanOp op, ArrayRef<uint32_t> lanes) {
         for (unsigned lane : cluster)
           result(lane, i) = total;
     }
-  }
+  });
 }
 
 void Wave::executeSubgroupOp(Operation *op, ArrayRef<uint32_t> lanes) {

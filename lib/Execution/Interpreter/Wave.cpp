@@ -286,13 +286,9 @@ void Wave::execute(Operation *op) {
   case ReadWhere:
   case Shuffle:
   case Scan:
-    for (ArrayRef<uint32_t> rest = active; !rest.empty();) {
-      ArrayRef<uint32_t> lanes = rest.take_while(
-          [&](uint32_t lane) { return (lane ^ rest[0]) < subgroupSize; });
+    return forEachGroup(active, subgroupSize, [&](ArrayRef<uint32_t> lanes) {
       executeSubgroupOp(op, lanes);
-      rest = rest.drop_front(lanes.size());
-    }
-    return;
+    });
 
   default:
     if (isa<AluOp>(op))

@@ -85,6 +85,13 @@ unsigned getNumCoords(nir::Dim dim);
 uint32_t getSourceLane(nir::ShuffleKind kind, uint32_t lane, uint32_t amount,
                        uint32_t cluster);
 
+/// Visits the ascending `lanes` in aligned groups of `size`, a power of two.
+void forEachGroup(llvm::ArrayRef<uint32_t> lanes, uint32_t size,
+                  llvm::function_ref<void(llvm::ArrayRef<uint32_t>)> visit);
+
+/// Either tessellation stage may declare each mode.
+void mergeModes(TessellationInfo &modes, const nir::ShaderInfo &info);
+
 /// `TrackedWave` derives from this, and takes over op by op.
 class Wave {
 public:

@@ -139,7 +139,7 @@ void Results::compareVertices(ArrayRef<uint8_t> actual,
         verdict);
 
   bool isAnyOrder = tracking.options.isOtherDevice &&
-                    tracking.domain != ir3::TessDomain::None;
+                    tracking.tessellation.domain != ir3::TessDomain::None;
   // Another order would have left other vertices out.
   if (isAnyOrder && vertexHeaderSize + count * size > actual.size()) {
     verdict.unstable += numComparable;

@@ -140,7 +140,7 @@ Estimate TrackedWave::estimateInput(LoadInputOp op, unsigned lane,
   if (invocation.attributes)
     return Estimate::exact(readInput(op, lane, element), ScalarType::I32);
   if (isPerPatch(op) && op.getBuiltin() != Builtin::None &&
-      !llvm::is_contained(getLevelWords(tracking.domain), word))
+      !llvm::is_contained(getLevelWords(tracking.tessellation.domain), word))
     return Estimate::any(readInput(op, lane, element), ScalarType::I32,
                          Doubt::Undefined);
   if (isPerPatch(op) && invocation.patch)
@@ -350,15 +350,16 @@ void TrackedWave::trackStageOp(Operation *op) {
 
 /// Levels that are in doubt move the points of a patch, or change their number.
 void TrackedWave::finishPatch(const Vertex &patch) {
-  bool isFractional = tracking.spacing != ir3::TessSpacing::Equal;
+  bool isFractional = tracking.tessellation.spacing != ir3::TessSpacing::Equal;
   // A device puts those where it likes.
   auto hasShortSegments = [&](const Estimate &level) {
-    bool isOdd = tracking.spacing == ir3::TessSpacing::FractionalOdd;
+    bool isOdd =
+        tracking.tessellation.spacing == ir3::TessSpacing::FractionalOdd;
     return level.range.hi > 2 - isOdd &&
            !(level.isExact() && std::fmod(level.range.lo, 2) == isOdd);
   };
   Doubt doubt = Doubt::None;
-  for (unsigned word : getLevelWords(tracking.domain)) {
+  for (unsigned word : getLevelWords(tracking.tessellation.domain)) {
     Estimate level = readVertex(patch, word).bitcast(ScalarType::F32);
     // Such a level discards the patch, whatever the others are.
     if (word / 4 == outerLevelsSlot && level.range.hi <= 0)

@@ -90,10 +90,7 @@ void TrackedWave::trackScan(ScanOp op, ArrayRef<uint32_t> members) {
   Cells input = at(op.getInput()), result = at(op.getResult());
   AluRule combine{{getCombiner(op.getReduction()), input.type, input.type}};
   uint32_t size = op.getClusterSize() ? op.getClusterSize() : subgroupSize;
-  while (!members.empty()) {
-    ArrayRef<uint32_t> cluster = members.take_while(
-        [&](uint32_t lane) { return (lane ^ members[0]) < size; });
-    members = members.drop_front(cluster.size());
+  forEachGroup(members, size, [&](ArrayRef<uint32_t> cluster) {
     for (unsigned i = 0; i != input.numElements; ++i) {
       Estimate total = Estimate::exact(
           getIdentity(op.getReduction(), input.type), input.type);
@@ -108,7 +105,7 @@ void TrackedWave::trackScan(ScanOp op, ArrayRef<uint32_t> members) {
         for (unsigned lane : cluster)
           set(result, lane, i, total);
     }
-  }
+  });
 }
 
 void TrackedWave::trackSubgroupOp(Operation *op, ArrayRef<uint32_t> members) {

@@ -42,12 +42,7 @@ TrackedWave::TrackedWave(ModuleOp module, Tracking &tracking)
   });
   if (isTested)
     tracking.reached.resize(opNumbers.size());
-  if (info.getTessDomain() != ir3::TessDomain::None)
-    tracking.domain = info.getTessDomain();
-  if (info.spacing == nir::TessSpacing::FractionalEven)
-    tracking.spacing = ir3::TessSpacing::FractionalEven;
-  if (info.spacing == nir::TessSpacing::FractionalOdd)
-    tracking.spacing = ir3::TessSpacing::FractionalOdd;
+  mergeModes(tracking.tessellation, info);
 }
 
 llvm::Error TrackedWave::run(const Launch &newLaunch,
@@ -487,13 +482,9 @@ void TrackedWave::execute(Operation *op) {
   case ReadWhere:
   case Shuffle:
   case Scan:
-    for (ArrayRef<uint32_t> rest = active; !rest.empty();) {
-      ArrayRef<uint32_t> members = rest.take_while(
-          [&](uint32_t lane) { return (lane ^ rest[0]) < subgroupSize; });
+    return forEachGroup(active, subgroupSize, [&](ArrayRef<uint32_t> members) {
       trackSubgroupOp(op, members);
-      rest = rest.drop_front(members.size());
-    }
-    return;
+    });
 
   default:
     if (isa<AluOp>(op))

@@ -68,8 +68,7 @@ struct Tracking {
   bool isCoverageOpen = false;
   /// How far a point of a patch may lie from where our tessellator puts it.
   double domainError = 0;
-  ir3::TessDomain domain = ir3::TessDomain::None;
-  ir3::TessSpacing spacing = ir3::TessSpacing::Equal;
+  TessellationInfo tessellation{.domain = ir3::TessDomain::None};
 
 private:
   size_t lastBuffer = 0;
