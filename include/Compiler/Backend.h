@@ -70,6 +70,8 @@ public:
   /// Steps between inlining and SSA form, which keep in variables what the
   /// hardware does not keep, such as the vertices of a geometry shader.
   virtual void addProtocolSteps(PipelineBuilder &steps) const {}
+  /// Steps on scalar SSA that still has the shape which the shader gave it.
+  virtual void addEarlySteps(PipelineBuilder &steps) const {}
   /// The steps after the shared ones, which leave optimized scalar nir.
   virtual void addSteps(PipelineBuilder &steps) const = 0;
   /// What a step `reaches`, if the module's ops show it; or nothing.

@@ -351,6 +351,32 @@ def ReassociatePass : Nir_Pass<"nir-reassociate"> {
   }];
 }
 
+def RegroupMatricesPass : Nir_Pass<"nir-regroup-matrices"> {
+  let summary = "Multiply a vector by each matrix in turn";
+  let description = [{
+    `(A * B) * v` becomes `A * (B * v)`, and `v * (A * B)` becomes
+    `(v * A) * B`, where that leaves fewer products. It is for GPUs that cannot
+    compute `A * B` once for a draw. Leaves alone what is exact, invariant or
+    relaxed, and a product of matrices that a loop does not repeat.
+
+    ```mlir
+    // p0 = a0 * b00 + a1 * b10, p1 = a0 * b01 + a1 * b11
+    %x = nir.fmul %p0, %v0 : f32
+    %y = nir.fmul %p1, %v1 : f32
+    %r = nir.fadd %x, %y : f32
+    ```
+
+    and the other row, which has the same `w0` and `w1`, become
+
+    ```mlir
+    // w0 = b00 * v0 + b01 * v1, w1 = b10 * v0 + b11 * v1
+    %x = nir.fmul %a0, %w0 : f32
+    %y = nir.fmul %a1, %w1 : f32
+    %r = nir.fadd %x, %y : f32
+    ```
+  }];
+}
+
 def ShortenSumsPass : Nir_Pass<"nir-shorten-sums"> {
   let summary = "Add the terms of a long sum in pairs";
   let description = [{

@@ -16,6 +16,7 @@ ir3_add_library(IR3NIRTransforms
   PropagateInvariant.cpp
   Reassociate.cpp
   ReduceStrength.cpp
+  RegroupMatrices.cpp
   RotateLoops.cpp
   SharedState.cpp
   ShortenSums.cpp
