@@ -3,6 +3,7 @@
 #include "ISA/Program.h"
 
 #include "ISA/Assembly.h"
+#include "RecordJSON.h"
 #include "Support/Nesting.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -75,17 +76,6 @@ json::Value adreno::toJSON(const Program &program) {
   return object;
 }
 
-static Error checkVersion(const json::Object &object) {
-  std::optional<int64_t> version = object.getInteger("version");
-  if (!version || *version < 1)
-    return createStringError("expected a positive integer at version");
-  if (*version > Program::formatVersion)
-    return createStringError("version " + Twine(*version) +
-                             " is newer than this build reads (" +
-                             Twine(Program::formatVersion) + ")");
-  return Error::success();
-}
-
 static Error readCode(const json::Object &object, const GPU &gpu,
                       std::vector<uint64_t> &code) {
   const json::Array *words = object.getArray("code");
@@ -105,15 +95,11 @@ static Error readCode(const json::Object &object, const GPU &gpu,
     return Error::success();
   }
 
-  std::string text;
-  for (auto [index, line] : enumerate(*lines)) {
-    if (!line.getAsString())
-      return createStringError("expected a string at assembly[" + Twine(index) +
-                               "]");
-    text += line.getAsString()->str() + '\n';
-  }
+  Expected<std::string> text = ir3::record::joinLines(*lines, "assembly");
+  if (!text)
+    return text.takeError();
   Expected<AssembledCode> assembled =
-      assemble(text, gpu.generation, "assembly");
+      assemble(*text, gpu.generation, "assembly");
   if (!assembled)
     return assembled.takeError();
   code = std::move(assembled->words);
@@ -135,7 +121,7 @@ static Error readFields(const json::Value &json, Program &program) {
   const json::Object *object = json.getAsObject();
   if (!object)
     return createStringError("expected an object");
-  if (Error error = checkVersion(*object))
+  if (Error error = ir3::record::checkVersion(*object, Program::formatVersion))
     return error;
 
   std::optional<StringRef> gpuName = object->getString("gpu");
@@ -148,12 +134,8 @@ static Error readFields(const json::Value &json, Program &program) {
   if (Error error = readCode(*object, *gpu, program.code))
     return error;
 
-  const json::Value *abi = object->get("abi");
-  if (!abi)
-    return createStringError("expected an object at abi");
-  json::Path::Root root("abi");
-  if (!fromJSON(*abi, program.info, root))
-    return root.getError();
+  if (Error error = ir3::record::readRecord(*object, program.info))
+    return error;
 
   if (const json::Value *stats = object->get("stats"))
     if (Error error = readStats(*stats, program.stats))

@@ -11,6 +11,7 @@
 #define IR3_EXECUTION_SIMULATOR_SIMULATOR_H
 
 #include "Execution/Device/Executor.h"
+#include "Execution/Simulator/Options.h"
 #include "ISA/Program.h"
 
 #include <memory>
@@ -34,30 +35,6 @@ struct Counts {
 };
 
 llvm::json::Value toJSON(const Counts &counts);
-
-struct TraceOptions {
-  /// Null for no trace.
-  llvm::raw_ostream *stream = nullptr;
-  /// Which invocation of each stage to follow in each draw or dispatch. They
-  /// are numbered in order of launch, leaving out helper lanes.
-  uint64_t lane = 0;
-};
-
-struct SimulatorOptions {
-  /// The most instructions that one workgroup, or one wave of a draw, may run.
-  uint64_t stepLimit = 10'000'000;
-  /// Whether the driver has storage descriptors count 16-bit elements, on a GPU
-  /// that can.
-  bool storage16Bit = true;
-  TraceOptions trace;
-  /// Added to, if not null.
-  Counts *counts = nullptr;
-  /// If set, is told the index of each instruction that a wave issues.
-  std::function<void(adreno::Stage, unsigned)> onInstruction;
-  /// If set, is asked when an undefined value has an effect. That is no fault
-  /// if the shader's source does the same on these inputs.
-  std::function<bool()> isUndefinedExpected;
-};
 
 /// `stages` is a compute shader or the shaders of a graphics pipeline, in any
 /// order. Fails if their code does not fit what their ABI records declare.

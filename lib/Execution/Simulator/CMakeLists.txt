@@ -1,3 +1,5 @@
+ir3_add_library(IR3SimulatorCore Core/Wave.cpp PCH LLVM LINK IR3Device)
+
 ir3_add_library(IR3Simulator
   Binning.cpp
   Compute.cpp
@@ -22,4 +24,4 @@ ir3_add_library(IR3Simulator
   WaveOperands.cpp
 
   PCH LLVM
-  LINK IR3Device IR3ISA)
+  LINK IR3ISA IR3SimulatorCore)

@@ -1,10 +1,4 @@
 //===- Compute.cpp - Run the workgroups of a dispatch ---------------------===//
-//
-// Workgroups run one after another. The waves of one take turns, in slices long
-// enough that code which lacks a barrier goes wrong, yet finite so that a wave
-// may spin on a flag that another will set.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Compute.h"
 
@@ -15,9 +9,6 @@ using namespace ir3::exec;
 using namespace ir3::exec::sim;
 using namespace llvm;
 
-using Extent = std::array<uint32_t, 3>;
-
-static constexpr uint64_t timeSlice = 4096;
 /// Mesa 24.3 relies on workgroup memory being given out in units of this size.
 static constexpr uint64_t workgroupMemoryUnit = 1024;
 
@@ -30,12 +21,6 @@ static DriverValues getDriverValues(const ProgramInfo &info, Extent groupCount,
   params[driver_param::computeSubgroupSize] = info.waveSize;
   params[driver_param::subgroupSizeLog2] = Log2_32(info.waveSize);
   return {params};
-}
-
-static uint32_t getCoordinate(uint64_t index, Extent extent, unsigned axis) {
-  for (unsigned lower = 0; lower < axis; ++lower)
-    index /= extent[lower];
-  return index % extent[axis];
 }
 
 /// The local id of each lane of a workgroup, in the order of their launch.
@@ -60,36 +45,16 @@ static std::vector<Extent> getLocalIds(const Shader &shader, Extent size,
   return ids;
 }
 
-static Error runWorkgroup(ArrayRef<std::unique_ptr<Wave>> waves) {
-  auto anyWave = [&](Wave::Status status) {
-    return any_of(
-        waves, [&](const auto &wave) { return wave->getStatus() == status; });
-  };
-  uint64_t steps = 0;
-  do {
-    for (const auto &wave : waves)
-      wave->leaveBarrier();
-    while (anyWave(Wave::Status::Running))
-      for (const auto &wave : waves)
-        if (Error error = wave->run(steps, timeSlice))
-          return error;
-  } while (anyWave(Wave::Status::AtBarrier));
-  return Error::success();
-}
-
 Error sim::runDispatch(const Shader &shader, const Resources &resources,
                        Extent groupCount, const SimulatorOptions &options) {
   const ProgramInfo &info = shader.info;
-  Extent size = info.compute.workgroupSize;
-  if (info.compute.variableWorkgroupSize || resources.workgroupSize[0])
-    if (Error error =
-            resources
-                .getWorkgroupSize(info.compute.variableWorkgroupSize ? Extent()
-                                                                     : size)
-                .moveInto(size))
-      return error;
-  uint64_t invocations = SaturatingMultiply<uint64_t>(
-      uint64_t(size[0]) * size[1], uint64_t(size[2]));
+  Extent size;
+  if (Error error =
+          getWorkgroupSize(info.compute.workgroupSize,
+                           info.compute.variableWorkgroupSize, resources)
+              .moveInto(size))
+    return error;
+  uint64_t invocations = getVolume(size);
   if (!invocations ||
       invocations > uint64_t(shader.gpu.maxWaves) * info.waveSize)
     return shader.makeError(std::nullopt, "a core cannot hold a workgroup of " +
@@ -101,8 +66,11 @@ Error sim::runDispatch(const Shader &shader, const Resources &resources,
   state.localMemory = &workgroupMemory;
   std::vector<std::unique_ptr<Wave>> waves(
       divideCeil(invocations, info.waveSize));
-  for (std::unique_ptr<Wave> &wave : waves)
+  std::vector<WaveBase *> workgroup;
+  for (std::unique_ptr<Wave> &wave : waves) {
     wave = std::make_unique<Wave>(options);
+    workgroup.push_back(wave.get());
+  }
   if (Error error = waves.front()->runEarlyPreamble(state))
     return error;
 
@@ -125,7 +93,7 @@ Error sim::runDispatch(const Shader &shader, const Resources &resources,
         return getCoordinate(group, groupCount, axis);
       });
     }
-    if (Error error = runWorkgroup(waves))
+    if (Error error = runWorkgroup(workgroup))
       return error;
   }
   return Error::success();

@@ -10,47 +10,12 @@
 #include "Float.h"
 #include "Semantics.h"
 
-#include <cstring>
-
 using namespace adreno;
 using namespace ir3::exec;
 using namespace ir3::exec::sim;
 using namespace llvm;
 
 namespace {
-
-/// The bytes that one lane addresses.
-struct Place {
-  uint8_t *data = nullptr;
-  /// Fewer than the access needs if it runs past the end of a descriptor.
-  uint64_t size = 0;
-  /// A flag for each byte, in memory that may hold undefined values.
-  uint8_t *isDefined = nullptr;
-  /// The script may see what is stored here.
-  bool isVisible = true;
-
-  bool holds(unsigned index, unsigned bytes) const {
-    return (index + 1) * bytes <= size;
-  }
-  bool hasValue(unsigned index, unsigned bytes) const {
-    return !isDefined ||
-           !is_contained(ArrayRef(isDefined + index * bytes, bytes), 0);
-  }
-  uint64_t load(unsigned index, unsigned bytes) const {
-    uint64_t bits = 0;
-    if (holds(index, bytes))
-      std::memcpy(&bits, data + index * bytes, bytes);
-    return bits;
-  }
-  void store(unsigned index, unsigned bytes, uint64_t bits,
-             bool defined) const {
-    if (!holds(index, bytes))
-      return;
-    std::memcpy(data + index * bytes, &bits, bytes);
-    if (isDefined)
-      std::fill_n(isDefined + index * bytes, bytes, defined);
-  }
-};
 
 struct Places {
   std::array<Place, maxLanes> lanes;
@@ -59,9 +24,6 @@ struct Places {
 };
 
 } // namespace
-
-static constexpr char unwrittenMemory[] =
-    "loads memory that holds no defined value";
 
 static bool isAtomic(const Instruction &instruction) {
   return instruction.info().atomic != AtomicOp::None;

@@ -8,6 +8,7 @@
 #ifndef IR3_LIB_EXECUTION_SIMULATOR_STAGESTATE_H
 #define IR3_LIB_EXECUTION_SIMULATOR_STAGESTATE_H
 
+#include "Core/Memory.h"
 #include "Execution/Device/Resources.h"
 #include "Shader.h"
 #include "llvm/ADT/DenseMap.h"
@@ -15,6 +16,8 @@
 #include <map>
 
 namespace ir3::exec::sim {
+
+using core::TrackedMemory;
 
 /// What one 64-byte slot of a descriptor set holds.
 struct Slot {
@@ -26,17 +29,6 @@ struct Slot {
   BufferRange buffer;
   const ImageView *image = nullptr;
   const exec::Sampler *sampler = nullptr;
-};
-
-/// Memory that knows which of its bytes hold defined values.
-struct TrackedMemory {
-  void reset(size_t size) {
-    bytes.resize(size);
-    isDefined.assign(size, false);
-  }
-
-  std::vector<uint8_t> bytes;
-  std::vector<uint8_t> isDefined;
 };
 
 struct Const {

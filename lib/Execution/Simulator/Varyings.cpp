@@ -1,5 +1,6 @@
 //===- Varyings.cpp - A fragment shader's interpolated inputs -------------===//
 
+#include "Core/Varyings.h"
 #include "Float.h"
 #include "Fragment.h"
 #include "Semantics.h"
@@ -51,14 +52,9 @@ uint32_t sim::interpolate(const Wave &wave, const VaryingRoute &route,
   const RasterPrimitive &primitive = *wave.fragment.quads[lane / 4].primitive;
   if (!route.slot)
     return route.isViewIndex ? primitive.view : 0;
-  auto get = [&](unsigned vertex) {
-    return primitive.vertices[vertex]->slots[*route.slot][route.component];
-  };
   if (route.flat)
-    return get(0);
-  double first = asFloat(get(0));
-  return asBits(first + i * (asFloat(get(1)) - first) +
-                j * (asFloat(get(2)) - first));
+    return primitive.vertices[0]->slots[*route.slot][route.component];
+  return interpolateWord(primitive, *route.slot, route.component, i, j);
 }
 
 /// Null, after failing, unless the shader may fetch this location.

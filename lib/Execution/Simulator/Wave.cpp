@@ -77,23 +77,9 @@ Error Wave::run(uint64_t &steps, uint64_t timeSlice) {
     if (steps < options.stepLimit)
       step();
     else
-      fail("still running at the step limit of " + Twine(options.stepLimit) +
-           " instructions");
+      failAtStepLimit();
   }
   return takeError();
-}
-
-Error Wave::runAlone() {
-  constexpr uint64_t timeSlice = 1 << 20;
-  for (uint64_t steps = 0; status != Status::Finished; leaveBarrier())
-    if (Error error = run(steps, timeSlice))
-      return error;
-  return Error::success();
-}
-
-void Wave::leaveBarrier() {
-  if (status == Status::AtBarrier)
-    status = Status::Running;
 }
 
 void Wave::step() {
@@ -197,13 +183,6 @@ void Wave::trace(LaneMask executed) {
   os << '\n';
 }
 
-void Wave::fail(const Twine &message) {
-  if (std::exchange(status, Status::Failed) == Status::Failed)
-    return;
-  failure = message.str();
-  failurePC = pc;
-}
-
 Error Wave::takeError() {
   if (!hasFailed())
     return Error::success();
@@ -212,21 +191,12 @@ Error Wave::takeError() {
 
 bool Wave::requireDefined(const Value &value, LaneMask where,
                           const char *purpose) {
-  if (!(value.undefined & where) ||
-      (options.isUndefinedExpected && options.isUndefinedExpected()))
-    return true;
-  const Origin &origin = value.origin;
-  std::string culprit = origin.instruction == pc
-                            ? "it"
-                            : state->shader.describe(origin.instruction);
-  std::string deed =
-      origin.reason
-          ? origin.reason
-          : "reads " + registerName(origin.operand.value, origin.operand.half) +
-                ", which is unwritten";
-  fail(formatv("the {0} is undefined in lane {1}, because {2} {3}", purpose,
-               firstLane(value.undefined & where), culprit, deed));
-  return false;
+  LaneMask tainted = value.undefined & where;
+  return !tainted || actOnUndefined(value.origin, firstLane(tainted), purpose);
+}
+
+std::string Wave::getRegisterName(const Origin &origin) const {
+  return registerName(origin.reg, origin.half);
 }
 
 void Wave::requireHelpers(HelperLanes needed) {

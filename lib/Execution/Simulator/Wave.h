@@ -5,14 +5,12 @@
 // through `read` and `write`, which is where stale and undefined values are
 // caught.
 //
-// A fault does not unwind. `fail` records the first one, the instruction goes
-// on harmlessly, and `run` then returns it.
-//
 //===----------------------------------------------------------------------===//
 
 #ifndef IR3_LIB_EXECUTION_SIMULATOR_WAVE_H
 #define IR3_LIB_EXECUTION_SIMULATOR_WAVE_H
 
+#include "Core/Wave.h"
 #include "Execution/Simulator/Simulator.h"
 #include "Scoreboard.h"
 #include "StageState.h"
@@ -42,11 +40,9 @@ struct FragmentLanes {
   bool inputEnded = false;
 };
 
-class Wave {
+class Wave final : public WaveBase {
 public:
-  enum class Status : uint8_t { Running, AtBarrier, Finished, Failed };
-
-  explicit Wave(const SimulatorOptions &options) : options(options) {}
+  using WaveBase::WaveBase;
 
   //===--------------------------------------------------------------------===//
   // For the stages.
@@ -74,13 +70,7 @@ public:
   /// Sets a register that the shader must wait for with (sy).
   void deliverPrefetch(Register reg, const Value &value, unsigned latency);
 
-  /// Runs until the wave ends, reaches a barrier or has had about `timeSlice`
-  /// instructions. `steps` counts up to the step limit.
-  llvm::Error run(uint64_t &steps, uint64_t timeSlice);
-  /// Runs a wave that has no others to wait for.
-  llvm::Error runAlone();
-  Status getStatus() const { return status; }
-  void leaveBarrier();
+  llvm::Error run(uint64_t &steps, uint64_t timeSlice) override;
 
   /// A register as the wave left it, with `undefinedBits` where it holds none.
   Value readOutput(adreno::AbiRegister first, unsigned index);
@@ -139,8 +129,6 @@ public:
   bool requireDefined(const Value &value, LaneMask where, const char *purpose);
   /// Fails if a quad that is executing has lost its helper lanes.
   void requireHelpers(adreno::HelperLanes needed);
-  void fail(const llvm::Twine &message);
-  bool hasFailed() const { return status == Status::Failed; }
 
   //===--------------------------------------------------------------------===//
   // Control flow.
@@ -153,7 +141,6 @@ public:
   void endHelpers();
   void enterPreamble(int32_t offsetIfDone);
   void leavePreamble();
-  void waitAtBarrier() { status = Status::AtBarrier; }
   void finish();
   LaneMask getKilledLanes() const { return killed; }
 
@@ -166,6 +153,11 @@ private:
     unsigned pc;
     LaneMask lanes;
   };
+
+  std::string describe(unsigned instruction) const override {
+    return state->shader.describe(instruction);
+  }
+  std::string getRegisterName(const Origin &origin) const override;
 
   void reset(StageState &state, LaneMask lanes);
   void step();
@@ -193,13 +185,9 @@ private:
   void report(const Conflict &conflict, const llvm::Twine &access);
   void checkEarlyPreambleAccess(Register reg);
 
-  const SimulatorOptions &options;
   StageState *state = nullptr;
-  Status status = Status::Finished;
-  std::string failure;
-  unsigned failurePC = 0;
 
-  unsigned pc = 0, nextPC = 0;
+  unsigned nextPC = 0;
   LaneMask launched = 0;
   /// The lanes at `pc`, and those of them that predication lets execute.
   LaneMask active = 0, enabled = 0;

@@ -49,9 +49,8 @@ void Wave::load(Register reg, Value &value, LaneMask where) const {
       // The bits may be those of an earlier wave, which must not show.
       broadcast(value, reg.half ? uint16_t(undefinedBits) : undefinedBits,
                 where & ~(defined[firstUnit] | defined[reg.endUnit() - 1]));
-      value.undefine(missing,
-                     origins[unit].value_or(
-                         Origin{pc, nullptr, Operand::reg(reg.id, reg.half)}));
+      value.undefine(missing, origins[unit].value_or(Origin{
+                                  pc, nullptr, uint16_t(reg.id), reg.half}));
     }
 }
 
