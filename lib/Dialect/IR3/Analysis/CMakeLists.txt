@@ -1,11 +1,12 @@
 ir3_add_library(IR3Analysis
-  FlatRegion.cpp
+  Machine.cpp
   Occupancy.cpp
   Reconvergence.cpp
   Timing.cpp
 
   PCH IR3
   LINK
+  IR3CodeGen
   IR3Dialect
   IR3Target
 )

@@ -23,8 +23,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Assignment.h"
+#include "CodeGen/Assignment.h"
+#include "Dialect/IR3/Analysis/Machine.h"
 #include "Dialect/IR3/Analysis/Occupancy.h"
+#include "Dialect/IR3/IR/Builder.h"
 #include "Dialect/IR3/Prepare/OperandRules.h"
 #include "Dialect/IR3/RegAlloc/Passes.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
@@ -39,6 +41,9 @@ namespace ir3 {
 
 using namespace mlir;
 using namespace ir3;
+using codegen::Assignment;
+using codegen::ConstrainedRegion;
+using codegen::FlatRegion;
 
 /// Whether the vector ALU, writing a general register, would give the same
 /// value.
@@ -101,7 +106,8 @@ namespace {
 class RegionAllocator {
 public:
   RegionAllocator(ShaderOp shader, Region &region, const Target &target)
-      : shader(shader), region(region), target(target), flat(region) {
+      : shader(shader), region(region), target(target),
+        machine(region.getContext()), flat(region, machine) {
     if (&region == &shader.getPreamble())
       for (InputOp input : shader.getBody().front().getOps<InputOp>())
         llvm::append_range(reserved,
@@ -122,20 +128,20 @@ private:
 
   void reserve(Assignment &assignment) {
     for (Register reg : reserved)
-      assignment.reserve(reg);
+      assignment.reserve(toStorage(reg));
   }
 
   LogicalResult allocateShared() {
     constexpr unsigned limit = 2 * adreno::reg::numShared;
     while (llvm::any_of(flat.values, [](const FlatRegion::Value &value) {
-      return value.reg.isShared();
+      return value.storage.file == sharedFile.id;
     })) {
-      Assignment assignment(flat, RegFile::Shared, limit);
+      Assignment assignment(flat, sharedFile, limit);
       reserve(assignment);
       SmallVector<Value> unplaced = assignment.place(limit, {});
       if (unplaced.empty()) {
         assignment.apply();
-        flat = FlatRegion(region);
+        flat = ConstrainedRegion(region, machine);
         break;
       }
 
@@ -150,16 +156,9 @@ private:
       OperandLegalizer legalizer(region.getContext(), target.gpu);
       for (Operation &op : region.getOps())
         legalizer.legalize(&op);
-      flat = FlatRegion(region);
+      flat = ConstrainedRegion(region, machine);
     }
     return success();
-  }
-
-  unsigned getPressure() const {
-    unsigned peak = 0;
-    for (const FlatRegion::Block &block : flat.blocks)
-      peak = std::max(peak, flat.peakPressure(block, RegFile::General));
-    return peak;
   }
 
   LogicalResult allocateGeneral() {
@@ -171,13 +170,13 @@ private:
     auto spillTo = [&](unsigned budget) {
       log("spilling down to " + Twine(budget) + " half registers");
       spill(region, shader.getMutableInfo(), budget);
-      flat = FlatRegion(region);
+      flat = ConstrainedRegion(region, machine);
     };
     if (target.options.spillAll)
       spillTo(0);
 
     SpillRemarks remarks(region);
-    unsigned demand = getPressure(), pressure = demand;
+    unsigned demand = flat.peakPressure(generalFile.id), pressure = demand;
     log("at most " + Twine(demand) +
         " half registers are live, with room for " + Twine(room));
     // Runs leave gaps, so the spiller is asked for two registers more than the
@@ -185,7 +184,7 @@ private:
     constexpr unsigned firstMargin = 4;
     for (unsigned margin = firstMargin;; margin *= 2) {
       if (pressure <= room) {
-        Assignment assignment(flat, RegFile::General, limit);
+        Assignment assignment(flat, generalFile, limit);
         reserve(assignment);
         auto widen = [&](unsigned units) {
           log("no gap within " + Twine(units) +
@@ -203,14 +202,15 @@ private:
         return emitError(shader.getLoc(), "the shader needs more than the ")
                << limit / 2 << " registers that it may have, even when spilled";
       spillTo(room - std::min(room, margin));
-      pressure = getPressure();
+      pressure = flat.peakPressure(generalFile.id);
     }
   }
 
   ShaderOp shader;
   Region &region;
   const Target &target;
-  FlatRegion flat;
+  AdrenoMachine machine;
+  ConstrainedRegion flat;
   /// In the preamble, the registers of the body's inputs.
   SmallVector<Register> reserved;
 };

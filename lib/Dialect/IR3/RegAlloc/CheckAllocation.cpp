@@ -1,59 +1,100 @@
 //===- CheckAllocation.cpp - Prove that registers hold their values -------===//
 //
-// Describes the shader to SymbolicRun.h twice, and takes nothing from the
-// allocator's idea of liveness, groups or slots.
+// Tells CodeGen/Checker.h what ir3's copies, swaps, stores and reloads do, and
+// which registers an instruction must have. None of it comes from what the
+// allocator was told.
 //
-// The first run asks whether the IR is true to itself: each operand's register
-// must still hold that SSA value. The second asks whether it is true to the
-// shader before allocation: each operand must hold the value that ValueNames.h
-// recorded, after whatever copies, swaps, stores and reloads came between.
-//
-// Requires: phase `allocated`.
-// Ensures:  the names are gone.
+// Requires: phase `pinned` to name the values, and `allocated` to check them.
+// Ensures:  only attributes change, and after the check the names are gone.
 //
 //===----------------------------------------------------------------------===//
 
+#include "CodeGen/Checker.h"
+#include "Dialect/IR3/Analysis/Machine.h"
 #include "Dialect/IR3/Analysis/Reconvergence.h"
 #include "Dialect/IR3/RegAlloc/Passes.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
-#include "SymbolicRun.h"
-#include "ValueNames.h"
-
-#include "llvm/ADT/SetVector.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_CHECKALLOCATIONPASS
+#define GEN_PASS_DEF_NAMEVALUESPASS
 #include "Dialect/IR3/RegAlloc/Passes.h.inc"
 } // namespace ir3
 
 using namespace mlir;
 using namespace ir3;
 using adreno::Opcode;
-using symbolic::Place;
-using symbolic::Step;
-using symbolic::Symbol;
-using Steps = std::vector<Step>;
+using codegen::Transfer;
 
-static Place getPlace(Value value) {
-  Register reg = getRegister(value);
-  return {reg.firstUnit(), reg.width()};
+/// Whether `op` moves all the bits of one general or shared register, or of a
+/// free value, to another.
+static bool isMove(Operation *op) {
+  auto inst = dyn_cast<InstOp>(op);
+  if (!inst || !inst.isCopy())
+    return false;
+  Register to = getRegister(op->getResult(0));
+  return (to.isGeneral() || to.isShared()) &&
+         to.half == getRegister(op->getOperand(0)).half &&
+         to.half == adreno::isHalf(inst.fields().type);
 }
 
-static LogicalResult checkRun(Operation *op, ValueRange run) {
-  for (auto [index, value] : llvm::enumerate(run)) {
-    Register first = getRegister(run.front());
-    if (first.isAllocated() &&
-        getRegister(value) != first.withId(first.id + index))
-      return op->emitOpError("has a run that is not in consecutive registers");
+namespace {
+class CheckedAdreno : public codegen::CheckedMachine {
+public:
+  explicit CheckedAdreno(const AdrenoMachine &machine)
+      : CheckedMachine(machine, "ir3", Register::numUnits, /*unitBytes=*/2) {}
+
+  std::string getFreeName(Value value) const override {
+    std::string size = getRegister(value).half ? "half " : "";
+    if (std::optional<uint32_t> bits = getImmediate(value))
+      return size + "imm " + std::to_string(*bits);
+    if (auto constant = value.getDefiningOp<ConstOp>())
+      return size + "const " + std::to_string(constant.getIndex());
+    return undefined.str();
   }
-  return success();
-}
 
-/// The rules that need no state: runs, ties and edges.
-static LogicalResult checkPlacement(Operation *op) {
+  std::string getRegisterName(Value value) const override {
+    return getRegister(value).getName();
+  }
+  bool isInput(Operation *op) const override { return isa<InputOp>(op); }
+
+  /// A cell changes, and a move to a shared register picks one lane's value.
+  bool keepsName(Operation *op) const override {
+    if (!isMove(op) || usesCell(op))
+      return false;
+    Value source = op->getOperand(0);
+    return isFree(source) || getRegister(source).isShared() ||
+           getRegister(op->getResult(0)).isGeneral();
+  }
+
+  OperandRange getPassed(Operation *terminator,
+                         unsigned successor) const override {
+    return getSuccessorArguments(terminator, successor);
+  }
+
+  SmallVector<WaveEdge> getWaveEdges(Region &region) const override {
+    SmallVector<WaveEdge> edges;
+    Reconvergence flow(region);
+    for (auto [from, info] : llvm::enumerate(flow.blocks))
+      for (unsigned to : info.physicalSuccessors)
+        edges.push_back(
+            {unsigned(from),
+             to,
+             {2 * adreno::reg::firstShared, 2 * adreno::reg::numShared}});
+    return edges;
+  }
+
+  LogicalResult checkPlacement(Operation *op) const override;
+  LogicalResult
+  getTransfers(Operation *op,
+               SmallVectorImpl<Transfer> &transfers) const override;
+};
+} // namespace
+
+LogicalResult CheckedAdreno::checkPlacement(Operation *op) const {
   if (auto inst = dyn_cast<InstOp>(op)) {
     for (unsigned slot = 0; slot < adreno::maxSrcs; ++slot)
-      if (failed(checkRun(op, inst.getRun(slot))))
+      if (failed(codegen::checkRun(op, inst.getRun(slot), machine)))
         return failure();
     for (auto [tied, result] :
          llvm::zip(inst.getTiedOperands(), op->getResults()))
@@ -66,318 +107,96 @@ static LogicalResult checkPlacement(Operation *op) {
         getRegister(rest.front()).id != 0)
       return op->emitOpError("must hand over from r0.x");
     for (int32_t size : exit.getRunSizes()) {
-      if (failed(checkRun(op, rest.take_front(size))))
+      if (failed(codegen::checkRun(op, rest.take_front(size), machine)))
         return failure();
       rest = rest.drop_front(size);
     }
   }
-  for (auto [index, target] : llvm::enumerate(op->getSuccessors()))
-    for (auto [operand, argument] :
-         llvm::zip(getSuccessorArguments(op, index), target->getArguments()))
-      if (!operand.get().getDefiningOp<UndefOp>() &&
-          operand.get().getType() != argument.getType())
-        return op->emitOpError("passes a value that is not in ")
-               << getRegister(argument).getName();
   return success();
 }
 
-namespace {
-/// Walks a shader's paths. A subclass says what ops and edges do.
-class Description {
-public:
-  virtual ~Description() = default;
+/// Registers have been shown to hold their SSA values, so an address may be
+/// read from the ops that define it.
+static FailureOr<int64_t> getAddress(InstOp access, Value data) {
+  Value base = access.getSource(adreno::Role::Address);
+  while (base.getDefiningOp() && isMove(base.getDefiningOp()))
+    base = base.getDefiningOp()->getOperand(0);
+  std::optional<uint32_t> start = getImmediate(base);
+  if (!start)
+    return access.emitOpError("has a spill slot that is not constant");
+  int64_t address = *start;
+  if (Value offset = access.getSource(adreno::Role::Offset))
+    address += int32_t(getImmediate(offset).value_or(0));
+  if (access.fields().count != 1 || adreno::sizeInBytes(access.fields().type) !=
+                                        2 * getRegister(data).width())
+    return access.emitOpError("must move one whole, aligned register");
+  return address;
+}
 
-  LogicalResult check(ShaderOp shader) {
-    // A first block fills the inputs. Only some waves run the preamble.
-    program.blocks.emplace_back();
-    for (InputOp input : shader.getBody().front().getOps<InputOp>())
-      if (failed(describeOp(input, program.blocks.front().steps)))
-        return failure();
-    SmallVector<Region *, 2> regions = getCodeRegions(shader);
-    for (Region *region : llvm::reverse(regions)) {
-      unsigned start = program.blocks.size();
-      if (start > 1)
-        program.blocks.back().edges.push_back({start});
-      program.blocks.front().edges.push_back({start});
-      if (failed(describeRegion(*region, start)))
-        return failure();
-    }
-    std::optional<symbolic::Miss> miss = findMiss(program);
-    if (miss)
-      report(*static_cast<OpOperand *>(miss->read.origin), *miss);
-    return failure(miss.has_value());
-  }
-
-protected:
-  virtual LogicalResult describeOp(Operation *op, Steps &steps) = 0;
-  virtual LogicalResult describeEdge(Operation *terminator, unsigned index,
-                                     symbolic::Edge &edge) = 0;
-  virtual void report(OpOperand &operand, const symbolic::Miss &miss) = 0;
-
-  symbolic::Program program{Register::numUnits, {}};
-  /// The units that the wave carries along physical edges, if they matter.
-  std::optional<Place> carried;
-
-private:
-  LogicalResult describeRegion(Region &region, unsigned start) {
-    Reconvergence flow(region);
-    for (const Reconvergence::BlockInfo &info : flow.blocks) {
-      symbolic::Block &block = program.blocks.emplace_back();
-      for (Operation &op : *info.block)
-        if (!isFree(&op) && !isa<InputOp>(op) &&
-            failed(describeOp(&op, block.steps)))
-          return failure();
-      for (auto [index, target] : llvm::enumerate(info.successors)) {
-        block.edges.push_back({start + target});
-        if (failed(
-                describeEdge(&info.block->back(), index, block.edges.back())))
-          return failure();
-      }
-      if (carried)
-        for (unsigned target : info.physicalSuccessors)
-          block.edges.push_back({.target = start + target, .only = carried});
-    }
+LogicalResult
+CheckedAdreno::getTransfers(Operation *op,
+                            SmallVectorImpl<Transfer> &transfers) const {
+  auto inst = dyn_cast<InstOp>(op);
+  if (!inst)
     return success();
-  }
-};
-
-/// The symbols are the SSA values as they are now.
-class Registers : public Description {
-public:
-  Registers() {
-    carried = {2 * adreno::reg::firstShared, 2 * adreno::reg::numShared};
-  }
-
-private:
-  Symbol getSymbol(Value value) {
-    return symbols.try_emplace(value, symbols.size() + 1).first->second;
-  }
-
-  LogicalResult describeOp(Operation *op, Steps &steps) override {
-    for (OpOperand &operand : op->getOpOperands())
-      if (Value value = operand.get(); !isFree(value))
-        steps.push_back(
-            {Step::Read, getPlace(value), getSymbol(value), {}, &operand});
-    for (Value result : op->getResults())
-      steps.push_back({Step::Write, getPlace(result), getSymbol(result)});
-    return checkPlacement(op);
-  }
-
-  LogicalResult describeEdge(Operation *terminator, unsigned index,
-                             symbolic::Edge &edge) override {
-    for (Value value : terminator->getSuccessor(index)->getArguments())
-      edge.steps.push_back({Step::Write, getPlace(value), getSymbol(value)});
-    return success();
-  }
-
-  void report(OpOperand &operand, const symbolic::Miss &) override {
-    operand.getOwner()->emitOpError("operand ")
-        << operand.getOperandNumber() << " is no longer in "
-        << getRegister(operand.get()).getName();
-  }
-
-  DenseMap<Value, Symbol> symbols;
-};
-
-/// The symbols are the names from before allocation. An op without names is one
-/// that only moves values.
-class Origins : public Description {
-public:
-  Origins(ShaderOp shader, int64_t ownBytes)
-      : ownBytes(ownBytes), privateBytes(shader.getInfo().privateBytes) {
-    getSymbol(names::undefined);
-    program.numUnits += scratch.size;
-  }
-
-private:
-  /// Holds one side of a swap.
-  static constexpr Place scratch = {Register::numUnits, 2};
-
-  Symbol getSymbol(StringRef name) {
-    auto [entry, isNew] = symbols.try_emplace(name, symbols.size());
-    if (isNew)
-      spellings.push_back(entry->first());
-    return entry->second;
-  }
-
-  /// An op has either `count` names under `key`, or none.
-  LogicalResult getSymbols(Operation *op, StringRef key, size_t count,
-                           SmallVectorImpl<Symbol> &found) {
-    Attribute attribute = op->getDiscardableAttr(key);
-    if (!attribute)
-      return success();
-    auto list = dyn_cast<ArrayAttr>(attribute);
-    if (!list || list.size() != count ||
-        !llvm::all_of(list, llvm::IsaPred<StringAttr>))
-      return op->emitOpError("needs ") << count << " names in '" << key << "'";
-    for (StringRef name : list.getAsValueRange<StringAttr>())
-      found.push_back(getSymbol(name));
-    return success();
-  }
-
-  Step copy(Value from, Place to) {
-    if (isFree(from))
-      return {Step::Write, to, getSymbol(names::getFreeName(from))};
-    return {Step::Copy, to, symbolic::unknown, getPlace(from)};
-  }
-
-  /// The first run has shown that registers hold their SSA values, so an
-  /// address may be read from the ops that define it.
-  FailureOr<Place> getSlot(InstOp access, Value data) {
-    Value base = access.getSource(adreno::Role::Address);
-    while (base.getDefiningOp() && names::isMove(base.getDefiningOp()))
-      base = base.getDefiningOp()->getOperand(0);
-    std::optional<uint32_t> start = getImmediate(base);
-    if (!start)
-      return access.emitOpError("has a spill slot that is not constant");
-    int64_t address = *start;
-    if (Value offset = access.getSource(adreno::Role::Offset))
-      address += int32_t(getImmediate(offset).value_or(0));
-
-    uint32_t width = getRegister(data).width();
-    int64_t bytes = 2 * int64_t(width);
-    if (access.fields().count != 1 ||
-        adreno::sizeInBytes(access.fields().type) != bytes || address % bytes)
-      return access.emitOpError("must move one whole, aligned register");
-    if (address < ownBytes || address + bytes > privateBytes)
-      return access.emitOpError("reaches byte ")
-             << address << ", but spill slots lie from " << ownBytes
-             << " up to " << privateBytes;
-    auto [word, isNew] = words.try_emplace(address / 4, program.numUnits);
-    program.numUnits += isNew ? 2 : 0;
-    return Place{word->second + uint32_t(address % 4 / 2), width};
-  }
-
-  LogicalResult describeMove(InstOp inst, Steps &steps) {
-    Opcode opcode = inst.getOpcode();
-    if (names::isMove(inst)) {
-      steps.push_back(copy(inst.getSource(0U), getPlace(inst->getResult(0))));
-    } else if (opcode == Opcode::Swz && inst->getNumResults() == 2) {
-      steps.push_back(copy(inst.getSource(1), scratch));
-      steps.push_back(copy(inst.getSource(0U), getPlace(inst->getResult(0))));
-      steps.push_back({Step::Copy, getPlace(inst->getResult(1)),
-                       symbolic::unknown, scratch});
-    } else if (opcode == Opcode::Stp) {
-      Value data = inst.getSource(adreno::Role::Data);
-      FailureOr<Place> slot = getSlot(inst, data);
-      if (failed(slot))
-        return failure();
-      steps.push_back(copy(data, *slot));
-    } else if (opcode == Opcode::Ldp && inst->getNumResults()) {
-      FailureOr<Place> slot = getSlot(inst, inst->getResult(0));
-      if (failed(slot))
-        return failure();
-      steps.push_back(
-          {Step::Copy, getPlace(inst->getResult(0)), symbolic::unknown, *slot});
-    } else {
-      for (Value result : inst->getResults())
-        steps.push_back({Step::Write, getPlace(result)});
-    }
-    return success();
-  }
-
-  LogicalResult describeOp(Operation *op, Steps &steps) override {
-    MutableArrayRef<OpOperand> operands = names::getReadOperands(op);
-    SmallVector<Symbol> read, defined;
-    if (failed(getSymbols(op, names::reads, operands.size(), read)) ||
-        failed(getSymbols(op, names::defines, op->getNumResults(), defined)))
+  Opcode opcode = inst.getOpcode();
+  if (isMove(op) || (opcode == Opcode::Swz && op->getNumResults() == 2)) {
+    for (OpResult result : op->getResults())
+      transfers.push_back({inst.getSource(result.getResultNumber()), result});
+  } else if (bool stores = opcode == Opcode::Stp;
+             stores || (opcode == Opcode::Ldp && op->getNumResults())) {
+    Value data = stores ? inst.getSource(adreno::Role::Data) : op->getResult(0);
+    FailureOr<int64_t> address = getAddress(inst, data);
+    if (failed(address))
       return failure();
-    if (auto inst = dyn_cast<InstOp>(op);
-        inst && read.empty() && defined.empty())
-      return describeMove(inst, steps);
+    transfers.push_back(stores ? Transfer{data, {}, *address}
+                               : Transfer{{}, data, *address});
+  }
+  return success();
+}
 
-    for (auto [operand, symbol] : llvm::zip(operands, read)) {
-      if (symbol == symbolic::unknown)
-        continue;
-      Place place = getPlace(operand.get());
-      if (isFree(operand.get())) {
-        place = {scratch.first, place.size};
-        steps.push_back(copy(operand.get(), place));
+static void warnOfUncheckedLoads(ShaderOp shader) {
+  for (Region *region : getCodeRegions(shader))
+    for (InstOp inst : region->getOps<InstOp>())
+      if (inst.getOpcode() == Opcode::Ldp) {
+        emitWarning(inst.getLoc(),
+                    "spill slots are not checked: that takes ir3-name-values "
+                    "before allocation, and no inserted pass since");
+        return;
       }
-      steps.push_back({Step::Read, place, symbol, {}, &operand});
-    }
-    defined.resize(op->getNumResults(), symbolic::unknown);
-    for (auto [result, symbol] : llvm::zip(op->getResults(), defined)) {
-      steps.push_back({Step::Write, getPlace(result), symbol});
-      definitions[symbol] = op;
-    }
+}
+
+namespace {
+struct NameValues
+    : ShaderPass<ir3::impl::NameValuesPassBase<NameValues>, Phase::Pinned> {
+  LogicalResult runOnShader(ShaderOp shader, const Target &) override {
+    AdrenoMachine machine(&getContext());
+    codegen::nameValues(shader, CheckedAdreno(machine),
+                        shader.getInfo().privateBytes);
     return success();
   }
-
-  LogicalResult describeEdge(Operation *terminator, unsigned index,
-                             symbolic::Edge &edge) override {
-    auto edges = terminator->getAttrOfType<ArrayAttr>(names::passes);
-    if (!edges)
-      return success();
-    auto arguments = index < edges.size()
-                         ? dyn_cast<DictionaryAttr>(edges[index])
-                         : DictionaryAttr();
-    if (!arguments || !llvm::all_of(arguments, [](NamedAttribute argument) {
-          return isa<StringAttr>(argument.getValue());
-        }))
-      return terminator->emitOpError("needs a dictionary of names for each "
-                                     "successor in '")
-             << names::passes << "'";
-    for (NamedAttribute argument : arguments)
-      edge.arguments.push_back(
-          {getSymbol(argument.getName()),
-           getSymbol(cast<StringAttr>(argument.getValue()))});
-    return success();
-  }
-
-  void report(OpOperand &operand, const symbolic::Miss &miss) override {
-    StringRef wanted = spellings[miss.read.symbol];
-    InFlightDiagnostic error = operand.getOwner()->emitOpError("operand ");
-    error << operand.getOperandNumber() << " was '" << wanted
-          << "' before allocation, but is ";
-    if (miss.held.empty())
-      error << "not that on every path";
-    else
-      error << "'" << spellings[miss.held.front()] << "' now";
-    if (Operation *definition = definitions.lookup(miss.read.symbol))
-      error.attachNote(definition->getLoc())
-          << "'" << wanted << "' is defined here";
-    if (auto reload = getDefiningInst(operand.get(), Opcode::Ldp))
-      error.attachNote(reload.getLoc()) << "the operand is loaded here";
-  }
-
-  int64_t ownBytes, privateBytes;
-  llvm::StringMap<Symbol> symbols;
-  SmallVector<StringRef> spellings;
-  DenseMap<Symbol, Operation *> definitions;
-  /// The first unit of each dword of private memory that is used.
-  DenseMap<int64_t, uint32_t> words;
 };
 
 struct CheckAllocation
     : ShaderPass<ir3::impl::CheckAllocationPassBase<CheckAllocation>,
                  Phase::Allocated> {
   LogicalResult runOnShader(ShaderOp shader, const Target &) override {
-    Operation *load = nullptr;
-    for (Region *region : getCodeRegions(shader))
-      for (Block &block : *region) {
-        for (Value argument : block.getArguments())
-          if (!getRegister(argument).isAllocated())
-            return emitError(argument.getLoc(), "an argument has no register");
-        for (InstOp inst : block.getOps<InstOp>())
-          if (!load && inst.getOpcode() == Opcode::Ldp)
-            load = inst;
-      }
-    if (failed(Registers().check(shader)))
+    AdrenoMachine machine(&getContext());
+    CheckedAdreno checked(machine);
+    // Only some waves run the preamble.
+    codegen::CheckedCode code{shader.getBody(), &shader.getPreamble()};
+    if (failed(checkRegisters(code, checked)))
       return failure();
 
-    auto own = shader->getAttrOfType<IntegerAttr>(names::named);
-    if (!own) {
-      if (load)
-        emitWarning(load->getLoc(),
-                    "spill slots are not checked: that takes ir3-name-values "
-                    "before allocation, and no inserted pass since");
+    std::optional<uint32_t> ownBytes = getOwnBytes(shader, checked);
+    if (!ownBytes) {
+      warnOfUncheckedLoads(shader);
       return success();
     }
-    if (failed(Origins(shader, own.getValue().getLimitedValue(UINT32_MAX))
-                   .check(shader)))
+    if (failed(checkNames(code, checked, *ownBytes,
+                          shader.getInfo().privateBytes)))
       return failure();
-    names::erase(shader);
+    eraseNames(shader, checked);
     return success();
   }
 };

@@ -1,38 +1,16 @@
 //===- Spill.cpp - Keep values in private memory until the rest fit -------===//
 //
-// Within a block, the value whose next use is furthest gives up its register.
-// It is stored once, where it is defined, and loaded before a use that misses.
-// With room for three values:
-//
-//   %a = ...                 a
-//   stp %a                   a        added, since %a is evicted below
-//   %b = ...                 a b
-//   %c = ...                 a b c
-//   %d = add %b, %c          b c d    %a is wanted last, so it gives way
-//   %e = mad %b, %c, %d      e
-//   %a2 = ldp                e a2     added
-//   ... = add %e, %a2
-//
-// That is Belady's rule for caches. Braun and Hack, "Register Spilling and
-// Live-Range Splitting for SSA-Form Programs", apply it to whole functions, and
-// Mesa's ir3_spill.c follows them. They add loads and stores on edges, so that
-// each block may start with other values in registers.
-//
-// This spiller is simpler. A value that gives up its register and is wanted in
-// another block is demoted: it enters every block in memory. So no edge needs
-// mending, and no reload needs a block argument. A demoted argument is stored
-// by each predecessor, and shares its slot with its web: the values that
-// Coalescing would have put in its register. Demotion changes blocks that were
-// already planned, so planning repeats until it settles.
+// CodeGen/Spill.h chooses the values. This file gives them slots, which `stp`
+// and `ldp` reach from a base register.
 //
 // Requires: phase `pinned`.
-// Cost:     the live sets, for each of a few rounds.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Spill.h"
 
-#include "Coalescing.h"
+#include "CodeGen/Spill.h"
+#include "Dialect/IR3/Analysis/Machine.h"
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/IR/Builder.h"
 #include "Dialect/IR3/RegAlloc/Passes.h"
@@ -49,12 +27,10 @@ using adreno::Opcode;
 
 namespace {
 
-constexpr uint32_t none = FlatRegion::none;
-
 /// The slots of private memory, and the instructions that reach them.
-class SpillArea {
+class PrivateMemory : public codegen::SpillArea {
 public:
-  SpillArea(Region &region, adreno::ProgramInfo &info)
+  PrivateMemory(Region &region, adreno::ProgramInfo &info)
       : info(info), builder(region.getContext()), b(builder, region.getLoc()),
         start(llvm::alignTo(info.privateBytes, 4)) {
     builder.setInsertionPointToStart(&region.front());
@@ -71,20 +47,21 @@ public:
       info.privateBytes = start + size;
   }
 
-  uint32_t addSlot() { return std::exchange(size, size + 4); }
+  uint32_t addSlot() override { return std::exchange(size, size + 4); }
 
-  Operation *store(Value value, uint32_t slot, Operation *before) {
+  Operation *store(Value value, uint32_t slot, Operation *before) override {
     auto [address, offset] = locate(slot, before);
     return b.create(Opcode::Stp, {}, {address, offset, value},
                     describe(getRegister(value)));
   }
-  Value load(Register reg, uint32_t slot, Operation *before) {
+  Value load(codegen::Storage storage, uint32_t slot,
+             Operation *before) override {
+    Register reg = Register::general(storage.width == 1);
     auto [address, offset] = locate(slot, before);
     return b.create(Opcode::Ldp, reg, {address, offset}, describe(reg))
         ->getResult(0);
   }
-
-  Value base;
+  Value getBase() override { return base; }
 
 private:
   static InstDesc describe(Register reg) {
@@ -105,314 +82,8 @@ private:
   adreno::ProgramInfo &info;
   OpBuilder builder;
   ir3::Builder b;
+  Value base;
   uint32_t start, size = 0;
-};
-
-class Spiller {
-public:
-  Spiller(Region &region, adreno::ProgramInfo &info, unsigned budget)
-      : region(region), area(region, info),
-        budget(budget - std::min(budget, addressUnits)) {}
-
-  void run() {
-    while (true) {
-      FlatRegion flat(region);
-      plan(flat);
-      if (evicted.empty()) {
-        apply(flat);
-        return area.finish();
-      }
-      // Arguments go first, since they take along what is passed to them.
-      if (llvm::any_of(evicted, llvm::IsaPred<BlockArgument>))
-        llvm::erase_if(evicted, llvm::IsaPred<OpResult>);
-      demoted.insert_range(evicted);
-      if (webs.empty())
-        findWebs(flat);
-      demoteArguments();
-    }
-  }
-
-private:
-  /// For the base register, and for an address beyond its reach.
-  static constexpr unsigned addressUnits = 4;
-  /// Only the lower part of the file has half names. Halves may not fill it,
-  /// since runs leave gaps there too.
-  static constexpr unsigned halfMargin = 16;
-  static constexpr unsigned halfBudget = adreno::reg::numGeneral - halfMargin;
-  /// Beyond every op. A use in a later block counts as this far and more: the
-  /// further, the less the value is used.
-  static constexpr uint32_t far = 1U << 31;
-  /// A loop is taken to run 8 times. The depth is capped so that weights fit.
-  static constexpr unsigned log2Trips = 3, deepestLoop = 6;
-
-  /// A group of Coalescing, and an offset in it.
-  using Web = std::pair<uint32_t, int>;
-
-  struct State {
-    /// The op that next reads it in this block, or `far` and more.
-    uint32_t nextUse = none;
-    /// Uses, weighted by the depth of their loops.
-    uint32_t weightedUses = 0;
-    bool isResident = false, isDemoted = false, isReloaded = false;
-  };
-
-  bool counts(const FlatRegion &flat, uint32_t value) const {
-    return flat.weight(value, RegFile::General) &&
-           flat.values[value].value != area.base;
-  }
-
-  void admit(const FlatRegion &flat, uint32_t value) {
-    states[value].isResident = true;
-    resident.push_back(value);
-    used[flat.values[value].reg.half] += flat.values[value].reg.width();
-  }
-  void release(const FlatRegion &flat, uint32_t value) {
-    states[value].isResident = false;
-    resident.erase(llvm::find(resident, value));
-    used[flat.values[value].reg.half] -= flat.values[value].reg.width();
-  }
-
-  /// Evicts until all fits, sparing values that are next used by `op`.
-  void shrink(const FlatRegion &flat, uint32_t op) {
-    while (used[0] + used[1] > budget || used[1] > halfBudget) {
-      bool halfOnly = used[1] > halfBudget;
-      uint32_t victim = none;
-      for (uint32_t value : resident)
-        if (states[value].nextUse > op &&
-            (!halfOnly || flat.values[value].reg.half) &&
-            (victim == none || states[value].nextUse > states[victim].nextUse))
-          victim = value;
-      if (victim == none)
-        return;
-      release(flat, victim);
-      if (flat.values[victim].isGlobal &&
-          !std::exchange(states[victim].isDemoted, true))
-        evicted.push_back(flat.values[victim].value);
-    }
-  }
-
-  void planBlock(const FlatRegion &flat, const FlatRegion::Block &block,
-                 std::vector<uint32_t> &nextUses) {
-    for (uint32_t value : block.liveOut)
-      if (!states[value].isDemoted)
-        states[value].nextUse = far + (far - 2 - states[value].weightedUses);
-    for (uint32_t op :
-         llvm::reverse(llvm::seq(block.ops.first, block.ops.last))) {
-      for (uint32_t use : flat.ops[op].uses)
-        if (uint32_t value = flat.uses[use].value; value != none)
-          nextUses[use] = states[value].nextUse;
-      for (FlatRegion::Use use : flat.usesOf(flat.ops[op]))
-        if (use.value != none)
-          states[use.value].nextUse = op;
-    }
-
-    auto enter = [&](uint32_t value) {
-      if (counts(flat, value) && states[value].nextUse != none)
-        admit(flat, value);
-    };
-    for (uint32_t value : block.liveIn)
-      if (!states[value].isDemoted)
-        enter(value);
-    for (uint32_t value : block.arguments)
-      enter(value);
-
-    for (uint32_t index : block.ops) {
-      const FlatRegion::Op &op = flat.ops[index];
-      for (FlatRegion::Use use : flat.usesOf(op))
-        if (counts(flat, use.value) && !states[use.value].isResident) {
-          admit(flat, use.value);
-          states[use.value].isReloaded = true;
-          reloads.emplace_back(index, use.value);
-        }
-      shrink(flat, index);
-      for (uint32_t use : op.uses)
-        if (uint32_t value = flat.uses[use].value; value != none) {
-          states[value].nextUse = nextUses[use];
-          if (nextUses[use] == none && states[value].isResident)
-            release(flat, value);
-        }
-      // The results need room at once, though they may then be evicted too.
-      for (uint32_t value : op.results)
-        used[0] += flat.weight(value, RegFile::General);
-      shrink(flat, index);
-      for (uint32_t value : op.results) {
-        used[0] -= flat.weight(value, RegFile::General);
-        enter(value);
-      }
-    }
-    for (uint32_t value : block.liveOut)
-      states[value].nextUse = none;
-    while (!resident.empty())
-      release(flat, resident.back());
-  }
-
-  void plan(const FlatRegion &flat) {
-    states.assign(flat.values.size(), {});
-    reloads.clear();
-    evicted.clear();
-    for (auto [state, value] : llvm::zip(states, flat.values))
-      state.isDemoted = value.isGlobal && demoted.contains(value.value);
-    for (const FlatRegion::Block &block : flat.blocks)
-      for (uint32_t op : block.ops)
-        for (FlatRegion::Use use : flat.usesOf(flat.ops[op]))
-          if (use.value != none)
-            states[use.value].weightedUses = std::min(
-                far / 2,
-                states[use.value].weightedUses +
-                    (1U << log2Trips * std::min(block.loopDepth, deepestLoop)));
-    std::vector<uint32_t> nextUses(flat.uses.size());
-    for (const FlatRegion::Block &block : flat.blocks)
-      planBlock(flat, block, nextUses);
-  }
-
-  /// Values that could share a register can share a slot.
-  void findWebs(const FlatRegion &flat) {
-    Coalescing coalescing(flat, RegFile::General, 2 * adreno::reg::numGeneral);
-    for (auto [piece, value] : llvm::zip(coalescing.pieces, flat.values))
-      if (piece.width)
-        webs[value.value] = {piece.group, piece.offset};
-  }
-
-  /// Has the value that `edge` passes as operand `index` put in `web`'s slot.
-  void storePassed(Operation *edge, unsigned index, Web web, uint32_t slot) {
-    Value passed = edge->getOperand(index);
-    auto own = webs.find(passed);
-    bool isMember = own != webs.end() && own->second == web;
-    if (isFree(passed) || (isMember && isa<BlockArgument>(passed)))
-      return;
-    // The slot is free from a member's definition on.
-    auto inst = passed.getDefiningOp<InstOp>();
-    Block *block = edge->getBlock();
-    if (!isMember || !inst || inst->getNumResults() > 1 ||
-        (inst->getBlock() != block &&
-         inst->getBlock() != block->getSinglePredecessor()))
-      edgeStores.insert(area.store(passed, slot, edge));
-    else if (stored.insert({passed, slot}).second)
-      area.store(passed, slot, inst->getNextNode());
-  }
-
-  /// Moves to memory each web that has a demoted argument.
-  void demoteArguments() {
-    DenseMap<Web, uint32_t> slots;
-    for (Block &block : region)
-      for (Value argument : block.getArguments())
-        if (demoted.erase(argument) && !slots.contains(webs.at(argument)))
-          slots[webs.at(argument)] = area.addSlot();
-
-    SmallVector<BlockArgument> arguments;
-    for (Block &block : region)
-      for (BlockArgument argument : llvm::reverse(block.getArguments())) {
-        auto web = webs.find(argument);
-        if (web == webs.end() || !slots.contains(web->second))
-          continue;
-        arguments.push_back(argument);
-        for (Block *predecessor : block.getPredecessors()) {
-          Operation *edge = predecessor->getTerminator();
-          storePassed(edge, argument.getArgNumber(), web->second,
-                      slots[web->second]);
-          edge->eraseOperand(argument.getArgNumber());
-        }
-      }
-
-    for (BlockArgument argument : arguments) {
-      uint32_t slot = slots[webs.at(argument)];
-      Block *block = argument.getOwner();
-      if (!argument.use_empty()) {
-        Value loaded = area.load(getRegister(argument), slot, &block->front());
-        argument.replaceAllUsesWith(loaded);
-        stored.insert({loaded, slot});
-      }
-      webs.erase(argument);
-      block->eraseArgument(argument.getArgNumber());
-    }
-
-    // The slot is as good as a spill, unless the value is read on an edge that
-    // may overwrite it.
-    for (auto [value, slot] : stored)
-      if (llvm::none_of(value.getUsers(), [&](Operation *user) {
-            return isa<GotoOp>(user) || edgeStores.contains(user);
-          }))
-        spillSlots[value] = slot;
-    demoted.insert_range(llvm::make_first_range(stored));
-  }
-
-  static bool isRematerializable(Value value) {
-    auto inst = value.getDefiningOp<InstOp>();
-    return inst && inst.isCopy() && isFree(inst.getSource(0));
-  }
-
-  void apply(const FlatRegion &flat) {
-    SmallVector<uint32_t> freeSlots;
-    SmallVector<Operation *> originals;
-    DenseMap<uint32_t, Value> reloaded;
-    ArrayRef<std::pair<uint32_t, uint32_t>> next = reloads;
-    for (auto [index, op] : llvm::enumerate(flat.ops)) {
-      while (!next.empty() && next.front().first == index) {
-        uint32_t id = next.consume_front().second;
-        Value value = flat.values[id].value;
-        Register reg = Register::general(flat.values[id].reg.half);
-        reloaded[id] =
-            isRematerializable(value)
-                ? OpBuilder(op.op).clone(*value.getDefiningOp())->getResult(0)
-                : area.load(reg, spillSlots.at(value), op.op);
-      }
-      for (auto [operand, use] :
-           llvm::zip(op.op->getOpOperands(), flat.usesOf(op))) {
-        if (use.value == none || !states[use.value].isReloaded)
-          continue;
-        const FlatRegion::Value &value = flat.values[use.value];
-        operand.set(reloaded.lookup_or(use.value, value.value));
-        if (use.kills && !value.isGlobal && ownsSlot.contains(use.value))
-          freeSlots.push_back(spillSlots.at(value.value));
-      }
-
-      for (uint32_t id : op.results) {
-        const FlatRegion::Value &value = flat.values[id];
-        if (!states[id].isReloaded)
-          continue;
-        if (isRematerializable(value.value) ||
-            spillSlots.contains(value.value)) {
-          originals.push_back(op.op);
-          continue;
-        }
-        uint32_t slot = value.isGlobal || freeSlots.empty()
-                            ? area.addSlot()
-                            : freeSlots.pop_back_val();
-        spillSlots[value.value] = slot;
-        ownsSlot.insert(id);
-        Operation *after =
-            isa<InputOp>(op.op) ? area.base.getDefiningOp() : op.op;
-        area.store(value.value, slot, after->getNextNode());
-      }
-      if (op.op->hasTrait<OpTrait::IsTerminator>())
-        reloaded.clear();
-    }
-    for (Operation *original : originals)
-      if (original->use_empty())
-        original->erase();
-  }
-
-  Region &region;
-  SpillArea area;
-  unsigned budget;
-
-  DenseMap<Value, Web> webs;
-  /// The values that are in their web's slot for all their lives.
-  DenseMap<Value, uint32_t> stored;
-  DenseSet<Value> demoted;
-  DenseSet<Operation *> edgeStores;
-  /// The slot from which each spilled value is loaded.
-  DenseMap<Value, uint32_t> spillSlots;
-  DenseSet<uint32_t> ownsSlot;
-
-  std::vector<State> states;
-  /// The values of other blocks that this round would demote.
-  SmallVector<Value> evicted;
-  SmallVector<uint32_t> resident;
-  /// The units that full and half values take.
-  std::array<unsigned, 2> used = {};
-  /// Before which op each value is loaded, in order.
-  std::vector<std::pair<uint32_t, uint32_t>> reloads;
 };
 
 struct Spill : ShaderPass<ir3::impl::SpillPassBase<Spill>, Phase::Pinned> {
@@ -430,5 +101,10 @@ struct Spill : ShaderPass<ir3::impl::SpillPassBase<Spill>, Phase::Pinned> {
 } // namespace
 
 void ir3::spill(Region &region, adreno::ProgramInfo &info, unsigned budget) {
-  Spiller(region, info, budget).run();
+  // For the base register, and for an address beyond its reach.
+  constexpr unsigned addressUnits = 4;
+  PrivateMemory memory(region, info);
+  codegen::spill(region, AdrenoMachine(region.getContext()), generalFile,
+                 &memory, budget - std::min(budget, addressUnits));
+  memory.finish();
 }

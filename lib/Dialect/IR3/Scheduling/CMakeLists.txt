@@ -1,7 +1,6 @@
 ir3_add_library(IR3Scheduling
-  DependenceGraph.cpp
+  Dependences.cpp
   FillSlots.cpp
-  ListScheduler.cpp
   Schedule.cpp
   Search.cpp
 

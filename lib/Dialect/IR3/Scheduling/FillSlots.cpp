@@ -12,7 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Dialect/IR3/Analysis/FlatRegion.h"
+#include "Dialect/IR3/Analysis/Machine.h"
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/Analysis/Timing.h"
 #include "Dialect/IR3/Scheduling/Passes.h"
@@ -27,6 +27,7 @@ namespace ir3 {
 
 using namespace mlir;
 using namespace ir3;
+using codegen::FlatRegion;
 
 namespace {
 
@@ -41,7 +42,8 @@ constexpr int toleratedStall = 2;
 class SlotFiller {
 public:
   SlotFiller(ShaderOp shader, const Target &target)
-      : flat(shader.getBody()), gpu(target.gpu), stage(shader.getInfo().stage),
+      : flat(shader.getBody(), AdrenoMachine(shader.getContext())),
+        gpu(target.gpu), stage(shader.getInfo().stage),
         fillsStalls(Strategy(shader).fillsStalls), ops(flat.ops.size()),
         values(flat.values.size()), blocks(flat.blocks.size()),
         delays(flat.uses.size()) {
@@ -54,7 +56,7 @@ public:
         Occupancy(target, shader.getInfo()).getBudget(peak) - allocationSlack;
     // Only the lower half of the file has half names.
     if (llvm::count_if(flat.values, [](const FlatRegion::Value &value) {
-          return value.reg.half;
+          return getRegister(value.value).half;
         }) > adreno::reg::numGeneral)
       budget = std::min<int>(budget, std::max(peak, adreno::reg::numGeneral));
   }
@@ -81,6 +83,8 @@ private:
     uint32_t block = 0;
     Pipe pipe = Pipe::Other;
     bool isMovable = false, isIssued = false;
+    /// The predicate that it writes, or -1.
+    int8_t predicate = -1;
   };
   struct ValueState {
     /// The slot after its write, if that was the vector ALU's.
@@ -133,8 +137,7 @@ private:
     auto weigh = [&](auto range) {
       int units = 0;
       for (uint32_t value : range)
-        units +=
-            flat.values[value].isUsed * flat.weight(value, RegFile::General);
+        units += flat.values[value].isUsed * flat.weight(value, generalFile.id);
       return units;
     };
     for (auto [id, block] : llvm::enumerate(flat.blocks)) {
@@ -146,7 +149,7 @@ private:
             values[use.value].end = index;
             ++values[use.value].usesLeft;
           }
-          pressure -= use.kills * flat.weight(use.value, RegFile::General);
+          pressure -= use.kills * flat.weight(use.value, generalFile.id);
         }
         pressure += weigh(op.results);
         ops[index] = {pressure, uint32_t(id)};
@@ -176,11 +179,14 @@ private:
       for (unsigned i = 0; i < source.size; ++i)
         delay.consume_front() = getDelay({}, inst, slot, {});
     ops[index].pipe = getPipe(inst, gpu);
-    ops[index].isMovable =
-        op.results.size() == 1 && inst.getInfo().category <= 4 &&
-        !flat.values[op.results.first].reg.isShared() &&
-        !flat.values[op.results.first].reg.isAddress() && !inst.getIndex() &&
-        !inst.desc().numTied && ir3::isMovable(inst);
+    Register reg =
+        op.results.size() ? getRegister(op.op->getResult(0)) : Register();
+    if (reg.isPredicate())
+      ops[index].predicate = int8_t(reg.id - adreno::reg::p0);
+    ops[index].isMovable = op.results.size() == 1 &&
+                           inst.getInfo().category <= 4 && !reg.isShared() &&
+                           !reg.isAddress() && !inst.getIndex() &&
+                           !inst.desc().numTied && ir3::isMovable(inst);
   }
 
   void enter(uint32_t id) {
@@ -269,8 +275,8 @@ private:
         value.waits = queue.waits;
       }
       // The value that it displaces may live on in a branch that comes later.
-      if (Register reg = flat.values[id].reg; reg.isPredicate()) {
-        uint32_t &end = predicateEnds[reg.id - adreno::reg::p0];
+      if (ops[index].predicate >= 0) {
+        uint32_t &end = predicateEnds[ops[index].predicate];
         end = std::max(end, value.end);
       }
     }
@@ -326,10 +332,10 @@ private:
 
   int getGrowth(uint32_t index) const {
     const FlatRegion::Op &op = flat.ops[index];
-    int growth = flat.weight(op.results.first, RegFile::General);
+    int growth = flat.weight(op.results.first, generalFile.id);
     for (FlatRegion::Use use : flat.usesOf(op))
       if (use.kills && flat.values[use.value].value.hasOneUse())
-        growth -= flat.weight(use.value, RegFile::General);
+        growth -= flat.weight(use.value, generalFile.id);
     return growth;
   }
 
@@ -353,17 +359,13 @@ private:
       if (std::exchange(current, op.block) != op.block)
         isOpen = blocks[current].loop == blocks[block].loop &&
                  dominates(block, current);
-      const FlatRegion::Range &results = flat.ops[index].results;
-      Register reg =
-          results.size() ? flat.values[results.first].reg : Register();
-      unsigned predicate = reg.id - adreno::reg::p0;
 
       // Only the vector ALU's work is free, and so may be done on speculation.
       if (isOpen && op.isMovable &&
           (op.pipe == Pipe::Vector || op.block == block) && index != gap &&
           isReady(index) &&
-          (!reg.isPredicate() || (predicateEnds[predicate] < gap &&
-                                  !(takenPredicates >> predicate & 1)))) {
+          (op.predicate < 0 || (predicateEnds[op.predicate] < gap &&
+                                !(takenPredicates >> op.predicate & 1)))) {
         int growth = getGrowth(index);
         if ((growth <= 0 || highest + growth <= budget) &&
             !needsCopy(index, gap)) {
@@ -372,7 +374,7 @@ private:
         }
       }
       highest = std::max(highest, op.pressure);
-      takenPredicates |= reg.isPredicate() ? 1 << predicate : 0;
+      takenPredicates |= op.predicate < 0 ? 0 : 1 << op.predicate;
     }
     return false;
   }

@@ -15,7 +15,7 @@
 // waves, and other waves hide latency that no order can. So each block first
 // gets a base order, which needs few registers. The block that needs most fixes
 // the step, and all the registers of that step are the budget of every block.
-// ListScheduler.cpp then departs from the base order within the budget. Last,
+// CodeGen/Latency.h then departs from the base order within the budget. Last,
 // the next step is tried for the blocks that the budget has held back.
 //
 // Scheduling for latency while registers last, and for registers after that, is
@@ -28,15 +28,15 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CodeGen/Latency.h"
+#include "Dependences.h"
+#include "Dialect/IR3/Analysis/Machine.h"
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/Scheduling/Passes.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
-#include "ListScheduler.h"
 #include "Strategy.h"
 #include "Support/Diagnostics.h"
 #include "Support/Remarks.h"
-
-#include <numeric>
 
 namespace ir3 {
 #define GEN_PASS_DEF_SCHEDULEPASS
@@ -45,6 +45,7 @@ namespace ir3 {
 
 using namespace mlir;
 using namespace ir3;
+using namespace ir3::codegen;
 
 /// More is kept back in the small shared file and in the part of the general
 /// file that has half names, where no next step takes up an overflow.
@@ -52,13 +53,8 @@ static constexpr unsigned hardLimitSlack = 4 * allocationSlack;
 /// An order that comes within a full register of the budget was held back by
 /// it.
 static constexpr unsigned nearBudget = 2;
-
-static void apply(const DependenceGraph &graph, const Order &order) {
-  Operation *terminator = graph.nodes.back().op;
-  auto &ops = terminator->getBlock()->getOperations();
-  for (uint32_t node : ArrayRef(order.nodes).drop_back())
-    ops.splice(terminator->getIterator(), ops, graph.nodes[node].op);
-}
+/// The most slots that the reader of an ALU result ever has to wait.
+static constexpr unsigned longestDelay = 6;
 
 /// The best of `base` and of the orders that `strategy` pays for.
 static Order search(const DependenceGraph &graph, const Order &base,
@@ -72,8 +68,8 @@ static Order search(const DependenceGraph &graph, const Order &base,
   constexpr uint32_t seedStep = 7919;
   // Only the lower half of the file has half names.
   constexpr unsigned mostHalves = adreno::reg::numGeneral - hardLimitSlack;
-  if (budget != LatencyPolicy::unlimited && budget > mostHalves)
-    if (unsigned halves = getHalfPeak(graph, base); halves > mostHalves / 2)
+  if (budget != ListScheduler::unlimited && budget > mostHalves)
+    if (unsigned halves = getNarrowPeak(graph, base); halves > mostHalves / 2)
       budget = std::min(budget,
                         base.peak + mostHalves - std::min(mostHalves, halves));
 
@@ -82,11 +78,12 @@ static Order search(const DependenceGraph &graph, const Order &base,
   auto costOf = [&](const Order &order) {
     return order.cost.get(strategy.nopWeight);
   };
-  unsigned tries = budget == LatencyPolicy::unlimited ? 1 : strategy.tries;
+  unsigned tries = budget == ListScheduler::unlimited ? 1 : strategy.tries;
   for (unsigned attempt = 0; attempt < tries && costOf(best); ++attempt) {
-    Order order = orderForLatency(graph, base,
-                                  {budget, reserves[attempt % numReserves],
-                                   attempt / numReserves * seedStep});
+    Order order =
+        orderForLatency(graph, base,
+                        {budget, reserves[attempt % numReserves],
+                         attempt / numReserves * seedStep, longestDelay});
     order.cost = estimate(graph, order);
     if (costOf(order) < costOf(best))
       best = std::move(order);
@@ -96,7 +93,7 @@ static Order search(const DependenceGraph &graph, const Order &base,
 
 static bool usesSharedRegisters(const FlatRegion &region) {
   return llvm::any_of(region.values, [](const FlatRegion::Value &value) {
-    return value.reg.isShared();
+    return value.storage.file == sharedFile.id;
   });
 }
 
@@ -119,11 +116,11 @@ public:
       : occupancy(target, shader.getInfo()), strategy(shader),
         logs(target.options.schedMessages),
         isPreamble(&region == &shader.getPreamble()) {
-    FlatRegion flat(region);
+    FlatRegion flat(region, AdrenoMachine(region.getContext()));
     if (isPreamble && usesSharedRegisters(flat))
       file = RegFile::Shared;
-    graphs =
-        buildDependenceGraphs(flat, target.gpu, shader.getInfo().stage, file);
+    graphs = buildDependenceGraphs(flat, target.gpu, shader.getInfo().stage,
+                                   1U << unsigned(file));
     // The inputs stay in their registers while the preamble runs.
     if (isPreamble)
       for (InputOp input : shader.getBody().front().getOps<InputOp>())
@@ -141,7 +138,7 @@ public:
     if (logs)
       log();
     for (auto [graph, order] : llvm::zip(graphs, orders))
-      apply(graph, order);
+      applyOrder(graph, order);
   }
 
 private:
@@ -246,17 +243,16 @@ static void scheduleAfterAllocation(ShaderOp shader, Region &region,
                                     const Target &target) {
   bool reports = target.options.optLevel >= 3 && &region == &shader.getBody() &&
                  !shader.getInfo().binning && wantsRemarks(shader);
-  for (const DependenceGraph &graph :
-       buildDependenceGraphs(FlatRegion(region), target.gpu,
-                             shader.getInfo().stage, std::nullopt)) {
-    Order present{std::vector<uint32_t>(graph.nodes.size())};
-    std::iota(present.nodes.begin(), present.nodes.end(), 0);
+  for (const DependenceGraph &graph : buildDependenceGraphs(
+           FlatRegion(region, AdrenoMachine(region.getContext())), target.gpu,
+           shader.getInfo().stage, 0)) {
+    Order present = getPresentOrder(graph);
     Order order =
-        search(graph, present, LatencyPolicy::unlimited, Strategy(shader));
+        search(graph, present, ListScheduler::unlimited, Strategy(shader));
     if (target.options.schedMessages)
       logOrder("after allocation", graph, present, order);
     if (order.nodes != present.nodes)
-      apply(graph, order);
+      applyOrder(graph, order);
     if (reports)
       remarkOnBound(graph, order);
   }
@@ -271,8 +267,6 @@ struct Schedule : ShaderPass<ir3::impl::SchedulePassBase<Schedule>,
         RegionScheduler(shader, *region, target).run();
       else
         scheduleAfterAllocation(shader, *region, target);
-      for (Block &block : *region)
-        block.invalidateOpOrder();
     }
     return success();
   }

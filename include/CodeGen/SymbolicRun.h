@@ -26,15 +26,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef IR3_LIB_DIALECT_IR3_REGALLOC_SYMBOLICRUN_H
-#define IR3_LIB_DIALECT_IR3_REGALLOC_SYMBOLICRUN_H
+#ifndef IR3_CODEGEN_SYMBOLICRUN_H
+#define IR3_CODEGEN_SYMBOLICRUN_H
 
 #include "llvm/ADT/SmallVector.h"
 
 #include <optional>
 #include <vector>
 
-namespace ir3::symbolic {
+namespace ir3::codegen::symbolic {
 
 using Symbol = uint32_t;
 /// Written, it is no known value. Passed, it makes the parameter one that may
@@ -90,6 +90,6 @@ struct Miss {
 /// A read that may not find its symbol, if there is one.
 std::optional<Miss> findMiss(const Program &program);
 
-} // namespace ir3::symbolic
+} // namespace ir3::codegen::symbolic
 
-#endif // IR3_LIB_DIALECT_IR3_REGALLOC_SYMBOLICRUN_H
+#endif // IR3_CODEGEN_SYMBOLICRUN_H

@@ -11,12 +11,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef IR3_LIB_DIALECT_IR3_REGALLOC_COALESCING_H
-#define IR3_LIB_DIALECT_IR3_REGALLOC_COALESCING_H
+#ifndef IR3_CODEGEN_COALESCING_H
+#define IR3_CODEGEN_COALESCING_H
 
-#include "Dialect/IR3/Analysis/FlatRegion.h"
+#include "CodeGen/Constraints.h"
 
-namespace ir3 {
+namespace ir3::codegen {
 
 struct Segment {
   uint32_t start, end;
@@ -26,9 +26,11 @@ using Segments = llvm::SmallVector<Segment, 1>;
 class Coalescing {
 public:
   /// Groups the values of `file`, of which `limit` units exist.
-  Coalescing(const FlatRegion &region, RegFile file, unsigned limit);
+  Coalescing(const ConstrainedRegion &region, const RegisterFile &file,
+             unsigned limit);
 
-  /// One of the region's values, under the same number, or else a copy.
+  /// One of the region's values, under the same number, or else a copy or a
+  /// register that an op destroys.
   struct Piece {
     /// Empty for a value of another file.
     Segments segments;
@@ -60,17 +62,25 @@ public:
   uint32_t fixedGroup;
 
 private:
+  /// What an op yet to be grouped needs of the fixed group as it reads.
+  struct Claim {
+    uint32_t op;
+    int first, end;
+  };
+
   void findSegments();
   void takeHulls();
-  void groupResults(const FlatRegion::Op &op);
+  void enterFixedRegisters(uint32_t op);
+  void groupResults(uint32_t op);
   void groupOperands(uint32_t op);
-  void groupRun(uint32_t op, unsigned firstOperand, unsigned size,
-                uint32_t group = FlatRegion::none, int offset = 0);
+  void groupRun(uint32_t op, const Run &run, uint32_t group, int offset);
   void groupPreferences();
 
   uint32_t addGroup();
   void addMember(uint32_t group, uint32_t piece, int offset);
   const Segments *findLane(uint32_t group, int offset) const;
+  bool exists(int first, int end) const;
+  bool canFix(const Group &group, int shift) const;
   bool canMerge(uint32_t into, uint32_t from, int shift, int widest) const;
   void merge(uint32_t into, uint32_t from, int shift);
   void prefer(uint32_t first, uint32_t second);
@@ -79,16 +89,12 @@ private:
     return value != FlatRegion::none && pieces[value].width;
   }
 
-  const FlatRegion &region;
-  RegFile file;
+  const ConstrainedRegion &region;
+  const RegisterFile &file;
   int limit;
+  llvm::SmallVector<Claim> claims;
 };
 
-/// The first unit of `file` in Register's row of units.
-inline unsigned getFirstUnit(RegFile file) {
-  return file == RegFile::Shared ? 2 * adreno::reg::firstShared : 0;
-}
+} // namespace ir3::codegen
 
-} // namespace ir3
-
-#endif // IR3_LIB_DIALECT_IR3_REGALLOC_COALESCING_H
+#endif // IR3_CODEGEN_COALESCING_H

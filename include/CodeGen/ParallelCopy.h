@@ -6,32 +6,33 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef IR3_LIB_DIALECT_IR3_REGALLOC_PARALLELCOPY_H
-#define IR3_LIB_DIALECT_IR3_REGALLOC_PARALLELCOPY_H
+#ifndef IR3_CODEGEN_PARALLELCOPY_H
+#define IR3_CODEGEN_PARALLELCOPY_H
 
-#include "Dialect/IR3/IR/Builder.h"
+#include "CodeGen/Constraints.h"
 
-namespace ir3 {
+namespace ir3::codegen {
 
 class ParallelCopy {
 public:
   struct Move {
     unsigned operand;
     /// Empty for a source outside the destinations' file.
-    std::optional<Register> from;
-    Register to;
+    std::optional<Storage> from;
+    Storage to;
   };
-  /// Lists the registers of one size that hold nothing at the edge and are no
+  /// Lists the registers of one width that hold nothing at the edge and are no
   /// argument's.
-  using GetSpares = llvm::function_ref<llvm::SmallVector<Register>(bool half)>;
+  using GetSpares =
+      llvm::function_ref<llvm::SmallVector<Storage>(unsigned width)>;
 
-  /// Fails if no spare is left for a cycle that `swz` cannot break: one of
-  /// shared registers, or of both sizes.
+  /// Fails if no spare is left for a cycle that cannot be broken by swapping,
+  /// as one of two widths never can.
   static std::optional<ParallelCopy> plan(llvm::SmallVector<Move> moves,
-                                          GetSpares getSpares);
+                                          bool canSwap, GetSpares getSpares);
 
   /// Brings each planned operand of `edge` to its argument's register.
-  void emit(GotoOp edge, Builder &b) const;
+  void emit(mlir::Operation *edge, const AllocatedMachine &machine) const;
 
 private:
   struct Step {
@@ -44,18 +45,18 @@ private:
       Follow
     } kind;
     unsigned operand, other = 0;
-    Register to = {};
+    Storage to = {};
   };
 
-  void relocate(Move &moved, Register to);
+  void relocate(Move &moved, Storage to);
   void swap(Move &move, Move &displaced);
   bool displace(GetSpares getSpares);
-  Move *findReader(Register reg);
+  Move *findReader(Storage reg);
 
   llvm::SmallVector<Move, 0> pending;
   llvm::SmallVector<Step, 0> steps;
 };
 
-} // namespace ir3
+} // namespace ir3::codegen
 
-#endif // IR3_LIB_DIALECT_IR3_REGALLOC_PARALLELCOPY_H
+#endif // IR3_CODEGEN_PARALLELCOPY_H

@@ -1,18 +1,18 @@
 //===- FlatRegion.cpp - A region as dense arrays --------------------------===//
 
-#include "Dialect/IR3/Analysis/FlatRegion.h"
+#include "CodeGen/FlatRegion.h"
 
 #include "Support/ValueMap.h"
 
-using namespace ir3;
+using namespace ir3::codegen;
 
-FlatRegion::FlatRegion(mlir::Region &region) {
-  number(region);
+FlatRegion::FlatRegion(mlir::Region &region, const Machine &machine) {
+  number(region, machine);
   findLiveSets();
   findKills();
 }
 
-void FlatRegion::number(mlir::Region &region) {
+void FlatRegion::number(mlir::Region &region, const Machine &machine) {
   llvm::DenseMap<mlir::Block *, uint32_t> blockIds;
   size_t numOps = 0;
   for (mlir::Block &block : region) {
@@ -32,7 +32,7 @@ void FlatRegion::number(mlir::Region &region) {
       for (mlir::Value value : defined) {
         valueIds[value] = values.size();
         values.push_back(
-            {value, getRegister(value), id, op, false, op == none});
+            {value, machine.getStorage(value), id, op, false, op == none});
       }
       range.last = values.size();
       return range;
@@ -41,7 +41,7 @@ void FlatRegion::number(mlir::Region &region) {
     block.arguments = define(block.block->getArguments(), none);
     block.ops.first = ops.size();
     for (mlir::Operation &op : *block.block) {
-      if (isFree(&op))
+      if (machine.isFree(&op))
         continue;
       Range operands{uint32_t(uses.size())};
       for (mlir::Value operand : op.getOperands())
@@ -108,7 +108,7 @@ void FlatRegion::findKills() {
   }
 }
 
-unsigned FlatRegion::peakPressure(const Block &block, RegFile file) const {
+unsigned FlatRegion::peakPressure(const Block &block, unsigned file) const {
   unsigned live = 0;
   for (uint32_t value : block.liveIn)
     live += weight(value, file);
@@ -126,5 +126,12 @@ unsigned FlatRegion::peakPressure(const Block &block, RegFile file) const {
       live -= use.kills ? weight(use.value, file) : 0;
     define(ops[op].results);
   }
+  return peak;
+}
+
+unsigned FlatRegion::peakPressure(unsigned file) const {
+  unsigned peak = 0;
+  for (const Block &block : blocks)
+    peak = std::max(peak, peakPressure(block, file));
   return peak;
 }

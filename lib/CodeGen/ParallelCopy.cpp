@@ -1,23 +1,18 @@
 //===- ParallelCopy.cpp - Pass block arguments as moves -------------------===//
 
-#include "ParallelCopy.h"
+#include "CodeGen/ParallelCopy.h"
 
-using namespace ir3;
+using namespace ir3::codegen;
 
-static bool overlap(Register a, Register b) {
-  return a.firstUnit() < b.firstUnit() + b.width() &&
-         b.firstUnit() < a.firstUnit() + a.width();
-}
-
-ParallelCopy::Move *ParallelCopy::findReader(Register reg) {
+ParallelCopy::Move *ParallelCopy::findReader(Storage reg) {
   auto *reader = llvm::find_if(pending, [&](const Move &move) {
-    return move.from && overlap(*move.from, reg);
+    return move.from && move.from->overlaps(reg);
   });
   return reader == pending.end() ? nullptr : reader;
 }
 
 /// Notes that the source of `moved` has gone to `to`, for all that read it.
-void ParallelCopy::relocate(Move &moved, Register to) {
+void ParallelCopy::relocate(Move &moved, Storage to) {
   for (Move &move : pending)
     if (&move != &moved && move.from == moved.from) {
       steps.push_back({Step::Follow, move.operand, moved.operand});
@@ -26,7 +21,7 @@ void ParallelCopy::relocate(Move &moved, Register to) {
   moved.from = to;
 }
 
-/// With one size, the moves that wait are a permutation, so no source has a
+/// With one width, the moves that wait are a permutation, so no source has a
 /// second reader.
 void ParallelCopy::swap(Move &move, Move &displaced) {
   steps.push_back({Step::Swap, move.operand, displaced.operand});
@@ -37,7 +32,7 @@ void ParallelCopy::swap(Move &move, Move &displaced) {
 bool ParallelCopy::displace(GetSpares getSpares) {
   for (const Move &move : pending) {
     Move &displaced = *findReader(move.to);
-    for (Register spare : getSpares(displaced.to.half))
+    for (Storage spare : getSpares(displaced.to.width))
       if (!findReader(spare)) {
         steps.push_back({Step::Copy, displaced.operand, 0, spare});
         relocate(displaced, spare);
@@ -48,6 +43,7 @@ bool ParallelCopy::displace(GetSpares getSpares) {
 }
 
 std::optional<ParallelCopy> ParallelCopy::plan(llvm::SmallVector<Move> moves,
+                                               bool canSwap,
                                                GetSpares getSpares) {
   ParallelCopy copy;
   auto &pending = copy.pending = std::move(moves);
@@ -66,8 +62,8 @@ std::optional<ParallelCopy> ParallelCopy::plan(llvm::SmallVector<Move> moves,
 
     // Every destination is still to be read, so there is a cycle.
     Move &first = pending.front();
-    if (first.to.isGeneral() && llvm::all_of(pending, [&](Move move) {
-          return move.to.half == first.to.half;
+    if (canSwap && llvm::all_of(pending, [&](Move move) {
+          return move.to.width == first.to.width;
         }))
       copy.swap(first, *copy.findReader(first.to));
     else if (!copy.displace(getSpares))
@@ -75,26 +71,22 @@ std::optional<ParallelCopy> ParallelCopy::plan(llvm::SmallVector<Move> moves,
   }
 }
 
-void ParallelCopy::emit(GotoOp edge, Builder &b) const {
+void ParallelCopy::emit(mlir::Operation *edge,
+                        const AllocatedMachine &machine) const {
   for (const Step &step : steps) {
     mlir::Value value = edge->getOperand(step.operand);
     mlir::Value other = edge->getOperand(step.other);
     switch (step.kind) {
     case Step::Copy:
-      edge->setOperand(step.operand, b.mov(value, step.to));
+      edge->setOperand(step.operand, machine.createCopy(value, step.to, edge));
       break;
     case Step::Follow:
       edge->setOperand(step.operand, other);
       break;
     case Step::Swap: {
-      InstDesc desc;
-      desc.fields.srcType = desc.fields.type =
-          getRegister(value).half ? adreno::Type::U16 : adreno::Type::U32;
-      InstOp swap = b.create(adreno::Opcode::Swz,
-                             {getRegister(other), getRegister(value)},
-                             {value, other}, desc);
-      edge->setOperand(step.operand, swap->getResult(0));
-      edge->setOperand(step.other, swap->getResult(1));
+      auto [moved, displaced] = machine.createSwap(value, other, edge);
+      edge->setOperand(step.operand, moved);
+      edge->setOperand(step.other, displaced);
     }
     }
   }

@@ -6,46 +6,47 @@
 // registers, and values that live in several blocks. Scalars that live in one
 // block fill the gaps, and one that fits no gap is split across several.
 //
-//                          r0.x  r0.y  r0.z
+//                          r0    r1    r2
 //   %a = ...                            a
 //   %b = ...                b           a
 //   %u = add %a, %b         u           a
 //   %v = mul %u, %u         u     v     a
-//   %t = sam [%u, %v]       t           a
+//   %t = load [%u, %v]      t           a
 //   ... = add %t, %a
 //
 // The run [%u, %v] is placed first, and %a and %b then take the lowest register
 // that is free for all their lives. A walk from the top places %a before it has
-// seen the run. Had it chosen r0.y, the run would cost a move or a fourth
+// seen the run. Had it chosen r1, the run would cost a move or a fourth
 // register.
 //
 // Placing whole lives in order of difficulty, and splitting what is left, is
-// the scheme of LLVM's RegAllocGreedy.cpp, here without its evictions. Mesa's
-// ir3_ra.c is a walk. The groups correspond to the merge sets of its
-// ir3_merge_regs.c.
+// the scheme of LLVM's RegAllocGreedy.cpp, here without its evictions. The
+// groups correspond to the merge sets of Mesa's allocators, which are walks.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef IR3_LIB_DIALECT_IR3_REGALLOC_ASSIGNMENT_H
-#define IR3_LIB_DIALECT_IR3_REGALLOC_ASSIGNMENT_H
+#ifndef IR3_CODEGEN_ASSIGNMENT_H
+#define IR3_CODEGEN_ASSIGNMENT_H
 
-#include "Coalescing.h"
-#include "ParallelCopy.h"
+#include "CodeGen/Coalescing.h"
+#include "CodeGen/ParallelCopy.h"
 #include "llvm/ADT/BitVector.h"
 
-namespace ir3 {
+namespace ir3::codegen {
 
 class Assignment {
 public:
   /// `limit` is the number of units that exist.
-  Assignment(const FlatRegion &region, RegFile file, unsigned limit);
+  Assignment(const ConstrainedRegion &region, const RegisterFile &file,
+             unsigned limit);
 
   /// Keeps every value out of this register.
-  void reserve(Register reg);
+  void reserve(Storage reg);
 
   /// Places all in the first `budget` units, and asks `widen` for a larger
   /// number whenever that fails. Returns the values that fit nowhere, or that
-  /// an edge has no room to pass.
+  /// an edge has no room to pass. In a file of the lanes' own, it stops at the
+  /// first group that fails.
   llvm::SmallVector<mlir::Value>
   place(unsigned budget, llvm::function_ref<unsigned(unsigned)> widen);
 
@@ -75,14 +76,13 @@ private:
   Unit &getUnit(unsigned unit);
   uint32_t freeUntil(unsigned unit, unsigned width, Segment segment);
   void take(unsigned unit, unsigned width, Segment segment);
-  Register toRegister(unsigned unit, unsigned width) const;
-  Register getRegisterOf(uint32_t piece) const;
-  llvm::SmallVector<Register> getSpares(bool half, uint32_t op,
-                                        llvm::ArrayRef<Register> arguments);
+  Storage getStorageOf(uint32_t piece) const;
+  llvm::SmallVector<Storage> getSpares(unsigned width, uint32_t op,
+                                       llvm::ArrayRef<Storage> arguments);
   llvm::SmallVector<mlir::Value> planEdges();
 
-  const FlatRegion &region;
-  RegFile file;
+  const ConstrainedRegion &region;
+  const RegisterFile &file;
   unsigned limit;
   uint32_t numPoints;
   Coalescing coalescing;
@@ -92,10 +92,10 @@ private:
   /// The unit of each group's offset 0.
   std::vector<int> origins;
   std::vector<Split> splits;
-  /// By the index of the `ir3.goto`.
+  /// By the index of the terminator.
   llvm::DenseMap<uint32_t, ParallelCopy> edges;
 };
 
-} // namespace ir3
+} // namespace ir3::codegen
 
-#endif // IR3_LIB_DIALECT_IR3_REGALLOC_ASSIGNMENT_H
+#endif // IR3_CODEGEN_ASSIGNMENT_H

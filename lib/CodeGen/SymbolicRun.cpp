@@ -1,13 +1,13 @@
 //===- SymbolicRun.cpp - Follow values through storage --------------------===//
 
-#include "SymbolicRun.h"
+#include "CodeGen/SymbolicRun.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 
-using namespace ir3::symbolic;
+using namespace ir3::codegen::symbolic;
 
 namespace {
 /// One unit's worth of a value, so that its parts cannot be mixed up.
@@ -116,7 +116,7 @@ bool State::meet(const State &other, std::optional<Place> only) {
   return changed;
 }
 
-std::optional<Miss> ir3::symbolic::findMiss(const Program &program) {
+std::optional<Miss> ir3::codegen::symbolic::findMiss(const Program &program) {
   std::vector<std::optional<State>> entries(program.blocks.size());
   entries.front().emplace(program.numUnits);
   // States only lose symbols, so a miss in any round is a real one.

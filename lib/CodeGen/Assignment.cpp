@@ -1,43 +1,35 @@
 //===- Assignment.cpp - Give each value of one file a register ------------===//
 
-#include "Assignment.h"
+#include "CodeGen/Assignment.h"
 
-using namespace ir3;
+using namespace ir3::codegen;
 using Group = Coalescing::Group;
 using Piece = Coalescing::Piece;
 
 static constexpr uint32_t none = FlatRegion::none;
 
-/// The hardware names a prefetch's destination in six bits.
-static constexpr unsigned prefetchRegisters = 64;
-/// Instructions of cat0 to cat3 read their sources as they are issued.
-static constexpr unsigned lastAluCategory = 3;
-
-Assignment::Assignment(const FlatRegion &region, RegFile file, unsigned limit)
+Assignment::Assignment(const ConstrainedRegion &region,
+                       const RegisterFile &file, unsigned limit)
     : region(region), file(file), limit(limit),
       numPoints(2 * region.ops.size()), coalescing(region, file, limit),
       origins(coalescing.groups.size()) {
-  units.reserve(2 * adreno::reg::numGeneral);
+  units.reserve(file.getNumUnits());
   findShadows();
 }
 
-/// An instruction outside the ALU reads its sources, and writes even its unused
-/// results, some time after it is issued. Reusing those registers needs a wait,
-/// which is free once the instruction's results have been waited for.
+/// An op that lingers reads its operands, and writes even its unused results,
+/// some time after it is issued. Reusing those registers needs a wait, which is
+/// free once the op's results have been waited for.
 void Assignment::findShadows() {
-  // Guesses, in ops, at how long that takes if no result is waited for sooner.
-  // They only steer the choice of a register: the legalizer adds any wait.
-  constexpr uint32_t afterLoad = 32, afterStore = 6;
   shadows.resize(coalescing.pieces.size());
   std::vector<uint32_t> firstUser(region.values.size(), none);
   const Coalescing::Copy *copy =
       coalescing.copies.data() + coalescing.copies.size();
   for (uint32_t index = region.ops.size(); index--;) {
     const FlatRegion::Op &op = region.ops[index];
-    auto inst = dyn_cast<InstOp>(op.op);
     Segment shadow = {};
-    if (inst && inst.getInfo().category > lastAluCategory) {
-      uint32_t last = index + (op.results.size() ? afterLoad : afterStore);
+    if (unsigned lingers = region.constraints[index].lingers) {
+      uint32_t last = index + lingers;
       for (uint32_t result : op.results)
         last = std::min(last, firstUser[result]);
       shadow = {2 * index + 2, std::min(2 * last, numPoints)};
@@ -67,7 +59,9 @@ void Assignment::findShadows() {
 
 Assignment::Unit &Assignment::getUnit(unsigned unit) {
   while (units.size() <= unit)
-    units.push_back({llvm::BitVector(numPoints), llvm::BitVector(numPoints)});
+    units.push_back(
+        {llvm::BitVector(numPoints, file.gap.contains(units.size())),
+         llvm::BitVector(numPoints)});
   return units[unit];
 }
 
@@ -86,9 +80,9 @@ void Assignment::take(unsigned unit, unsigned width, Segment segment) {
     getUnit(unit + i).taken.set(segment.start, segment.end);
 }
 
-void Assignment::reserve(Register reg) {
-  if (reg.file == file)
-    take(reg.firstUnit() - getFirstUnit(file), reg.width(), {0, numPoints});
+void Assignment::reserve(Storage reg) {
+  if (reg.file == file.id)
+    take(reg.unit - file.firstUnit, reg.width, {0, numPoints});
 }
 
 /// How many waits the group would cause at `origin`, if it fits there.
@@ -125,21 +119,22 @@ void Assignment::commit(uint32_t group, int origin) {
   }
 }
 
-static bool isPrefetch(const FlatRegion &region, uint32_t piece) {
-  if (piece >= region.values.size())
-    return false;
-  auto input = region.values[piece].value.getDefiningOp<InputOp>();
-  return input && input.getKind() == InputKind::Prefetch;
+/// Those of the op that defines `piece`, if there is one.
+static const Constraints *getDefinition(const ConstrainedRegion &region,
+                                        uint32_t piece) {
+  return piece < region.values.size() && region.values[piece].op != none
+             ? &region.constraints[region.values[piece].op]
+             : nullptr;
 }
 
-/// The units that the group may use. Only half of a file has half names.
+/// The units that the group may use.
 unsigned Assignment::getTop(const Group &group, unsigned budget) const {
   unsigned width = coalescing.pieces[group.members.front()].width;
-  unsigned registers = file == RegFile::Shared ? adreno::reg::numShared
-                                               : adreno::reg::numGeneral;
-  if (llvm::any_of(group.members,
-                   [&](uint32_t member) { return isPrefetch(region, member); }))
-    registers = prefetchRegisters;
+  uint16_t registers = file.numRegisters;
+  for (uint32_t member : group.members)
+    if (const Constraints *definition = getDefinition(region, member);
+        definition && definition->numRegisters)
+      registers = std::min(registers, definition->numRegisters);
   return std::min(budget, registers * width);
 }
 
@@ -168,7 +163,7 @@ bool Assignment::placeSplit(uint32_t id, unsigned budget) {
   constexpr uint32_t shortestPart = 3;
   const Group &group = coalescing.groups[id];
   uint32_t value = group.members.front();
-  if (file != RegFile::General || group.members.size() > 1 ||
+  if (file.isPerWave || group.members.size() > 1 ||
       value >= region.values.size() || region.values[value].isGlobal)
     return false;
 
@@ -188,7 +183,7 @@ bool Assignment::placeSplit(uint32_t id, unsigned budget) {
     uint32_t end = isLast ? reach : (reach - 1) | 1;
     if (parts.size() == mostParts ||
         (!isLast && (reach < rest.start + shortestPart ||
-                     isa<InputOp>(region.ops[end / 2].op))))
+                     region.constraints[end / 2].isInput)))
       return false;
     parts.push_back({best, {rest.start, end}});
     rest.start = end - 1;
@@ -206,12 +201,13 @@ bool Assignment::placeSplit(uint32_t id, unsigned budget) {
 /// The groups in the order in which they are placed: by turn, then by start.
 std::vector<uint32_t> Assignment::sortGroups() const {
   enum Turn : uint64_t {
-    /// Cells, and groups that a third of the file or more is closed to.
+    /// What asks to go first, and groups that a third of the file or more is
+    /// closed to.
     Constrained,
     /// Runs, and values that live in several blocks. Neither can be split.
     Early,
-    /// Before full scalars, which can also use the part without half names.
-    Halves,
+    /// Before full scalars, which can also use the part without narrow names.
+    Narrow,
     Scalars
   };
   std::vector<std::pair<uint64_t, uint32_t>> keys;
@@ -219,14 +215,15 @@ std::vector<uint32_t> Assignment::sortGroups() const {
     if (group.members.empty() || id == coalescing.fixedGroup)
       continue;
     uint32_t start = none, first = group.members.front();
-    bool hasCell = false;
+    bool goesFirst = false;
     for (uint32_t member : group.members) {
       start = std::min(start, coalescing.pieces[member].segments.front().start);
-      hasCell |= file == RegFile::Shared && member < region.values.size() &&
-                 region.values[member].value.getDefiningOp<CellOp>();
+      if (const Constraints *definition = getDefinition(region, member))
+        goesFirst |= definition->goesFirst;
     }
-    Turn turn = coalescing.pieces[first].width == 1 ? Halves : Scalars;
-    if (hasCell || getTop(group, limit) < limit * 2 / 3)
+    Turn turn =
+        coalescing.pieces[first].width < file.fullWidth ? Narrow : Scalars;
+    if (goesFirst || getTop(group, limit) < limit * 2 / 3)
       turn = Constrained;
     else if (group.members.size() > 1 || first >= region.values.size() ||
              region.values[first].isGlobal)
@@ -255,7 +252,7 @@ Assignment::place(unsigned budget,
       for (Coalescing::Copy copy : coalescing.copies)
         if (coalescing.pieces[copy.piece].group == group)
           unplaced.push_back(region.ops[copy.op].op->getOperand(copy.operand));
-      if (file == RegFile::General)
+      if (!file.isPerWave)
         return unplaced;
       break;
     }
@@ -263,31 +260,23 @@ Assignment::place(unsigned budget,
   return unplaced.empty() ? planEdges() : unplaced;
 }
 
-Register Assignment::toRegister(unsigned unit, unsigned width) const {
-  unsigned first = file == RegFile::Shared ? adreno::reg::firstShared : 0;
-  return Register{file, width == 1}.withId(first + unit / width);
-}
-
-Register Assignment::getRegisterOf(uint32_t id) const {
+Storage Assignment::getStorageOf(uint32_t id) const {
   const Piece &piece = coalescing.pieces[id];
-  return toRegister(origins[piece.group] + piece.offset, piece.width);
+  return file.at(origins[piece.group] + piece.offset, piece.width);
 }
 
 /// The registers that are neither live at op `op`, an edge, nor written there.
-llvm::SmallVector<Register>
-Assignment::getSpares(bool half, uint32_t op,
-                      llvm::ArrayRef<Register> arguments) {
+llvm::SmallVector<Storage>
+Assignment::getSpares(unsigned width, uint32_t op,
+                      llvm::ArrayRef<Storage> arguments) {
   Segment moment{2 * op, 2 * op + 2};
-  for (Register reg : arguments)
-    take(reg.firstUnit() - getFirstUnit(file), reg.width(), moment);
-  unsigned width = half ? 1 : 2;
-  unsigned top = std::min(limit, width * (file == RegFile::Shared
-                                              ? adreno::reg::numShared
-                                              : adreno::reg::numGeneral));
-  llvm::SmallVector<Register> spares;
+  for (Storage reg : arguments)
+    take(reg.unit - file.firstUnit, reg.width, moment);
+  unsigned top = std::min(limit, width * file.numRegisters);
+  llvm::SmallVector<Storage> spares;
   for (unsigned unit = 0; unit + width <= top; unit += width)
     if (freeUntil(unit, width, moment) == moment.end)
-      spares.push_back(toRegister(unit, width));
+      spares.push_back(file.at(unit, width));
   return spares;
 }
 
@@ -297,12 +286,12 @@ llvm::SmallVector<mlir::Value> Assignment::planEdges() {
   llvm::SmallDenseMap<uint32_t, uint32_t> lastUnits;
   for (Split split : splits)
     lastUnits[split.value] = split.unit;
-  auto locate = [&](uint32_t value) -> std::optional<Register> {
-    if (value == none || region.values[value].reg.file != file)
+  auto locate = [&](uint32_t value) -> std::optional<Storage> {
+    if (!region.weight(value, file.id))
       return std::nullopt;
     if (auto last = lastUnits.find(value); last != lastUnits.end())
-      return toRegister(last->second, region.values[value].reg.width());
-    return getRegisterOf(value);
+      return file.at(last->second, region.values[value].storage.width);
+    return getStorageOf(value);
   };
 
   for (const FlatRegion::Block &block : region.blocks) {
@@ -311,20 +300,19 @@ llvm::SmallVector<mlir::Value> Assignment::planEdges() {
     for (uint32_t predecessor : block.predecessors) {
       uint32_t index = region.blocks[predecessor].ops.last - 1;
       const FlatRegion::Op &edge = region.ops[index];
-      llvm::SmallVector<Register> arguments;
+      llvm::SmallVector<Storage> arguments;
       llvm::SmallVector<ParallelCopy::Move> moves;
       for (auto [operand, use, argument] : llvm::zip(
                edge.op->getOpOperands(), region.usesOf(edge), block.arguments))
-        if (std::optional<Register> to = locate(argument)) {
+        if (std::optional<Storage> to = locate(argument)) {
           arguments.push_back(*to);
-          if (!operand.get().getDefiningOp<UndefOp>())
+          if (!region.machine->isUndefined(operand.get()))
             moves.push_back(
                 {operand.getOperandNumber(), locate(use.value), *to});
         }
-      std::optional<ParallelCopy> copy =
-          ParallelCopy::plan(std::move(moves), [&](bool half) {
-            return getSpares(half, index, arguments);
-          });
+      std::optional<ParallelCopy> copy = ParallelCopy::plan(
+          std::move(moves), file.canSwap,
+          [&](unsigned width) { return getSpares(width, index, arguments); });
       if (!copy)
         return llvm::to_vector_of<mlir::Value>(block.block->getArguments());
       edges[index] = std::move(*copy);
@@ -334,28 +322,26 @@ llvm::SmallVector<mlir::Value> Assignment::planEdges() {
 }
 
 void Assignment::apply() {
+  const AllocatedMachine &machine = *region.machine;
   for (auto [id, value] : llvm::enumerate(region.values))
-    if (value.reg.file == file)
-      setRegister(value.value, getRegisterOf(id));
+    if (coalescing.pieces[id].width)
+      machine.setStorage(value.value, getStorageOf(id));
 
-  mlir::OpBuilder builder(region.ops.front().op);
-  Builder b(builder, builder.getUnknownLoc());
   llvm::sort(splits, [](Split x, Split y) {
     return std::tie(x.op, x.value) < std::tie(y.op, y.value);
   });
   llvm::ArrayRef<Split> nextSplits = splits;
   llvm::ArrayRef<Coalescing::Copy> nextCopies = coalescing.copies;
   llvm::SmallDenseMap<uint32_t, mlir::Value> moved;
-  llvm::SmallVector<InstOp> idle;
+  llvm::SmallVector<mlir::Operation *> idle;
 
   for (auto [index, op] : llvm::enumerate(region.ops)) {
-    builder.setInsertionPoint(op.op);
-    b.loc = op.op->getLoc();
     while (!nextSplits.empty() && nextSplits.front().op == index) {
       Split split = nextSplits.consume_front();
       const FlatRegion::Value &value = region.values[split.value];
-      mlir::Value now = b.mov(moved.lookup_or(split.value, value.value),
-                              toRegister(split.unit, value.reg.width()));
+      mlir::Value now =
+          machine.createCopy(moved.lookup_or(split.value, value.value),
+                             file.at(split.unit, value.storage.width), op.op);
       moved[split.value] = now;
     }
     if (!moved.empty())
@@ -368,24 +354,22 @@ void Assignment::apply() {
     while (!nextCopies.empty() && nextCopies.front().op == index) {
       Coalescing::Copy copy = nextCopies.consume_front();
       mlir::OpOperand &operand = op.op->getOpOperand(copy.operand);
-      Register reg = getRegisterOf(copy.piece);
-      operand.set(operand.get().getDefiningOp<UndefOp>()
-                      ? b.undef(reg)
-                      : b.mov(operand.get(), reg));
+      operand.set(
+          machine.createCopy(operand.get(), getStorageOf(copy.piece), op.op));
     }
 
-    if (auto edge = dyn_cast<GotoOp>(op.op)) {
-      edges[index].emit(edge, b);
-    } else if (auto inst = dyn_cast<InstOp>(op.op);
-               inst && inst.isCopy() && !isFree(inst.getSource(0)) &&
-               getRegister(inst.getSource(0)).file == file &&
-               inst.getSource(0).getType() == inst->getResult(0).getType() &&
-               !usesCell(inst)) {
-      idle.push_back(inst);
+    if (op.op->getNumSuccessors()) {
+      if (auto edge = edges.find(index); edge != edges.end())
+        edge->second.emit(op.op, machine);
+    } else if (region.constraints[index].isCopy &&
+               region.weight(region.uses[op.uses.first].value, file.id) &&
+               op.op->getOperand(0).getType() ==
+                   op.op->getResult(0).getType()) {
+      idle.push_back(op.op);
     }
   }
-  for (InstOp inst : idle) {
-    inst->getResult(0).replaceAllUsesWith(inst.getSource(0));
-    inst->erase();
+  for (mlir::Operation *copy : idle) {
+    copy->getResult(0).replaceAllUsesWith(copy->getOperand(0));
+    copy->erase();
   }
 }

@@ -2,25 +2,26 @@
 //
 // Scheduling and allocation look at each value many times. They do so through
 // this snapshot, which numbers blocks, ops and values in layout order and knows
-// where each value is live. Immediates, consts and undefined values take no
-// register and are left out.
+// where each value is live. Free ops, such as immediates, are left out.
 //
-// Cost: linear in the ops, plus the sizes of the live sets.
+// Requires: each value is defined before its uses in the layout, and a loop's
+//           blocks stand together, with the header first.
+// Cost:     linear in the ops, plus the sizes of the live sets.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef IR3_DIALECT_IR3_ANALYSIS_FLATREGION_H
-#define IR3_DIALECT_IR3_ANALYSIS_FLATREGION_H
+#ifndef IR3_CODEGEN_FLATREGION_H
+#define IR3_CODEGEN_FLATREGION_H
 
-#include "Dialect/IR3/IR/Ops.h"
+#include "CodeGen/Machine.h"
 #include "llvm/ADT/Sequence.h"
 
 #include <vector>
 
-namespace ir3 {
+namespace ir3::codegen {
 
 struct FlatRegion {
-  explicit FlatRegion(mlir::Region &region);
+  FlatRegion(mlir::Region &region, const Machine &machine);
 
   static constexpr uint32_t none = ~0U;
 
@@ -35,7 +36,7 @@ struct FlatRegion {
 
   struct Value {
     mlir::Value value;
-    Register reg;
+    Storage storage;
     uint32_t block;
     /// `none` for a block argument.
     uint32_t op;
@@ -45,7 +46,7 @@ struct FlatRegion {
   };
 
   struct Use {
-    /// `none` if the operand takes no register.
+    /// `none` if the operand is free.
     uint32_t value;
     /// The value is dead after this op. Only one of an op's uses says so.
     bool kills = false;
@@ -71,14 +72,15 @@ struct FlatRegion {
     return llvm::ArrayRef(uses).slice(op.uses.first, op.uses.size());
   }
 
-  /// The 16-bit units of `file` that a value takes.
-  unsigned weight(uint32_t value, RegFile file) const {
-    return value != none && values[value].reg.file == file
-               ? values[value].reg.width()
+  /// The units of `file` that a value takes.
+  unsigned weight(uint32_t value, unsigned file) const {
+    return value != none && values[value].storage.file == file
+               ? values[value].storage.width
                : 0;
   }
-  /// The most units of `file` that are in use at once in `block`.
-  unsigned peakPressure(const Block &block, RegFile file) const;
+  /// The most units of `file` that are in use at once.
+  unsigned peakPressure(const Block &block, unsigned file) const;
+  unsigned peakPressure(unsigned file) const;
 
   std::vector<Block> blocks;
   std::vector<Op> ops;
@@ -86,11 +88,11 @@ struct FlatRegion {
   std::vector<Value> values;
 
 private:
-  void number(mlir::Region &region);
+  void number(mlir::Region &region, const Machine &machine);
   void findLiveSets();
   void findKills();
 };
 
-} // namespace ir3
+} // namespace ir3::codegen
 
-#endif // IR3_DIALECT_IR3_ANALYSIS_FLATREGION_H
+#endif // IR3_CODEGEN_FLATREGION_H

@@ -1,15 +1,15 @@
 //===- Coalescing.cpp - Decide which values share registers ---------------===//
 
-#include "Coalescing.h"
+#include "CodeGen/Coalescing.h"
 
-using namespace ir3;
-using adreno::Opcode;
+using namespace ir3::codegen;
 using llvm::ArrayRef;
 
 static constexpr uint32_t none = FlatRegion::none;
 
-/// A wider group is hard to place, so only a run that is wider makes one.
-static constexpr int widestGroup = 16;
+/// In full registers. A wider group is hard to place, so only a run that is
+/// wider makes one.
+static constexpr int widestGroup = 8;
 
 static const Segment *firstEndingAfter(const Segments &lane, uint32_t point) {
   return llvm::partition_point(
@@ -21,33 +21,28 @@ static bool overlaps(const Segments &lane, Segment segment) {
   return next != lane.end() && next->start < segment.end;
 }
 
-/// Whether the op is issued more than once, and so reads after it has written.
-static bool writesEarly(mlir::Operation *op) {
-  auto inst = dyn_cast<InstOp>(op);
-  return inst &&
-         llvm::is_contained({Opcode::Samgq, Opcode::Dsxpp1, Opcode::Dsypp1},
-                            inst.getOpcode());
-}
-
-Coalescing::Coalescing(const FlatRegion &region, RegFile file, unsigned limit)
+Coalescing::Coalescing(const ConstrainedRegion &region,
+                       const RegisterFile &file, unsigned limit)
     : pieces(region.values.size()), region(region), file(file), limit(limit) {
   findSegments();
-  if (file == RegFile::Shared)
+  if (file.isPerWave)
     takeHulls();
 
   groups.reserve(pieces.size() + 16);
   fixedGroup = addGroup();
   for (uint32_t value = 0; value < pieces.size(); ++value) {
-    Register reg = region.values[value].reg;
+    Storage storage = region.values[value].storage;
     if (!isOurs(value))
       continue;
-    if (reg.isAllocated())
-      addMember(fixedGroup, value, reg.firstUnit() - getFirstUnit(file));
+    if (storage.isPlaced())
+      addMember(fixedGroup, value, storage.unit - file.firstUnit);
     else
       addMember(addGroup(), value, 0);
   }
+  for (uint32_t op = 0; op < region.ops.size(); ++op)
+    enterFixedRegisters(op);
   for (uint32_t op = 0; op < region.ops.size(); ++op) {
-    groupResults(region.ops[op]);
+    groupResults(op);
     groupOperands(op);
   }
   groupPreferences();
@@ -55,7 +50,7 @@ Coalescing::Coalescing(const FlatRegion &region, RegFile file, unsigned limit)
 
 void Coalescing::findSegments() {
   for (auto [piece, value] : llvm::zip(pieces, region.values))
-    piece.width = value.reg.file == file ? value.reg.width() : 0;
+    piece.width = value.storage.file == file.id ? value.storage.width : 0;
   auto open = [&](uint32_t value, uint32_t point) {
     if (!isOurs(value))
       return;
@@ -78,8 +73,9 @@ void Coalescing::findSegments() {
       const FlatRegion::Op &op = region.ops[index];
       for (FlatRegion::Use use : region.usesOf(op))
         extend(use.value, 2 * index + 1);
+      const Constraints &constraints = region.constraints[index];
       uint32_t start =
-          isa<InputOp>(op.op) ? 0 : 2 * index + !writesEarly(op.op);
+          constraints.isInput ? 0 : 2 * index + !constraints.writesEarly;
       for (uint32_t value : op.results) {
         open(value, start);
         extend(value, 2 * index + 2);
@@ -90,7 +86,7 @@ void Coalescing::findSegments() {
   }
 }
 
-/// The wave has one copy of a shared register, so it must last through blocks
+/// If the wave has one copy of a register, it must last through blocks
 /// that the lanes which want it skip. Those lie within its first and last
 /// point.
 void Coalescing::takeHulls() {
@@ -125,8 +121,10 @@ void Coalescing::addMember(uint32_t id, uint32_t member, int offset) {
     return;
 
   auto enter = [&](const Piece &entering) {
-    // Only the fixed group mixes sizes, and there a half keeps fulls out.
-    int key = id == fixedGroup ? entering.offset & ~1 : entering.offset;
+    // Only the fixed group mixes widths, and there a narrow value keeps full
+    // ones out.
+    int key =
+        id == fixedGroup ? entering.offset & -file.fullWidth : entering.offset;
     auto lane = llvm::find_if(
         group.lanes, [&](const auto &each) { return each.first == key; });
     Segments &taken = lane == group.lanes.end()
@@ -159,6 +157,27 @@ const Segments *Coalescing::findLane(uint32_t id, int offset) const {
   return nullptr;
 }
 
+/// Whether the file has these units.
+bool Coalescing::exists(int first, int end) const {
+  return first >= 0 && end <= limit &&
+         (end <= int(file.gap.first) || first >= int(file.gap.last));
+}
+
+/// Whether `group` could join the fixed group, if that had no members.
+bool Coalescing::canFix(const Group &group, int shift) const {
+  if (!exists(group.lowest + shift, group.end + shift) ||
+      pieces[group.members.front()].width < file.fullWidth)
+    return false;
+  for (Claim claim : claims)
+    for (uint32_t member : group.members)
+      if (const Piece &piece = pieces[member];
+          piece.offset + shift >= claim.first &&
+          piece.offset + shift < claim.end &&
+          overlaps(piece.segments, {2 * claim.op, 2 * claim.op + 1}))
+        return false;
+  return true;
+}
+
 /// Whether `from` can join `into`, with `shift` added to its offsets.
 bool Coalescing::canMerge(uint32_t into, uint32_t from, int shift,
                           int widest) const {
@@ -173,8 +192,7 @@ bool Coalescing::canMerge(uint32_t into, uint32_t from, int shift,
   if (small.members.empty())
     return true;
   if (into == fixedGroup) {
-    if (small.lowest + shift < 0 || small.end + shift > limit ||
-        pieces[small.members.front()].width == 1)
+    if (!canFix(small, shift))
       return false;
   } else if (std::max(large.end, small.end + shift) -
                  std::min(large.lowest, small.lowest + shift) >
@@ -202,10 +220,26 @@ void Coalescing::merge(uint32_t into, uint32_t from, int shift) {
     addMember(into, member, pieces[member].offset + shift);
 }
 
-void Coalescing::groupResults(const FlatRegion::Op &op) {
+/// Goes before all merging, so that no choice stands in the way of a demand.
+void Coalescing::enterFixedRegisters(uint32_t op) {
+  for (const Run &run : region.constraints[op].runs)
+    if (run.kind == Run::Fixed && run.storage.file == file.id) {
+      int first = run.storage.unit - file.firstUnit;
+      claims.push_back({op, first, first + run.size * run.storage.width});
+    }
+  for (Storage clobber : region.constraints[op].clobbers)
+    if (clobber.file == file.id) {
+      pieces.push_back({{{2 * op + 1, 2 * op + 2}}, 0, 0, clobber.width});
+      addMember(fixedGroup, pieces.size() - 1, clobber.unit - file.firstUnit);
+    }
+}
+
+void Coalescing::groupResults(uint32_t index) {
+  const FlatRegion::Op &op = region.ops[index];
   uint32_t first = op.results.first;
   if (op.results.size() < 2 || !isOurs(first) ||
-      pieces[first].group == fixedGroup)
+      pieces[first].group == fixedGroup ||
+      region.constraints[index].scattersResults)
     return;
   for (uint32_t value = first + 1; value < op.results.last; ++value)
     merge(pieces[first].group, pieces[value].group,
@@ -213,21 +247,22 @@ void Coalescing::groupResults(const FlatRegion::Op &op) {
 }
 
 /// Puts operands in consecutive registers, at `offset` of `group` if given.
-void Coalescing::groupRun(uint32_t op, unsigned firstOperand, unsigned size,
-                          uint32_t group, int offset) {
-  const FlatRegion::Op &user = region.ops[op];
-  ArrayRef<FlatRegion::Use> run = region.usesOf(user).slice(firstOperand, size);
-  int width = getRegister(user.op->getOperand(firstOperand)).width();
-  int widest = std::max<int>(widestGroup, size * width);
+void Coalescing::groupRun(uint32_t op, const Run &shape, uint32_t group,
+                          int offset) {
+  unsigned firstOperand = shape.firstOperand, size = shape.size;
+  ArrayRef<FlatRegion::Use> run =
+      region.usesOf(region.ops[op]).slice(firstOperand, size);
+  int width = shape.storage.width;
+  int widest = std::max<int>(widestGroup * file.fullWidth, size * width);
   Segment moment{2 * op, 2 * op + 1};
   auto sitsAt = [&](unsigned index, uint32_t id, int origin) {
     uint32_t value = run[index].value;
-    return value != none && pieces[value].group == id &&
+    return isOurs(value) && pieces[value].group == id &&
            pieces[value].offset == origin + int(index) * width;
   };
 
   for (auto [index, use] : llvm::enumerate(run)) {
-    if (use.value == none || sitsAt(index, group, offset))
+    if (!isOurs(use.value) || sitsAt(index, group, offset))
       continue;
     // The operand's group must leave room for the others, or for their copies.
     uint32_t candidate = pieces[use.value].group;
@@ -237,12 +272,14 @@ void Coalescing::groupRun(uint32_t op, unsigned firstOperand, unsigned size,
       return sitsAt(other, candidate, origin) || !taken ||
              !overlaps(*taken, moment);
     });
-    bool outgrowsFixed =
-        candidate == fixedGroup &&
-        (origin < 0 || origin + int(size) * width > limit ||
-         (width == 1 && !llvm::all_of(llvm::seq(size), [&](unsigned other) {
-            return sitsAt(other, candidate, origin);
-          })));
+    bool outgrowsFixed = candidate == fixedGroup &&
+                         (!exists(origin, origin + size * width) ||
+                          (width < file.fullWidth &&
+                           !llvm::all_of(
+                               llvm::seq(size),
+                               [&](unsigned other) {
+                                 return sitsAt(other, candidate, origin);
+                               })));
     if (!leavesRoom || outgrowsFixed ||
         (group != none && !canMerge(group, candidate, offset - origin, widest)))
       continue;
@@ -263,33 +300,19 @@ void Coalescing::groupRun(uint32_t op, unsigned firstOperand, unsigned size,
   }
 }
 
-void Coalescing::groupOperands(uint32_t index) {
-  const FlatRegion::Op &op = region.ops[index];
-  if (auto exit = dyn_cast<ExitOp>(op.op); exit && file == RegFile::General) {
-    bool chains = bool(cast<ShaderOp>(exit->getParentOp()).getInfo().chainsTo);
-    unsigned first = 0;
-    for (int32_t size : exit.getRunSizes()) {
-      groupRun(index, first, size, chains ? fixedGroup : none);
-      first += size;
+void Coalescing::groupOperands(uint32_t op) {
+  for (const Run &run : region.constraints[op].runs) {
+    if (run.storage.file != file.id)
+      continue;
+    if (run.kind == Run::Fixed) {
+      claims.erase(claims.begin());
+      groupRun(op, run, fixedGroup, run.storage.unit - file.firstUnit);
+    } else if (run.kind == Run::Tied) {
+      const Piece &result = pieces[region.ops[op].results.first];
+      groupRun(op, run, result.group, result.offset);
+    } else {
+      groupRun(op, run, none, 0);
     }
-  }
-  auto inst = dyn_cast<InstOp>(op.op);
-  if (!inst)
-    return;
-
-  unsigned firstTied = none;
-  if (auto tied = inst.getTiedOperands();
-      !tied.empty() && op.results.size() && isOurs(op.results.first)) {
-    firstTied = tied.front().getOperandNumber();
-    const Piece &result = pieces[op.results.first];
-    groupRun(index, firstTied, tied.size(), result.group, result.offset);
-  }
-  unsigned first = 0;
-  for (SourceShape source : inst.desc().sources) {
-    if (source.size > 1 && first != firstTied &&
-        isOurs(region.uses[op.uses.first + first].value))
-      groupRun(index, first, source.size);
-    first += source.size;
   }
 }
 
@@ -297,7 +320,8 @@ void Coalescing::prefer(uint32_t first, uint32_t second) {
   if (!isOurs(first) || !isOurs(second))
     return;
   const Piece &a = pieces[first], &b = pieces[second];
-  if (canMerge(a.group, b.group, a.offset - b.offset, widestGroup))
+  if (canMerge(a.group, b.group, a.offset - b.offset,
+               widestGroup * file.fullWidth))
     merge(a.group, b.group, a.offset - b.offset);
 }
 
@@ -316,8 +340,7 @@ void Coalescing::groupPreferences() {
     }
     for (uint32_t index : block.ops) {
       const FlatRegion::Op &op = region.ops[index];
-      if (auto inst = dyn_cast<InstOp>(op.op);
-          inst && inst.isCopy() && !usesCell(inst) &&
+      if (region.constraints[index].isCopy &&
           region.uses[op.uses.first].value != none)
         preferences.push_back({2 * block.loopDepth, op.results.first,
                                region.uses[op.uses.first].value});

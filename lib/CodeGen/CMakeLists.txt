@@ -1,0 +1,17 @@
+ir3_add_library(IR3CodeGen
+  Assignment.cpp
+  Checker.cpp
+  Coalescing.cpp
+  Constraints.cpp
+  DependenceGraph.cpp
+  FlatRegion.cpp
+  Latency.cpp
+  ListScheduler.cpp
+  ParallelCopy.cpp
+  Spill.cpp
+  SymbolicRun.cpp
+  ValueNames.cpp
+
+  PCH MLIR
+  LINK MLIRIR
+)

@@ -1,0 +1,199 @@
+//===- Dependences.cpp - What orders the instructions of a block ----------===//
+
+#include "Dependences.h"
+
+#include "Dialect/IR3/Analysis/Machine.h"
+#include "Dialect/IR3/Analysis/Timing.h"
+#include "ISA/Stats.h"
+
+using namespace ir3;
+using adreno::Opcode;
+using codegen::FlatRegion;
+using Graph = codegen::DependenceGraph;
+
+namespace {
+
+/// Things that are read and written: the units of the registers, the spaces of
+/// memory, the cells, the consts that `stc` writes, and which lanes are alive.
+constexpr unsigned firstSpace = Register::numUnits, numSpaces = 8;
+
+/// A guess at the cycle in which a texture prefetch arrives. It has had a start
+/// on a sample of the shader's own, which takes 29 or more.
+constexpr unsigned prefetchArrival = 20;
+/// The next block is likely to read an argument soon, so most of the 3 slots
+/// that an ALU reader needs are sought before the edge.
+constexpr unsigned edgeDelay = 2;
+/// The slots that the hardware needs between a compare and a branch on it.
+constexpr unsigned branchDelay = 6;
+constexpr unsigned cells = firstSpace + numSpaces, storedConsts = cells + 1;
+constexpr unsigned lanes = storedConsts + 1;
+
+enum Queue : uint8_t { SS, SY };
+
+class Dependences : codegen::GraphBuilder {
+public:
+  Dependences(const FlatRegion &region, const adreno::GPU &gpu,
+              adreno::Stage stage, codegen::FileSet counted)
+      : GraphBuilder(region, lanes + 1, counted), region(region), gpu(gpu),
+        stage(stage) {}
+
+  Graph build(const FlatRegion::Block &block);
+
+private:
+  void addNode(const FlatRegion::Op &op);
+  void addUse(const FlatRegion::Op &op, unsigned operand, unsigned slot);
+  void orderEffects(InstOp inst);
+  void noteStoredConsts(InstOp stc);
+
+  const FlatRegion &region;
+  const adreno::GPU &gpu;
+  adreno::Stage stage;
+
+  /// The consts that the block's `stc`s may write.
+  FlatRegion::Range stored;
+  std::vector<Pipe> pipes;
+};
+
+} // namespace
+
+void Dependences::addUse(const FlatRegion::Op &op, unsigned operand,
+                         unsigned slot) {
+  uint32_t id = region.uses[op.uses.first + operand].value;
+  if (id == none) {
+    if (auto constant = op.op->getOperand(operand).getDefiningOp<ConstOp>()) {
+      read(firstSpace + llvm::countr_zero(unsigned(adreno::ConstMemory)));
+      if (auto inst = dyn_cast<InstOp>(op.op);
+          (constant.getIndex() >= stored.first &&
+           constant.getIndex() < stored.last) ||
+          (inst && inst.getIndex()))
+        read(storedConsts);
+    }
+    return;
+  }
+  const FlatRegion::Value &value = region.values[id];
+  uint32_t from = addOperand(id);
+  if (value.op == none)
+    return;
+
+  if (from == none) {
+    auto input = dyn_cast<InputOp>(region.ops[value.op].op);
+    if (input && input.getKind() == InputKind::Prefetch && !isa<ExitOp>(op.op))
+      graph.nodes.back().earliest = prefetchArrival;
+    return;
+  }
+  auto inst = dyn_cast<InstOp>(op.op);
+  if (isa<GotoOp>(op.op) && pipes[from] == Pipe::Vector)
+    dependOnResult(from, edgeDelay);
+  else if (pipes[from] != Pipe::Vector)
+    dependOnResult(
+        from, 0,
+        graph.nodes[from].queue != Graph::noQueue &&
+            (pipes[from] != Pipe::Scalar || pipes.back() != Pipe::Scalar));
+  else if (Register reg = getRegister(value.value); inst)
+    dependOnResult(from, getDelay(reg, inst, slot, reg));
+  else
+    dependOnResult(from, isa<BranchOp>(op.op) ? branchDelay : 0);
+}
+
+void Dependences::orderEffects(InstOp inst) {
+  const adreno::OpcodeInfo &info = inst.getInfo();
+  bool kills = inst.getOpcode() == Opcode::Kill;
+  unsigned reads = inst.desc().reorderable ? 0 : info.reads;
+  unsigned writes = info.writes;
+  // `stc` need not wait for the reads of consts that it does not write.
+  if (inst.getOpcode() == Opcode::Stc) {
+    write(storedConsts);
+    reads = std::exchange(writes, 0);
+  }
+  // A texel may be stored one way and loaded the other.
+  if (reads & adreno::TextureMemory)
+    reads |= adreno::GlobalMemory;
+  // The last varying fetch must come before any kill.
+  reads |= info.reads & adreno::VaryingMemory;
+  writes |= kills ? adreno::VaryingMemory : 0;
+  for (unsigned space = 0; (reads | writes) >> space; ++space)
+    if (writes >> space & 1)
+      write(firstSpace + space);
+    else if (reads >> space & 1)
+      read(firstSpace + space);
+
+  if (info.hasSideEffects && !info.writes)
+    write(lanes);
+  else if (info.hasSideEffects || info.convergent)
+    read(lanes);
+  if (usesCell(inst))
+    write(cells);
+}
+
+void Dependences::addNode(const FlatRegion::Op &op) {
+  Graph::Node &node = beginNode(op);
+  auto inst = dyn_cast<InstOp>(op.op);
+  Pipe pipe = pipes.emplace_back(inst ? getPipe(inst, gpu) : Pipe::Other);
+
+  unsigned operand = 0;
+  if (inst) {
+    node.filledSlots = getFilledSlots(inst, pipe);
+    node.issueSlots = std::max<uint8_t>(node.filledSlots, 1);
+    if (pipe == Pipe::Long) {
+      node.queue = SY;
+      node.latency = syLatency(toInstruction(inst), stage);
+    } else if (pipe == Pipe::Short || pipe == Pipe::Scalar) {
+      node.queue = SS;
+      node.latency = std::max(ssLatency(toInstruction(inst)), 6U);
+    }
+    for (auto [slot, source] : llvm::enumerate(inst.desc().sources))
+      for (unsigned i = 0; i < source.size; ++i)
+        addUse(op, operand++, slot);
+    orderEffects(inst);
+  }
+  while (operand < op.uses.size())
+    addUse(op, operand++, 0);
+
+  llvm::SmallVector<codegen::Storage, 4> inPlace;
+  if (inst && !op.results.size())
+    for (mlir::Value cell : getWritten(inst))
+      inPlace.push_back(toStorage(getRegister(cell)));
+  endNode(inPlace);
+}
+
+void Dependences::noteStoredConsts(InstOp stc) {
+  std::optional<uint32_t> origin = 0;
+  if (mlir::Value a1 = stc.getSource(adreno::Role::A1)) {
+    InstOp mov = getDefiningInst(a1, Opcode::Mov);
+    origin = mov ? getImmediate(mov.getSource(0U)) : std::nullopt;
+  }
+  uint32_t first =
+      origin.value_or(0) +
+      getImmediate(stc.getSource(adreno::Role::ConstOffset)).value_or(0);
+  stored = {std::min(stored.first, first),
+            origin ? std::max(stored.last, first + stc.fields().count) : none};
+}
+
+Graph Dependences::build(const FlatRegion::Block &source) {
+  stored = {none, 0};
+  for (uint32_t index : source.ops)
+    if (auto inst = dyn_cast<InstOp>(region.ops[index].op);
+        inst && inst.getOpcode() == Opcode::Stc)
+      noteStoredConsts(inst);
+  pipes.clear();
+
+  uint32_t firstOp = source.ops.first;
+  while (isa<InputOp>(region.ops[firstOp].op))
+    ++firstOp;
+  beginBlock(source, firstOp - source.ops.first);
+  for (uint32_t op = firstOp; op < source.ops.last; ++op)
+    addNode(region.ops[op]);
+  return endBlock();
+}
+
+std::vector<Graph> ir3::buildDependenceGraphs(const FlatRegion &region,
+                                              const adreno::GPU &gpu,
+                                              adreno::Stage stage,
+                                              codegen::FileSet counted) {
+  Dependences builder(region, gpu, stage, counted);
+  std::vector<Graph> graphs;
+  graphs.reserve(region.blocks.size());
+  for (const FlatRegion::Block &block : region.blocks)
+    graphs.push_back(builder.build(block));
+  return graphs;
+}
