@@ -9,6 +9,7 @@
 #define IR3_DIALECT_NIR_LOWERING_PATTERNS_H
 
 #include "Dialect/NIR/IR/Enums.h"
+#include "Shader/Layout.h"
 #include "Support/Extensions.h"
 #include "Support/Patterns.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -31,6 +32,9 @@ struct LoweringOptions {
   bool simplifyAccesses = false;
   bool simplifyTextures = false;
   bool shuffleDerivatives = false;
+  bool hasShuffles = false;
+  bool hasClusters = false;
+  bool hasByteVectors = false;
 
   void expand(Opcode opcode) { expanded.set(static_cast<size_t>(opcode)); }
   bool expands(Opcode opcode) const {
@@ -61,7 +65,8 @@ void populateLoweringPatterns(mlir::RewritePatternSet &patterns,
                               const LoweringOptions &options);
 
 void populateScalarizePatterns(mlir::RewritePatternSet &patterns);
-void populateAccessPatterns(mlir::RewritePatternSet &patterns);
+void populateAccessPatterns(mlir::RewritePatternSet &patterns,
+                            bool hasByteVectors = false);
 void populateAtomicPatterns(mlir::RewritePatternSet &patterns, bool splitInt64);
 void populateTexturePatterns(mlir::RewritePatternSet &patterns);
 void populateDerivativePatterns(mlir::RewritePatternSet &patterns);
@@ -92,6 +97,29 @@ public:
 private:
   ir3::PatternTable patterns;
 };
+
+/// One `Lowering` for each set of options so far. A GPU has two or three.
+class LoweringCache {
+public:
+  /// `addOwn` adds a target's patterns, which are tried after the common ones
+  /// of equal benefit.
+  Lowering &
+  get(mlir::MLIRContext *context, const LoweringOptions &options,
+      llvm::function_ref<void(mlir::RewritePatternSet &)> addOwn = {});
+  void clear() { lowerings.clear(); }
+
+private:
+  std::vector<std::pair<LoweringOptions, Lowering>> lowerings;
+};
+
+/// Marks the bindings whose descriptors `layout` lets be unwritten, so that no
+/// pass speculates an access through them.
+void markPartiallyBound(mlir::ModuleOp module,
+                        const ir3::PipelineLayout &layout);
+
+/// Gives every explicit access to a uniform or storage buffer the buffer's size
+/// as its `bound`, for hardware that checks none.
+void boundBufferAccesses(mlir::ModuleOp module);
 
 /// What the passes of the same names do.
 mlir::LogicalResult lowerGeometry(mlir::ModuleOp module);

@@ -313,6 +313,10 @@ def CombineAccessesPass : Nir_Pass<"nir-combine-accesses"> {
     It also drops overwritten stores, and the unused ends of loads. It assumes
     that a store can be read back, which is not so out of bounds.
 
+    An access has at most four elements. With `packed`, for hardware that packs
+    narrow elements into registers, it has 16 bytes if it is aligned to four, 8
+    if to two and otherwise 4, and a read-only load may span unused bytes.
+
     ```mlir
     %x = nir.load workgroup[%i] : f32
     %y = nir.load workgroup[%i] base 4 : f32
@@ -329,7 +333,9 @@ def CombineAccessesPass : Nir_Pass<"nir-combine-accesses"> {
   let options = [
     Nir_CostsOption,
     Option<"maxDistance", "max-distance", "unsigned", "96",
-           "The most work that an access is moved across">];
+           "The most work that an access is moved across">,
+    Option<"packed", "packed", "bool", "false",
+           "Limit an access by its bytes, not its elements">];
 }
 
 def ReassociatePass : Nir_Pass<"nir-reassociate"> {

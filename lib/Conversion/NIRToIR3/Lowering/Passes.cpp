@@ -76,21 +76,6 @@ static nir::LoweringOptions chooseOptions(const Target &target,
   return options;
 }
 
-/// Tells nir's passes which descriptors they must not speculate.
-static void markPartiallyBound(ModuleOp module, const PipelineLayout &layout) {
-  nir::ShaderInfo info = nir::getShaderInfo(module);
-  for (const LayoutBinding &given : layout.bindings) {
-    bool isArray = given.count != 1 &&
-                   given.kind != adreno::DescriptorKind::InlineUniformBlock;
-    for (nir::Binding &declared : info.bindings)
-      if (declared.set == given.set && declared.binding == given.binding)
-        declared.partiallyBound |=
-            given.partiallyBound || (isArray && declared.count == 1);
-  }
-  if (info != nir::getShaderInfo(module))
-    nir::setShaderInfo(module, info);
-}
-
 namespace {
 struct LowerMemoryForTargetPass
     : ir3::impl::LowerMemoryForTargetPassBase<LowerMemoryForTargetPass> {
@@ -102,7 +87,7 @@ struct LowerMemoryForTargetPass
                                 maxWorkgroups)))
       return signalPassFailure();
     if (target->options.layout)
-      markPartiallyBound(getOperation(), *target->options.layout);
+      nir::markPartiallyBound(getOperation(), *target->options.layout);
   }
 };
 
@@ -117,21 +102,13 @@ struct LowerForTargetPass
     ModuleOp module = getOperation();
     FailureOr<Target> target = getTarget(module);
     if (failed(target) ||
-        failed(getLowering(chooseOptions(*target, nir::getShaderInfo(module)))
+        failed(lowerings
+                   .get(&getContext(),
+                        chooseOptions(*target, nir::getShaderInfo(module)))
                    .run(module)))
       signalPassFailure();
   }
 
-  nir::Lowering &getLowering(const nir::LoweringOptions &options) {
-    for (auto &[known, lowering] : lowerings)
-      if (known == options)
-        return lowering;
-    RewritePatternSet patterns(&getContext());
-    nir::populateLoweringPatterns(patterns, options);
-    return lowerings.emplace_back(options, std::move(patterns)).second;
-  }
-
-  /// One for each set of options so far. A GPU has two or three.
-  std::vector<std::pair<nir::LoweringOptions, nir::Lowering>> lowerings;
+  nir::LoweringCache lowerings;
 };
 } // namespace

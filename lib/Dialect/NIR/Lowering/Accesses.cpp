@@ -1,8 +1,8 @@
 //===- Accesses.cpp - Accesses of the shapes that hardware has ------------===//
 //
 // Ensures: no load or store has a bound, more than four elements or elements of
-//          64 bits. Bytes are moved one at a time. Read-only spaces are read in
-//          whole words.
+//          64 bits. Bytes are moved one at a time, unless the target has byte
+//          vectors. Read-only spaces are read in whole words.
 //
 //===----------------------------------------------------------------------===//
 
@@ -56,18 +56,14 @@ static Value storeAsWords(Builder &b, StoreOp op) {
 
 /// A bound applies to each element on its own.
 template <typename OpT>
-static unsigned getMaxElements(OpT op) {
-  return op.getBound() || getBitWidth(getDataType(op)) == 8 ? 1 : 4;
+static unsigned getMaxElements(OpT op, bool hasByteVectors) {
+  bool isBytes = getBitWidth(getDataType(op)) == 8;
+  return op.getBound() || (isBytes && !hasByteVectors) ? 1 : 4;
 }
 
-template <typename OpT>
-static bool isLong(OpT op) {
-  return getNumElements(getDataType(op)) > getMaxElements(op);
-}
-
-static Value splitLoad(Builder &b, LoadOp op) {
+static Value splitLoad(Builder &b, LoadOp op, unsigned step) {
   Type element = getElementType(op.getType());
-  unsigned count = getNumElements(op.getType()), step = getMaxElements(op);
+  unsigned count = getNumElements(op.getType());
   SmallVector<Value> elements;
   for (unsigned i = 0; i < count; i += step) {
     Type type = getVectorOf(element, std::min(step, count - i));
@@ -77,9 +73,9 @@ static Value splitLoad(Builder &b, LoadOp op) {
   return b.vec(elements);
 }
 
-static Value splitStore(Builder &b, StoreOp op) {
+static Value splitStore(Builder &b, StoreOp op, unsigned step) {
   SmallVector<Value, 4> elements = b.elements(op.getValue());
-  unsigned size = getByteSize(elements[0].getType()), step = getMaxElements(op);
+  unsigned size = getByteSize(elements[0].getType());
   for (unsigned i = 0; i < elements.size(); i += step)
     storeAt(b, op, b.vec(ArrayRef(elements).drop_front(i).take_front(step)),
             i * size);
@@ -169,17 +165,52 @@ static Value expandBound(Builder &b, Operation *op) {
       [&] { return SmallVector<Value>{zero}; })[0];
 }
 
-void nir::populateAccessPatterns(RewritePatternSet &patterns) {
+void nir::populateAccessPatterns(RewritePatternSet &patterns,
+                                 bool hasByteVectors) {
   addExpansion<LoadOp>(patterns, "load-as-words", isWide<LoadOp>, loadAsWords);
   addExpansion<StoreOp>(patterns, "store-as-words", isWide<StoreOp>,
                         storeAsWords);
   addExpansion<LoadOp>(patterns, "extract-from-words", isNarrowConstantRead,
                        extractFromWords);
-  addExpansion<LoadOp>(patterns, "split-load", isLong<LoadOp>, splitLoad);
-  addExpansion<StoreOp>(patterns, "split-store", isLong<StoreOp>, splitStore);
+  auto isLong = [=](auto op) {
+    return getNumElements(getDataType(op)) > getMaxElements(op, hasByteVectors);
+  };
+  addExpansion<LoadOp>(
+      patterns, "split-load", isLong, [=](Builder &b, LoadOp op) {
+        return splitLoad(b, op, getMaxElements(op, hasByteVectors));
+      });
+  addExpansion<StoreOp>(
+      patterns, "split-store", isLong, [=](Builder &b, StoreOp op) {
+        return splitStore(b, op, getMaxElements(op, hasByteVectors));
+      });
 
   auto isBounded = [](auto op) { return bool(op.getBound()); };
   addExpansion<LoadOp>(patterns, "expand-bound", isBounded, expandBound);
   addExpansion<StoreOp>(patterns, "expand-bound", isBounded, expandBound);
   addExpansion<AtomicOp>(patterns, "expand-bound", isBounded, expandBound);
+}
+
+void nir::markPartiallyBound(ModuleOp module,
+                             const ir3::PipelineLayout &layout) {
+  ShaderInfo info = getShaderInfo(module);
+  for (const ir3::LayoutBinding &given : layout.bindings) {
+    bool isArray = given.count != 1 &&
+                   given.kind != ir3::DescriptorKind::InlineUniformBlock;
+    for (Binding &declared : info.bindings)
+      if (declared.set == given.set && declared.binding == given.binding)
+        declared.partiallyBound |=
+            given.partiallyBound || (isArray && declared.count == 1);
+  }
+  if (info != getShaderInfo(module))
+    setShaderInfo(module, info);
+}
+
+void nir::boundBufferAccesses(ModuleOp module) {
+  module.walk([](AccessOpInterface access) {
+    if (!access.getHandle() || access.getBound())
+      return;
+    Builder b(access);
+    access.getBoundMutable().assign(
+        BufferSizeOp::create(b, b.getI32Type(), access.getHandle()));
+  });
 }

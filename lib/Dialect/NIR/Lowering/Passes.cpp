@@ -63,7 +63,7 @@ void nir::populateLoweringPatterns(RewritePatternSet &patterns,
     populateSubgroupPatterns(patterns, options);
   populateSystemValuePatterns(patterns, options);
   if (options.simplifyAccesses) {
-    populateAccessPatterns(patterns);
+    populateAccessPatterns(patterns, options.hasByteVectors);
     populateAtomicPatterns(patterns, options.splitInt64);
   }
   if (options.simplifyTextures)
@@ -73,6 +73,19 @@ void nir::populateLoweringPatterns(RewritePatternSet &patterns,
   if (options.minIntWidth > 8)
     populateWidenPatterns(patterns, options.minIntWidth);
   populateExpandPatterns(patterns, options);
+}
+
+Lowering &LoweringCache::get(MLIRContext *context,
+                             const LoweringOptions &options,
+                             function_ref<void(RewritePatternSet &)> addOwn) {
+  for (auto &[known, lowering] : lowerings)
+    if (known == options)
+      return lowering;
+  RewritePatternSet patterns(context);
+  populateLoweringPatterns(patterns, options);
+  if (addOwn)
+    addOwn(patterns);
+  return lowerings.emplace_back(options, std::move(patterns)).second;
 }
 
 namespace {
@@ -173,7 +186,10 @@ mlir::FailureOr<LoweringOptions> LowerPass::readOptions(MLIRContext *context) {
                           .hasScans = hasScans,
                           .simplifyAccesses = simplifyAccesses,
                           .simplifyTextures = simplifyTextures,
-                          .shuffleDerivatives = shuffleDerivatives};
+                          .shuffleDerivatives = shuffleDerivatives,
+                          .hasShuffles = hasShuffles,
+                          .hasClusters = hasClusters,
+                          .hasByteVectors = hasByteVectors};
   if (!llvm::is_contained({8u, 16u, 32u}, options.minIntWidth))
     return refuse("min-int-width must be 8, 16 or 32");
   if (!llvm::is_contained({0u, 32u, 64u, 128u}, options.ballotSize))

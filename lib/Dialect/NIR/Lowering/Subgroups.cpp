@@ -131,6 +131,13 @@ static Value forEachKey(Builder &b, Type type, Value key,
                    });
 }
 
+static Value simplifyShuffle(Builder &b, ShuffleOp op) {
+  if (op.getKind() == ShuffleKind::QuadSwap)
+    return ShuffleOp::create(b, ShuffleKind::Xor, op.getInput(), op.getLane());
+  return ShuffleOp::create(b, ShuffleKind::Index, op.getInput(),
+                           buildSourceLane(b, op));
+}
+
 static Value expandShuffle(Builder &b, ShuffleOp op, bool hasRelative) {
   Value x = op.getInput();
   auto shuffleBy = [&](ShuffleKind kind, Value amount) -> Value {
@@ -259,8 +266,10 @@ static void populateLoneLanePatterns(RewritePatternSet &patterns) {
       [](Builder &b, SystemValueOp) { return b.i32(0); });
 }
 
-static void populateScanPatterns(RewritePatternSet &patterns, bool hasScans,
-                                 unsigned maxLanes) {
+static void populateScanPatterns(RewritePatternSet &patterns,
+                                 const LoweringOptions &options) {
+  unsigned maxLanes =
+      options.subgroupSize ? options.subgroupSize : options.ballotSize;
   addExpansion<ScanOp>(
       patterns, "scan-of-one",
       [](ScanOp op) { return op.getClusterSize() == 1; },
@@ -288,12 +297,13 @@ static void populateScanPatterns(RewritePatternSet &patterns, bool hasScans,
       patterns, "scan-lane-by-lane",
       [=](ScanOp op) {
         unsigned width = getBitWidth(op.getType());
-        return !hasScans || width == 64 || width == 1;
+        return !options.hasScans || width == 64 || width == 1;
       },
       scanLaneByLane);
   addExpansion<ScanOp>(
       patterns, "reduce-each-cluster",
-      [](ScanOp op) { return op.getClusterSize() != 0; }, reduceEachCluster);
+      [=](ScanOp op) { return op.getClusterSize() && !options.hasClusters; },
+      reduceEachCluster);
 }
 
 void nir::populateSubgroupPatterns(RewritePatternSet &patterns,
@@ -329,17 +339,21 @@ void nir::populateSubgroupPatterns(RewritePatternSet &patterns,
   addExpansion<ShuffleOp>(
       patterns, "expand-shuffle",
       [=](ShuffleOp op) {
+        if (options.hasShuffles)
+          return op.getKind() != ShuffleKind::Index &&
+                 op.getKind() != ShuffleKind::Xor;
         if (isQuadShuffle(op))
           return !options.hasQuadShuffles && size != 1;
         return !options.hasRelativeShuffles || !isRelative(op) ||
                !hasUniformAmount(op);
       },
       [=](Builder &b, ShuffleOp op) {
-        return expandShuffle(b, op, options.hasRelativeShuffles);
+        return options.hasShuffles
+                   ? simplifyShuffle(b, op)
+                   : expandShuffle(b, op, options.hasRelativeShuffles);
       });
   addExpansion<ShuffleOp>(patterns, "move-as-words", movesOddWidth,
                           moveAsWords<ShuffleOp>);
 
-  populateScanPatterns(patterns, options.hasScans,
-                       size ? size : options.ballotSize);
+  populateScanPatterns(patterns, options);
 }

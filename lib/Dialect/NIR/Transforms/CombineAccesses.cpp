@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/NIR/Analysis/Effects.h"
+#include "Dialect/NIR/Analysis/Ranges.h"
 #include "Dialect/NIR/IR/Builder.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "Utils.h"
@@ -56,8 +57,9 @@ struct Group {
 
 class Combiner {
 public:
-  Combiner(nir::Builder &b, unsigned maxDistance, const Costs &costs)
-      : b(b), maxDistance(maxDistance), costs(costs) {}
+  Combiner(nir::Builder &b, unsigned maxDistance, const Costs &costs,
+           Ranges *packed)
+      : b(b), maxDistance(maxDistance), costs(costs), packed(packed) {}
 
   /// Returns the effects of all that is in the block.
   Effects run(Block &block);
@@ -69,12 +71,15 @@ private:
   void addStore(Group &group, const Member &store);
   void forEachRun(SmallVectorImpl<Member> &members, const Group &group,
                   function_ref<void(ArrayRef<Member>, Member)> merge) const;
+  unsigned getAlign(AccessOpInterface access) const;
   void mergeLoads(Group &group);
   void mergeStores(Group &group);
 
   nir::Builder &b;
   unsigned maxDistance;
   const Costs &costs;
+  /// Given if accesses are limited by their bytes, and so by their alignment.
+  Ranges *packed;
   std::deque<Group> groups;
   DenseMap<Key, Group *> byKey;
   /// The groups in writable memory that hold anything, and those that store.
@@ -87,7 +92,8 @@ struct CombineAccessesPass
   void runOnOperation() override {
     if (failed(forEachBody(getOperation(), [&](Block &body) {
           nir::Builder b(&body.front());
-          Combiner(b, maxDistance, costs).run(body);
+          Ranges ranges(body.getParentOp());
+          Combiner(b, maxDistance, costs, packed ? &ranges : nullptr).run(body);
         })))
       signalPassFailure();
   }
@@ -147,7 +153,7 @@ Group *Combiner::findGroup(AccessOpInterface access) {
   bool isFixed = getConstantBits(access.getOffset()) == 0;
   if (has(access.getAccess(), Access::Volatile | Access::Coherent) ||
       access.getBound() || access.getAlign() < size ||
-      (isReadOnly(space) && (isFixed || access.getShift() < 4)))
+      (isReadOnly(space) && (isFixed || (!packed && access.getShift() < 4))))
     return nullptr;
 
   unsigned shape = unsigned(space) | (isFixed ? 0 : access.getShift()) << 4 |
@@ -241,6 +247,17 @@ void Combiner::addStore(Group &group, const Member &store) {
     group.contents[store.begin + index * group.elementSize] = {value, index};
 }
 
+/// What the access says, or what the bits of its offset show. A buffer starts
+/// at a multiple of four, but a device address need not be one.
+unsigned Combiner::getAlign(AccessOpInterface access) const {
+  if (!packed || access.getAlign() >= 4 || access.getSpace() == Space::Global)
+    return access.getAlign();
+  uint64_t bits = packed->get(access.getOffset()).maybeOnes
+                  << access.getShift();
+  return std::max<unsigned>(access.getAlign(),
+                            llvm::MinAlign(bits | access.getBase(), 4));
+}
+
 /// Calls `merge` on each run of members that one access can replace, with what
 /// they span, and then forgets them all.
 void Combiner::forEachRun(
@@ -252,17 +269,21 @@ void Combiner::forEachRun(
   for (ArrayRef<Member> rest = members; !rest.empty();) {
     Member span = rest[0];
     auto access = cast<AccessOpInterface>(span.op);
-    int64_t limit = span.begin + maxElements * group.elementSize;
-    if (isReadOnly(access.getSpace()))
+    unsigned unit = group.elementSize;
+    if (packed && rest.size() > 1)
+      unit = std::min(getAlign(access), 4u);
+    int64_t limit = span.begin + maxElements * unit;
+    bool maySkip = packed && group.state == State::None;
+    if (isReadOnly(access.getSpace()) && !packed)
       limit = std::min(limit, (span.begin | 15) + 1);
 
     unsigned first = span.position, last = first;
     size_t count = 1;
-    for (; count < rest.size() && group.elementSize > 1; ++count) {
+    for (; count < rest.size() && (packed || group.elementSize > 1); ++count) {
       const Member &next = rest[count];
       first = std::min(first, next.position);
       last = std::max(last, next.position);
-      if (next.begin > span.end || next.end > limit ||
+      if ((next.begin > span.end && !maySkip) || next.end > limit ||
           last - first > maxDistance)
         break;
       span.end = std::max(span.end, next.end);
@@ -291,6 +312,7 @@ void Combiner::mergeLoads(Group &group) {
     b.moveBefore(span.op);
     LoadOp whole = resize(b, cast<LoadOp>(run[0].op),
                           (span.end - span.begin) / group.elementSize);
+    whole.setAlign(getAlign(whole));
     SmallVector<Value, 4> all = b.elements(whole);
     for (const Member &member : run) {
       auto load = cast<LoadOp>(member.op);
@@ -315,7 +337,9 @@ void Combiner::mergeStores(Group &group) {
       for (Value element : b.elements(member.op->getOperand(0)))
         elements.push_back(convert(b, element, type));
     Value whole = b.vec(elements);
-    b.clone(*run[0].op)->setOperand(0, whole);
+    auto merged = cast<StoreOp>(b.clone(*run[0].op));
+    merged.getValueMutable().set(whole);
+    merged.setAlign(getAlign(merged));
     for (const Member &member : run)
       member.op->erase();
   });
@@ -335,7 +359,7 @@ Effects Combiner::run(Block &block) {
     Effects effects = getEffects(op);
     if (isa<IfOp, LoopOp>(op)) {
       for (Region &region : op->getRegions())
-        effects |= Combiner(b, maxDistance, costs).run(region.front());
+        effects |= Combiner(b, maxDistance, costs, packed).run(region.front());
       // Merging across a branch would keep values waiting all through it.
       position += maxDistance;
     }
