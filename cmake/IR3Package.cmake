@@ -62,6 +62,7 @@ foreach(header
     Compiler/NIRRemarks Compiler/Pipeline Compiler/PipelineBuilder
     Compiler/Registration Compiler/RewriteWatcher
     Conversion/NIRToIR3/Patterns Conversion/NIRToIR3/Selector
+    Conversion/Selection/PatternSet Conversion/Selection/SelectorBase
     Dialect/IR3/Transforms/Patterns Dialect/NIR/Lowering/Expansion
     Dialect/NIR/Lowering/Patterns Dialect/NIR/Transforms/Costs
     Support/Diagnostics Support/Extensions Support/Patterns Support/Remarks

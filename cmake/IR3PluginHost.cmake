@@ -13,7 +13,7 @@ endif()
 set(libraries
   IR3Adreno IR3Analysis IR3CodeGen IR3Compiler IR3Dialect IR3ISA IR3NIR
   IR3NIRAnalysis
-  IR3NIRLowering IR3NIRToIR3 IR3NIRTransforms IR3Patterns IR3Shader IR3Support
+  IR3NIRLowering IR3NIRToIR3 IR3NIRTransforms IR3Patterns IR3Selection IR3Shader IR3Support
   IR3Target IR3Transforms IR3Utils
   MLIRAnalysis MLIRAsmParser MLIRBytecodeOpInterface MLIRCallInterfaces
   MLIRControlFlowInterfaces MLIRDataLayoutInterfaces MLIRFuncDialect

@@ -1,8 +1,5 @@
 //===- Selector.h - What a selection pattern works with ---------*- C++ -*-===//
 //
-// The selector walks the nir of a shader once, in order, and builds ir3 beside
-// it. It never changes the nir, so a pattern may look at any of it.
-//
 // Each nir value maps to a list of registers: one for a scalar, one for each
 // element of a vector, and the low and the high word for an i64. Types of up to
 // 16 bits take half registers. An i1 is 0 or 1, and the upper bits of an i8 are
@@ -17,16 +14,11 @@
 #define IR3_CONVERSION_NIRTOIR3_SELECTOR_H
 
 #include "Conversion/NIRToIR3/Patterns.h"
+#include "Conversion/Selection/SelectorBase.h"
 #include "Dialect/IR3/IR/Builder.h"
 #include "Dialect/IR3/Target/Attribute.h"
-#include "Dialect/NIR/IR/Ops.h"
-#include "Dialect/NIR/IR/ShaderInfo.h"
-#include "Support/ValueMap.h"
-#include "llvm/Support/Allocator.h"
 
 namespace ir3 {
-
-using Values = llvm::SmallVector<mlir::Value, 4>;
 
 /// The registers that hold a value of a nir type.
 llvm::SmallVector<Register, 4> getRegisters(mlir::TypeRange types);
@@ -44,13 +36,7 @@ struct BranchCondition {
   bool uniform = false;
 };
 
-/// A block, and the values for its arguments.
-struct Edge {
-  mlir::Block *block;
-  Values arguments = {};
-};
-
-class Selector : public Builder {
+class Selector final : public Builder, public SelectorBase {
   using Value = mlir::Value;
 
 public:
@@ -60,27 +46,12 @@ public:
 
   const Target &target;
   const adreno::GPU &gpu;
-  const nir::ShaderInfo &shader;
-  mlir::func::FuncOp function;
   ShaderOp result;
   /// The ABI record, which patterns fill in as they go.
   adreno::ProgramInfo &info;
 
   //===--------------------------------------------------------------------===//
   // Values
-
-  /// The registers of a nir value. They live as long as the selector.
-  llvm::ArrayRef<Value> getAll(Value value) const;
-  /// The register of a nir scalar.
-  Value get(Value value) const { return getAll(value).front(); }
-
-  /// Gives the nir `values` their registers, which are listed in order.
-  void map(mlir::ValueRange values, mlir::ValueRange registers);
-  /// Does so for the results of `op`, and succeeds.
-  mlir::LogicalResult define(mlir::Operation *op, mlir::ValueRange registers) {
-    map(op->getResults(), registers);
-    return mlir::success();
-  }
 
   /// Unlike the Builder's, these are made once and usable in all of the body.
   Value imm(uint32_t bits, bool half = false);
@@ -137,28 +108,19 @@ public:
   Source getPredicate(Value boolean);
   /// The cheapest way to branch on a nir i1.
   BranchCondition getCondition(Value boolean);
-  /// Whether a nir value is the same in all active lanes.
-  bool isUniform(Value value);
 
   /// A block that is not laid out until it is started.
   mlir::Block *createBlock(llvm::ArrayRef<Register> arguments = {});
-  /// Lays out `block` after all others, and goes on in it.
-  void startBlock(mlir::Block *block);
   /// These end the current block.
-  void jump(const Edge &edge);
+  void jump(const Edge &edge) override;
   void branch(const BranchCondition &condition, const Edge &taken,
               const Edge &other);
-  /// Whether the current block has yet to be ended.
-  bool isReachable() const { return builder.getInsertionBlock(); }
 
   /// Runs `body` in the lanes that take the branch. The result is what it
   /// returns there, and `otherwise` in the other lanes.
   mlir::ValueRange ifThen(const BranchCondition &condition,
                           llvm::function_ref<Values()> body,
                           const Values &otherwise = {});
-
-  /// Selects the ops of a nir block, as far as they can be reached.
-  void selectBlock(mlir::Block &block);
 
   //===--------------------------------------------------------------------===//
   // The shader as a whole
@@ -173,26 +135,6 @@ public:
     info.fragment.helpers = std::max(info.fragment.helpers, helpers);
   }
 
-  /// What a family of patterns remembers about this shader. It starts as `T()`.
-  template <typename T>
-  T &getState() {
-    static char key;
-    std::shared_ptr<void> &state = states[&key];
-    if (!state)
-      state = std::make_shared<T>();
-    return *static_cast<T *>(state.get());
-  }
-
-  /// Says why a pattern does not apply, for `--explain-rewrite`, and fails.
-  mlir::LogicalResult refuse(const llvm::Twine &reason) const {
-    return reporter.refuse<mlir::LogicalResult>(reason);
-  }
-  /// Reports an error at the current op, ends selection, and fails.
-  mlir::LogicalResult error(const llvm::Twine &message);
-  /// Does so for something valid that this GPU cannot do.
-  mlir::LogicalResult unsupported(const llvm::Twine &feature);
-  bool hasFailed() const { return failed; }
-
   /// Selects all of `function`.
   mlir::LogicalResult run();
 
@@ -202,22 +144,18 @@ private:
     std::array<Value, 4> components;
   };
 
-  void selectOp(mlir::Operation *op);
+  void appendRegisterTypes(mlir::Type type,
+                           llvm::SmallVectorImpl<mlir::Type> &types) override;
+  void branchOn(Boolean condition, const Edge &first,
+                const Edge &second) override;
+  void branchNever(mlir::Block *never, const Edge &always) override;
+
   void emitExit();
-  Value getFreeValue(uint64_t key, llvm::function_ref<Value()> create);
   mlir::ResultRange getInput(InputKind kind, unsigned index, Register reg,
                              unsigned count);
 
-  const SelectionPatterns &patterns;
-  RewriteReporter reporter;
-  bool failed = false;
-
-  llvm::BumpPtrAllocator arena;
-  ValueMap<llvm::ArrayRef<Value>> registers;
-  llvm::DenseMap<uint64_t, Value> freeValues;
   llvm::SmallVector<InputOp> inputs;
   llvm::SmallVector<Output, 8> outputs;
-  llvm::SmallDenseMap<void *, std::shared_ptr<void>, 8> states;
 };
 
 } // namespace ir3

@@ -1,8 +1,8 @@
 ir3_add_library(IR3NIRToIR3
   Alu.cpp
   Casts.cpp
+  Conditions.cpp
   ConstFile.cpp
-  ControlFlow.cpp
   DescriptorLayout.cpp
   Descriptors.cpp
   Fragment.cpp
@@ -12,7 +12,6 @@ ir3_add_library(IR3NIRToIR3
   Memory.cpp
   NIRToIR3.cpp
   Offsets.cpp
-  Patterns.cpp
   Primitives.cpp
   PromoteUniforms.cpp
   RegisterIO.cpp
@@ -26,8 +25,7 @@ ir3_add_library(IR3NIRToIR3
   PCH Selector
   DEPENDS IR3NirLevelIncGen IR3NIRToIR3IncGen
   LINK
-  IR3NIRAnalysis
-  IR3Patterns
+  IR3Selection
   IR3Utils
   MLIRPass
 )

@@ -39,20 +39,18 @@ static Type integerType(unsigned width, bool isSigned) {
 /// The rounding that `op` or the shader asks for, or else `usual`.
 static Rounding getRounding(Operation *op, Selector &s, unsigned width,
                             Rounding usual) {
-  using Flags = nir::AluFlags;
-  using Controls = nir::FloatControls;
-  for (auto [flag, rounding] : {std::pair{Flags::Rte, Rounding::Even},
-                                std::pair{Flags::Rtz, Rounding::Zero},
-                                std::pair{Flags::Rtp, Rounding::Up},
-                                std::pair{Flags::Rtn, Rounding::Down}})
-    if (nir::has(nir::AluOp(op).getFlags(), flag))
-      return rounding;
-  Controls controls = s.shader.floatControls;
-  if (nir::has(controls, width == 32 ? Controls::Rte32 : Controls::Rte16))
+  switch (getRequiredRounding(nir::AluOp(op), s.shader, width)) {
+  case nir::AluFlags::Rte:
     return Rounding::Even;
-  if (nir::has(controls, width == 32 ? Controls::Rtz32 : Controls::Rtz16))
+  case nir::AluFlags::Rtz:
     return Rounding::Zero;
-  return usual;
+  case nir::AluFlags::Rtp:
+    return Rounding::Up;
+  case nir::AluFlags::Rtn:
+    return Rounding::Down;
+  default:
+    return usual;
+  }
 }
 
 static LogicalResult selectZExt(nir::ZExtOp op, Selector &s) {

@@ -42,10 +42,6 @@ inline Register getElementRegister(mlir::Type type) {
   return Register::general(nir::getBitWidth(type) <= 16);
 }
 
-/// The entry point of `module`, if it has the form that selection takes.
-/// Otherwise reports that, and returns null.
-mlir::func::FuncOp getSelectableEntry(mlir::ModuleOp module);
-
 /// What the record takes over from the shader's execution modes.
 adreno::ProgramInfo describeShader(const nir::ShaderInfo &shader,
                                    const Target &target);

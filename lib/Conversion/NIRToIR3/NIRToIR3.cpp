@@ -13,7 +13,6 @@
 #include "Conversion/NIRToIR3/Passes.h"
 #include "Conversion/NIRToIR3/SubgroupSize.h"
 #include "StageIO.h"
-#include "Support/Diagnostics.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_CONVERTNIRTOIR3
@@ -26,7 +25,7 @@ void ir3::populateNIRToIR3Patterns(SelectionPatterns &patterns) {
   populateValuePatterns(patterns);
   populateAluPatterns(patterns);
   populateCastPatterns(patterns);
-  populateControlFlowPatterns(patterns);
+  patterns.addControlFlow();
   populateDescriptorPatterns(patterns);
   populateMemoryPatterns(patterns);
   populateUniformPatterns(patterns);
@@ -75,10 +74,7 @@ static LogicalResult checkLimits(mlir::Location loc,
                                  const nir::ShaderInfo &shader,
                                  const adreno::GPU &gpu) {
   auto check = [&](uint64_t needed, uint64_t limit, llvm::StringRef what) {
-    if (needed > limit)
-      emitRefusal(loc) << "unsupported shader: it needs " << needed << " "
-                       << what << ", and " << gpu.name << " has " << limit;
-    return needed <= limit;
+    return checkLimit(loc, gpu.name, needed, limit, what);
   };
   if (shader.derivativeGroup == nir::DerivativeGroup::Quads &&
       !shader.getLaunchTile())
@@ -100,17 +96,6 @@ static LogicalResult checkLimits(mlir::Location loc,
                        "clip and cull distances"));
 }
 
-mlir::func::FuncOp ir3::getSelectableEntry(mlir::ModuleOp module) {
-  mlir::func::FuncOp function = nir::getEntryPoint(module);
-  if (function && function.getBody().hasOneBlock() &&
-      !function.getNumArguments() && !function.getNumResults())
-    return function;
-  emitError(module.getLoc())
-      << "selection requires a nir entry point with one block and no "
-         "arguments or results";
-  return {};
-}
-
 LogicalResult ir3::applySelectionPatterns(mlir::ModuleOp module,
                                           const SelectionPatterns &patterns) {
   mlir::func::FuncOp function = getSelectableEntry(module);
@@ -129,6 +114,9 @@ LogicalResult ir3::applySelectionPatterns(mlir::ModuleOp module,
     setTarget(module, target->options);
   }
 
+  if (!target->gpu.hasComputeQuads)
+    arrangeInTiles(function);
+
   mlir::OpBuilder builder(function);
   auto result = ShaderOp::create(builder, function.getLoc(), Phase::Selected,
                                  describeShader(shader, *target));
@@ -136,10 +124,7 @@ LogicalResult ir3::applySelectionPatterns(mlir::ModuleOp module,
     result.erase();
     return failure();
   }
-  for (auto done :
-       llvm::make_early_inc_range(module.getOps<mlir::func::FuncOp>()))
-    done.erase();
-  module->removeDiscardableAttr("nir.shader");
+  eraseSelectedFunctions(module);
   return success();
 }
 

@@ -1,7 +1,6 @@
-//===- Selector.cpp - The walk, its values and its blocks -----------------===//
+//===- Selector.cpp - The selector's values and blocks --------------------===//
 
 #include "Common.h"
-#include "Support/Diagnostics.h"
 
 using namespace ir3;
 
@@ -23,41 +22,21 @@ Type ir3::getBitsType(mlir::Type type) {
 Selector::Selector(mlir::OpBuilder &builder, const Target &target,
                    mlir::func::FuncOp function, ShaderOp result,
                    const SelectionPatterns &patterns)
-    : Builder(builder, function.getLoc()), target(target), gpu(target.gpu),
-      shader(nir::getShaderInfo(function)), function(function), result(result),
-      info(result.getMutableInfo()), patterns(patterns),
-      reporter(builder.getContext()) {}
+    : Builder(builder, function.getLoc()),
+      SelectorBase(builder, loc, function, result.getBody(), patterns,
+                   target.gpu.name),
+      target(target), gpu(target.gpu), result(result),
+      info(result.getMutableInfo()) {}
+
+void Selector::appendRegisterTypes(mlir::Type nirType,
+                                   llvm::SmallVectorImpl<mlir::Type> &types) {
+  for (Register reg : getRegisters(nirType))
+    types.push_back(type(reg));
+}
 
 //===----------------------------------------------------------------------===//
 // Values
 //===----------------------------------------------------------------------===//
-
-ArrayRef<Value> Selector::getAll(Value value) const {
-  return registers.at(value);
-}
-
-void Selector::map(ValueRange values, ValueRange list) {
-  Value *stored = arena.Allocate<Value>(list.size());
-  llvm::uninitialized_copy(list, stored);
-  ArrayRef<Value> rest(stored, list.size());
-  for (Value value : values.drop_back(!values.empty())) {
-    size_t count = getRegisters(value.getType()).size();
-    registers[value] = rest.take_front(count);
-    rest = rest.drop_front(count);
-  }
-  if (!values.empty())
-    registers[values.back()] = rest;
-}
-
-Value Selector::getFreeValue(uint64_t key, llvm::function_ref<Value()> create) {
-  Value &value = freeValues[key];
-  if (!value) {
-    mlir::OpBuilder::InsertionGuard guard(builder);
-    builder.setInsertionPointToStart(&result.getBody().front());
-    value = create();
-  }
-  return value;
-}
 
 namespace {
 enum class FreeKind : uint8_t { Immediate, Const, Undef };
@@ -133,12 +112,6 @@ Block *Selector::createBlock(ArrayRef<Register> arguments) {
   return block;
 }
 
-void Selector::startBlock(Block *block) {
-  assert(!isReachable() && "the last block has no terminator");
-  block->moveBefore(&result.getBody(), result.getBody().end());
-  builder.setInsertionPointToEnd(block);
-}
-
 void Selector::jump(const Edge &edge) {
   GotoOp::create(builder, loc, edge.arguments, edge.block);
   builder.clearInsertionPoint();
@@ -172,59 +145,8 @@ ValueRange Selector::ifThen(const BranchCondition &condition,
 }
 
 //===----------------------------------------------------------------------===//
-// The walk
+// The end of the shader
 //===----------------------------------------------------------------------===//
-
-LogicalResult Selector::error(const llvm::Twine &message) {
-  if (!std::exchange(failed, true))
-    emitError(loc, message);
-  return failure();
-}
-
-LogicalResult Selector::unsupported(const llvm::Twine &feature) {
-  if (!std::exchange(failed, true))
-    emitRefusal(loc) << "unsupported on " << gpu.name << ": " << feature;
-  return failure();
-}
-
-void Selector::selectOp(Operation *op) {
-  loc = op->getLoc();
-  auto found = patterns.byOp.find(op->getName().getTypeID());
-  for (unsigned index :
-       found != patterns.byOp.end() ? found->second : ArrayRef<unsigned>()) {
-    const SelectionPatterns::Entry &entry = patterns.entries[index];
-    auto describe = [&] {
-      RewriteInfo described = entry.name.describe(entry.isOptional);
-      if (described.name.empty())
-        described.name = ("select-" + op->getName().stripDialect()).str();
-      return described;
-    };
-    bool isSelected = succeeded(reporter.attempt(
-        op, describe, [&] { return entry.pattern(op, *this); }));
-    if (isSelected && entry.isOptional && isReachable() &&
-        op->getNumResults() && registers[op->getResults().back()].empty())
-      (void)error("the pattern '" + describe().name +
-                  "' succeeded without defining its op's results");
-    if (isSelected || failed)
-      return;
-  }
-
-  std::string types;
-  llvm::raw_string_ostream stream(types);
-  stream << mlir::FunctionType::get(op->getContext(), op->getOperandTypes(),
-                                    op->getResultTypes());
-  (void)error("no pattern selects '" + op->getName().getStringRef() +
-              "' of type " + types +
-              "; selection requires nir-lower-memory and nir-lower");
-}
-
-void Selector::selectBlock(Block &block) {
-  for (Operation &op : block) {
-    if (failed || !isReachable() || llvm::isa<mlir::func::ReturnOp>(op))
-      return;
-    selectOp(&op);
-  }
-}
 
 void Selector::setOutput(Semantic semantic, unsigned location,
                          unsigned component, Value value, unsigned index) {
@@ -265,13 +187,7 @@ void Selector::emitExit() {
 }
 
 LogicalResult Selector::run() {
-  builder.createBlock(&result.getBody());
-  for (const SelectionPatterns::Hook &hook : patterns.prologues)
-    if (!failed)
-      hook(*this);
-  selectBlock(function.front());
-  loc = function.getLoc();
-  if (failed)
+  if (mlir::failed(selectFunction()))
     return failure();
   emitExit();
   return success();

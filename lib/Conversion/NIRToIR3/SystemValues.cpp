@@ -17,37 +17,12 @@ static Values getThreeParams(Selector &s, unsigned first) {
           s.driverParam(first + 2)};
 }
 
-/// Where quads must be launched in rows, each lane takes the id that it would
-/// have had in tiles. The lanes of a band of rows, one tile high, stay in it.
-static Values getLocalId(Selector &s) {
-  Values id(s.systemValue(SystemValue::LocalInvocationId));
-  std::optional<std::array<uint32_t, 2>> tile = s.shader.getLaunchTile();
-  if (!tile || !s.info.compute.linearDispatch)
-    return id;
-  auto [width, height] = *tile;
-  auto bits = [&](Value value, int shift, uint32_t mask) {
-    return s.alu(Opcode::AndB, {s.shift(value, -shift), s.imm(mask)});
-  };
-  Value inBand =
-      s.add(s.alu(Opcode::MulU24, {bits(id[1], 0, height - 1),
-                                   s.imm(s.shader.workgroupSize[0])}),
-            id[0]);
-  // From its low end, that number holds the lane in the quad, the quad in the
-  // tile, and the tile.
-  Value x =
-      s.add(bits(inBand, llvm::Log2_32(height), -width), bits(inBand, 0, 1));
-  Value y = s.add(bits(id[1], 0, -height), bits(inBand, 1, 1));
-  id[0] = width == 4 ? s.add(x, bits(inBand, 1, 2)) : x;
-  id[1] = height == 4 ? s.add(y, bits(inBand, llvm::Log2_32(width), 2)) : y;
-  return id;
-}
-
 static LogicalResult selectComputeValue(nir::SystemValueOp op, Selector &s) {
   if (s.info.stage != Stage::Compute)
     return s.refuse("this is no compute shader");
   switch (op.getKind()) {
   case Kind::LocalInvocationId:
-    return s.define(op, getLocalId(s));
+    return s.define(op, s.systemValue(SystemValue::LocalInvocationId));
   case Kind::WorkgroupId: {
     Values id = getThreeParams(s, param::baseWorkgroup);
     for (auto [sum, counted] :

@@ -1,10 +1,10 @@
-//===- Patterns.cpp - The order of selection patterns ---------------------===//
+//===- PatternSet.cpp - The order of selection patterns -------------------===//
 
-#include "Conversion/NIRToIR3/Patterns.h"
+#include "Conversion/Selection/PatternSet.h"
 
 using namespace ir3;
 
-void SelectionPatterns::indexFor(mlir::TypeID op) {
+void PatternSetBase::indexFor(mlir::TypeID op) {
   llvm::SmallVector<unsigned, 4> &order = byOp[op];
   auto comesFirst = [&](unsigned index) {
     return entries[index].benefit > entries.back().benefit;
@@ -12,7 +12,7 @@ void SelectionPatterns::indexFor(mlir::TypeID op) {
   order.insert(llvm::partition_point(order, comesFirst), entries.size() - 1);
 }
 
-void SelectionPatterns::indexForAlu() {
+void PatternSetBase::indexForAlu() {
   auto indexAll = [&]<typename... Ops>() { (index<Ops>(), ...); };
   indexAll.operator()<
 #define GET_OP_LIST
@@ -20,7 +20,7 @@ void SelectionPatterns::indexForAlu() {
       >();
 }
 
-void SelectionPatterns::requireAllBut(llvm::ArrayRef<llvm::StringRef> names) {
+void PatternSetBase::requireAllBut(llvm::ArrayRef<llvm::StringRef> names) {
   for (Entry &entry : entries)
     entry.isOptional = llvm::is_contained(names, entry.name.str());
 }
