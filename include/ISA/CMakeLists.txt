@@ -3,3 +3,5 @@ ir3_tablegen(IR3ISAGenerated ir3-tblgen Instructions.td
   OpcodeInfos.inc --gen-opcode-infos
   Layouts.inc --gen-layouts
   Syntaxes.inc --gen-syntaxes)
+
+ir3_add_subdirectories()

@@ -24,3 +24,5 @@ ir3_add_library(IR3ISA
   PCH LLVM
   DEPENDS IR3ISAGenerated
   LINK IR3Shader IR3Support)
+
+ir3_add_subdirectories()

@@ -2,9 +2,8 @@
 
 #include "ISA/GPU.h"
 
+#include "GPUTable.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Format.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -74,13 +73,18 @@ ArrayRef<Feature> adreno::allFeatures() {
   return features;
 }
 
-static const GPU *findRow(StringRef name) {
-  const GPU *row =
-      find_if(allGPUs(), [&](const GPU &gpu) { return gpu.name == name; });
-  return row == allGPUs().end() ? nullptr : row;
+static void dropDependentFeatures(GPU &gpu) {
+  gpu.hasScalarAlu &= gpu.hasSharedRegfile;
+  gpu.hasEarlyPreamble &= gpu.hasPreamble && gpu.hasScalarAlu;
+  gpu.hasDescriptorPrefetch &= gpu.hasPreamble;
+  gpu.hasIsamV &= gpu.hasIsamSsbo;
 }
 
-const GPU &adreno::defaultGPU() { return *findRow("a750"); }
+static ir3::GPUTable<GPU, Feature> getTable() {
+  return {allGPUs(), allFeatures(), dropDependentFeatures};
+}
+
+const GPU &adreno::defaultGPU() { return *getTable().find("a750"); }
 
 const GPU *adreno::findChip(uint64_t chipId) {
   for (const GPU &gpu : allGPUs())
@@ -89,66 +93,13 @@ const GPU *adreno::findChip(uint64_t chipId) {
   return nullptr;
 }
 
-template <typename Range>
-static std::string joinNames(const Range &range) {
-  return join(map_range(range, [](auto &row) { return StringRef(row.name); }),
-              ", ");
-}
-
 Expected<GPU> adreno::lookupGPU(StringRef name,
                                 ArrayRef<std::string> features) {
-  const GPU *row = findRow(name);
-  if (!row)
-    return createStringError("unknown GPU '" + name + "'; the known ones are " +
-                             joinNames(allGPUs()));
-  GPU gpu = *row;
-  for (const std::string &changes : features)
-    if (Error error = applyFeatures(gpu, changes))
-      return error;
-  return gpu;
-}
-
-static void dropDependentFeatures(GPU &gpu) {
-  gpu.hasScalarAlu &= gpu.hasSharedRegfile;
-  gpu.hasEarlyPreamble &= gpu.hasPreamble && gpu.hasScalarAlu;
-  gpu.hasDescriptorPrefetch &= gpu.hasPreamble;
-  gpu.hasIsamV &= gpu.hasIsamSsbo;
-}
-
-static Error applyFeature(GPU &gpu, StringRef change) {
-  bool on = change.consume_front("+");
-  if (!on && !change.consume_front("-"))
-    return createStringError("expected '+' or '-' before the feature '" +
-                             change + "'");
-  const Feature *feature = find_if(
-      allFeatures(), [&](const Feature &each) { return each.name == change; });
-  if (feature == allFeatures().end())
-    return createStringError("unknown feature '" + change +
-                             "'; the known ones are " +
-                             joinNames(allFeatures()));
-  if (gpu.*feature->member == on)
-    return Error::success();
-  if (!feature->optional)
-    return createStringError("the feature '" + change + "' is a fact about " +
-                             gpu.name + ", and cannot be changed");
-  const GPU *row = findRow(gpu.name);
-  if (on && row && !(row->*feature->member))
-    return createStringError(gpu.name + " lacks the feature '" + change + "'");
-
-  gpu.*feature->member = on;
-  dropDependentFeatures(gpu);
-  if (gpu.*feature->member != on)
-    return createStringError("the feature '" + change +
-                             "' needs another that is turned off");
-  return Error::success();
+  return getTable().lookup(name, features);
 }
 
 Error adreno::applyFeatures(GPU &gpu, StringRef changes) {
-  for (StringRef change : split(changes, ','))
-    if (!change.trim().empty())
-      if (Error error = applyFeature(gpu, change.trim()))
-        return error;
-  return Error::success();
+  return getTable().apply(gpu, changes);
 }
 
 void adreno::printGPUTable(raw_ostream &os) {
@@ -183,20 +134,7 @@ void adreno::printGPUTable(raw_ostream &os) {
       {"geom_shared_consts_size", &GPU::geomSharedConstsSize},
       {"nops_after_prede", &GPU::nopsAfterPrede},
       {"nops_after_second_pred", &GPU::nopsAfterSecondPred}};
-
-  auto printRow = [&](StringRef name, auto cell) {
-    os << left_justify(name, 29);
-    for (const GPU &gpu : allGPUs())
-      os << right_justify(cell(gpu), 7);
-    os << '\n';
-  };
-  printRow("", [](const GPU &gpu) { return gpu.name; });
-  for (const auto &number : numbers)
-    printRow(number.first,
-             [&](const GPU &gpu) { return utostr(gpu.*number.second); });
-  for (const Feature &feature : allFeatures())
-    printRow(feature.name,
-             [&](const GPU &gpu) { return gpu.*feature.member ? "yes" : "-"; });
+  getTable().print(os, numbers);
 }
 
 /// The local buffer holds a copy of the consts for each wave that is launched

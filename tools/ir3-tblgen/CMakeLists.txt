@@ -1,4 +1,6 @@
 ir3_add_executable(ir3-tblgen
+  Bifrost/Fields.cpp
+  Bifrost/Forms.cpp
   Layouts.cpp
   Opcodes.cpp
   Reference.cpp

@@ -1,5 +1,6 @@
-//===- ir3-tblgen.cpp - Turn the instruction table into C++ ---------------===//
+//===- ir3-tblgen.cpp - Turn the instruction tables into C++ --------------===//
 
+#include "Bifrost/Fields.h"
 #include "Table.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -16,7 +17,14 @@ int main(int argc, char **argv) {
   Opt layouts("gen-layouts", emitLayouts, "The bits of each opcode");
   Opt syntaxes("gen-syntaxes", emitSyntaxes, "The text of each opcode");
   Opt reference("gen-reference", emitReference, "A page of documentation");
+
+  namespace bifrost = ir3::bifrost::tblgen;
+  [[maybe_unused]] Opt bifrostOptions[] = {
+      {"gen-bifrost-modifiers", bifrost::emitModifiers, "Bifrost's modifiers"},
+      {"gen-bifrost-opcodes", bifrost::emitOpcodes, "Bifrost's opcodes"},
+      {"gen-bifrost-tables", bifrost::emitTables, "Their bits and text"},
+      {"gen-bifrost-reference", bifrost::emitReference, "Their page"}};
   llvm::cl::ParseCommandLineOptions(argc, argv,
-                                    "Adreno instruction table generator\n");
+                                    "Instruction table generator\n");
   return llvm::TableGenMain(argv[0], llvm::TableGenMainFn());
 }
