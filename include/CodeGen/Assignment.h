@@ -50,6 +50,11 @@ public:
   llvm::SmallVector<mlir::Value>
   place(unsigned budget, llvm::function_ref<unsigned(unsigned)> widen);
 
+  /// For a file in which every register up to the limit is as good as another.
+  /// After each failure it starts again, with the group that failed first and
+  /// no regard for shadows. Returns whether one of `tries` placed all.
+  bool placeWithin(unsigned tries);
+
   /// Writes the registers into the IR, with the copies that they need.
   void apply();
 
@@ -92,6 +97,8 @@ private:
   /// The unit of each group's offset 0.
   std::vector<int> origins;
   std::vector<Split> splits;
+  /// The groups that have fitted nowhere, in order.
+  llvm::SmallVector<uint32_t> failures;
   /// By the index of the terminator.
   llvm::DenseMap<uint32_t, ParallelCopy> edges;
 };

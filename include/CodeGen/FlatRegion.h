@@ -66,6 +66,9 @@ struct FlatRegion {
     /// arguments.
     llvm::SmallVector<uint32_t, 0> liveIn, liveOut;
     uint32_t loopDepth = 0;
+
+    /// A loop is taken to run 8 times. The depth is capped so that sums fit.
+    uint64_t getFrequency() const { return 1U << 3 * std::min(loopDepth, 6U); }
   };
 
   llvm::ArrayRef<Use> usesOf(const Op &op) const {

@@ -14,6 +14,8 @@ public:
 
   /// Room for one value. Its number means nothing to the spiller.
   virtual uint32_t addSlot() = 0;
+  /// Whether a slot may serve another value once its own is dead.
+  virtual bool reusesSlots() const { return true; }
   /// `value` may be free.
   virtual mlir::Operation *store(mlir::Value value, uint32_t slot,
                                  mlir::Operation *before) = 0;
@@ -30,6 +32,11 @@ public:
 /// again give way.
 void spill(mlir::Region &region, const AllocatedMachine &machine,
            const RegisterFile &file, SpillArea *area, unsigned budget);
+
+/// One remark for each line whose values `stores` have as their last operands.
+/// `demand` and `limit` are in registers.
+void remarkOnSpills(llvm::ArrayRef<mlir::Operation *> stores, unsigned demand,
+                    unsigned limit);
 
 } // namespace ir3::codegen
 

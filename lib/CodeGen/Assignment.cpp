@@ -201,6 +201,8 @@ bool Assignment::placeSplit(uint32_t id, unsigned budget) {
 /// The groups in the order in which they are placed: by turn, then by start.
 std::vector<uint32_t> Assignment::sortGroups() const {
   enum Turn : uint64_t {
+    /// The latest first.
+    Failed,
     /// What asks to go first, and groups that a third of the file or more is
     /// closed to.
     Constrained,
@@ -228,6 +230,11 @@ std::vector<uint32_t> Assignment::sortGroups() const {
     else if (group.members.size() > 1 || first >= region.values.size() ||
              region.values[first].isGlobal)
       turn = Early;
+    if (const auto *failure = llvm::find(failures, id);
+        failure != failures.end()) {
+      turn = Failed;
+      start = failures.end() - failure;
+    }
     keys.emplace_back(turn << 32 | start, id);
   }
   llvm::sort(keys);
@@ -246,6 +253,8 @@ Assignment::place(unsigned budget,
         budget = widen(budget);
         continue;
       }
+      llvm::erase(failures, group);
+      failures.push_back(group);
       for (uint32_t member : coalescing.groups[group].members)
         if (member < region.values.size())
           unplaced.push_back(region.values[member].value);
@@ -258,6 +267,18 @@ Assignment::place(unsigned budget,
     }
   }
   return unplaced.empty() ? planEdges() : unplaced;
+}
+
+bool Assignment::placeWithin(unsigned tries) {
+  while (tries--) {
+    if (place(limit, {}).empty())
+      return true;
+    units.clear();
+    splits.clear();
+    edges.clear();
+    llvm::fill(shadows, Segment());
+  }
+  return false;
 }
 
 Storage Assignment::getStorageOf(uint32_t id) const {

@@ -9,6 +9,8 @@ ir3_add_library(IR3CodeGen
   ListScheduler.cpp
   ParallelCopy.cpp
   Spill.cpp
+  SpillRemarks.cpp
+  SpillRuns.cpp
   SymbolicRun.cpp
   ValueNames.cpp
 

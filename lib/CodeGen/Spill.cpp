@@ -75,8 +75,6 @@ private:
   /// Beyond every op. A use in a later block counts as this far and more: the
   /// further, the less the value is used.
   static constexpr uint32_t far = 1U << 31;
-  /// A loop is taken to run 8 times. The depth is capped so that weights fit.
-  static constexpr unsigned log2Trips = 3, deepestLoop = 6;
 
   /// A group of Coalescing, and an offset in it.
   using Web = std::pair<uint32_t, int>;
@@ -193,10 +191,8 @@ private:
       for (uint32_t op : block.ops)
         for (FlatRegion::Use use : flat.usesOf(flat.ops[op]))
           if (use.value != none)
-            states[use.value].weightedUses = std::min(
-                far / 2,
-                states[use.value].weightedUses +
-                    (1U << log2Trips * std::min(block.loopDepth, deepestLoop)));
+            states[use.value].weightedUses = std::min<uint64_t>(
+                far / 2, states[use.value].weightedUses + block.getFrequency());
     std::vector<uint32_t> nextUses(flat.uses.size());
     for (const FlatRegion::Block &block : flat.blocks)
       planBlock(flat, block, nextUses);
@@ -336,10 +332,11 @@ private:
                             ? area->addSlot()
                             : freeSlots.pop_back_val();
         spillSlots[value.value] = slot;
-        ownsSlot.insert(id);
+        if (area->reusesSlots())
+          ownsSlot.insert(id);
         area->store(value.value, slot, getStorePoint(op.op));
       }
-      if (op.op->hasTrait<OpTrait::IsTerminator>())
+      if (!op.op->getNextNode())
         reloaded.clear();
     }
     for (Operation *original : originals)

@@ -24,6 +24,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CodeGen/Assignment.h"
+#include "CodeGen/Spill.h"
 #include "Dialect/IR3/Analysis/Machine.h"
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/IR/Builder.h"
@@ -31,8 +32,9 @@
 #include "Dialect/IR3/RegAlloc/Passes.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Spill.h"
-#include "SpillRemarks.h"
 #include "Support/Diagnostics.h"
+#include "Support/Remarks.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_ALLOCATEPASS
@@ -161,6 +163,16 @@ private:
     return success();
   }
 
+  /// The stores to private memory, if remarks are wanted.
+  llvm::SetVector<Operation *> getStoresToRemarkOn() {
+    llvm::SetVector<Operation *> stores;
+    if (wantsRemarks(shader))
+      for (InstOp inst : region.getOps<InstOp>())
+        if (inst.getOpcode() == adreno::Opcode::Stp)
+          stores.insert(inst);
+    return stores;
+  }
+
   LogicalResult allocateGeneral() {
     Occupancy occupancy(target, shader.getInfo());
     unsigned limit = occupancy.getLimit(), taken = 0;
@@ -175,7 +187,7 @@ private:
     if (target.options.spillAll)
       spillTo(0);
 
-    SpillRemarks remarks(region);
+    llvm::SetVector<Operation *> ownStores = getStoresToRemarkOn();
     unsigned demand = flat.peakPressure(generalFile.id), pressure = demand;
     log("at most " + Twine(demand) +
         " half registers are live, with room for " + Twine(room));
@@ -193,7 +205,10 @@ private:
         };
         if (assignment.place(occupancy.getBudget(pressure + taken), widen)
                 .empty()) {
-          remarks.emit(demand, room);
+          llvm::SetVector<Operation *> spills = getStoresToRemarkOn();
+          spills.set_subtract(ownStores);
+          codegen::remarkOnSpills(spills.getArrayRef(),
+                                  llvm::divideCeil(demand, 2), room / 2);
           assignment.apply();
           return success();
         }

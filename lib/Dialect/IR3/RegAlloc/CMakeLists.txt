@@ -3,7 +3,6 @@ ir3_add_library(IR3RegAlloc
   AllocatePredicates.cpp
   CheckAllocation.cpp
   Spill.cpp
-  SpillRemarks.cpp
 
   PCH IR3
   DEPENDS IR3RegAllocIncGen
