@@ -36,9 +36,9 @@ namespace ir3::codegen {
 
 class Assignment {
 public:
-  /// `limit` is the number of units that exist.
+  /// `limit` is the number of units that exist, and `widest` is for Coalescing.
   Assignment(const ConstrainedRegion &region, const RegisterFile &file,
-             unsigned limit);
+             unsigned limit, unsigned widest = Coalescing::usualWidest);
 
   /// Keeps every value out of this register.
   void reserve(Storage reg);
@@ -50,10 +50,9 @@ public:
   llvm::SmallVector<mlir::Value>
   place(unsigned budget, llvm::function_ref<unsigned(unsigned)> widen);
 
-  /// For a file in which every register up to the limit is as good as another.
-  /// After each failure it starts again, with the group that failed first and
-  /// no regard for shadows. Returns whether one of `tries` placed all.
-  bool placeWithin(unsigned tries);
+  /// After `place` has failed, forgets all but the group that did. That goes
+  /// first the next time, and shadows are disregarded.
+  void startAgain();
 
   /// Writes the registers into the IR, with the copies that they need.
   void apply();
@@ -102,6 +101,12 @@ private:
   /// By the index of the terminator.
   llvm::DenseMap<uint32_t, ParallelCopy> edges;
 };
+
+/// Gives the values of `file` registers among its first `limit` units, any of
+/// which is as good as another. If that fails it tries other orders, and then
+/// narrower groups. Returns false, and changes nothing, if none of them fits.
+bool assignWithin(const ConstrainedRegion &region, const RegisterFile &file,
+                  unsigned limit);
 
 } // namespace ir3::codegen
 

@@ -25,9 +25,13 @@ using Segments = llvm::SmallVector<Segment, 1>;
 
 class Coalescing {
 public:
-  /// Groups the values of `file`, of which `limit` units exist.
+  /// In full registers. A wider group is hard to place.
+  static constexpr unsigned usualWidest = 8;
+
+  /// Groups the values of `file`, of which `limit` units exist. Only a run that
+  /// is wider makes a group of more than `widest` registers.
   Coalescing(const ConstrainedRegion &region, const RegisterFile &file,
-             unsigned limit);
+             unsigned limit, unsigned widest = usualWidest);
 
   /// One of the region's values, under the same number, or else a copy or a
   /// register that an op destroys.
@@ -91,7 +95,8 @@ private:
 
   const ConstrainedRegion &region;
   const RegisterFile &file;
-  int limit;
+  /// In units.
+  int limit, widestGroup;
   llvm::SmallVector<Claim> claims;
 };
 

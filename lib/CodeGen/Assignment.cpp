@@ -9,9 +9,10 @@ using Piece = Coalescing::Piece;
 static constexpr uint32_t none = FlatRegion::none;
 
 Assignment::Assignment(const ConstrainedRegion &region,
-                       const RegisterFile &file, unsigned limit)
+                       const RegisterFile &file, unsigned limit,
+                       unsigned widest)
     : region(region), file(file), limit(limit),
-      numPoints(2 * region.ops.size()), coalescing(region, file, limit),
+      numPoints(2 * region.ops.size()), coalescing(region, file, limit, widest),
       origins(coalescing.groups.size()) {
   units.reserve(file.getNumUnits());
   findShadows();
@@ -269,16 +270,11 @@ Assignment::place(unsigned budget,
   return unplaced.empty() ? planEdges() : unplaced;
 }
 
-bool Assignment::placeWithin(unsigned tries) {
-  while (tries--) {
-    if (place(limit, {}).empty())
-      return true;
-    units.clear();
-    splits.clear();
-    edges.clear();
-    llvm::fill(shadows, Segment());
-  }
-  return false;
+void Assignment::startAgain() {
+  units.clear();
+  splits.clear();
+  edges.clear();
+  llvm::fill(shadows, Segment());
 }
 
 Storage Assignment::getStorageOf(uint32_t id) const {
@@ -393,4 +389,20 @@ void Assignment::apply() {
     copy->getResult(0).replaceAllUsesWith(copy->getOperand(0));
     copy->erase();
   }
+}
+
+bool ir3::codegen::assignWithin(const ConstrainedRegion &region,
+                                const RegisterFile &file, unsigned limit) {
+  constexpr unsigned orders = 6;
+  for (unsigned widest : {Coalescing::usualWidest, 1U}) {
+    Assignment assignment(region, file, limit, widest);
+    for (unsigned order = 0; order < orders; ++order) {
+      if (assignment.place(limit, {}).empty()) {
+        assignment.apply();
+        return true;
+      }
+      assignment.startAgain();
+    }
+  }
+  return false;
 }

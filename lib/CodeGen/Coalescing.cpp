@@ -7,10 +7,6 @@ using llvm::ArrayRef;
 
 static constexpr uint32_t none = FlatRegion::none;
 
-/// In full registers. A wider group is hard to place, so only a run that is
-/// wider makes one.
-static constexpr int widestGroup = 8;
-
 static const Segment *firstEndingAfter(const Segments &lane, uint32_t point) {
   return llvm::partition_point(
       lane, [&](Segment segment) { return segment.end <= point; });
@@ -22,8 +18,10 @@ static bool overlaps(const Segments &lane, Segment segment) {
 }
 
 Coalescing::Coalescing(const ConstrainedRegion &region,
-                       const RegisterFile &file, unsigned limit)
-    : pieces(region.values.size()), region(region), file(file), limit(limit) {
+                       const RegisterFile &file, unsigned limit,
+                       unsigned widest)
+    : pieces(region.values.size()), region(region), file(file), limit(limit),
+      widestGroup(widest * file.fullWidth) {
   findSegments();
   if (file.isPerWave)
     takeHulls();
@@ -253,7 +251,7 @@ void Coalescing::groupRun(uint32_t op, const Run &shape, uint32_t group,
   ArrayRef<FlatRegion::Use> run =
       region.usesOf(region.ops[op]).slice(firstOperand, size);
   int width = shape.storage.width;
-  int widest = std::max<int>(widestGroup * file.fullWidth, size * width);
+  int widest = std::max<int>(widestGroup, size * width);
   Segment moment{2 * op, 2 * op + 1};
   auto sitsAt = [&](unsigned index, uint32_t id, int origin) {
     uint32_t value = run[index].value;
@@ -320,8 +318,7 @@ void Coalescing::prefer(uint32_t first, uint32_t second) {
   if (!isOurs(first) || !isOurs(second))
     return;
   const Piece &a = pieces[first], &b = pieces[second];
-  if (canMerge(a.group, b.group, a.offset - b.offset,
-               widestGroup * file.fullWidth))
+  if (canMerge(a.group, b.group, a.offset - b.offset, widestGroup))
     merge(a.group, b.group, a.offset - b.offset);
 }
 

@@ -131,15 +131,18 @@ std::vector<Merger::Bundle> Merger::bundleSlots() const {
     }
   }
   auto pairs = affinities.takeVector();
-  llvm::stable_sort(pairs,
-                    [](auto &a, auto &b) { return a.second > b.second; });
+  auto order = llvm::to_vector(llvm::make_pointer_range(pairs));
+  llvm::sort(order, [](const auto *a, const auto *b) {
+    return std::pair(b->second, a) < std::pair(a->second, b);
+  });
 
   std::vector<Bundle> bundles(words.size());
   std::vector<uint32_t> owners(words.size());
   for (uint32_t slot = 0; slot < words.size(); ++slot)
     if (owners[slot] = slot; firstAccess[slot] != none)
       bundles[slot] = {slot};
-  for (auto [first, second] : llvm::make_first_range(pairs)) {
+  for (const auto *pair : order) {
+    auto [first, second] = pair->first;
     Bundle &into = bundles[owners[first]], &from = bundles[owners[second]];
     if (&into == &from || into.size() + from.size() > area.cellWords)
       continue;
@@ -244,6 +247,9 @@ void Merger::hoistLoads(MutableArrayRef<Access> found) {
 }
 
 void Merger::sinkStores(MutableArrayRef<Access> found) {
+  llvm::sort(found, [](const Access &a, const Access &b) {
+    return std::pair(a.place, a.op) < std::pair(b.place, b.op);
+  });
   // For each cell, the stores that happen together last.
   DenseMap<uint32_t, SmallVector<Access *, 4>> batches;
   for (Access &access : found) {
@@ -277,7 +283,7 @@ void Merger::sinkStores(MutableArrayRef<Access> found) {
 
 /// Returns how many accesses are left.
 unsigned Merger::rewrite(MutableArrayRef<Access> found) {
-  llvm::stable_sort(found, [&](const Access &a, const Access &b) {
+  llvm::sort(found, [&](const Access &a, const Access &b) {
     return std::pair(a.place, words[a.slot]) <
            std::pair(b.place, words[b.slot]);
   });

@@ -9,12 +9,7 @@
 using namespace toy;
 
 static bool assign(Program &program, const RegisterFile &file, unsigned limit) {
-  ConstrainedRegion region(program.getRegion(), program.machine);
-  Assignment assignment(region, file, limit);
-  if (!assignment.placeWithin(8))
-    return false;
-  assignment.apply();
-  return true;
+  return assignWithin({program.getRegion(), program.machine}, file, limit);
 }
 
 /// Runs `prepare`, allocates both files, and expects the same results.
@@ -160,7 +155,7 @@ static std::string makeQueue() {
 }
 
 TEST(Spill, AccessesMergeOnlyWhileRegistersAreToSpare) {
-  for (auto [limit, stores] : {std::pair(4U, 9U), std::pair(8U, 3U)}) {
+  for (auto [limit, stores] : {std::pair(4U, 8U), std::pair(8U, 2U)}) {
     Program program(makeQueue());
     Memory memory;
     allocate(program, mainFile, limit, [&] {
