@@ -110,10 +110,8 @@ constexpr unsigned fragmentDynamicBuffers = 360;
 /// Each view is a draw of its own.
 constexpr unsigned viewIndex = 316;
 constexpr unsigned drawIndex = 368;
-/// Bit n is set if the fragment shader has `noPerspective` at location n.
-constexpr unsigned noPerspectiveMask = 372;
 /// Vulkan's BaseVertex: the vertex offset, or else the first vertex.
-constexpr unsigned apiBaseVertex = 376;
+constexpr unsigned apiBaseVertex = 372;
 } // namespace driver_block
 
 /// Byte offsets into a descriptor, in a set or among the dynamic buffers.
@@ -123,6 +121,8 @@ constexpr unsigned size = 32;
 constexpr unsigned bufferAddress = 0;
 /// 32 bits, of any buffer. PanVK has it only for storage buffers.
 constexpr unsigned bufferBytes = 8;
+/// 32 bits, of a sampler. Bit 31 is set if it blends between levels.
+constexpr unsigned samplerMode = 0;
 // A sampled image or a uniform texel buffer. Each has 16 bits, less one.
 constexpr unsigned textureWidth = 4;
 constexpr unsigned textureHeight = 6;
@@ -251,7 +251,7 @@ struct VaryingSlot {
   /// From component 0 to the last that is used.
   uint32_t components = 4;
   /// A fragment shader expects the vertex shader to have multiplied it by the
-  /// position's w. A vertex shader does so, whatever `noPerspectiveMask` says.
+  /// position's w. A vertex shader does so. The two must agree.
   bool noPerspective = false;
 
   bool operator==(const VaryingSlot &) const = default;
@@ -272,10 +272,9 @@ struct ComputeState {
 struct VertexState {
   /// Bit n is set if the attribute at location n is read.
   uint32_t attributes = 0;
-  /// Which of the eight `ClipCullDistance` components are of each kind. The
-  /// hardware ignores them, so clipping by them is the driver's work.
+  /// Which of the eight `ClipCullDistance` components clip. The hardware
+  /// ignores them, so the fragment shader must have the same mask.
   uint8_t clipMask = 0;
-  uint8_t cullMask = 0;
 
   bool operator==(const VertexState &) const = default;
 };
@@ -318,6 +317,8 @@ struct FragmentState {
   std::vector<MessagePreload> messagePreloads;
   /// Bit n is set if the driver makes the first clause wait for slot n: 6 or 7.
   uint8_t firstClauseWaits = 0;
+  /// The clip distances by which the code discards.
+  uint8_t clipMask = 0;
   /// Without it, helper lanes are not launched.
   bool needsHelpers = false;
   bool canDiscard = false;

@@ -6,6 +6,9 @@ ir3_add_library(IR3BifrostISA
   Instruction.cpp
   Opcode.cpp
   Ports.cpp
+  Program.cpp
+  ProgramInfo.cpp
+  ProgramInfoJSON.cpp
   Quadwords.cpp
   Word.cpp
 
