@@ -66,7 +66,7 @@ foreach(header
     Dialect/IR3/Transforms/Patterns Dialect/NIR/Lowering/Expansion
     Dialect/NIR/Lowering/Patterns Dialect/NIR/Transforms/Costs
     Support/Diagnostics Support/Extensions Support/Patterns Support/Remarks
-    Support/Rewrites Support/Unsupported Support/ValueMap)
+    Support/Rewrites Support/ShaderPass Support/Unsupported Support/ValueMap)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES include/${header}.h DESTINATION ${include_dir}/${folder})
 endforeach()

@@ -4,7 +4,7 @@ set(include_root ${PROJECT_SOURCE_DIR}/include)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/reference)
 add_custom_target(ir3-reference ALL)
 
-foreach(dialect NIR IR3)
+foreach(dialect NIR IR3 Bifrost)
   string(TOLOWER ${dialect} name)
   ir3_tablegen(IR3Reference${dialect} mlir-tblgen
     ../include/Dialect/${dialect}/IR/Ops.td

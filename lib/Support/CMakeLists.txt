@@ -26,3 +26,10 @@ ir3_add_library(IR3Patterns
   PCH MLIR
   LINK MLIRIR
 )
+
+ir3_add_library(IR3MachineDialect
+  MachineDialect.cpp
+
+  PCH MLIR
+  LINK MLIRIR
+)

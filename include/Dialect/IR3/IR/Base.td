@@ -8,6 +8,7 @@
 #define IR3_DIALECT_IR3_IR_BASE_TD
 
 include "Dialect/IR3/IR/Dialect.td"
+include "Support/MachineDialect.td"
 include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/EnumAttr.td"
 include "mlir/Interfaces/ControlFlowInterfaces.td"
@@ -28,33 +29,10 @@ def IR3_Reg : TypeDef<IR3_Dialect, "Reg"> {
   let parameters = (ins "::ir3::Register":$reg);
 }
 
-// A C++ value that converts to and from an attribute. Bytecode holds that
-// attribute, so it does not depend on the value's layout.
-class IR3_Struct<string type> : Property<type, "", "const " # type # " &"> {
-  let convertToAttribute = "return ::ir3::toAttribute($_ctxt, $_storage);";
-  let convertFromAttribute =
-      "return ::ir3::fromAttribute($_storage, $_attr, $_diag);";
-  let hashProperty = "::ir3::hashProperty($_storage)";
-  let writeToMlirBytecode =
-      "$_writer.writeAttribute(::ir3::toAttribute($_ctxt, $_storage));";
-  let readFromMlirBytecode = [{
-    ::mlir::Attribute stored;
-    if (::mlir::failed($_reader.readAttribute(stored)))
-      return ::mlir::failure();
-    return ::ir3::fromAttribute($_storage, stored,
-                                [&] { return $_reader.emitError(); });
-  }];
-}
+class IR3_Struct<string type> : StructProp<"::ir3", type>;
 
-// Holds nothing, and equals no other. Properties.h gives the reason.
-def IR3_Place : Property<"::ir3::detail::Place"> {
-  let defaultValue = "::ir3::detail::Place()";
-  let convertToAttribute = "return ::mlir::UnitAttr::get($_ctxt);";
-  let convertFromAttribute = "return ::mlir::success();";
-  let hashProperty = "::llvm::hash_code(0)";
-  let writeToMlirBytecode = "(void)$_storage;";
-  let readFromMlirBytecode = "(void)$_storage;";
-}
+// Properties.h gives the reason for it.
+def IR3_Place : PlaceProp<"::ir3::detail::Place">;
 
 def IR3_Instruction : NativeOpTrait<"Instruction"> {
   let cppNamespace = "::ir3::trait";

@@ -9,48 +9,16 @@
 
 #include "Dialect/IR3/IR/Ops.h"
 #include "Dialect/IR3/Target/Attribute.h"
-#include "mlir/IR/BuiltinOps.h"
+#include "Support/ShaderPass.h"
 
 namespace ir3 {
 
 /// `Base` is a generated pass on modules. It takes shaders in the phases from
-/// `First` to `Last`.
+/// `First` to `Last`, through `runOnShader(ShaderOp, const Target &)`.
 template <typename Base, Phase First, Phase Last = First>
-class ShaderPass : public Base {
+class ShaderPass : public MachinePass<Base, ShaderOp, getTarget, First, Last> {
 public:
-  using Base::Base;
-
-protected:
-  virtual mlir::LogicalResult runOnShader(ShaderOp shader,
-                                          const Target &target) = 0;
-
-  void runOnOperation() override {
-    mlir::ModuleOp module = this->getOperation();
-    mlir::FailureOr<Target> target = getTarget(module);
-    if (failed(target))
-      return this->signalPassFailure();
-    auto shaders = llvm::to_vector(module.getOps<ShaderOp>());
-    if (shaders.empty() && !module.getBody()->empty()) {
-      mlir::emitError(module.getLoc())
-          << this->getArgument()
-          << " requires an 'ir3.shader', which convert-nir-to-ir3 makes";
-      return this->signalPassFailure();
-    }
-    for (ShaderOp shader : shaders)
-      if (failed(checkPhase(shader)) || failed(runOnShader(shader, *target)))
-        return this->signalPassFailure();
-  }
-
-private:
-  mlir::LogicalResult checkPhase(ShaderOp shader) {
-    Phase phase = shader.getPhase();
-    if (phase >= First && phase <= Last)
-      return mlir::success();
-    return mlir::emitError(shader.getLoc())
-           << this->getArgument() << " requires a shader in phase '"
-           << stringifyPhase(phase < First ? First : Last) << "', not '"
-           << stringifyPhase(phase) << "'";
-  }
+  using ShaderPass::MachinePass::MachinePass;
 };
 
 /// The body, and the preamble if there is one.

@@ -12,6 +12,7 @@ ir3_add_library(IR3Dialect
   DEPENDS IR3DialectIncGen IR3ISAGenerated IR3NirLevelIncGen
   LINK
   IR3ISA
+  IR3MachineDialect
   MLIRControlFlowInterfaces
   MLIRIR
   MLIRSideEffectInterfaces

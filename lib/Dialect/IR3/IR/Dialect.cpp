@@ -2,23 +2,11 @@
 
 #include "Dialect/IR3/IR/NirLevelOps.h"
 #include "Support/BytecodeVersion.h"
+#include "Support/MachineDialect.h"
 #include "mlir/IR/DialectImplementation.h"
 
 using namespace mlir;
 using namespace ir3;
-
-// MLIR converts only signed properties.
-static Attribute convertToAttribute(MLIRContext *context, uint32_t number) {
-  return convertToAttribute(context, int64_t(number));
-}
-
-static LogicalResult convertFromAttribute(uint32_t &number, Attribute attribute,
-                                          EmitError emitError) {
-  int64_t wide = 0;
-  LogicalResult result = convertFromAttribute(wide, attribute, emitError);
-  number = wide;
-  return result;
-}
 
 #include "Dialect/IR3/IR/Dialect.cpp.inc"
 #include "Dialect/IR3/IR/Enums.cpp.inc"
@@ -34,25 +22,11 @@ static LogicalResult convertFromAttribute(uint32_t &number, Attribute attribute,
 
 const uint64_t ir3::detail::opcodeTypeIds[adreno::numOpcodes] = {};
 
-namespace {
-/// InstOp's behaviour under the name and identity of one opcode.
-struct InstructionModel : RegisteredOperationName::Model<InstOp> {
-  InstructionModel(Dialect *dialect, adreno::Opcode opcode) : Model(dialect) {
-    name = StringAttr::get(dialect->getContext(),
-                           "ir3." + adreno::info(opcode).mnemonic);
-    typeID = TypeID::getFromOpaquePointer(
-        &ir3::detail::opcodeTypeIds[unsigned(opcode)]);
-  }
-};
-} // namespace
-
 void IR3Dialect::registerInstructions() {
-  for (unsigned index = 0; index < adreno::numOpcodes; ++index) {
-    auto model =
-        std::make_unique<InstructionModel>(this, adreno::Opcode(index));
-    instructionNames[index] = static_cast<OperationName::Impl *>(model.get());
-    RegisteredOperationName::insert(std::move(model), {});
-  }
+  for (unsigned index = 0; index < adreno::numOpcodes; ++index)
+    instructionNames[index] = registerOpcode<InstOp>(
+        this, "ir3." + adreno::info(adreno::Opcode(index)).mnemonic,
+        &ir3::detail::opcodeTypeIds[index]);
 }
 
 void IR3Dialect::initialize() {

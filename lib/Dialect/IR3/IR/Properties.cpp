@@ -7,12 +7,11 @@
 
 #include "Settings.h"
 
+#include "Support/MachineDialect.h"
 #include "mlir/IR/Builders.h"
-#include "llvm/Support/JSON.h"
 
 using namespace mlir;
 using namespace ir3;
-namespace json = llvm::json;
 
 static constexpr std::pair<StringLiteral, bool InstDesc::*> flags[] = {
     {"indexed_dst", &InstDesc::relativeDst},
@@ -42,14 +41,6 @@ NamedAttrList ir3::getSettings(MLIRContext *context, const InstDesc &desc,
     if (desc.*member)
       settings.append(name, builder.getUnitAttr());
   return settings;
-}
-
-static std::optional<int64_t> getInteger(Attribute attribute, int64_t min,
-                                         int64_t max) {
-  auto integer = dyn_cast<IntegerAttr>(attribute);
-  std::optional<int64_t> value =
-      integer ? integer.getValue().trySExtValue() : std::nullopt;
-  return value >= min && value <= max ? value : std::nullopt;
 }
 
 static std::optional<int64_t> getFieldValue(const adreno::FieldInfo &field,
@@ -131,57 +122,14 @@ llvm::hash_code ir3::hashProperty(const InstDesc &desc) {
       toBits(desc.sources[0].modifiers), toBits(desc.sources[1].modifiers));
 }
 
-static Attribute fromJSONValue(Builder &builder, const json::Value &value) {
-  if (const json::Object *object = value.getAsObject()) {
-    NamedAttrList entries;
-    for (const auto &[key, member] : *object)
-      entries.append(StringRef(key), fromJSONValue(builder, member));
-    return entries.getDictionary(builder.getContext());
-  }
-  if (const json::Array *array = value.getAsArray())
-    return builder.getArrayAttr(
-        llvm::map_to_vector(*array, [&](const json::Value &element) {
-          return fromJSONValue(builder, element);
-        }));
-  if (std::optional<StringRef> text = value.getAsString())
-    return builder.getStringAttr(*text);
-  if (std::optional<bool> flag = value.getAsBoolean())
-    return builder.getBoolAttr(*flag);
-  if (std::optional<int64_t> number = value.getAsInteger())
-    return builder.getI64IntegerAttr(*number);
-  return builder.getUnitAttr();
-}
-
-static json::Value toJSONValue(Attribute attribute) {
-  if (auto entries = dyn_cast<DictionaryAttr>(attribute)) {
-    json::Object object;
-    for (NamedAttribute entry : entries)
-      object[json::fixUTF8(entry.getName())] = toJSONValue(entry.getValue());
-    return object;
-  }
-  if (auto array = dyn_cast<ArrayAttr>(attribute))
-    return json::Array(llvm::map_range(array, toJSONValue));
-  if (auto text = dyn_cast<StringAttr>(attribute))
-    return json::fixUTF8(text.getValue());
-  if (auto flag = dyn_cast<BoolAttr>(attribute))
-    return flag.getValue();
-  return getInteger(attribute, INT64_MIN, INT64_MAX);
-}
-
 Attribute ir3::toAttribute(MLIRContext *context,
                            const adreno::ProgramInfo &info) {
-  Builder builder(context);
-  return fromJSONValue(builder, toJSON(info));
+  return convertJSONToAttribute(context, toJSON(info));
 }
 
 LogicalResult ir3::fromAttribute(adreno::ProgramInfo &info, Attribute attribute,
                                  EmitError emitError) {
-  // The error's path points into the value.
-  json::Value value = toJSONValue(attribute);
-  json::Path::Root root("info");
-  if (!fromJSON(value, info, root))
-    return emitError() << llvm::toString(root.getError());
-  return success();
+  return readRecord(info, attribute, emitError);
 }
 
 llvm::hash_code ir3::hashProperty(const adreno::ProgramInfo &info) {

@@ -7,105 +7,14 @@
 
 #include "Dialect/IR3/IR/Ops.h"
 #include "Settings.h"
+#include "Support/MachineDialect.h"
 
 using namespace mlir;
 using namespace ir3;
 using Delimiter = AsmParser::Delimiter;
 
-//===----------------------------------------------------------------------===//
-// Shared pieces
-
-static void printValue(OpAsmPrinter &printer, Value value) {
-  printer << value;
-  if (getRegister(value) != Register::general())
-    printer << ':' << getRegister(value).getName();
-}
-
-static void printValues(OpAsmPrinter &printer, ValueRange values, char open,
-                        char close) {
-  printer << open;
-  llvm::interleaveComma(values, printer,
-                        [&](Value value) { printValue(printer, value); });
-  printer << close;
-}
-
-/// Prints the attributes that others have attached, then the result types.
-static void printTail(OpAsmPrinter &printer, Operation *op) {
-  printer.printOptionalAttrDict(op->getDiscardableAttrDictionary().getValue());
-  if (op->getNumResults())
-    printer << " -> ";
-  llvm::interleaveComma(op->getResults(), printer, [&](Value result) {
-    printer << getRegister(result).getName();
-  });
-}
-
-static void printEdge(OpAsmPrinter &printer, Block *target,
-                      ValueRange arguments) {
-  printer.printSuccessor(target);
-  if (!arguments.empty())
-    printValues(printer, arguments, '(', ')');
-}
-
-/// Parses a word that `lookup` turns into an optional value.
-template <typename T, typename Lookup>
-static ParseResult parseWord(OpAsmParser &parser, T &result, Lookup lookup,
-                             StringRef expected) {
-  SMLoc loc = parser.getCurrentLocation();
-  std::string word;
-  std::optional<T> found;
-  if (succeeded(parser.parseOptionalKeywordOrString(&word)))
-    found = lookup(word);
-  if (!found)
-    return parser.emitError(loc, "expected ") << expected;
-  result = *found;
-  return success();
-}
-
-static ParseResult parseRegister(OpAsmParser &parser, Type &type) {
-  Register reg;
-  if (parseWord(parser, reg, Register::lookup,
-                "a register, such as 'full' or 'r0.x'"))
-    return failure();
-  type = RegType::get(parser.getContext(), reg);
-  return success();
-}
-
-static ParseResult parseValue(OpAsmParser &parser, OperationState &state) {
-  OpAsmParser::UnresolvedOperand operand;
-  Type type = RegType::get(parser.getContext(), Register::general());
-  return failure(
-      parser.parseOperand(operand) ||
-      (succeeded(parser.parseOptionalColon()) && parseRegister(parser, type)) ||
-      parser.resolveOperand(operand, type, state.operands));
-}
-
-static ParseResult parseValues(OpAsmParser &parser, OperationState &state,
-                               Delimiter delimiter, int32_t &count) {
-  count = 0;
-  return parser.parseCommaSeparatedList(delimiter, [&] {
-    ++count;
-    return parseValue(parser, state);
-  });
-}
-
-static ParseResult parseTail(OpAsmParser &parser, OperationState &state) {
-  if (parser.parseOptionalAttrDict(state.attributes))
-    return failure();
-  if (failed(parser.parseOptionalArrow()))
-    return success();
-  return parser.parseCommaSeparatedList(
-      [&] { return parseRegister(parser, state.types.emplace_back()); });
-}
-
-static ParseResult parseSuccessor(OpAsmParser &parser, OperationState &state) {
-  return parser.parseSuccessor(state.successors.emplace_back());
-}
-
-static ParseResult parseEdge(OpAsmParser &parser, OperationState &state,
-                             int32_t &count) {
-  return failure(parseSuccessor(parser, state) ||
-                 parseValues(parser, state, Delimiter::OptionalParen, count));
-}
+static constexpr RegisterSyntax<RegType> syntax{
+    "a register, such as 'full' or 'r0.x'"};
 
 //===----------------------------------------------------------------------===//
 // Instructions
@@ -135,21 +44,21 @@ void InstOp::print(OpAsmPrinter &printer) {
     if (run.empty())
       printer << '_';
     else if (run.size() == 1)
-      printValue(printer, run.front());
+      syntax.printValue(printer, run.front());
     else
-      printValues(printer, run, '[', ']');
+      syntax.printValues(printer, run, '[', ']');
   });
   printer << ')';
   if (desc().numTied) {
     printer << " tied";
-    printValues(printer,
-                getOperands().slice(desc().firstOperand(adreno::maxSrcs),
-                                    desc().numTied),
-                '(', ')');
+    syntax.printValues(printer,
+                       getOperands().slice(desc().firstOperand(adreno::maxSrcs),
+                                           desc().numTied),
+                       '(', ')');
   }
   if (Value index = getIndex()) {
     printer << " index";
-    printValues(printer, index, '(', ')');
+    syntax.printValues(printer, index, '(', ')');
   }
 
   NamedAttrList settings =
@@ -165,14 +74,14 @@ void InstOp::print(OpAsmPrinter &printer) {
     });
     printer << '>';
   }
-  printTail(printer, *this);
+  syntax.printTail(printer, *this);
 }
 
 static ParseResult parseRun(OpAsmParser &parser, OperationState &state,
                             Delimiter delimiter, uint8_t &size) {
   SMLoc loc = parser.getCurrentLocation();
   int32_t count;
-  if (parseValues(parser, state, delimiter, count))
+  if (syntax.parseValues(parser, state, delimiter, count))
     return failure();
   if (count > int32_t(adreno::reg::numGeneral))
     return parser.emitError(loc, "a run is longer than the register file");
@@ -193,7 +102,7 @@ static ParseResult parseSource(OpAsmParser &parser, OperationState &state,
   if (source.size)
     return success();
   source.size = 1;
-  return parseValue(parser, state);
+  return syntax.parseValue(parser, state);
 }
 
 static ParseResult parseSetting(OpAsmParser &parser, InstDesc &desc) {
@@ -228,7 +137,7 @@ ParseResult InstOp::parse(OpAsmParser &parser, OperationState &state) {
                  parser.parseCommaSeparatedList(
                      Delimiter::OptionalLessGreater,
                      [&] { return parseSetting(parser, desc); }) ||
-                 parseTail(parser, state));
+                 syntax.parseTail(parser, state));
 }
 
 //===----------------------------------------------------------------------===//
@@ -236,48 +145,24 @@ ParseResult InstOp::parse(OpAsmParser &parser, OperationState &state) {
 
 void ImmOp::print(OpAsmPrinter &printer) {
   printer << ' ';
-  auto value = int32_t(getBits());
-  if (value > -4096 && value < 4096)
-    printer << value;
-  else
-    printer << "0x" << llvm::utohexstr(getBits());
-  printTail(printer, *this);
+  printImmediate(printer, getBits());
+  syntax.printTail(printer, *this);
 }
 
 ParseResult ImmOp::parse(OpAsmParser &parser, OperationState &state) {
   SMLoc loc = parser.getCurrentLocation();
   Attribute number;
-  if (parser.parseAttribute(number) || parseTail(parser, state))
+  if (parser.parseAttribute(number) || syntax.parseTail(parser, state))
     return failure();
   bool half =
       !state.types.empty() && cast<RegType>(state.types.front()).getReg().half;
-  uint32_t &bits = state.getOrAddProperties<Properties>().bits;
-
-  if (auto real = dyn_cast<FloatAttr>(number); real && real.getType().isF64()) {
-    APFloat value = real.getValue();
-    bool isInexact;
-    value.convert(half ? APFloat::IEEEhalf() : APFloat::IEEEsingle(),
-                  APFloat::rmNearestTiesToEven, &isInexact);
-    if (!value.isFinite())
-      return parser.emitError(loc, "the number is too large for a float of ")
-             << (half ? 16 : 32) << " bits";
-    bits = value.bitcastToAPInt().getZExtValue();
-    return success();
-  }
-  auto integer = dyn_cast<IntegerAttr>(number);
-  if (!integer || !integer.getType().isSignlessInteger(64))
-    return parser.emitError(loc,
-                            "expected an integer or a float, with no type");
-  int64_t value = integer.getInt();
-  if (value < INT32_MIN || value > UINT32_MAX)
-    return parser.emitError(loc, "an immediate has at most 32 bits");
-  bits = half && llvm::isInt<16>(value) ? uint16_t(value) : uint32_t(value);
-  return success();
+  return readImmediate(parser, loc, number, half,
+                       state.getOrAddProperties<Properties>().bits);
 }
 
 void ConstOp::print(OpAsmPrinter &printer) {
   printer << " c" << getIndex() / 4 << '.' << "xyzw"[getIndex() % 4];
-  printTail(printer, *this);
+  syntax.printTail(printer, *this);
 }
 
 static std::optional<uint32_t> lookupConst(StringRef name) {
@@ -292,19 +177,19 @@ static std::optional<uint32_t> lookupConst(StringRef name) {
 ParseResult ConstOp::parse(OpAsmParser &parser, OperationState &state) {
   return failure(parseWord(parser, state.getOrAddProperties<Properties>().index,
                            lookupConst, "a const, such as 'c0.x'") ||
-                 parseTail(parser, state));
+                 syntax.parseTail(parser, state));
 }
 
-void UndefOp::print(OpAsmPrinter &printer) { printTail(printer, *this); }
+void UndefOp::print(OpAsmPrinter &printer) { syntax.printTail(printer, *this); }
 
 ParseResult UndefOp::parse(OpAsmParser &parser, OperationState &state) {
-  return parseTail(parser, state);
+  return syntax.parseTail(parser, state);
 }
 
-void CellOp::print(OpAsmPrinter &printer) { printTail(printer, *this); }
+void CellOp::print(OpAsmPrinter &printer) { syntax.printTail(printer, *this); }
 
 ParseResult CellOp::parse(OpAsmParser &parser, OperationState &state) {
-  return parseTail(parser, state);
+  return syntax.parseTail(parser, state);
 }
 
 void InputOp::print(OpAsmPrinter &printer) {
@@ -313,7 +198,7 @@ void InputOp::print(OpAsmPrinter &printer) {
     printer.printString(getName(adreno::SystemValue(getIndex())));
   else
     printer << getIndex();
-  printTail(printer, *this);
+  syntax.printTail(printer, *this);
 }
 
 static std::optional<uint32_t> lookupSystemValue(StringRef name) {
@@ -332,7 +217,7 @@ ParseResult InputOp::parse(OpAsmParser &parser, OperationState &state) {
                       ? parseWord(parser, properties.index, lookupSystemValue,
                                   "a system value")
                       : parser.parseInteger(properties.index)) ||
-                 parseTail(parser, state));
+                 syntax.parseTail(parser, state));
 }
 
 //===----------------------------------------------------------------------===//
@@ -340,13 +225,14 @@ ParseResult InputOp::parse(OpAsmParser &parser, OperationState &state) {
 
 void GotoOp::print(OpAsmPrinter &printer) {
   printer << ' ';
-  printEdge(printer, getTarget(), getArguments());
-  printTail(printer, *this);
+  syntax.printEdge(printer, getTarget(), getArguments());
+  syntax.printTail(printer, *this);
 }
 
 ParseResult GotoOp::parse(OpAsmParser &parser, OperationState &state) {
   int32_t count;
-  return failure(parseEdge(parser, state, count) || parseTail(parser, state));
+  return failure(syntax.parseEdge(parser, state, count) ||
+                 syntax.parseTail(parser, state));
 }
 
 void BranchOp::print(OpAsmPrinter &printer) {
@@ -356,13 +242,13 @@ void BranchOp::print(OpAsmPrinter &printer) {
   llvm::interleaveComma(llvm::seq(getConditions().size()), printer,
                         [&](unsigned index) {
                           printer << (isInverted(index) ? "not " : "");
-                          printValue(printer, getConditions()[index]);
+                          syntax.printValue(printer, getConditions()[index]);
                         });
   printer << ") ";
-  printEdge(printer, getThenBlock(), getThenArguments());
+  syntax.printEdge(printer, getThenBlock(), getThenArguments());
   printer << ", ";
-  printEdge(printer, getElseBlock(), getElseArguments());
-  printTail(printer, *this);
+  syntax.printEdge(printer, getElseBlock(), getElseArguments());
+  syntax.printTail(printer, *this);
 }
 
 ParseResult BranchOp::parse(OpAsmParser &parser, OperationState &state) {
@@ -375,14 +261,15 @@ ParseResult BranchOp::parse(OpAsmParser &parser, OperationState &state) {
     if (succeeded(parser.parseOptionalKeyword("not")) && sizes[0] < 2)
       properties.inverted |= 1 << sizes[0];
     ++sizes[0];
-    return parseValue(parser, state);
+    return syntax.parseValue(parser, state);
   };
   return failure(
       parseWord(parser, properties.kind, ir3::symbolizeEnum<BranchKind>,
                 "a kind of branch, such as 'if'") ||
       parser.parseCommaSeparatedList(Delimiter::Paren, parseCondition) ||
-      parseEdge(parser, state, sizes[1]) || parser.parseComma() ||
-      parseEdge(parser, state, sizes[2]) || parseTail(parser, state));
+      syntax.parseEdge(parser, state, sizes[1]) || parser.parseComma() ||
+      syntax.parseEdge(parser, state, sizes[2]) ||
+      syntax.parseTail(parser, state));
 }
 
 void ExitOp::print(OpAsmPrinter &printer) {
@@ -390,22 +277,22 @@ void ExitOp::print(OpAsmPrinter &printer) {
   llvm::ListSeparator comma(",");
   for (int32_t size : getRunSizes()) {
     printer << StringRef(comma) << ' ';
-    printValues(printer, rest.take_front(size), '[', ']');
+    syntax.printValues(printer, rest.take_front(size), '[', ']');
     rest = rest.drop_front(size);
   }
-  printTail(printer, *this);
+  syntax.printTail(printer, *this);
 }
 
 ParseResult ExitOp::parse(OpAsmParser &parser, OperationState &state) {
   auto &sizes = state.getOrAddProperties<Properties>().runSizes;
   do {
     int32_t size;
-    if (parseValues(parser, state, Delimiter::OptionalSquare, size))
+    if (syntax.parseValues(parser, state, Delimiter::OptionalSquare, size))
       return failure();
     if (size)
       sizes.push_back(size);
   } while (succeeded(parser.parseOptionalComma()));
-  return parseTail(parser, state);
+  return syntax.parseTail(parser, state);
 }
 
 void EdgesOp::print(OpAsmPrinter &printer) {
@@ -413,37 +300,17 @@ void EdgesOp::print(OpAsmPrinter &printer) {
   llvm::interleaveComma(getTargets(), printer,
                         [&](Block *block) { printer.printSuccessor(block); });
   printer << ']';
-  printTail(printer, *this);
+  syntax.printTail(printer, *this);
 }
 
 ParseResult EdgesOp::parse(OpAsmParser &parser, OperationState &state) {
   return failure(parser.parseCommaSeparatedList(Delimiter::Square, [&] {
-    return parseSuccessor(parser, state);
-  }) || parseTail(parser, state));
+    return parser.parseSuccessor(state.successors.emplace_back());
+  }) || syntax.parseTail(parser, state));
 }
 
 //===----------------------------------------------------------------------===//
 // Shaders
-
-/// As MLIR prints the attribute, but without a type after each integer.
-static void printRecord(OpAsmPrinter &printer, Attribute record) {
-  if (auto entries = dyn_cast<DictionaryAttr>(record)) {
-    printer << '{';
-    llvm::interleaveComma(entries, printer, [&](NamedAttribute entry) {
-      printer.printKeywordOrString(entry.getName());
-      printer << " = ";
-      printRecord(printer, entry.getValue());
-    });
-    printer << '}';
-  } else if (auto array = dyn_cast<ArrayAttr>(record)) {
-    printer << '[';
-    llvm::interleaveComma(
-        array, printer, [&](Attribute entry) { printRecord(printer, entry); });
-    printer << ']';
-  } else {
-    printer.printAttributeWithoutType(record);
-  }
-}
 
 void ShaderOp::print(OpAsmPrinter &printer) {
   printer << ' ' << stringifyPhase(getPhase());

@@ -1,0 +1,1 @@
+ir3_add_subdirectories()

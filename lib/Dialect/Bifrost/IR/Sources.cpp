@@ -1,0 +1,69 @@
+//===- Sources.cpp - What an op's sources ask of a tuple ------------------===//
+
+#include "Dialect/Bifrost/IR/Sources.h"
+
+using namespace mlir;
+
+namespace ir3::bifrost {
+
+FAUUse getImpliedFAUUse(Opcode opcode) {
+  FAUUse use;
+  if (opcode == Opcode::ATEST)
+    use.pair = Source::special(Special::AtestDatum);
+  else if (infoOf(opcode).isBranch)
+    use.target = Source::target(0);
+  return use;
+}
+
+static bool addToInstruction(FAUUse &use, Opcode opcode, Unit unit,
+                             unsigned index, Source source) {
+  const OpcodeInfo &info = infoOf(opcode);
+  bool isOwnZero = source.kind == Source::Zero && unit == Unit::FMA &&
+                   info.allows(unit, index, Selector::Stage);
+  return isOwnZero || (info.allows(unit, index, Selector::FAULow) &&
+                       use.add(source, opcode, unit, index));
+}
+
+bool addFAUSource(FAUUse &use, Opcode opcode, Unit unit, unsigned index,
+                  Source source) {
+  const Shape &shape = shapeOf(opcode);
+  if (!shape.isPair)
+    return !(opcode == Opcode::ATEST && index == 0) &&
+           addToInstruction(use, opcode, unit, index, source);
+  FAUUse both = use;
+  if (index < infoOf(shape.fma).numSources &&
+      !addToInstruction(both, shape.fma, Unit::FMA, index, source))
+    return false;
+  for (unsigned i = 0; i < infoOf(shape.add).numSources; ++i)
+    if (shape.addSources[i] == index &&
+        !addToInstruction(both, shape.add, Unit::ADD, i, source))
+      return false;
+  use = both;
+  return true;
+}
+
+bool addFAUUse(FAUUse &use, const FAUUse &other) {
+  auto add = [&](Source source) {
+    return use.add(source, Opcode::MOV_I32, Unit::ADD, 0);
+  };
+  for (unsigned i = 0; i < other.numLiterals; ++i)
+    if (!add(Source::literal(other.literals[i])))
+      return false;
+  return add(other.pair) && add(other.target) &&
+         (!other.zero || add(Source::zero()));
+}
+
+static bool isSameSource(Value a, Value b) {
+  return a == b || (isFree(a) && getSource(a) == getSource(b));
+}
+
+bool canRunOn(InstOp inst, Unit unit) {
+  Opcode opcode = inst.getOpcode();
+  const Modifiers &modifiers = inst.modifiers();
+  return inst.getInfo().runsOn(unit) && canEncode(opcode, unit, modifiers) &&
+         !(modifiers.abs(1) &&
+           isSameSource(inst.getSource(0), inst.getSource(1)) &&
+           needsDistinctSources(opcode, unit, modifiers));
+}
+
+} // namespace ir3::bifrost
