@@ -60,8 +60,11 @@ public:
   virtual mlir::OperandRange getPassed(mlir::Operation *terminator,
                                        unsigned successor) const = 0;
 
-  /// The rules that need no state, such as runs, ties and fixed registers.
-  virtual mlir::LogicalResult checkPlacement(mlir::Operation *op) const = 0;
+  /// The rules that need no state, such as runs, ties and fixed registers,
+  /// where the verifier does not check them.
+  virtual mlir::LogicalResult checkPlacement(mlir::Operation *) const {
+    return mlir::success();
+  }
   virtual llvm::ArrayRef<Storage> getClobbers(mlir::Operation *) const {
     return {};
   }

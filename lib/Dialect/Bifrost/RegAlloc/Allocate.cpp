@@ -1,0 +1,208 @@
+//===- Allocate.cpp - Assign registers, and spill what does not fit -------===//
+//
+// CodeGen does the work, and this pass decides what to ask of it. In order:
+//
+//   1. Half of the file, on a GPU where that gives twice the threads.
+//   2. The whole file.
+//   3. The whole file, with values in memory.
+//
+// In the first two, values that are made from literals and uniforms alone may
+// be made again at their uses. A spill is a message, which takes as long as 24
+// tuples, so it is never worth the threads, unless the workgroup needs them.
+//
+// Requires: phase `materialized`.
+// Ensures:  every value has a register, and edges pass values in place.
+// Cost:     ops times registers, over 64, for each of a few attempts.
+//
+//===----------------------------------------------------------------------===//
+
+#include "CodeGen/Assignment.h"
+#include "CodeGen/Spill.h"
+#include "Dialect/Bifrost/IR/Builder.h"
+#include "Dialect/Bifrost/RegAlloc/Passes.h"
+#include "Dialect/Bifrost/Utils/ShaderPass.h"
+#include "Edges.h"
+#include "SpillMemory.h"
+#include "Support/Remarks.h"
+
+using namespace mlir;
+
+namespace ir3::bifrost {
+#define GEN_PASS_DEF_ALLOCATEPASS
+#include "Dialect/Bifrost/RegAlloc/Passes.h.inc"
+
+using codegen::ConstrainedRegion;
+using codegen::RegisterFile;
+
+/// Gives each result that must have a certain register that register. If
+/// another op wants it too, the users read a copy, which vanishes unless they
+/// meet.
+static void pinResults(Region &region, BifrostDialect &dialect) {
+  SmallVector<OpResult, 16> pinned;
+  uint64_t seen = 0, contested = 0;
+  for (Operation &op : region.getOps()) {
+    if (auto inst = dyn_cast<InstOp>(op);
+        inst ? !inst.isMessage() : !isa<PreloadOp>(op))
+      continue;
+    contested |= getClobbers(&op);
+    for (OpOperand &operand : op.getOpOperands())
+      if (std::optional<unsigned> fixed = getFixedRegister(operand))
+        contested |= Register(*fixed).mask();
+    for (OpResult result : op.getResults())
+      if (std::optional<unsigned> fixed = getFixedRegister(result)) {
+        result.setType(dialect.getType(Register(*fixed)));
+        pinned.push_back(result);
+        contested |= seen & Register(*fixed).mask();
+        seen |= Register(*fixed).mask();
+      }
+  }
+
+  for (OpResult result : llvm::reverse(pinned)) {
+    if (result.use_empty() || !(getRegister(result).mask() & contested))
+      continue;
+    Operation *last = result.getOwner();
+    for (Operation *next = last; isFree(next) || isa<PreloadOp>(next);
+         next = next->getNextNode())
+      last = isa<PreloadOp>(next) ? next : last;
+    OpBuilder builder(last->getNextNode());
+    Value copy = Builder(builder, result.getLoc(), dialect).mov(result);
+    result.replaceAllUsesExcept(copy, copy.getDefiningOp());
+  }
+}
+
+namespace {
+class RegionAllocator {
+public:
+  RegionAllocator(Region &region, const BifrostMachine &machine)
+      : region(region), machine(machine), flat(region, machine),
+        demand(flat.peakPressure(0)) {}
+
+  /// Tries to do with `count` registers of `file`, and no memory.
+  bool fit(const RegisterFile &file, unsigned count) {
+    unsigned pressure = demand;
+    if (pressure <= count && assign(file))
+      return true;
+    // Runs leave gaps, so a little less is tried too.
+    for (unsigned budget : {count, count - count / 16}) {
+      if (pressure <= budget || getLeastPressure() > count)
+        continue;
+      codegen::spill(region, machine, file, nullptr, budget);
+      flat = ConstrainedRegion(region, machine);
+      pressure = demand = flat.peakPressure(0);
+      if (pressure <= count && assign(file))
+        return true;
+    }
+    return false;
+  }
+
+  /// Returns the words of `memory` that it took.
+  std::optional<uint32_t> fitWithSpills(const RegisterFile &file,
+                                        unsigned count, SpillMemory &memory) {
+    // Registers that the spiller leaves for merging accesses.
+    constexpr unsigned forMerging = 3;
+    Region original;
+    IRMapping mapping;
+    region.cloneInto(&original, mapping);
+    for (unsigned margin = 1; margin < 2 * count; margin *= 2) {
+      unsigned limit = count - std::min(count, margin);
+      codegen::SpillCost cost =
+          spillInRuns(region, machine, file, memory,
+                      limit - std::min(limit, forMerging), limit);
+      flat = ConstrainedRegion(region, machine);
+      if (assign(file))
+        return cost.words;
+      Region fresh;
+      mapping.clear();
+      original.cloneInto(&fresh, mapping);
+      region.takeBody(fresh);
+    }
+    return std::nullopt;
+  }
+
+  unsigned getDemand() const { return demand; }
+
+private:
+  bool assign(const RegisterFile &file) {
+    return assignWithin(flat, file, numRegisters);
+  }
+
+  /// The pressure if no value that can be made again were kept.
+  unsigned getLeastPressure() const {
+    codegen::FlatRegion lean = flat;
+    for (codegen::FlatRegion::Value &value : lean.values)
+      if (value.op != lean.none &&
+          machine.isRematerializable(lean.ops[value.op].op))
+        value.storage.width = 0;
+    return lean.peakPressure(0);
+  }
+
+  Region &region;
+  const BifrostMachine &machine;
+  ConstrainedRegion flat;
+  unsigned demand;
+};
+} // namespace
+
+/// Whether a workgroup fits in a core only with the doubled threads.
+static bool needsAllThreads(const ProgramInfo &info, const GPU &gpu) {
+  auto [x, y, z] = info.compute.workgroupSize;
+  uint64_t size = uint64_t(x) * y * z;
+  return size > threadsPerCore(gpu, numRegisters) &&
+         size <= threadsPerCore(gpu, numRegisters / 2);
+}
+
+namespace {
+struct Allocate
+    : ShaderPass<impl::AllocatePassBase<Allocate>, Phase::Materialized> {
+  using ShaderPass::ShaderPass;
+
+  LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
+    BifrostMachine machine(&getContext());
+    SpillMemory memory(&getContext(), shader.getInfo().privateBytes);
+    for (Region *region : shader.getEntryPoints()) {
+      pinResults(*region, *cast<BifrostDialect>(shader->getDialect()));
+      SmallVector<unsigned> edges = splitEdges(*region);
+      if (failed(allocate(shader, *region, target.gpu, machine, memory)))
+        return failure();
+      finishEdges(*region, edges, machine);
+    }
+    shader.setPhase(Phase::Allocated);
+    return success();
+  }
+
+  LogicalResult allocate(ShaderOp shader, Region &region, const GPU &gpu,
+                         const BifrostMachine &machine, SpillMemory &memory) {
+    auto cap = [&](unsigned count) {
+      return registers ? std::min<unsigned>(registers, count) : count;
+    };
+    RegionAllocator allocator(region, machine);
+    if (gpu.hasHalfRegisterFile &&
+        allocator.fit(halfFile, cap(numRegisters / 2)))
+      return success();
+    bool keepsToHalf = needsAllThreads(shader.getInfo(), gpu);
+    if (!keepsToHalf && allocator.fit(wholeFile, cap(numRegisters)))
+      return success();
+
+    unsigned count = cap(keepsToHalf ? numRegisters / 2 : numRegisters);
+    std::optional<uint32_t> words = allocator.fitWithSpills(
+        keepsToHalf ? halfFile : wholeFile, count, memory);
+    if (!words)
+      return emitError(shader.getLoc(), "the shader needs more than the ")
+             << count << " registers that it may have, even when spilled";
+    if (!*words)
+      return success();
+    uint32_t &bytes = shader.getMutableInfo().privateBytes;
+    bytes = std::max(bytes, memory.getEnd(*words));
+    if (!wantsRemarks(shader))
+      return success();
+    SmallVector<Operation *> stores;
+    for (Operation &op : region.getOps())
+      if (!op.getNumResults() && memory.findWord(&op))
+        stores.push_back(&op);
+    codegen::remarkOnSpills(stores, allocator.getDemand(), count);
+    return success();
+  }
+};
+} // namespace
+
+} // namespace ir3::bifrost
