@@ -8,13 +8,13 @@
 
 #include "ISA/Assembly.h"
 
+#include "AssemblyText.h"
 #include "ISA/Encoding.h"
 #include "Scanner.h"
 #include "Tables.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/SourceMgr.h"
 
 using namespace adreno;
 using namespace adreno::tables;
@@ -350,21 +350,13 @@ std::optional<uint64_t> StatementParser::parse(StringRef text) {
 }
 
 static Error locate(const Problem &problem, StringRef text, StringRef name) {
-  SourceMgr sources;
-  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(text, name, false), {});
-  std::string message;
-  raw_string_ostream os(message);
-  sources.PrintMessage(os, SMLoc::getFromPointer(problem.position),
-                       SourceMgr::DK_Error, problem.message, {}, {}, false);
-  return createStringError(StringRef(message).rtrim());
+  return ir3::errorAt(problem.position, problem.message, text, name);
 }
 
 Expected<AssembledCode> adreno::assemble(StringRef text, unsigned generation,
                                          StringRef name) {
-  text.consume_front("\xEF\xBB\xBF");
-  if (text.contains('\0'))
-    return createStringError(name + ": error: expected assembly in UTF-8, but "
-                                    "the file holds zero bytes");
+  if (Error error = ir3::cleanAssembly(text, name))
+    return error;
 
   std::vector<Statement> statements;
   StringMap<int32_t> labels;

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Bifrost.h"
 #include "ISA/Assembly.h"
 #include "ISA/Check.h"
 #include "ISA/Encoding.h"
@@ -67,15 +68,18 @@ int main(int argc, char **argv) {
       cl::Required, cl::desc("What each line holds:"),
       cl::values(clEnumValN(Vectors, "vectors", "A word, its text and a GPU"),
                  clEnumValN(Programs, "programs", "A program, as JSON")));
+  cl::opt<bool> mali("mali", cl::desc("The code is for Mali, not Adreno"));
   cl::opt<std::string> path(cl::Positional, cl::desc("<file>"), cl::init("-"));
-  cl::ParseCommandLineOptions(argc, argv, "Adreno ISA conformance helper\n");
+  cl::ParseCommandLineOptions(argc, argv, "ISA conformance helper\n");
 
   ExitOnError check("ir3-isa-check: error: ");
   std::string text = check(ir3::readText(path));
+  auto *examine = mode == Vectors ? translateVector : examineProgram;
+  if (mali)
+    examine = mode == Vectors ? ir3::bifrost::translateVector
+                              : ir3::bifrost::examineProgram;
   for (StringRef line : split(text, '\n'))
     if (!line.empty())
-      outs() << json::Value(check(mode == Vectors ? translateVector(line)
-                                                  : examineProgram(line)))
-             << '\n';
+      outs() << json::Value(check(examine(line))) << '\n';
   return 0;
 }

@@ -20,6 +20,8 @@ llvm::StringRef toString(Message message);
 /// One instruction of `code.clauses[clause]`, without a newline.
 std::string disassemble(const DecodedCode &code, unsigned clause,
                         unsigned tuple, Unit unit);
+/// The line that starts a clause, without a newline.
+std::string disassembleHeader(const DecodedCode &code, unsigned clause);
 /// A whole entry point.
 void disassemble(llvm::raw_ostream &os, const DecodedCode &code);
 llvm::Error disassemble(llvm::raw_ostream &os, llvm::ArrayRef<uint8_t> bytes);

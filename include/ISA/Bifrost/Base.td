@@ -98,7 +98,7 @@ class Form<string unit_, string mnemonic_, int bits_, int numSources_,
   string mnemonic = mnemonic_;
   int fixed = bits_;
   int numSources = numSources_;
-  list<Item> layout = layout_;
+  list<Item> layout = layout_ # [Note<"flushToZero">];
 
   list<int> sourceBits = [0, 3, 6, 9];
   list<int> selectors = ?;

@@ -29,7 +29,7 @@ struct FAUUse {
   /// if the tuple cannot read that too. Registers and passthroughs always fit,
   /// and so does zero where the FMA unit has its own.
   bool add(Source source, Opcode opcode, Unit unit, unsigned index);
-  /// Adds every source of an instruction, or none.
+  /// Adds every source of an instruction, or none. ATEST adds its datum too.
   bool add(const Instruction &instruction, Unit unit);
 
   llvm::ArrayRef<uint32_t> usedLiterals() const {

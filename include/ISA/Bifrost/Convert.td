@@ -1,14 +1,12 @@
 //===- Convert.td - Bifrost's conversions ---------------------------------===//
 
 let summary = "Half of a as a float of 32 bits", stageSwizzles = ["none"] in
-defm : Both<"F16_TO_F32", 0x700d10, 0x3cd10, 1,
-  [Half<0, 3>, Note<"flushToZero">]>;
+defm : Both<"F16_TO_F32", 0x700d10, 0x3cd10, 1, [Half<0, 3>]>;
 
 let summary = "a in the low half and b in the high, as floats of 16 bits" in
 defm : Both<"V2F32_TO_V2F16", 0x6e8000, 0x76000, 2, [
   Table<"abs0 abs1", 6, "0 0, 1 1">, Table<"neg0 neg1", 7, "0 0, 1 1">,
-  Clamping<8>, Table<"round", 10, "none, rtp, rtn, rtz, rtna">,
-  Note<"flushToZero">]>;
+  Clamping<8>, Table<"round", 10, "none, rtp, rtn, rtz, rtna">]>;
 
 /// A conversion that rounds. Rounding ties away has an encoding of its own.
 class Rounded<string mnemonic, int sign, int usual, int away,

@@ -132,6 +132,10 @@ struct Instruction {
 struct Tuple {
   Instruction fma = {};
   Instruction add = {};
+  /// ATEST needs Special::AtestDatum as its tuple's FAU value, though no source
+  /// names that. The encoder sees to it; the decoder sets this if it is
+  /// missing.
+  bool lacksAtestDatum = false;
 
   Instruction &operator[](Unit unit) { return unit == Unit::FMA ? fma : add; }
   const Instruction &operator[](Unit unit) const {

@@ -1,6 +1,12 @@
 ir3_add_library(IR3BifrostISA
+  Accesses.cpp
+  Assembler.cpp
+  Check.cpp
+  CheckScoreboard.cpp
+  CheckTuples.cpp
   Constants.cpp
   Decoder.cpp
+  Disassembler.cpp
   Encoder.cpp
   GPU.cpp
   Instruction.cpp
@@ -10,6 +16,7 @@ ir3_add_library(IR3BifrostISA
   ProgramInfo.cpp
   ProgramInfoJSON.cpp
   Quadwords.cpp
+  Stats.cpp
   Word.cpp
 
   PCH LLVM

@@ -70,6 +70,9 @@ bool FAUUse::add(Source source, Opcode opcode, Unit unit, unsigned index) {
 
 bool FAUUse::add(const Instruction &instruction, Unit unit) {
   FAUUse next = *this;
+  if (instruction.opcode == Opcode::ATEST &&
+      !next.add(Source::special(Special::AtestDatum), Opcode::ATEST, unit, 0))
+    return false;
   for (auto [index, source] : llvm::enumerate(instruction.usedSources()))
     if (!next.add(source, instruction.opcode, unit, index))
       return false;

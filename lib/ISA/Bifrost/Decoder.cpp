@@ -137,6 +137,8 @@ static Error decodeClause(const ClauseFields &fields, Clause &clause) {
     const Ports &next =
         fields.tuples[(number + 1) % fields.tuples.size()].ports;
     Tuple &result = clause.tuples.emplace_back();
+    result.lacksAtestDatum = tuple.words[1].opcode == Opcode::ATEST &&
+                             Special(tuple.ports.fau) != Special::AtestDatum;
     for (Unit unit : bothUnits) {
       const Word &word = tuple.words[unsigned(unit)];
       Instruction &instruction = result[unit];

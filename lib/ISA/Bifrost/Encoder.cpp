@@ -90,16 +90,20 @@ Expected<unsigned> ClauseEncoder::plan(size_t numClauses) {
     FAUUse &use = uses.emplace_back();
     for (Unit unit : bothUnits) {
       const Instruction &instruction = tuple[unit];
-      if (instruction.dest.number >= numRegisters ||
-          !llvm::all_of(instruction.usedSources(), [&](Source source) {
-            return isInRange(source, numClauses);
-          }))
-        return fail("an operand does not exist", index, number, unit);
-      if (!use.add(instruction, unit))
-        return fail("the tuple needs more than one FAU value: a pair of "
-                    "uniforms, a special value or two literals",
-                    index, number, unit);
+      if (instruction.dest.number >= numRegisters)
+        return fail("the destination does not exist", index, number, unit);
+      for (auto [i, source] : llvm::enumerate(instruction.usedSources())) {
+        if (!isInRange(source, numClauses))
+          return fail("a source does not exist", index, number, unit);
+        if (!use.add(source, instruction.opcode, unit, i))
+          return fail("the tuple needs more than one FAU value: a pair of "
+                      "uniforms, a special value or two literals",
+                      index, number, unit);
+      }
     }
+    // If the sources leave no room for it, the checker objects.
+    if (tuple.add.opcode == Opcode::ATEST)
+      use.add(tuple.add, Unit::ADD);
   }
   if (std::optional<unsigned> size = pool.emplace(uses).quadwords())
     return *size;
