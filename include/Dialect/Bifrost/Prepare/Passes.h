@@ -1,0 +1,17 @@
+//===- Passes.h - Make the operands of bifrost legal ------------*- C++ -*-===//
+
+#ifndef IR3_DIALECT_BIFROST_PREPARE_PASSES_H
+#define IR3_DIALECT_BIFROST_PREPARE_PASSES_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace ir3::bifrost {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "Dialect/Bifrost/Prepare/Passes.h.inc"
+
+} // namespace ir3::bifrost
+
+#endif // IR3_DIALECT_BIFROST_PREPARE_PASSES_H

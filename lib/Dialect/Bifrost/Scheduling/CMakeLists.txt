@@ -1,0 +1,16 @@
+ir3_add_library(IR3BifrostScheduling
+  Alternatives.cpp
+  Dependences.cpp
+  Pack.cpp
+  Problem.cpp
+  Schedule.cpp
+  Search.cpp
+
+  PCH Bifrost
+  DEPENDS IR3BifrostSchedulingIncGen
+  LINK
+  IR3BifrostAnalysis
+  IR3BifrostDialect
+  IR3CodeGen
+  MLIRPass
+)

@@ -1,0 +1,116 @@
+//===- Emit.cpp - From legal bifrost to a program -------------------------===//
+
+#include "Target/Bifrost/Emit.h"
+
+#include "Dialect/Bifrost/Analysis/Machine.h"
+#include "Dialect/Bifrost/IR/Code.h"
+#include "Dialect/Bifrost/Target/Attribute.h"
+
+using namespace mlir;
+
+namespace ir3::bifrost {
+
+/// Enters in the record and the statistics what a message or DISCARD shows.
+/// `next` is the offset of the clause after it, or 0 if the lanes end.
+static void recordMessage(InstOp inst, uint32_t next, Program &program) {
+  ProgramInfo &info = program.info;
+  Opcode opcode = inst.getOpcode();
+  info.hasBarrier |= opcode == Opcode::BARRIER;
+  info.fragment.canDiscard |= opcode == Opcode::DISCARD_F32;
+  if (inst.modifiers().segment() == Segment::Tl && inst->hasAttr(spillAttrName))
+    ++program.stats[inst->getNumResults() ? "fills" : "spills"];
+  if (opcode != Opcode::BLEND)
+    return;
+  Source descriptor = getSource(inst.getSource(1));
+  if (descriptor.kind == Source::SpecialWord &&
+      descriptor.getSpecial() >= Special::BlendDescriptor)
+    info.fragment.blendReturns[unsigned(descriptor.getSpecial()) -
+                               unsigned(Special::BlendDescriptor)] = next;
+}
+
+/// Fills in the registers that the entry point uses, and counts its loops.
+static void measure(Region &region, const GPU &gpu, EntryPoint &entry,
+                    Program &program) {
+  uint64_t used = 0;
+  llvm::SmallPtrSet<Block *, 16> seen, loops;
+  for (Block &block : region) {
+    seen.insert(&block);
+    for (Block *successor : block.getSuccessors())
+      if (seen.contains(successor))
+        loops.insert(successor);
+    for (Value argument : block.getArguments())
+      used |= getRegister(argument).mask();
+    for (Operation &op : block) {
+      if (auto preload = dyn_cast<PreloadOp>(op); preload && !op.use_empty())
+        entry.preload |= Register(preload.getNumber()).mask();
+      for (Value result : op.getResults())
+        used |= getRegister(result).mask();
+    }
+  }
+  bool keepsToHalf = gpu.hasHalfRegisterFile && !(used & ~halfRegisterFile);
+  entry.registers = keepsToHalf ? numRegisters / 2 : numRegisters;
+  program.stats["loops"] += loops.size();
+}
+
+static LogicalResult emitEntryPoint(Region &region, const GPU &gpu,
+                                    Program &program,
+                                    std::vector<Operation *> *origins) {
+  FailureOr<Code> code = getCode(region);
+  if (failed(code))
+    return failure();
+  if (code->clauses.empty())
+    return success();
+  llvm::Expected<EncodedCode> encoded = encode(code->clauses);
+  if (!encoded) {
+    llvm::handleAllErrors(encoded.takeError(), [&](const CodeError &error) {
+      (void)code->report(error.violation);
+    });
+    return failure();
+  }
+
+  EntryPoint entry{EntryRole(region.getRegionNumber()),
+                   uint32_t(program.code.size()),
+                   uint32_t(encoded->bytes.size())};
+  measure(region, gpu, entry, program);
+  for (auto [index, clause] : llvm::enumerate(code->ops)) {
+    bool ends = code->clauses[index].header.flow == Flow::End;
+    uint32_t next = entry.offset + encoded->starts[index + 1] * quadwordBytes;
+    for (auto [fma, add] : clause.tuples) {
+      if (auto inst = dyn_cast_if_present<InstOp>(add);
+          inst && takesMessageSlot(inst.getShape().add))
+        recordMessage(inst, ends ? 0 : next, program);
+      if (origins)
+        origins->insert(origins->end(), {fma, add});
+    }
+  }
+  program.info.entries.push_back(entry);
+  llvm::append_range(program.code, encoded->bytes);
+  return success();
+}
+
+FailureOr<Program> emitProgram(ModuleOp module,
+                               std::vector<Operation *> *origins) {
+  if (!llvm::hasSingleElement(module.getOps<ShaderOp>()))
+    return emitError(module.getLoc(), "encoding requires one 'bifrost.shader'");
+  ShaderOp shader = *module.getOps<ShaderOp>().begin();
+  if (shader.getPhase() != Phase::Legal)
+    return emitError(shader.getLoc(),
+                     "encoding requires a shader in phase 'legal', not '")
+           << stringifyPhase(shader.getPhase()) << "'";
+  FailureOr<Target> target = getTarget(module);
+  if (failed(target))
+    return failure();
+
+  Program program{
+      target->gpu.name.str(), target->options.features, {}, shader.getInfo()};
+  program.info.entries.clear();
+  program.stats = {{"spills", 0}, {"fills", 0}, {"loops", 0}};
+  if (origins)
+    origins->clear();
+  for (Region *region : shader.getEntryPoints())
+    if (failed(emitEntryPoint(*region, target->gpu, program, origins)))
+      return failure();
+  return program;
+}
+
+} // namespace ir3::bifrost
