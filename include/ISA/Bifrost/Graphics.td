@@ -63,9 +63,9 @@ def samplePosition : Table<"update sample", 10,
 def floatFormat
     : Formatted<0x50000, Table<"registerFormat", 19, "f32, f16">, 0xcc000>;
 def varyingOrder : Order<"vectorSize update registerFormat sample">;
-/// The greater numbers are LD_VAR_SPECIAL, and an index in a register.
-def varyingNumber : Number<"index", 3, 20>;
 
+/// An index has five bits. From 20 on they mean LD_VAR_SPECIAL, and from 24 on
+/// an index in a source.
 class Varying<string suffix, int bits_, int numSources, list<Item> layout>
     : Send<"Varying", "LD_VAR" # suffix, bits_, numSources, layout,
            writes = ByFormat>;
@@ -73,7 +73,7 @@ class Varying<string suffix, int bits_, int numSources, list<Item> layout>
 defvar interpolated =
   [varyingOrder, Components<8>, samplePosition, floatFormat];
 let summary = "Interpolates a varying at the position that a describes" in
-def : Varying<"_IMM", 0x00, 1, [varyingNumber] # interpolated>;
+def : Varying<"_IMM", 0x00, 1, [Number<"index", 3, 20>] # interpolated>;
 let summary = "Interpolates varying b at the position that a describes" in
 def : Varying<"", 0xc0, 2, interpolated>;
 
@@ -84,7 +84,7 @@ defvar flat = [
          Case<0xcf800, [Is<"registerFormat", "auto">]>]>,
   Table<"flatFunction", 0, "-, -, -, none, -, -, and, or">];
 let summary = "The provoking vertex's value of a varying" in
-def : Varying<"_FLAT_IMM", 0x00, 0, [varyingNumber] # flat>;
+def : Varying<"_FLAT_IMM", 0x00, 0, [Number<"index", 3, 24>] # flat>;
 let summary = "The provoking vertex's value of varying a", sourceBits = [3] in
 def : Varying<"_FLAT", 0xc0, 1, flat>;
 

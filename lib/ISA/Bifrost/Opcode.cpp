@@ -154,6 +154,8 @@ bool isAvailable(Opcode opcode, const GPU &gpu) {
   }
 }
 
+static constexpr unsigned firstSpecialVarying = 20;
+
 Evidence evidenceOf(Opcode opcode, const Modifiers &modifiers) {
   Evidence worst = detailOf(opcode).evidence;
   for (Field field : infoOf(opcode).fields) {
@@ -164,6 +166,9 @@ Evidence evidenceOf(Opcode opcode, const Modifiers &modifiers) {
     if (detail.inferred >> value & 1)
       worst = std::max(worst, Evidence::Inferred);
   }
+
+  if (modifiers.index() >= firstSpecialVarying)
+    return Evidence::Unknown;
 
   // Mesa's narrow loads fill a whole register with zeros, and it never extends
   // a factor.
