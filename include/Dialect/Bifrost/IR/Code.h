@@ -25,6 +25,8 @@ struct Code {
 
   /// Emits an error at the op that the ISA's checker or encoder complains of.
   mlir::LogicalResult report(const Violation &violation) const;
+  /// Reports what the bits cannot hold.
+  mlir::FailureOr<EncodedCode> encode() const;
 };
 
 /// Reads an entry point in the phase `packed` or later. Reports an instruction

@@ -24,6 +24,16 @@ LogicalResult Code::report(const Violation &violation) const {
   return emitError(culprit->getLoc()) << violation.message;
 }
 
+FailureOr<EncodedCode> Code::encode() const {
+  llvm::Expected<EncodedCode> encoded = bifrost::encode(clauses);
+  if (encoded)
+    return std::move(*encoded);
+  llvm::handleAllErrors(encoded.takeError(), [&](const CodeError &error) {
+    (void)report(error.violation);
+  });
+  return failure();
+}
+
 static Source readSource(Value value, Passthrough way) {
   if (way == Passthrough::None)
     return getSource(value);

@@ -8,6 +8,7 @@
 
 #include "Dialect/Bifrost/IR/Code.h"
 #include "Dialect/Bifrost/Target/Attribute.h"
+#include "ISA/Bifrost/Check.h"
 #include "Internal.h"
 
 using namespace mlir;
@@ -278,8 +279,14 @@ static LogicalResult verifyClauses(Region &region, const GPU &gpu) {
       for (Unit unit : bothUnits)
         if (failed(verifyPassthroughs(clause, tuple, unit)))
           return failure();
+    if (std::optional<Violation> violation =
+            checkClause(code->clauses[index], gpu)) {
+      violation->clause = index;
+      return code->report(*violation);
+    }
   }
-  return success();
+  // The encoder knows whether the ports and the constants suffice.
+  return code->encode();
 }
 
 static LogicalResult verifyBlocks(Region &region, Phase phase) {

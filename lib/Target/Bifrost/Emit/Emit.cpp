@@ -5,6 +5,7 @@
 #include "Dialect/Bifrost/Analysis/Machine.h"
 #include "Dialect/Bifrost/IR/Code.h"
 #include "Dialect/Bifrost/Target/Attribute.h"
+#include "ISA/Bifrost/Stats.h"
 
 using namespace mlir;
 
@@ -52,21 +53,25 @@ static void measure(Region &region, const GPU &gpu, EntryPoint &entry,
   program.stats["loops"] += loops.size();
 }
 
-static LogicalResult emitEntryPoint(Region &region, const GPU &gpu,
-                                    Program &program,
-                                    std::vector<Operation *> *origins) {
+namespace {
+/// What the statistics need of an entry point.
+struct Emitted {
+  std::vector<Clause> clauses;
+  std::vector<unsigned> starts;
+};
+} // namespace
+
+static FailureOr<Emitted> emitEntryPoint(Region &region, const GPU &gpu,
+                                         Program &program,
+                                         std::vector<Operation *> *origins) {
   FailureOr<Code> code = getCode(region);
   if (failed(code))
     return failure();
   if (code->clauses.empty())
-    return success();
-  llvm::Expected<EncodedCode> encoded = encode(code->clauses);
-  if (!encoded) {
-    llvm::handleAllErrors(encoded.takeError(), [&](const CodeError &error) {
-      (void)code->report(error.violation);
-    });
+    return Emitted();
+  FailureOr<EncodedCode> encoded = code->encode();
+  if (failed(encoded))
     return failure();
-  }
 
   EntryPoint entry{EntryRole(region.getRegionNumber()),
                    uint32_t(program.code.size()),
@@ -85,7 +90,7 @@ static LogicalResult emitEntryPoint(Region &region, const GPU &gpu,
   }
   program.info.entries.push_back(entry);
   llvm::append_range(program.code, encoded->bytes);
-  return success();
+  return Emitted{std::move(code->clauses), std::move(encoded->starts)};
 }
 
 FailureOr<Program> emitProgram(ModuleOp module,
@@ -107,9 +112,20 @@ FailureOr<Program> emitProgram(ModuleOp module,
   program.stats = {{"spills", 0}, {"fills", 0}, {"loops", 0}};
   if (origins)
     origins->clear();
-  for (Region *region : shader.getEntryPoints())
-    if (failed(emitEntryPoint(*region, target->gpu, program, origins)))
+  SmallVector<Emitted, 2> emitted;
+  for (Region *region : shader.getEntryPoints()) {
+    FailureOr<Emitted> entry =
+        emitEntryPoint(*region, target->gpu, program, origins);
+    if (failed(entry))
       return failure();
+    if (!entry->clauses.empty())
+      emitted.push_back(std::move(*entry));
+  }
+  auto entries = llvm::map_to_vector<2>(emitted, [](const Emitted &entry) {
+    return EntryCode{entry.clauses, entry.starts};
+  });
+  storeStats(computeStats(entries, program.info, target->gpu), program.info,
+             program.stats);
   return program;
 }
 
