@@ -35,6 +35,8 @@ struct Column {
   bool moreIsBetter = false;
   /// It comes after the compile time.
   bool isDetail = false;
+  /// Its counts are in this many parts of what the table shows.
+  unsigned divisor = 1;
 };
 
 class Backend {

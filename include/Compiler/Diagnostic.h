@@ -36,6 +36,10 @@ struct Diagnostic {
 /// An UnsupportedError becomes a refusal.
 Diagnostic toDiagnostic(llvm::Error error, llvm::StringRef file = "");
 
+/// The same for an error that reads "NAME:LINE:COLUMN: error: CAUSE" and then
+/// quotes the line, as an assembler's does. NAME must have no colon.
+Diagnostic toLocatedDiagnostic(llvm::Error error, llvm::StringRef file);
+
 /// A line for each.
 std::string toString(llvm::ArrayRef<Diagnostic> diagnostics);
 

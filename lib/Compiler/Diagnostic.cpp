@@ -9,6 +9,15 @@
 using namespace llvm;
 using namespace ir3;
 
+Diagnostic ir3::toLocatedDiagnostic(Error error, StringRef file) {
+  std::string message = llvm::toString(std::move(error));
+  auto [place, cause] = StringRef(message).split(": error: ");
+  Diagnostic diagnostic{.message = cause.split('\n').first.str(),
+                        .file = file.str()};
+  place.split(':').second.consumeInteger(10, diagnostic.line);
+  return diagnostic;
+}
+
 Diagnostic ir3::toDiagnostic(Error error, StringRef file) {
   bool isRefusal = error.isA<UnsupportedError>();
   return {.message = llvm::toString(std::move(error)),

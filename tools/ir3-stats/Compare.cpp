@@ -9,8 +9,6 @@
 #include "Compare.h"
 #include "Numbers.h"
 
-#include "Compiler/Backend.h"
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -58,7 +56,7 @@ private:
   }
 
   StringRef metric;
-  bool moreIsBetter = false;
+  bool moreIsBetter;
   std::vector<Change> changes;
 };
 
@@ -85,10 +83,7 @@ static std::string formatChange(double before, double after) {
 }
 
 Summary::Summary(ArrayRef<Match> matches, StringRef metric, StringRef stage)
-    : metric(metric) {
-  for (const ir3::Backend *backend : ir3::getBackends())
-    for (const ir3::Column &column : backend->getColumns())
-      moreIsBetter |= column.name == metric && column.moreIsBetter;
+    : metric(metric), moreIsBetter(describeColumn(metric).moreIsBetter) {
   for (auto [path, before, after] : matches)
     if ((stage.empty() || after->stage == stage) &&
         before->values.contains(metric) && after->values.contains(metric))

@@ -90,12 +90,18 @@ static void readDomainBeside(StringRef path, StringRef spirv,
 
 static constexpr StringLiteral timeColumn = "compile_us";
 
-static SmallVector<StringRef> getNumberColumns(StringRef gpu) {
-  SmallVector<StringRef> names, details = {timeColumn};
+static SmallVector<Column> getNumberColumns(StringRef gpu) {
+  SmallVector<Column> columns, details = {{timeColumn}};
   for (const Column &column : cantFail(findBackend(gpu)).getColumns())
-    (column.isDetail ? details : names).push_back(column.name);
-  names.append(details);
-  return names;
+    (column.isDetail ? details : columns).push_back(column);
+  columns.append(details);
+  return columns;
+}
+
+static std::string formatCell(const Column &column, uint64_t count) {
+  if (count % column.divisor == 0)
+    return utostr(count / column.divisor);
+  return formatv("{0:F3}", double(count) / column.divisor);
 }
 
 static std::string formatRow(StringRef name, StringRef spirv,
@@ -109,9 +115,9 @@ static std::string formatRow(StringRef name, StringRef spirv,
   raw_string_ostream os(row);
   os << toPathCell(name) << "\t" << getShaderHash(spirv) << "\t"
      << getExtension(shader.getStage());
-  for (StringRef column : getNumberColumns(shader.getGPU())) {
-    std::optional<uint64_t> cell = cells.lookup(column);
-    os << "\t" << (cell ? utostr(*cell) : "-");
+  for (const Column &column : getNumberColumns(shader.getGPU())) {
+    std::optional<uint64_t> cell = cells.lookup(column.name);
+    os << "\t" << (cell ? formatCell(column, *cell) : "-");
   }
   os << "\t-\n";
   return row;
@@ -206,7 +212,9 @@ Measurement stats::measure(const Compiler &compiler,
   bool onTerminal = errs().is_displayed();
   Measurement measurement{
       "path\tsha256\tstage\t" +
-      join(getNumberColumns(compiler.getOptions().target.gpu), "\t") +
+      join(map_range(getNumberColumns(compiler.getOptions().target.gpu),
+                     std::mem_fn(&Column::name)),
+           "\t") +
       "\twith\n"};
   for (auto [index, future] : enumerate(outcomes)) {
     if (onTerminal)

@@ -62,6 +62,14 @@ static bool isMetric(StringRef column) {
                                   column);
 }
 
+ir3::Column ir3::stats::describeColumn(StringRef name) {
+  for (const Backend *backend : getBackends())
+    for (const Column &column : backend->getColumns())
+      if (column.name == name)
+        return column;
+  return {name};
+}
+
 static bool isEmpty(StringRef cell) { return cell.empty(); }
 
 std::vector<std::string> TableReader::nextRow() {
@@ -156,8 +164,8 @@ Error TableReader::resolve(const Doubt &doubt) {
   auto [small, large] = std::minmax(point, comma);
   double &value = doubt.row->values[doubt.column];
   line = doubt.line;
-  // Every column but the time counts whole things.
-  bool isWhole = doubt.column != "compile_us";
+  bool isWhole =
+      doubt.column != "compile_us" && describeColumn(doubt.column).divisor == 1;
   if (isWhole && small != std::floor(small))
     value = large;
   else if (needsPoint != needsComma)

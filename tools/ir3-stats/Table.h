@@ -3,6 +3,7 @@
 #ifndef IR3_TOOLS_IR3_STATS_TABLE_H
 #define IR3_TOOLS_IR3_STATS_TABLE_H
 
+#include "Compiler/Backend.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 
@@ -30,6 +31,9 @@ struct Table {
   static llvm::Expected<Table> read(llvm::StringRef path);
   bool hasShader(llvm::StringRef path) const;
 };
+
+/// As the first back end that has this column describes it.
+Column describeColumn(llvm::StringRef name);
 
 } // namespace ir3::stats
 

@@ -8,6 +8,7 @@
 #ifndef IR3_TARGET_BIFROST_EMIT_H
 #define IR3_TARGET_BIFROST_EMIT_H
 
+#include "ISA/Bifrost/Encoding.h"
 #include "ISA/Bifrost/Program.h"
 #include "mlir/IR/BuiltinOps.h"
 
@@ -19,6 +20,10 @@ namespace ir3::bifrost {
 mlir::FailureOr<Program>
 emitProgram(mlir::ModuleOp module,
             std::vector<mlir::Operation *> *origins = nullptr);
+
+/// Appends an entry point's code, and records where it and its blends lie.
+void addCode(Program &program, EntryPoint &entry,
+             llvm::ArrayRef<Clause> clauses, const EncodedCode &encoded);
 
 } // namespace ir3::bifrost
 

@@ -48,14 +48,8 @@ static Diagnostic readCode(Program &program, const std::string &path,
   if (!text)
     return fail(toString(text.takeError()));
   Expected<AssembledCode> assembled = assemble(*text, gpu.generation, "file");
-  if (!assembled) {
-    // "file:LINE:COLUMN: error: CAUSE", and then the line itself.
-    std::string message = toString(assembled.takeError());
-    auto [place, cause] = StringRef(message).split(": error: ");
-    unsigned line = 0;
-    place.split(':').second.consumeInteger(10, line);
-    return fail(cause.split('\n').first, line);
-  }
+  if (!assembled)
+    return ir3::toLocatedDiagnostic(assembled.takeError(), path);
   Expected<std::vector<Instruction>> code =
       decodeAll(assembled->words, gpu.generation);
   if (!code)

@@ -12,21 +12,30 @@ using namespace mlir;
 namespace ir3::bifrost {
 
 /// Enters in the record and the statistics what a message or DISCARD shows.
-/// `next` is the offset of the clause after it, or 0 if the lanes end.
-static void recordMessage(InstOp inst, uint32_t next, Program &program) {
+static void recordMessage(InstOp inst, Program &program) {
   ProgramInfo &info = program.info;
   Opcode opcode = inst.getOpcode();
   info.hasBarrier |= opcode == Opcode::BARRIER;
   info.fragment.canDiscard |= opcode == Opcode::DISCARD_F32;
   if (inst.modifiers().segment() == Segment::Tl && inst->hasAttr(spillAttrName))
     ++program.stats[inst->getNumResults() ? "fills" : "spills"];
-  if (opcode != Opcode::BLEND)
-    return;
-  Source descriptor = getSource(inst.getSource(1));
-  if (descriptor.kind == Source::SpecialWord &&
-      descriptor.getSpecial() >= Special::BlendDescriptor)
-    info.fragment.blendReturns[unsigned(descriptor.getSpecial()) -
-                               unsigned(Special::BlendDescriptor)] = next;
+}
+
+void addCode(Program &program, EntryPoint &entry, ArrayRef<Clause> clauses,
+             const EncodedCode &encoded) {
+  entry.offset = program.code.size();
+  entry.size = encoded.bytes.size();
+  llvm::append_range(program.code, encoded.bytes);
+  for (auto [index, clause] : llvm::enumerate(clauses)) {
+    const Instruction &last = clause.tuples.back().add;
+    Source descriptor = last.sources[1];
+    if (last.opcode == Opcode::BLEND && clause.header.flow != Flow::End &&
+        descriptor.kind == Source::SpecialWord &&
+        descriptor.getSpecial() >= Special::BlendDescriptor)
+      program.info.fragment.blendReturns[unsigned(descriptor.getSpecial()) -
+                                         unsigned(Special::BlendDescriptor)] =
+          entry.offset + encoded.starts[index + 1] * quadwordBytes;
+  }
 }
 
 /// Fills in the registers that the entry point uses, and counts its loops.
@@ -73,23 +82,19 @@ static FailureOr<Emitted> emitEntryPoint(Region &region, const GPU &gpu,
   if (failed(encoded))
     return failure();
 
-  EntryPoint entry{EntryRole(region.getRegionNumber()),
-                   uint32_t(program.code.size()),
-                   uint32_t(encoded->bytes.size())};
+  EntryPoint entry{EntryRole(region.getRegionNumber())};
+  addCode(program, entry, code->clauses, *encoded);
   measure(region, gpu, entry, program);
-  for (auto [index, clause] : llvm::enumerate(code->ops)) {
-    bool ends = code->clauses[index].header.flow == Flow::End;
-    uint32_t next = entry.offset + encoded->starts[index + 1] * quadwordBytes;
+  for (const auto &clause : code->ops) {
     for (auto [fma, add] : clause.tuples) {
       if (auto inst = dyn_cast_if_present<InstOp>(add);
           inst && takesMessageSlot(inst.getShape().add))
-        recordMessage(inst, ends ? 0 : next, program);
+        recordMessage(inst, program);
       if (origins)
         origins->insert(origins->end(), {fma, add});
     }
   }
   program.info.entries.push_back(entry);
-  llvm::append_range(program.code, encoded->bytes);
   return Emitted{std::move(code->clauses), std::move(encoded->starts)};
 }
 
