@@ -363,19 +363,24 @@ def RegroupMatricesPass : Nir_Pass<"nir-regroup-matrices"> {
     `(A * B) * v` becomes `A * (B * v)`, and `v * (A * B)` becomes
     `(v * A) * B`, where that leaves fewer products. It is for GPUs that cannot
     compute `A * B` once for a draw. Leaves alone what is exact, invariant or
-    relaxed, and a product of matrices that a loop does not repeat.
+    relaxed, and a product of matrices that a loop does not repeat. Where each
+    `%pk` is `%a0 * %b0k + %a1 * %b1k`,
 
     ```mlir
-    // p0 = a0 * b00 + a1 * b10, p1 = a0 * b01 + a1 * b11
     %x = nir.fmul %p0, %v0 : f32
     %y = nir.fmul %p1, %v1 : f32
-    %r = nir.fadd %x, %y : f32
+    %xy = nir.fadd %x, %y : f32
+    %z = nir.fmul %p2, %v2 : f32
+    %r = nir.fadd %xy, %z : f32
     ```
 
-    and the other row, which has the same `w0` and `w1`, become
+    becomes
 
     ```mlir
-    // w0 = b00 * v0 + b01 * v1, w1 = b10 * v0 + b11 * v1
+    ... = nir.fmul %b00, %v0 : f32
+    %w0 = nir.fadd ...
+    ... = nir.fmul %b10, %v0 : f32
+    %w1 = nir.fadd ...
     %x = nir.fmul %a0, %w0 : f32
     %y = nir.fmul %a1, %w1 : f32
     %r = nir.fadd %x, %y : f32
