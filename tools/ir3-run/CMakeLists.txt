@@ -16,8 +16,8 @@ ir3_add_library(IR3Run
   Tool.cpp
 
   PCH LLVM
-  LINK IR3Amber IR3Compiler IR3Flags IR3Inputs IR3Interpreter IR3Referee
-       IR3Simulator
+  LINK IR3Amber IR3BifrostSimulator IR3Compiler IR3Flags IR3Inputs
+       IR3Interpreter IR3Referee IR3Simulator
 )
 target_include_directories(IR3Run SYSTEM PRIVATE ${IR3_SPIRV_INCLUDE_DIR})
 

@@ -2,7 +2,9 @@
 
 #include "Engine.h"
 
+#include "Execution/Simulator/Bifrost.h"
 #include "Execution/Simulator/ProgramFile.h"
+#include "ISA/Bifrost/Check.h"
 #include "ISA/Check.h"
 #include "Support/Files.h"
 
@@ -28,6 +30,41 @@ Error run::runScript(exec::amber::Runner &runner, Engine &engine) {
   });
 }
 
+template <typename Program>
+static std::vector<Program> pick(ArrayRef<Program> programs,
+                                 ArrayRef<unsigned> indices) {
+  std::vector<Program> picked;
+  for (unsigned index : indices)
+    picked.push_back(programs[index]);
+  return picked;
+}
+
+static Error check(const adreno::Program &program) {
+  return checkProgram(program, cantFail(adreno::lookupGPU(program.gpu)));
+}
+
+static Error check(const bifrost::Program &program) {
+  bifrost::GPU gpu = *bifrost::findGPU(program.gpu);
+  if (!program.features.empty())
+    cantFail(applyFeatures(gpu, program.features));
+  return checkProgram(program, gpu);
+}
+
+template <typename Program>
+static Error admit(ArrayRef<Program> programs, const Job &job,
+                   std::optional<StringRef> gpu) {
+  for (const Program &program : programs)
+    if (gpu && program.gpu != *gpu)
+      return createStringError("a program is for " + program.gpu + ", not " +
+                               *gpu);
+  if (job.compiler.check)
+    for (const Program &program : programs)
+      if (Error error = check(program))
+        return createStringError(getName(program.info.stage) +
+                                 " shader: " + toString(std::move(error)));
+  return Error::success();
+}
+
 namespace {
 
 class ReadyMadeEngine : public Engine {
@@ -37,14 +74,17 @@ public:
 
   ExecutorOrError createExecutor(const Pipeline &pipeline,
                                  unsigned line) override {
-    Expected<std::vector<adreno::Program>> programs =
-        file.select(pipeline.name, line);
-    if (!programs)
-      return programs.takeError();
-    for (adreno::Program &program : *programs)
+    Expected<std::vector<unsigned>> indices = file.select(pipeline.name, line);
+    if (!indices)
+      return indices.takeError();
+    if (!file.getBifrostPrograms().empty())
+      return exec::createSimulator(pick(file.getBifrostPrograms(), *indices),
+                                   job.simulator);
+    std::vector<adreno::Program> programs = pick(file.getPrograms(), *indices);
+    for (adreno::Program &program : programs)
       if (Error error = completeState(pipeline, program.info))
         return error;
-    return exec::createSimulator(*programs, job.simulator);
+    return exec::createSimulator(programs, job.simulator);
   }
   bool ignoresLine() const override { return false; }
 
@@ -82,16 +122,9 @@ EngineOrError run::createReadyMadeEngine(const Job &job, StringRef path,
       exec::ProgramFile::parse(*text, getDisplayName(path));
   if (!file)
     return file.takeError();
-  for (const adreno::Program &program : file->getPrograms())
-    if (gpu && program.gpu != *gpu)
-      return createStringError(getDisplayName(path) + ": a program is for " +
-                               program.gpu + ", not " + *gpu);
-  if (job.compiler.check)
-    for (const adreno::Program &program : file->getPrograms())
-      if (Error error =
-              checkProgram(program, cantFail(adreno::lookupGPU(program.gpu))))
-        return createStringError(getDisplayName(path) + ": " +
-                                 getName(program.info.stage) +
-                                 " shader: " + toString(std::move(error)));
+  if (Error error = joinErrors(admit(file->getPrograms(), job, gpu),
+                               admit(file->getBifrostPrograms(), job, gpu)))
+    return createStringError(getDisplayName(path) + ": " +
+                             toString(std::move(error)));
   return std::make_unique<ReadyMadeEngine>(job, std::move(*file));
 }

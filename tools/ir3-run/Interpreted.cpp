@@ -95,6 +95,9 @@ InterpretedEngine::createExecutor(const exec::amber::Pipeline &pipeline,
     return error;
 
   exec::InterpreterOptions options{.stepLimit = job.simulator.stepLimit};
+  options.subgroupSize =
+      std::min(options.subgroupSize,
+               cantFail(getFeatures(job.compiler.target)).maxSubgroupSize);
   std::vector<Module> modules;
   if (Error error = compile(stages, stopAfter).moveInto(modules))
     return error;

@@ -5,6 +5,8 @@
 
 #include "Compiler/Compiler.h"
 #include "Dialect/IR3/Target/Options.h"
+#include "Execution/Simulator/Bifrost.h"
+#include "ISA/Bifrost/GPU.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -30,6 +32,19 @@ private:
 
 } // namespace
 
+static ExecutorOrError simulateBifrost(ArrayRef<CompileResult> results,
+                                       const exec::SimulatorOptions &options) {
+  std::vector<bifrost::Program> programs;
+  for (const CompileResult &result : results) {
+    if (Error error = reportDiagnostics(result.diagnostics))
+      return error;
+    if (Error error = bifrost::readProgram(result.compiled->toJSON())
+                          .moveInto(programs.emplace_back()))
+      return error;
+  }
+  return exec::createSimulator(programs, options);
+}
+
 ExecutorOrError
 MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
                                   unsigned line) {
@@ -43,6 +58,8 @@ MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
   // The script reads the varyings itself, by their declared locations.
   link.optimizesVaryings &= !pipeline.vertices;
   std::vector<CompileResult> results = compiler->compileLinked(stages, link);
+  if (bifrost::findGPU(job.compiler.target.gpu))
+    return simulateBifrost(results, job.simulator);
 
   std::vector<Program> programs;
   for (auto [input, result] : zip_equal(*inputs, results)) {
@@ -63,8 +80,10 @@ MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
 }
 
 EngineOrError run::createMachineCodeEngine(const Job &job) {
-  if (StringRef gpu = job.compiler.target.gpu;
-      errorToBool(adreno::lookupGPU(gpu).takeError()))
+  StringRef gpu = job.compiler.target.gpu;
+  if (bifrost::findGPU(gpu) && job.heatMaps)
+    return createStringError("--heat-map is only for an Adreno");
+  if (!bifrost::findGPU(gpu) && errorToBool(adreno::lookupGPU(gpu).takeError()))
     return unsupported("there is no simulator for " + gpu +
                        "; --level=nir interprets its nir");
   Expected<std::unique_ptr<Compiler>> compiler = Compiler::create(job.compiler);

@@ -7,6 +7,8 @@
 
 #include "Compiler/Backend.h"
 #include "Compiler/Flags.h"
+#include "Execution/Simulator/Bifrost.h"
+#include "ISA/Bifrost/GPU.h"
 #include "Support/Files.h"
 #include "Support/Tool.h"
 
@@ -35,6 +37,7 @@ struct Dump {
 /// What a job gathers as it runs.
 struct Reports {
   exec::Counts counts;
+  exec::BifrostCounts bifrostCounts;
   HeatMaps heatMaps;
 };
 } // namespace
@@ -70,7 +73,7 @@ static cl::list<std::string>
             cl::desc("Run this file in place of one of the script's shaders"));
 static cl::opt<bool>
     printCounts("counts", cl::cat(category),
-                cl::desc("Print executed slots and modelled cycles as JSON"));
+                cl::desc("Print counts of what was executed, as JSON"));
 static cl::opt<std::string>
     trace("trace", cl::ValueOptional, cl::value_desc("LANE"), cl::cat(category),
           cl::desc("Print what one invocation of each stage executes "
@@ -163,6 +166,7 @@ static Error checkSharedFlags(const CompilerFlags &flags) {
 
 static Error readFlags(Job &job, const CompilerFlags &flags, Reports &reports) {
   job.simulator.counts = &reports.counts;
+  job.simulator.bifrostCounts = &reports.bifrostCounts;
   if (!heatMap.empty())
     job.heatMaps = &reports.heatMaps;
 
@@ -232,8 +236,13 @@ static EngineOrError createEngine(const Job &job, const CompilerFlags &flags,
 static Error finish(const Job &job, const CompilerFlags &flags, Error outcome) {
   if (job.heatMaps)
     outcome = joinErrors(std::move(outcome), job.heatMaps->write(heatMap));
+  // Ready-made programs need no --gpu.
+  bool isBifrost = job.simulator.bifrostCounts->warps ||
+                   bifrost::findGPU(job.compiler.target.gpu);
   if (printCounts)
-    outs() << formatv("{0:2}\n", toJSON(*job.simulator.counts));
+    outs() << formatv("{0:2}\n", isBifrost
+                                     ? toJSON(*job.simulator.bifrostCounts)
+                                     : toJSON(*job.simulator.counts));
   return joinErrors(std::move(outcome), flags.finish());
 }
 
@@ -316,13 +325,13 @@ static Error runAsAsked(const CompilerFlags &flags,
 int run::runTool(int argc, char **argv, EngineFactory createHostEngine) {
   InitLLVM init(argc, argv);
   CompilerFlags flags;
-  flags.parse(
-      argc, argv,
-      "Runs an AmberScript or VkScript file on a simulated Adreno GPU.\n"
-      "With --against, runs a shader on generated inputs instead.\n"
-      "Exits with 0 if it passes, 1 if it fails, and 77 if it needs "
-      "something unsupported.\n",
-      category);
+  flags.parse(argc, argv,
+              "Runs an AmberScript or VkScript file on a simulated Adreno or "
+              "Mali GPU.\n"
+              "With --against, runs a shader on generated inputs instead.\n"
+              "Exits with 0 if it passes, 1 if it fails, and 77 if it needs "
+              "something unsupported.\n",
+              category);
   if (level == Level::LLVM && !createHostEngine)
     return runLLVMTool(argv[0], "ir3-run-llvm",
                        SmallVector<StringRef>(argv + 1, argv + argc));

@@ -9,8 +9,6 @@ using namespace ir3::exec;
 
 using AluTest = SimulatorTest;
 
-static uint32_t bits(float value) { return std::bit_cast<uint32_t>(value); }
-
 TEST_F(AluTest, FloatArithmetic) {
   EXPECT_EQ(apply("add.f r1.x, r2.x, (neg)r2.y", bits(5), bits(2)), bits(3));
   EXPECT_EQ(apply("mul.f r1.x, (abs)r2.x, (0.5)", bits(-5)), bits(2.5));

@@ -9,8 +9,6 @@ using namespace adreno;
 using namespace ir3::exec;
 using llvm::StringRef;
 
-static uint32_t bits(float value) { return std::bit_cast<uint32_t>(value); }
-
 namespace {
 
 class GraphicsTest : public SimulatorTest {
@@ -36,14 +34,10 @@ protected:
   std::map<Stage, ProgramInfo> stages;
   DrawInfo draw;
   std::unique_ptr<Executor> executor;
-  std::array<Vertex, 3> corners;
-  RasterPrimitive triangle;
-  Quad quad;
 };
 
 } // namespace
 
-/// In the quad, location 0 is 1 + x + 4 y. The last pixel is not covered.
 GraphicsTest::GraphicsTest() {
   addStage(Stage::Vertex);
   ProgramInfo &fragment = addStage(Stage::Fragment);
@@ -51,17 +45,6 @@ GraphicsTest::GraphicsTest() {
                            {SystemValue::FragCoordXY, {2}}};
   fragment.varyings = {{.mask = 1}, {.location = 1, .offset = 4, .flat = true}};
   fragment.outputs = {{.semantic = Semantic::Color, .reg = {4}, .mask = 1}};
-
-  corners[0].slots[Vertex::Location0][0] = bits(1);
-  corners[1].slots[Vertex::Location0][0] = bits(2);
-  corners[2].slots[Vertex::Location0][0] = bits(5);
-  corners[0].slots[Vertex::Location0 + 1][0] = 77;
-  triangle.vertices = {&corners[0], &corners[1], &corners[2]};
-  quad = {.primitive = &triangle, .x = 2};
-  for (unsigned lane = 0; lane < 4; ++lane) {
-    quad.lanes[lane].coverage = lane != 3;
-    quad.lanes[lane].center.perspective = {float(lane & 1), float(lane >> 1)};
-  }
 }
 
 Executor &GraphicsTest::begin(const std::vector<std::string> &codes) {

@@ -41,12 +41,6 @@ Program ir3::exec::makeProgram(StringRef gpu, const ProgramInfo &info,
   return program;
 }
 
-testing::AssertionResult ir3::exec::contains(StringRef text, StringRef part) {
-  if (text.contains(part))
-    return testing::AssertionSuccess();
-  return testing::AssertionFailure() << "the text is: " << text.str();
-}
-
 SimulatorTest::SimulatorTest() {
   info.footprint = 8;
   info.branchStack = 2;
@@ -54,8 +48,6 @@ SimulatorTest::SimulatorTest() {
   info.compute.workgroupSize = {4, 1, 1};
   info.systemValues = {{SystemValue::LocalInvocationId, {0}},
                        {SystemValue::WorkgroupId, {reg::firstShared}}};
-  resources.memory = &memory;
-  output = makeBuffer(Words(256));
   bind(0, DescriptorKind::StorageBuffer, {output});
 }
 
@@ -65,23 +57,6 @@ void SimulatorTest::bind(uint32_t slot, DescriptorKind kind,
       {.binding = slot, .kind = kind, .slot = slot, .slotsPerElement = 2});
   resources.bindings.push_back(
       {.binding = slot, .elements = {std::move(descriptor)}});
-}
-
-BufferRange SimulatorTest::makeBuffer(const Words &words) {
-  BufferRange buffer = memory.allocate(4 * words.size());
-  std::memcpy(buffer.bytes.data(), words.data(), buffer.bytes.size());
-  return buffer;
-}
-
-ImageView SimulatorTest::makeImage(StringRef format, uint32_t size,
-                                   const Words &words, unsigned levels) {
-  ImageView image{Format::parse(format).value_or(Format())};
-  uint8_t *data = makeBuffer(words).bytes.data();
-  for (unsigned level = 0; level < levels; ++level, size /= 2) {
-    image.levels.push_back({data, size, size});
-    data += size_t(size) * size * image.format.size;
-  }
-  return image;
 }
 
 std::string SimulatorTest::runRaw(StringRef code) {

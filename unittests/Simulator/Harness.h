@@ -3,13 +3,10 @@
 #ifndef IR3_UNITTESTS_SIMULATOR_HARNESS_H
 #define IR3_UNITTESTS_SIMULATOR_HARNESS_H
 
+#include "Bench.h"
 #include "Execution/Simulator/Simulator.h"
 
-#include <gtest/gtest.h>
-
 namespace ir3::exec {
-
-using Words = std::vector<uint32_t>;
 
 /// Assembly has a slash or a newline between instructions. `spaced` puts
 /// enough nops and sync flags after each that no test has to think of timing.
@@ -18,20 +15,14 @@ adreno::Program makeProgram(llvm::StringRef gpu,
                             const adreno::ProgramInfo &info,
                             llvm::StringRef code);
 
-testing::AssertionResult contains(llvm::StringRef text, llvm::StringRef part);
-
 /// A workgroup of four lanes, with the local id in r0.x and the group's in
 /// r48.x. Slot 0 of set 0 is a zeroed storage buffer.
-class SimulatorTest : public testing::Test {
+class SimulatorTest : public Bench {
 protected:
   SimulatorTest();
 
   /// Binds `descriptor` at `slot` of set 0.
   void bind(uint32_t slot, adreno::DescriptorKind kind, Descriptor descriptor);
-  BufferRange makeBuffer(const Words &words);
-  /// A square image, whose texels in each level follow those of the last.
-  ImageView makeImage(llvm::StringRef format, uint32_t size, const Words &words,
-                      unsigned levels = 1);
 
   /// Runs `code` as it is, then `end`. Returns the error, or "".
   std::string runRaw(llvm::StringRef code);
@@ -46,15 +37,8 @@ protected:
   std::string gpu = "a750";
   adreno::HazardProfile profile = adreno::HazardProfile::Strict;
   adreno::ProgramInfo info;
-  SimulatorOptions options;
-  uint32_t groups = 1;
-  Memory memory;
-  Resources resources;
-  BufferRange output;
 };
 
 } // namespace ir3::exec
-
-#define EXPECT_FAULT(error, text) EXPECT_TRUE(contains(error, text))
 
 #endif // IR3_UNITTESTS_SIMULATOR_HARNESS_H

@@ -9,8 +9,6 @@ using namespace ir3::exec;
 
 using MemoryTest = SimulatorTest;
 
-static uint32_t bits(float value) { return std::bit_cast<uint32_t>(value); }
-
 TEST_F(MemoryTest, StorageBuffersAreBoundsChecked) {
   bind(2, DescriptorKind::StorageBuffer, {makeBuffer({10, 20, 30, 40})});
   EXPECT_EQ(evaluate("ldib.b.untyped.1d.u32.1.imm.base0 r1.x, r0.x+1, 2"),

@@ -52,6 +52,9 @@ struct ReferenceOptions {
   /// A real driver: allow for its rasterizer, tessellator and texture filtering
   /// too.
   bool isOtherDevice = false;
+  /// The vertex shader under test divides its position by w and stores its
+  /// point size as a half. The position is compared with that division undone.
+  bool storesWindowPosition = false;
 };
 
 class Reference {

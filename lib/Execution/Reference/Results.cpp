@@ -118,6 +118,35 @@ void Results::forEachVertex(
   }
 }
 
+/// What is left of an output in a GPU that `storesWindowPosition`.
+static Stored passThroughWindow(Stored word, ArrayRef<Outputs::Word> words) {
+  Estimate value = word.value.bitcast(ScalarType::F32);
+  if (word.offset == 4 * Vertex::PointSize) {
+    word.value = value.relax();
+    // It is clamped to the least size that a device must have.
+    if (value.range.lo < 1)
+      word.value = word.value.join(
+          Estimate::exact(std::bit_cast<uint32_t>(1.0f), ScalarType::F32),
+          Doubt::Rounding);
+  }
+  if (word.offset / 4 != Vertex::Position || value.isAny())
+    return word;
+  const auto *w = llvm::find_if(words, [](const Stored &other) {
+    return other.offset == 4 * Vertex::Position + 3;
+  });
+  Interval size = w == words.end()
+                      ? Interval()
+                      : w->value.bitcast(ScalarType::F32).range.abs();
+  // Within these limits a quotient neither overflows nor loses much to a flush.
+  bool survives = size.lo > 0x1p-15 && size.hi < 0x1p40 &&
+                  value.range.getMagnitude() < 0x1p100;
+  word.value =
+      survives ? Estimate::between(value.bits, ScalarType::F32,
+                                   value.range.scatter(0x1p-21).widen(0x1p-80))
+               : Estimate::any(value.bits, ScalarType::F32, Doubt::Rounding);
+  return word;
+}
+
 void Results::compareVertices(ArrayRef<uint8_t> actual,
                               Verdict &verdict) const {
   const amber::Buffer &buffer = *tracking.pipeline.vertices;
@@ -157,7 +186,11 @@ void Results::compareVertices(ArrayRef<uint8_t> actual,
         std::tie(fewest, offset) = std::pair(misses, other);
     }
     for (const Stored &word : words)
-      judge(tracking, word, buffer, actual, offset + 4 * word.offset, verdict);
+      judge(tracking,
+            tracking.options.storesWindowPosition
+                ? passThroughWindow(word, words)
+                : word,
+            buffer, actual, offset + 4 * word.offset, verdict);
   });
 }
 

@@ -24,4 +24,6 @@ ir3_add_library(IR3Simulator
   WaveOperands.cpp
 
   PCH LLVM
-  LINK IR3ISA IR3SimulatorCore)
+  LINK IR3BifrostISA IR3ISA IR3SimulatorCore)
+
+add_subdirectory(Bifrost)

@@ -3,6 +3,7 @@
 #include "Execution/Simulator/ProgramFile.h"
 
 #include "Support/Nesting.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace adreno;
 using namespace ir3::exec;
@@ -17,6 +18,20 @@ static bool fromJSON(const json::Value &json, ProgramFile::Run &run,
          mapper.map("programs", run.programs);
 }
 } // namespace ir3::exec
+
+Error ProgramFile::add(const json::Value &json, StringRef name) {
+  if (Error error =
+          bifrost::isProgram(json)
+              ? bifrost::readProgram(json, name)
+                    .moveInto(bifrostPrograms.emplace_back())
+              : readProgram(json, name).moveInto(programs.emplace_back()))
+    return error;
+  if (!programs.empty() && !bifrostPrograms.empty())
+    return createStringError(name + ": the file has programs for both " +
+                             programs[0].gpu + " and " +
+                             bifrostPrograms[0].gpu);
+  return Error::success();
+}
 
 Expected<ProgramFile> ProgramFile::parse(StringRef text, StringRef name) {
   auto fail = [&](const Twine &message) {
@@ -33,11 +48,10 @@ Expected<ProgramFile> ProgramFile::parse(StringRef text, StringRef name) {
       object ? object->getArray("programs") : json->getAsArray();
   for (auto [index, element] :
        enumerate(list ? ArrayRef(list->data(), list->size()) : *json)) {
-    Expected<Program> program = readProgram(
-        element, list ? (name + ": program " + Twine(index)).str() : file.name);
-    if (!program)
-      return program.takeError();
-    file.programs.push_back(std::move(*program));
+    if (Error error =
+            file.add(element, list ? (name + ": program " + Twine(index)).str()
+                                   : file.name))
+      return error;
   }
 
   if (const json::Value *runs = object ? object->get("runs") : nullptr) {
@@ -47,16 +61,16 @@ Expected<ProgramFile> ProgramFile::parse(StringRef text, StringRef name) {
   }
   for (const Run &run : file.runs ? *file.runs : std::vector<Run>())
     for (unsigned index : run.programs)
-      if (index >= file.programs.size())
+      if (index >= file.size())
         return fail("the run at line " + Twine(run.line) + " names program " +
                     Twine(index) + ", which does not exist");
   return file;
 }
 
-Expected<std::vector<Program>> ProgramFile::select(StringRef pipeline,
-                                                   unsigned line) const {
+Expected<std::vector<unsigned>> ProgramFile::select(StringRef pipeline,
+                                                    unsigned line) const {
   if (!runs)
-    return programs;
+    return std::vector<unsigned>(seq(size()).begin(), seq(size()).end());
 
   auto found = find_if(*runs, [&](const Run &run) { return run.line == line; });
   if (found == runs->end()) {
@@ -71,8 +85,5 @@ Expected<std::vector<Program>> ProgramFile::select(StringRef pipeline,
                                pipeline + "' at line " + Twine(line));
   }
 
-  std::vector<Program> selected;
-  for (unsigned index : found->programs)
-    selected.push_back(programs[index]);
-  return selected;
+  return found->programs;
 }

@@ -14,6 +14,7 @@
 
 #include "Compiler/Backend.h"
 #include "Dialect/NIR/IR/Evaluate.h"
+#include "ISA/Bifrost/GPU.h"
 #include "Support/Files.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -208,7 +209,9 @@ Outcome Comparison::run(CompilerInstance &importer) {
       {.interpreter = {.subgroupSize = subgroupSize,
                        .stepLimit = job.simulator.stepLimit},
        .stage = scene.getReflection().info.stage,
-       .isOtherDevice = isDriver},
+       .isOtherDevice = isDriver,
+       .storesWindowPosition =
+           bifrost::findGPU(job.compiler.target.gpu) != nullptr},
       {request.seed, request.tries,
        !request.given.pushConstants.empty() || !request.given.buffers.empty()});
   while (std::unique_ptr<exec::Reference> reference = search.next()) {
