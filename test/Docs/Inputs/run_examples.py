@@ -7,10 +7,10 @@ values are called. `...` stands for anything. If there is none, an op that only
 the first block has must have become rarer. Instead of all this, a single block
 may have a comment `// error: TEXT`.
 
-A fragment is put in a function, or in an `ir3.shader` of the phase that the
-pass takes. Values that it does not define become arguments or inputs, except
-that `%zero`, `%one` and so on are constants. Its unused results are kept alive.
-What else an example needs is in examples.ini.
+A fragment is put in a function, or in an `ir3.shader` or `bifrost.shader` of
+the phase that the pass takes. Values that it does not define become arguments
+or inputs, except that `%zero`, `%one` and so on are constants. Its unused
+results are kept alive. What else an example needs is in examples.ini.
 """
 
 import configparser
@@ -24,7 +24,7 @@ from pathlib import Path
 NUMBERS = {name: number for number, name in enumerate(
     "zero one two three four five six seven eight nine ten eleven twelve"
     .split())} | {"sixteen": 16, "c31": 31}
-PHASES = "selected materialized pinned allocated linear legal".split()
+PHASES = "selected materialized pinned allocated linear packed legal".split()
 NAME = r"%\w+"
 TOKEN = r'\.\.\.|[%^]\w+|"[^"]*"|\d+\.\d+(?:e[-+]\d+)?|[\w.]*\w|\S'
 
@@ -113,18 +113,43 @@ def wrap_ir3(body, given, phase):
     return in_module("\n".join([head, *lines, "}"]), given), known
 
 
+def wrap_bifrost(body, given, phase):
+    free, unused = find_loose_ends(body)
+    lines = []
+    for index, name in enumerate(free):
+        kind = re.search(name + r"\b(?::(\w+))?", body)[1] or "reg"
+        fixed = f"r{index}" if kind == "reg" else kind
+        source = (f"imm {NUMBERS[name[1:]]}" if name[1:] in NUMBERS
+                  else f"preload {fixed} -> {kind}")
+        lines.append(f"{name} = bifrost.{source}")
+    known = {line.split()[0]: line.split("= ")[1].partition("->")[0]
+             for line in lines}
+    lines.append(body)
+    for name in unused:
+        if kind := re.search(name + r" = .*-> (\w+)", body):
+            value = f"{name}:{kind[1]}"
+            lines.append(f"bifrost.STORE.i32({value}, {value}) "
+                         f"staging [{value}] <wls>")
+    if "bifrost.exit" not in body:
+        lines.append("bifrost.exit")
+    head = f"bifrost.shader {phase} info {{{given.get('record', '')}}} main {{"
+    return in_module("\n".join([head, *lines, "}"]), given), known
+
+
 def complete(example, given, flags):
     """The module to run, and what its names are known to be."""
     body = "\n".join([given.get("before", ""),
                       example.replace("...", given.get("dots", "")),
                       given.get("after", "")])
-    if re.match(r"\s*(spirv\.)?module|\s*ir3.shader|\s*func.func", body):
+    if re.match(r"\s*(spirv\.)?module|\s*\w+\.shader|\s*func.func", body):
         return (in_module(body, given) if "shader" in given else body), {}
     if "nir." in body or "func.call" in body:
         return wrap_nir(body, given)
+    wrap = wrap_bifrost if "bifrost." in body else wrap_ir3
     for phase in PHASES:
-        text, known = wrap_ir3(body, given, phase)
-        if "requires a shader in phase" not in optimize(text, *flags).stderr:
+        text, known = wrap(body, given, phase)
+        if not re.search("requires a shader in phase|expected a phase|too early",
+                         optimize(text, *flags).stderr):
             break
     return text, known
 
@@ -167,7 +192,7 @@ def shows(output, original, example, outcome, known):
     def count_ops(text, op):
         text = text.replace(" call @", " func.call @")
         return re.findall(r"\b\w+\.[\w.]+", text).count(op)
-    for op in re.findall(r"^[^/\n]*?\b((?:nir|ir3|func)\.[\w.]+)",
+    for op in re.findall(r"^[^/\n]*?\b((?:nir|ir3|bifrost|func)\.[\w.]+)",
                          example, re.M):
         if op not in outcome and "..." not in outcome and (
                 count_ops(output, op) >= count_ops(original, op) > 0):
@@ -175,7 +200,7 @@ def shows(output, original, example, outcome, known):
 
     def agrees(name, value):
         if name[1:] in NUMBERS:
-            return re.search(rf"{value} = (ir3.imm |\S*constant[ (])"
+            return re.search(rf"{value} = (\w+\.imm |\S*constant[ (])"
                              rf"{NUMBERS[name[1:]]}\b", output)
         return (name not in known or known[name] == value
                 or f"{value} = {known[name]}" in output)

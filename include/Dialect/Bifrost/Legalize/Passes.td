@@ -14,11 +14,13 @@ def LinearizePass : Pass<"bifrost-linearize", "::mlir::ModuleOp"> {
     The descriptor of a dual `TEXC` gets the register of its second result.
 
     ```mlir
-      %less = bifrost.ICMP.s32(%i:r0, %n:r1) <m1, lt> -> r2
       bifrost.branch BRANCHZ.i16(h0 %less:r2) <eq> ^break, ^body
     ^break:
       bifrost.goto ^after
     ^body:
+      bifrost.BARRIER()
+      bifrost.goto ^after
+    ^after:
     ```
 
     becomes
@@ -26,6 +28,7 @@ def LinearizePass : Pass<"bifrost-linearize", "::mlir::ModuleOp"> {
     ```mlir
       bifrost.branch BRANCHZ.i16(h0 %less:r2) <eq> ^after, ^body
     ^body:
+      bifrost.BARRIER()
     ```
   }];
 }
@@ -44,14 +47,16 @@ def LegalizePass : Pass<"bifrost-legalize", "::mlir::ModuleOp"> {
     %v = bifrost.LOAD.i32(%low:r0, %high:r1) on add -> r0
     bifrost.clause
     bifrost.tuple
-    bifrost.STORE.i32(%low:r2, %high:r3) staging [%v:r0] on add
+    bifrost.STORE.i32(%to:r2, %high:r1) staging [%v:r0] on add
     ```
 
-    gets the headers
+    becomes
 
     ```mlir
     bifrost.clause <waits = 1>
+    ...
     bifrost.clause <end>
+    ...
     ```
   }];
 }

@@ -15,14 +15,13 @@ def MaterializePass : Pass<"bifrost-materialize", "::mlir::ModuleOp"> {
 
     ```mlir
     %u = bifrost.uniform u0.w0
-    %half = bifrost.imm 0.5
-    %y = bifrost.FMA.f32(%x, %u, %half) -> reg
+    %y = bifrost.FMA.f32(%x, %u, %one) -> reg
     ```
 
     becomes
 
     ```mlir
-    %copy = bifrost.MOV.i32(%half) -> reg
+    %copy = bifrost.MOV.i32(%one) -> reg
     %y = bifrost.FMA.f32(%x, %u, %copy) -> reg
     ```
   }];
