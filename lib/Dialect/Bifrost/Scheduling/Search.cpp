@@ -313,7 +313,7 @@ unsigned Search::countWrites(const State &state) const {
 //===----------------------------------------------------------------------===//
 // Moves
 
-/// The flush mode is the whole clause's (14).
+/// The flush mode is the whole clause's (8).
 static bool disagree(std::optional<Flush> a, std::optional<Flush> b) {
   return a && b && a != b;
 }
@@ -324,7 +324,7 @@ bool Search::isBlocked(const Item &item) const {
     return true;
   if (clause.message == none)
     return false;
-  // One message (6), whose staging registers are out of bounds after it (8).
+  // One message (6), whose staging registers are out of bounds after it (7).
   const Item &message = items[clause.message];
   if (item.isMessage || (item.registers & message.stagingRegisters))
     return true;
@@ -493,7 +493,7 @@ void Search::consider(const Candidate *first, const Candidate *second) {
       return;
   }
 
-  // Two results need a tuple after them (3), and staging a tuple before (9).
+  // Two results need a tuple after them (3), and staging a tuple before (7).
   const Item *fmaItem = first ? first->item : nullptr;
   const Item *addItem = second ? second->item : nullptr;
   if (addItem && addItem->isPair)
