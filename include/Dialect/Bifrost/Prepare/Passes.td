@@ -21,6 +21,7 @@ def MaterializePass : Pass<"bifrost-materialize", "::mlir::ModuleOp"> {
     becomes
 
     ```mlir
+    %u = bifrost.uniform u0.w0
     %copy = bifrost.MOV.i32(%one) -> reg
     %y = bifrost.FMA.f32(%x, %u, %copy) -> reg
     ```

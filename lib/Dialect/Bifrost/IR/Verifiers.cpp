@@ -131,13 +131,12 @@ LogicalResult PreloadOp::verify() {
   return success();
 }
 
+/// BranchOpInterface has counted the arguments.
 static LogicalResult verifyEdges(Operation *terminator) {
-  for (auto [index, target] : llvm::enumerate(terminator->getSuccessors()))
-    if (size_t count = getSuccessorArguments(terminator, index).size();
-        count != target->getNumArguments())
-      return terminator->emitOpError("passes ")
-             << count << " values to a block that takes "
-             << target->getNumArguments();
+  for (Block *target : terminator->getSuccessors())
+    if (!llvm::all_of(target->getArgumentTypes(), llvm::IsaPred<RegType>))
+      return terminator->emitOpError(
+          "leads to a block whose arguments are not registers");
   return success();
 }
 
@@ -297,8 +296,6 @@ static LogicalResult verifyBlocks(Region &region, Phase phase) {
                              : !reached.contains(&block))
       return last->emitError("a block must be the first, without arguments, "
                              "or have a predecessor before it");
-    if (!llvm::all_of(block.getArgumentTypes(), llvm::IsaPred<RegType>))
-      return last->emitError("a block's arguments must be registers");
     reached.insert_range(block.getSuccessors());
   }
   for (Operation &op : region.getOps())

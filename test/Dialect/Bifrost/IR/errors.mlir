@@ -189,7 +189,7 @@ bifrost.shader selected main {
 
 bifrost.shader selected main {
   %x = bifrost.preload r0 -> reg
-  // expected-error @+1 {{passes 1 values to a block that takes 0}}
+  // expected-error @+1 {{branch has 1 operands for successor #0, but target block has 0}}
   bifrost.goto ^next(%x)
 ^next:
   bifrost.exit
@@ -456,5 +456,15 @@ bifrost.shader packed main {
   %a = bifrost.IMUL.i32(%x:r0, %y:r1) on fma -> t
   // expected-error @+1 {{registers}}
   %b = bifrost.IADD.u32(%z:r2, %w:r3) on add -> r2
+  bifrost.exit
+}
+
+// -----
+
+bifrost.shader selected main {
+  %x = bifrost.preload r0 -> reg
+  // expected-error @+1 {{leads to a block whose arguments are not registers}}
+  bifrost.goto ^next(%x)
+^next(%a: i32):
   bifrost.exit
 }

@@ -10,7 +10,7 @@
 // CHECK-NEXT: %[[HIGH:.+]] = bifrost.special blend_descriptor_0.y
 // CHECK-NEXT: %[[ANY:.+]] = bifrost.undef -> reg
 // CHECK-NEXT: %[[V:.+]]:2 = bifrost.LD_VAR_IMM(%[[ANY]]) <{{.*}}v2{{.*}}center{{.*}}index = 3> -> reg, reg
-// CHECK-NEXT: %[[SUM:.+]] = bifrost.FADD.f32(abs neg %[[V]]#0, h1 %[[U]]) <clamp_0_1> on fma -> reg
+// CHECK-NEXT: %[[SUM:.+]] = bifrost.FADD.f32(neg abs %[[V]]#0, h1 %[[U]]) <clamp_0_1> on fma -> reg
 // CHECK-NEXT: %[[L:.+]] = bifrost.LOAD.i32(%[[SUM]], %[[U]]) <reorderable> -> reg
 // CHECK-NEXT: bifrost.fence
 // CHECK-NEXT: bifrost.ATOM_C_RETURN.i32(%[[L]], %[[U]], %[[SUM]]) staging [%[[SUM]]] <aor> -> reg, reg

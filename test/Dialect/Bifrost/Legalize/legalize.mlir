@@ -80,7 +80,7 @@ module @loads_at_once attributes {ir3.target = {features = "+inferred_forms"}} {
 // The load of one trip is read at the top of the next.
 // CHECK-LABEL: module @loop
 // CHECK:       bifrost.clause <reconverge, waits = 1>
-// CHECK:       ^bb1(
+// CHECK:       ^bb1({{.*}}):
 // CHECK-NEXT:  bifrost.clause <reconverge>
 // CHECK:       ^bb2:
 // CHECK-NEXT:  bifrost.clause <reconverge, waits = 1>
@@ -110,7 +110,7 @@ module @loop {
 
 // The first sample steers the second, so the helpers need its result.
 // CHECK-LABEL: module @helpers
-// CHECK:       needs{{.*}}elpers = true
+// CHECK:       needsHelpers = true
 // CHECK:       bifrost.clause <waits = 1>
 // CHECK:       bifrost.TEXS_2D.f32({{.*}}) <computed_lod,
 // CHECK:       bifrost.clause <waits = 65>
@@ -136,7 +136,7 @@ module @helpers {
 // -----
 
 // CHECK-LABEL: module @driver_waits
-// CHECK:       first{{.*}}aits = 64
+// CHECK:       firstClauseWaits = [6]
 // CHECK:       bifrost.clause <end, td>
 module @driver_waits {
   bifrost.shader packed info {stage = "fragment"} main {

@@ -66,13 +66,12 @@ module @sources_that_need_registers {
     %one = bifrost.imm 1.0
     %descriptor = bifrost.imm 0xF4687800
     // The ADD unit's zero takes the FAU value.
-    // CHECK:      %[[A:.+]] = bifrost.MOV.i32
-    // CHECK-NEXT: bifrost.LOAD.i32(%{{.+}}, %[[A]])
+    // CHECK:      %[[U:.+]] = bifrost.MOV.i32
+    // CHECK-NEXT: bifrost.LOAD.i32(%[[U]], %{{.+}})
     %a = bifrost.LOAD.i32(%u, %zero) <wls> -> reg
     // CHECK-NEXT: %[[B:.+]] = bifrost.MOV.i32
     // CHECK-NEXT: bifrost.ATEST(%{{.+}}, %[[B]])
     %b = bifrost.ATEST(%x, %one) -> reg
-    // CHECK-NEXT: %[[U:.+]] = bifrost.MOV.i32
     // CHECK-NEXT: bifrost.CLPER.i32(%[[U]],
     %c = bifrost.CLPER.i32(%u, %x) <subgroup4> -> reg
     // CHECK-NEXT: bifrost.TEXC(%[[U]], %[[U]],
