@@ -79,7 +79,7 @@ class Clamping<int start>
 // Instructions
 //
 
-// The values that a source's three bits may take, one to a bit. Selector, in
+// The values that a source's three bits may take, one to a bit. Route, in
 // Opcode.h, numbers them.
 defvar AnySource = 0xff;
 defvar NotPort2 = 0xfb;

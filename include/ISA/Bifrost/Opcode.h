@@ -86,7 +86,7 @@ constexpr bool isAllowed(Evidence evidence, const GPU &gpu) {
 }
 
 /// The three bits that say where a source comes from.
-enum class Selector : uint8_t {
+enum class Route : uint8_t {
   Port0,
   Port1,
   Port2,
@@ -118,13 +118,13 @@ struct OpcodeInfo {
   bool isBranch;
   /// Whether each Unit has a form of it.
   std::array<bool, 2> units;
-  /// For each Unit and source, a bit for each Selector that is allowed.
+  /// For each Unit and source, a bit for each Route that is allowed.
   std::array<std::array<uint8_t, maxSources>, 2> selectors;
   /// The modifiers that either form has, in the order in which they print.
   llvm::ArrayRef<Field> fields;
 
   bool runsOn(Unit unit) const { return units[unsigned(unit)]; }
-  bool allows(Unit unit, unsigned source, Selector selector) const {
+  bool allows(Unit unit, unsigned source, Route selector) const {
     return selectors[unsigned(unit)][source] >> unsigned(selector) & 1;
   }
 };

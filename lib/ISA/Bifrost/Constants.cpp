@@ -25,8 +25,7 @@ bool FAUUse::add(Source source, Opcode opcode, Unit unit, unsigned index) {
   FAUUse next = *this;
   switch (source.kind) {
   case Source::Zero:
-    if (unit == Unit::FMA &&
-        infoOf(opcode).allows(unit, index, Selector::Stage))
+    if (unit == Unit::FMA && infoOf(opcode).allows(unit, index, Route::Stage))
       return true;
     next.zero = true;
     break;

@@ -100,28 +100,28 @@ static Expected<Source> decodeConstant(const ClauseBits &clause, unsigned fau,
   return Source{Source::Offset, uint32_t(llvm::SignExtend32<28>(word) >> 4)};
 }
 
-static Expected<Source> decodeSource(Selector selector, Unit unit,
+static Expected<Source> decodeSource(Route selector, Unit unit,
                                      const Ports &ports,
                                      const ClauseBits &clause) {
   switch (selector) {
-  case Selector::Port0:
-  case Selector::Port1:
-  case Selector::Port2:
+  case Route::Port0:
+  case Route::Port1:
+  case Route::Port2:
     if (std::optional<uint8_t> number = ports.reads[unsigned(selector)])
       return Source::reg(*number);
     return createStringError("a source names a port that does not read");
-  case Selector::Stage:
+  case Route::Stage:
     return unit == Unit::FMA ? Source::zero() : Source::stage();
-  case Selector::PreviousFMA:
+  case Route::PreviousFMA:
     return Source::previous(Unit::FMA);
-  case Selector::PreviousADD:
+  case Route::PreviousADD:
     return Source::previous(Unit::ADD);
-  case Selector::FAULow:
-  case Selector::FAUHigh:
+  case Route::FAULow:
+  case Route::FAUHigh:
     break;
   }
 
-  bool high = selector == Selector::FAUHigh;
+  bool high = selector == Route::FAUHigh;
   if (ports.fau >= firstUniformCode)
     return Source::uniform(2 * (ports.fau - firstUniformCode) + high);
   if (ports.fau >= 0x20)

@@ -111,32 +111,31 @@ Expected<unsigned> ClauseEncoder::plan(size_t numClauses) {
 }
 
 /// `low` is the low word of the tuple's constant, if it has one.
-static std::optional<Selector> selectorOf(Source source, Unit unit,
-                                          bool allowsStage, const Ports &ports,
-                                          std::optional<uint32_t> low) {
+static std::optional<Route> selectorOf(Source source, Unit unit,
+                                       bool allowsStage, const Ports &ports,
+                                       std::optional<uint32_t> low) {
   switch (source.kind) {
   case Source::Ignored:
   case Source::Target:
   case Source::Offset:
-    return Selector::FAUHigh;
+    return Route::FAUHigh;
   case Source::Register:
-    return Selector(llvm::find(ports.reads, source.value) -
-                    ports.reads.begin());
+    return Route(llvm::find(ports.reads, source.value) - ports.reads.begin());
   case Source::Stage:
-    return unit == Unit::ADD ? std::optional(Selector::Stage) : std::nullopt;
+    return unit == Unit::ADD ? std::optional(Route::Stage) : std::nullopt;
   case Source::PreviousFMA:
-    return Selector::PreviousFMA;
+    return Route::PreviousFMA;
   case Source::PreviousADD:
-    return Selector::PreviousADD;
+    return Route::PreviousADD;
   case Source::Zero:
     if (unit == Unit::FMA && allowsStage)
-      return Selector::Stage;
-    return low.value_or(0) == 0 ? Selector::FAULow : Selector::FAUHigh;
+      return Route::Stage;
+    return low.value_or(0) == 0 ? Route::FAULow : Route::FAUHigh;
   case Source::Literal:
-    return low == source.value ? Selector::FAULow : Selector::FAUHigh;
+    return low == source.value ? Route::FAULow : Route::FAUHigh;
   case Source::Uniform:
   case Source::SpecialWord:
-    return source.value % 2 ? Selector::FAUHigh : Selector::FAULow;
+    return source.value % 2 ? Route::FAUHigh : Route::FAULow;
   }
   llvm_unreachable("unknown kind of source");
 }
@@ -151,14 +150,14 @@ static Expected<uint32_t> encodeInstruction(const Instruction &instruction,
 
   Word word{instruction.opcode, {}, instruction.modifiers};
   for (auto [i, source] : llvm::enumerate(instruction.usedSources())) {
-    bool allowsStage = info.allows(unit, i, Selector::Stage);
+    bool allowsStage = info.allows(unit, i, Route::Stage);
     // ARSHIFT's second source can only be the unit's own zero.
     if (source.kind == Source::Ignored &&
-        !info.allows(unit, i, Selector::FAUHigh) && allowsStage) {
-      word.sources[i] = Selector::Stage;
+        !info.allows(unit, i, Route::FAUHigh) && allowsStage) {
+      word.sources[i] = Route::Stage;
       continue;
     }
-    std::optional<Selector> selector =
+    std::optional<Route> selector =
         selectorOf(source, unit, allowsStage, ports, low);
     if (!selector || !info.allows(unit, i, *selector))
       return createStringError("source " + llvm::Twine(i) + " of " +

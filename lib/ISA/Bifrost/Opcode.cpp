@@ -100,7 +100,7 @@ Modifiers canonicalize(Opcode opcode, Modifiers modifiers) {
 
 bool canReadStage(Opcode opcode, const Modifiers &modifiers, unsigned source,
                   const GPU &gpu) {
-  if (!infoOf(opcode).allows(Unit::ADD, source, Selector::Stage))
+  if (!infoOf(opcode).allows(Unit::ADD, source, Route::Stage))
     return false;
   uint64_t allowed = detailOf(opcode).stageSwizzles[source];
   return !gpu.limitsStageSwizzles || !~allowed ||
@@ -110,7 +110,7 @@ bool canReadStage(Opcode opcode, const Modifiers &modifiers, unsigned source,
 
 bool canReadPrevious(Opcode opcode, Unit unit, unsigned source) {
   // ATEST has the bits, but must find the coverage in its register.
-  return infoOf(opcode).allows(unit, source, Selector::PreviousFMA) &&
+  return infoOf(opcode).allows(unit, source, Route::PreviousFMA) &&
          !(opcode == Opcode::ATEST && source == 0);
 }
 

@@ -48,7 +48,7 @@ llvm::Expected<Ports> assignPorts(const Tuple &tuple, const Tuple &previous,
       if (source.kind != Source::Register)
         continue;
       read |= 1ull << source.value;
-      if (!tuple[unit].info().allows(unit, index, Selector::Port2))
+      if (!tuple[unit].info().allows(unit, index, Route::Port2))
         notPort2 |= 1ull << source.value;
     }
 

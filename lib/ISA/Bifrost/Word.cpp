@@ -13,9 +13,8 @@ static Order orderOf(const Word &word) {
 }
 
 /// The bits other than the sources. The modifiers are canonical.
-static std::optional<uint32_t> encodeAs(const Encoding &encoding,
-                                        const Modifiers &modifiers,
-                                        Order order) {
+static std::optional<uint32_t>
+encodeAs(const Encoding &encoding, const Modifiers &modifiers, Order order) {
   for (auto [present, accepted] :
        llvm::zip(modifiers.words(), encoding.accepted))
     if (present & ~accepted)
@@ -94,7 +93,7 @@ std::optional<uint32_t> encodeWord(const Word &word, Unit unit) {
 }
 
 bool canEncode(Opcode opcode, Unit unit, const Modifiers &modifiers) {
-  using enum Selector;
+  using enum Route;
   return encodeUnchecked({opcode, {Port0, Port1}, modifiers}, unit) &&
          (!formOf(opcode, unit).ordered ||
           encodeUnchecked({opcode, {Port1, Port0}, modifiers}, unit));
@@ -117,7 +116,7 @@ static std::optional<Word> decodeAs(const Encoding &encoding, uint32_t bits,
   Word word{encoding.opcode};
   const Form &form = formOf(word.opcode, unit);
   for (unsigned i = 0; i < infoOf(word.opcode).numSources; ++i)
-    word.sources[i] = Selector(bits >> form.sourceBits[i] & 7);
+    word.sources[i] = Route(bits >> form.sourceBits[i] & 7);
   if (!allowsSources(word, unit))
     return std::nullopt;
 

@@ -10,7 +10,7 @@ namespace ir3::bifrost {
 /// An instruction whose sources have their ports and halves of the FAU value.
 struct Word {
   Opcode opcode = Opcode::NOP;
-  std::array<Selector, maxSources> sources = {};
+  std::array<Route, maxSources> sources = {};
   Modifiers modifiers = {};
 
   bool operator==(const Word &) const = default;

@@ -19,8 +19,8 @@ static bool addToInstruction(FAUUse &use, Opcode opcode, Unit unit,
                              unsigned index, Source source) {
   const OpcodeInfo &info = infoOf(opcode);
   bool isOwnZero = source.kind == Source::Zero && unit == Unit::FMA &&
-                   info.allows(unit, index, Selector::Stage);
-  return isOwnZero || (info.allows(unit, index, Selector::FAULow) &&
+                   info.allows(unit, index, Route::Stage);
+  return isOwnZero || (info.allows(unit, index, Route::FAULow) &&
                        use.add(source, opcode, unit, index));
 }
 
