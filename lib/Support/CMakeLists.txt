@@ -22,6 +22,7 @@ set_source_files_properties(FrontEnd.cpp PROPERTIES
 ir3_add_library(IR3Patterns
   Extensions.cpp
   Patterns.cpp
+  Peepholes.cpp
 
   PCH MLIR
   LINK MLIRIR

@@ -1,8 +1,5 @@
 //===- DCE.cpp - Remove what nothing reads --------------------------------===//
 //
-// Uses follow their definitions in the layout, so one backward walk removes
-// whole chains. Only a value that a loop carries around needs another.
-//
 // Requires: the phase `selected`.
 // Cost:     one walk, and another whenever a loop loses an argument.
 //
@@ -10,6 +7,7 @@
 
 #include "Common.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
+#include "Support/Cleanup.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_DCE
@@ -76,38 +74,8 @@ static void trimResults(Operation *op) {
   keepResults(op, count);
 }
 
-/// Returns whether `block` lost an argument.
-static bool removeUnusedArguments(mlir::Block &block) {
-  bool changed = false;
-  for (unsigned index : llvm::reverse(llvm::seq(block.getNumArguments()))) {
-    if (!block.getArgument(index).use_empty())
-      continue;
-    for (mlir::BlockOperand &edge : block.getUses())
-      getSuccessorArguments(edge.getOwner(), edge.getOperandNumber())
-          .erase(index);
-    block.eraseArgument(index);
-    changed = true;
-  }
-  return changed;
-}
-
 void ir3::removeDeadCode(mlir::Region &region) {
-  llvm::SmallPtrSet<mlir::Block *, 16> visited;
-  for (bool again = true; std::exchange(again, false); visited.clear()) {
-    for (mlir::Block &block : llvm::reverse(region)) {
-      visited.insert(&block);
-      for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
-        if (op.getNumResults() && op.use_empty() && isRemovable(&op))
-          op.erase();
-        else
-          trimResults(&op);
-      }
-      if (removeUnusedArguments(block))
-        again |= llvm::any_of(block.getPredecessors(), [&](mlir::Block *from) {
-          return visited.contains(from);
-        });
-    }
-  }
+  removeUnusedOps<isRemovable, getSuccessorArguments>(region, trimResults);
 }
 
 namespace {
