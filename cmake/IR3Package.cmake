@@ -61,8 +61,10 @@ foreach(header
     Compiler/Diagnostic Compiler/Instance Compiler/Listing Compiler/Options
     Compiler/NIRRemarks Compiler/Pipeline Compiler/PipelineBuilder
     Compiler/Registration Compiler/RewriteWatcher
+    Conversion/NIRToBifrost/Patterns Conversion/NIRToBifrost/Selector
     Conversion/NIRToIR3/Patterns Conversion/NIRToIR3/Selector
     Conversion/Selection/PatternSet Conversion/Selection/SelectorBase
+    Dialect/Bifrost/Transforms/Patterns
     Dialect/IR3/Transforms/Patterns Dialect/NIR/Lowering/Expansion
     Dialect/NIR/Lowering/Patterns Dialect/NIR/Transforms/Costs
     Support/Diagnostics Support/Extensions Support/Patterns Support/Remarks
@@ -71,7 +73,8 @@ foreach(header
   install(FILES include/${header}.h DESTINATION ${include_dir}/${folder})
 endforeach()
 foreach(folder ISA Shader Dialect/NIR/IR Dialect/NIR/Analysis Dialect/IR3/IR
-               Dialect/IR3/Analysis Dialect/IR3/Target Dialect/IR3/Utils)
+               Dialect/IR3/Analysis Dialect/IR3/Target Dialect/IR3/Utils
+               Dialect/Bifrost/IR Dialect/Bifrost/Target Dialect/Bifrost/Utils)
   foreach(root ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     if(EXISTS ${root}/include/${folder})
       install(DIRECTORY ${root}/include/${folder}/

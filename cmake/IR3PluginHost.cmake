@@ -11,9 +11,10 @@ if(NOT IR3_ENABLE_PLUGINS)
 endif()
 
 set(libraries
-  IR3Adreno IR3Analysis IR3CodeGen IR3Compiler IR3Dialect IR3ISA IR3NIR
-  IR3NIRAnalysis
-  IR3NIRLowering IR3NIRToIR3 IR3NIRTransforms IR3Patterns IR3Selection IR3Shader IR3Support
+  IR3Adreno IR3Analysis IR3BifrostDialect IR3BifrostISA IR3BifrostTarget
+  IR3BifrostTransforms IR3CodeGen IR3Compiler IR3Dialect IR3ISA
+  IR3MachineDialect IR3NIR IR3NIRAnalysis IR3NIRLowering IR3NIRToBifrost
+  IR3NIRToIR3 IR3NIRTransforms IR3Patterns IR3Selection IR3Shader IR3Support
   IR3Target IR3Transforms IR3Utils
   MLIRAnalysis MLIRAsmParser MLIRBytecodeOpInterface MLIRCallInterfaces
   MLIRControlFlowInterfaces MLIRDataLayoutInterfaces MLIRFuncDialect

@@ -153,6 +153,9 @@ bool isSelectable(mlir::func::FuncOp function);
 /// The entry point of `module`, if it has that form. Otherwise reports that,
 /// and returns null.
 mlir::func::FuncOp getSelectableEntry(mlir::ModuleOp module);
+/// Reports a shader that forms quads but has no launch tile.
+mlir::LogicalResult checkLaunchTile(mlir::Location location,
+                                    const nir::ShaderInfo &shader);
 /// For hardware that launches invocations in rows: if the shader has a launch
 /// tile, gives each lane the local id that it would have had in tiles. The nir
 /// is then good for selection alone.

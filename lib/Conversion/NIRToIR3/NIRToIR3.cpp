@@ -76,10 +76,8 @@ static LogicalResult checkLimits(mlir::Location loc,
   auto check = [&](uint64_t needed, uint64_t limit, llvm::StringRef what) {
     return checkLimit(loc, gpu.name, needed, limit, what);
   };
-  if (shader.derivativeGroup == nir::DerivativeGroup::Quads &&
-      !shader.getLaunchTile())
-    return emitError(loc) << "derivatives in quads need a workgroup whose "
-                             "width and height are known and even";
+  if (failed(checkLaunchTile(loc, shader)))
+    return failure();
   auto [x, y, z] = shader.workgroupSize;
   uint64_t invocations = llvm::SaturatingMultiply<uint64_t>(uint64_t(x) * y, z);
   for (const nir::CapturedOutput &run : shader.capturedOutputs)

@@ -11,6 +11,15 @@
 using namespace nir;
 using mlir::Value;
 
+mlir::LogicalResult ir3::checkLaunchTile(mlir::Location location,
+                                         const ShaderInfo &shader) {
+  if (shader.derivativeGroup == DerivativeGroup::Quads &&
+      !shader.getLaunchTile())
+    return emitError(location) << "derivatives in quads need a workgroup whose "
+                                  "width and height are known and even";
+  return mlir::success();
+}
+
 void ir3::arrangeInTiles(mlir::func::FuncOp function) {
   const ShaderInfo &info = getShaderInfo(function);
   std::optional<std::array<uint32_t, 2>> tile = info.getLaunchTile();

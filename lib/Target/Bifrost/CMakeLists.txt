@@ -13,4 +13,5 @@ ir3_add_backend(Mali
   IR3BifrostPrepare
   IR3BifrostRegAlloc
   IR3BifrostScheduling
+  IR3NIRToBifrost
 )

@@ -2,6 +2,7 @@
 
 #include "Mali.h"
 
+#include "Conversion/NIRToBifrost/Passes.h"
 #include "ISA/Bifrost/GPU.h"
 #include "Target/Bifrost/Emit.h"
 
@@ -39,8 +40,8 @@ MaliBackend::getFeatures(const TargetOptions &target) const {
                           .float64 = false,
                           .int64Atomics = false,
                           .geometryStages = false,
-                          .minSubgroupSize = gpu->warpSize,
-                          .maxSubgroupSize = gpu->warpSize};
+                          .minSubgroupSize = getSubgroupSize(*gpu),
+                          .maxSubgroupSize = getSubgroupSize(*gpu)};
   const GPU &row = *findGPU(target.gpu);
   for (const Feature &feature : allFeatures())
     if (bool has = *gpu.*feature.member; has != row.*feature.member)

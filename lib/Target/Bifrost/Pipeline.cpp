@@ -7,11 +7,13 @@
 #include "Mali.h"
 
 #include "Compiler/PipelineBuilder.h"
+#include "Conversion/NIRToBifrost/Passes.h"
 #include "Dialect/Bifrost/IR/Ops.h"
 #include "Dialect/Bifrost/Legalize/Passes.h"
 #include "Dialect/Bifrost/Prepare/Passes.h"
 #include "Dialect/Bifrost/RegAlloc/Passes.h"
 #include "Dialect/Bifrost/Scheduling/Passes.h"
+#include "Dialect/Bifrost/Transforms/Passes.h"
 
 using namespace ir3;
 using namespace ir3::bifrost;
@@ -21,13 +23,30 @@ void MaliBackend::registerDialects(mlir::DialectRegistry &registry) const {
 }
 
 void MaliBackend::registerPasses() const {
+  registerNIRToBifrostPasses();
+  registerBifrostTransformsPasses();
   registerBifrostPreparePasses();
   registerBifrostSchedulingPasses();
   registerBifrostRegAllocPasses();
   registerBifrostLegalizePasses();
 }
 
-nir::Costs MaliBackend::getCosts() const { return {}; }
+nir::Costs MaliBackend::getCosts() const {
+  // A load takes an address of two or three instructions, and ends a clause.
+  return {.modifier = 0,
+          .modifierElsewhere = 1,
+          .saturate = 0,
+          .uniform = 0,
+          .load = 4,
+          .texture = 4,
+          .branch = 4,
+          .special = 2,
+          .compound = 6,
+          .multiply = 1,
+          .multiplyHigh = 12,
+          .divideByConstant = 13,
+          .divide = 16};
+}
 
 void MaliBackend::addProtocolSteps(PipelineBuilder &steps) const {}
 
@@ -39,8 +58,30 @@ void MaliBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("nir-divide-by-constants");
 
   steps.begin(Part::Lower);
+  steps.optimize("nir-narrow-relaxed").unless("nofp16");
+  steps.optimize("nir-narrow-io");
+  steps.require("bifrost-lower-memory");
+  steps.optimize("nir-infer-readonly");
+  steps.require("bifrost-lower-nir");
+  steps.optimize("nir-fold-offsets");
+  steps.optimize("nir-if-convert").withCosts();
+  steps.optimize("nir-optimize{lowered}").again(2, "lowered");
+  steps.optimize("nir-combine-accesses{packed}", 2).withCosts();
+  steps.optimize("nir-reassociate", 2);
+  steps.optimize("nir-rotate-loops", 2).withCosts();
+  steps.optimize("nir-hoist", 2).withCosts();
+  steps.optimize("nir-reduce-strength", 2).withCosts();
+  steps.optimize("nir-optimize{late}").again(3, "late");
+  steps.optimize("nir-fuse-floats").withCosts();
+  steps.optimize("nir-sink", 2).withCosts();
 
   steps.begin(Part::Select);
+  steps.require("convert-nir-to-bifrost").reaches("selected");
+  steps.require("bifrost-dce");
+  steps.optimize("bifrost-cse");
+  steps.optimize("bifrost-fold");
+  steps.optimize("bifrost-cse").again(2, "folded");
+  steps.optimize("bifrost-pair-uniforms");
 
   steps.begin(Part::Allocate);
   steps.require("bifrost-materialize").reaches("materialized");
