@@ -16,7 +16,11 @@ ir3_tablegen(IR3ReferenceNirLevel mlir-tblgen
   reference/ir3-nir-level-ops.md -gen-op-doc)
 ir3_tablegen(IR3ReferenceInstructions ir3-tblgen
   ../include/ISA/Instructions.td reference/ir3-instructions.md --gen-reference)
-add_dependencies(ir3-reference IR3ReferenceNirLevel IR3ReferenceInstructions)
+ir3_tablegen(IR3ReferenceBifrostInstructions ir3-tblgen
+  ../include/ISA/Bifrost/Instructions.td
+  reference/bifrost-instructions.md --gen-bifrost-reference)
+add_dependencies(ir3-reference IR3ReferenceNirLevel IR3ReferenceInstructions
+                 IR3ReferenceBifrostInstructions)
 
 file(GLOB_RECURSE pass_files CONFIGURE_DEPENDS RELATIVE ${include_root}
      ${include_root}/*Passes.td)

@@ -2,6 +2,7 @@
 
 #include "Modes.h"
 
+#include "ISA/Bifrost/GPU.h"
 #include "Conversion/NIRToAMDGPU/Passes.h"
 #include "ISA/GPU.h"
 #include "Support/Files.h"
@@ -54,7 +55,7 @@ static cl::opt<Mode> mode(
                    "Compile nir or ir3 at any stage (default for .mlir)"),
         clEnumValN(Mode::Assemble, "assemble", "Assemble, and warn of hazards"),
         clEnumValN(Mode::Disassemble, "disassemble",
-                   "Disassemble little-endian words"),
+                   "Disassemble what --emit=bin writes"),
         clEnumValN(Mode::ListGPUs, "list-gpus", "Print the table of GPUs"),
         clEnumValN(Mode::ListPasses, "list-passes",
                    "Print the steps of the pipeline"),
@@ -235,6 +236,7 @@ static Error readTargetFlags(Job &job) {
   if (toAMDGPU && !is_contained(amd::getGPUs(), gpu))
     return amd::lookupTarget(job.options.target).takeError();
   StringRef forAdreno = job.needsOrigins()          ? "a report or --source"
+                        : bifrost::findGPU(gpu)     ? ""
                         : mode == Mode::Assemble    ? "--assemble"
                         : mode == Mode::Disassemble ? "--disassemble"
                                                     : "";

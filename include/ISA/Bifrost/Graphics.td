@@ -36,7 +36,7 @@ let summary = "The address of a texel", evidence = "Unknown" in {
 defvar coordinates = Table<"coordinateFormat", 11, "u16, u32">;
 def : Send<"Attribute", "LEA_TEX", 0xd6600, 3, [coordinates], writes = 3>;
 def : Send<"Attribute", "LEA_TEX_IMM", 0xd6000, 2,
-           [Number<"textureIndex", 6, 32>, coordinates], writes = 3>;
+           [Number<"textureIndex", 6, 24>, coordinates], writes = 3>;
 }
 
 /// Descriptor c converts between memory and registers, and has their format.

@@ -21,7 +21,8 @@ static std::string checkMessageFields(const Clause &clause, const GPU &gpu) {
   const Header &header = clause.header;
   const Tuple *tuple = clause.messageTuple();
   Opcode opcode = tuple ? tuple->add.opcode : Opcode::NOP;
-  Message type = tuple ? messageOf(opcode, tuple->add.modifiers) : Message::None;
+  Message type =
+      tuple ? messageOf(opcode, tuple->add.modifiers) : Message::None;
   if (header.message != type)
     return type == Message::None
                ? "the header names a message, but the clause has none"
@@ -63,7 +64,8 @@ static std::string checkFlow(ArrayRef<Clause> code, unsigned index) {
     return "the last clause needs eos";
 
   llvm::SmallVector<unsigned, 2> successors = successorsOf(code, index);
-  if (!successors.empty() &&
+  bool mayEnd = successors.size() < (branch && !jumps ? 2u : 1u);
+  if (!(mayEnd && header.nextMessage == Message::None) &&
       llvm::none_of(successors, [&](unsigned next) {
         return code[next].header.message == header.nextMessage;
       }))
@@ -79,7 +81,9 @@ static std::optional<Violation> checkJoins(ArrayRef<Clause> code) {
         continue;
       const Clause &before = code[next - 1];
       if (before.header.flow == Flow::Plain && !before.branch())
-        return Violation{next - 1, {}, {},
+        return Violation{next - 1,
+                         {},
+                         {},
                          "the clause needs r_uncond, since a branch goes to "
                          "the next"};
     }
@@ -187,7 +191,9 @@ Error checkProgram(const Program &program, const GPU &gpu) {
         checkCode(code->clauses, gpu, &program.info, &entry);
     if (!violation &&
         entry.size < code->starts.end()[-2] * quadwordBytes + prefetchBytes)
-      violation = {code->clauses.size() - 1, {}, {},
+      violation = {code->clauses.size() - 1,
+                   {},
+                   {},
                    "the code must go on for 128 bytes from its last clause"};
     if (!violation)
       continue;

@@ -1,6 +1,7 @@
 //===- Disassembler.cpp - Bifrost clauses to text -------------------------===//
 
 #include "ISA/Bifrost/Assembly.h"
+#include "Quadwords.h"
 #include "Syntax.h"
 #include "Tables.h"
 #include "llvm/ADT/StringExtras.h"
@@ -139,11 +140,31 @@ void disassemble(raw_ostream &os, const DecodedCode &code) {
   }
 }
 
+/// The bytes of the first entry point, with its padding. They go to the end if
+/// a clause is damaged, which is for the decoder to report.
+static size_t sizeOfEntryPoint(llvm::ArrayRef<uint8_t> bytes) {
+  size_t size = 0;
+  while (std::optional<ClauseBits> clause =
+             llvm::expectedToOptional(unpackClause(bytes.drop_front(size))))
+    size += clause->quadwords() * quadwordBytes;
+  size_t zeros = bytes.drop_front(size).take_while(std::logical_not()).size();
+  return zeros < quadwordBytes || size + zeros == bytes.size()
+             ? bytes.size()
+             : size + llvm::alignDown(zeros, quadwordBytes);
+}
+
 llvm::Error disassemble(raw_ostream &os, llvm::ArrayRef<uint8_t> bytes) {
-  llvm::Expected<DecodedCode> code = decode(bytes);
-  if (!code)
-    return code.takeError();
-  disassemble(os, *code);
+  for (size_t start = 0, size = 0; start < bytes.size(); start += size) {
+    size = sizeOfEntryPoint(bytes.drop_front(start));
+    std::string entry = "the entry point at byte " + utostr(start);
+    llvm::Expected<DecodedCode> code = decode(bytes.slice(start, size));
+    if (!code)
+      return llvm::createStringError((start ? "in " + entry + ", " : "") +
+                                     llvm::toString(code.takeError()));
+    if (start)
+      os << "\n; " << entry << '\n';
+    disassemble(os, *code);
+  }
   return llvm::Error::success();
 }
 

@@ -45,6 +45,9 @@ void completeHeaders(llvm::MutableArrayRef<Clause> code) {
   for (auto [index, clause] : llvm::enumerate(code)) {
     llvm::SmallVector<unsigned, 2> next = successorsOf(code, index);
     const Instruction *branch = clause.branch();
+    // The header describes a branch's target, also if that is the end.
+    if (branch && branch->usedSources().back().kind != Source::Target)
+      next.clear();
     clause.header.nextMessage =
         next.empty() ? Message::None : code[next.front()].header.message;
     clause.header.prefetchNext =
