@@ -198,8 +198,8 @@ Error Bisection::blameMachineCode(Error error) {
     verdict +=
         ", and the machine code is right without " + join(omissions, " or ");
   else if (isNIRRight)
-    verdict +=
-        " and no optional pass is at fault, so a required pass on ir3 is";
+    verdict += " and no optional pass is at fault, so a required pass on "
+               "machine code is";
   else
     verdict += ", and leaving out one optional pass does not help";
   return conclude(std::move(error), verdict, Test::Simulate, "",
