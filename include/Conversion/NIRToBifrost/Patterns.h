@@ -37,6 +37,20 @@ void populateUniformPatterns(SelectionPatterns &patterns);
 void populateComputePatterns(SelectionPatterns &patterns);
 /// Votes, ballots, shuffles and scans.
 void populateSubgroupPatterns(SelectionPatterns &patterns);
+/// The inputs, ids and outputs of vertex shaders.
+void populateVertexPatterns(SelectionPatterns &patterns);
+/// The inputs of fragment shaders.
+void populateVaryingPatterns(SelectionPatterns &patterns);
+/// Their system values, derivatives and discards.
+void populateFragmentPatterns(SelectionPatterns &patterns);
+/// Their outputs.
+void populateBlendPatterns(SelectionPatterns &patterns);
+/// Samples, fetches and input attachments. Requires the varying patterns.
+void populateTexturePatterns(SelectionPatterns &patterns);
+/// The sizes of textures and images.
+void populateQueryPatterns(SelectionPatterns &patterns);
+/// Storage images.
+void populateImagePatterns(SelectionPatterns &patterns);
 
 /// All of the above, and control flow.
 void populateNIRToBifrostPatterns(SelectionPatterns &patterns);

@@ -24,9 +24,6 @@ class Ranges;
 
 namespace ir3::bifrost {
 
-/// On a function: the name of the `EntryRole` that it is selected for.
-inline constexpr llvm::StringLiteral roleAttrName = "bifrost.role";
-
 /// The elements that an array of descriptors of unknown length gets in a table,
 /// and in a reflected layout when another binding follows it.
 inline constexpr uint32_t unsizedArrayLength = 256;

@@ -28,7 +28,8 @@ static nir::LoweringOptions chooseOptions(const GPU &gpu,
                                .shuffleDerivatives = true,
                                .hasShuffles = true,
                                .hasClusters = true,
-                               .hasByteVectors = true};
+                               .hasByteVectors = true,
+                               .expandCubeGradients = true};
   using Op = nir::Opcode;
   for (Op opcode :
        {Op::UDiv, Op::UMod, Op::IDiv, Op::IRem, Op::IMod, Op::IMulHigh,

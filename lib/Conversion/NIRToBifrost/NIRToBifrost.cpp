@@ -11,6 +11,7 @@
 
 #include "Common.h"
 #include "Conversion/NIRToBifrost/Passes.h"
+#include "Conversion/NIRToBifrost/Stages/Passes.h"
 #include "Dialect/NIR/Analysis/Layout.h"
 #include "Support/Diagnostics.h"
 
@@ -32,8 +33,17 @@ void populateNIRToBifrostPatterns(SelectionPatterns &patterns) {
   populateUniformPatterns(patterns);
   populateComputePatterns(patterns);
   populateSubgroupPatterns(patterns);
-  patterns.requireAllBut(
-      {"select-clamp", "select-half-function", "select-power"});
+  populateVertexPatterns(patterns);
+  populateVaryingPatterns(patterns);
+  populateFragmentPatterns(patterns);
+  populateBlendPatterns(patterns);
+  populateTexturePatterns(patterns);
+  populateQueryPatterns(patterns);
+  populateImagePatterns(patterns);
+  patterns.requireAllBut({"select-dual-sample", "select-pixel",
+                          "select-planned-sample", "select-short-sample",
+                          "select-clamp", "select-half-function",
+                          "select-power"});
 }
 
 static LogicalResult checkLimits(mlir::Location loc,

@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Access.h"
+#include "Dialect/NIR/Analysis/Layout.h"
 
 using namespace ir3;
 using nir::Dim;
@@ -281,19 +282,9 @@ static LogicalResult selectImageLoad(nir::ImageLoadOp op, Selector &s) {
   return accessImage(op, s, op.getType(), {});
 }
 
-/// The channels that a store must supply.
-static unsigned getNumChannels(nir::ImageFormat format) {
-  llvm::StringRef name = nir::stringifyEnum(format);
-  if (format == nir::ImageFormat::R11fG11fB10f)
-    return 3;
-  if (format == nir::ImageFormat::Unknown || name.starts_with("rgb"))
-    return 4;
-  return name.starts_with("rg") ? 2 : 1;
-}
-
 static LogicalResult selectImageStore(nir::ImageStoreOp op, Selector &s) {
   Values data(s.getAll(op.getValue()));
-  data.resize(getNumChannels(op.getFormat()), s.imm(0, isHalf(data[0])));
+  data.resize(nir::getNumChannels(op.getFormat()), s.imm(0, isHalf(data[0])));
   s.info.writesMemory = true;
   return accessImage(op, s, op.getValue().getType(), data);
 }

@@ -2,6 +2,7 @@ ir3_add_subdirectories()
 
 ir3_add_backend(Mali
   CompiledProgram.cpp
+  FitStages.cpp
   Mali.cpp
   Override.cpp
   Pipeline.cpp
@@ -13,5 +14,6 @@ ir3_add_backend(Mali
   IR3BifrostPrepare
   IR3BifrostRegAlloc
   IR3BifrostScheduling
+  IR3BifrostStages
   IR3NIRToBifrost
 )

@@ -31,6 +31,18 @@ StringRef MaliBackend::findChip(uint64_t id) const {
 
 void MaliBackend::printGPUs(raw_ostream &os) const { printGPUTable(os); }
 
+ArrayRef<OptionInfo> MaliBackend::getOptions() const {
+  static constexpr OptionInfo options[] = {
+      {"no_perspective",
+       "A bit for each output of a vertex shader that is NoPerspective in the "
+       "fragment shader",
+       OptionInfo::Kind::Number, 0, 0, UINT32_MAX},
+      {"clip_mask",
+       "A bit for each clip distance that a fragment shader must clip by",
+       OptionInfo::Kind::Number, 0, 0, UINT8_MAX}};
+  return options;
+}
+
 Expected<TargetFeatures>
 MaliBackend::getFeatures(const TargetOptions &target) const {
   Expected<GPU> gpu = bifrost::lookupGPU(target.gpu, target.features);

@@ -13,6 +13,7 @@ public:
   llvm::ArrayRef<llvm::StringRef> getGPUs() const override;
   llvm::StringRef findChip(uint64_t id) const override;
   void printGPUs(llvm::raw_ostream &os) const override;
+  llvm::ArrayRef<OptionInfo> getOptions() const override;
   bool canChangeFeatures() const override { return true; }
   bool hasRobustAccess() const override { return true; }
   llvm::Expected<TargetFeatures>
@@ -31,6 +32,10 @@ public:
   llvm::Expected<CompiledPtr>
   load(const llvm::json::Value &json) const override;
   llvm::ArrayRef<Column> getColumns() const override;
+
+  llvm::Expected<bool>
+  fitPipeline(llvm::ArrayRef<CompiledPtr> stages,
+              llvm::MutableArrayRef<TargetOptions> targets) const override;
 
   CompiledPtr replaceCode(CompiledPtr shader, const TargetOptions &target,
                           llvm::StringRef stem,

@@ -8,6 +8,7 @@
 
 #include "Compiler/PipelineBuilder.h"
 #include "Conversion/NIRToBifrost/Passes.h"
+#include "Conversion/NIRToBifrost/Stages/Passes.h"
 #include "Dialect/Bifrost/IR/Ops.h"
 #include "Dialect/Bifrost/Legalize/Passes.h"
 #include "Dialect/Bifrost/Prepare/Passes.h"
@@ -23,6 +24,7 @@ void MaliBackend::registerDialects(mlir::DialectRegistry &registry) const {
 }
 
 void MaliBackend::registerPasses() const {
+  registerBifrostStagesPasses();
   registerNIRToBifrostPasses();
   registerBifrostTransformsPasses();
   registerBifrostPreparePasses();
@@ -48,7 +50,10 @@ nir::Costs MaliBackend::getCosts() const {
           .divide = 16};
 }
 
-void MaliBackend::addProtocolSteps(PipelineBuilder &steps) const {}
+void MaliBackend::addProtocolSteps(PipelineBuilder &steps) const {
+  steps.require("bifrost-lower-clipping");
+  steps.require("nir-lower-is-helper");
+}
 
 void MaliBackend::addEarlySteps(PipelineBuilder &steps) const {
   steps.optimize("nir-regroup-matrices");
@@ -76,6 +81,9 @@ void MaliBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("nir-sink", 2).withCosts();
 
   steps.begin(Part::Select);
+  steps.require("bifrost-lower-no-perspective");
+  steps.optimize("bifrost-split-vertex");
+  steps.require("bifrost-group-io");
   steps.require("convert-nir-to-bifrost").reaches("selected");
   steps.require("bifrost-dce");
   steps.optimize("bifrost-cse");

@@ -30,6 +30,9 @@ llvm::Error checkBinding(ResourceOp use, const ShaderInfo &shader,
 /// `layout`.
 llvm::Error checkPushConstants(LoadOp load, const ir3::PipelineLayout &layout);
 
+/// The channels that a store to an image of this format must supply.
+unsigned getNumChannels(ImageFormat format);
+
 } // namespace nir
 
 #endif // IR3_DIALECT_NIR_ANALYSIS_LAYOUT_H

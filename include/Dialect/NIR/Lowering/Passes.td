@@ -206,7 +206,9 @@ def LowerPass : Nir_LoweringPass<"nir-lower"> {
     Option<"simplifyAccesses", "accesses", "bool", "false",
            "Split long and wide accesses, and expand bounds and float atomics">,
     Option<"simplifyTextures", "textures", "bool", "false",
-           "Expand projectors, minimum levels, and levels without derivatives">];
+           "Expand projectors, minimum levels, and levels without derivatives">,
+    Option<"expandCubeGradients", "cube-gradients", "bool", "false",
+           "Compute the level of a cube's sample from its gradients">];
 }
 
 #endif // IR3_DIALECT_NIR_LOWERING_PASSES_TD

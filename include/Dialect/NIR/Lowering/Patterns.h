@@ -35,6 +35,7 @@ struct LoweringOptions {
   bool hasShuffles = false;
   bool hasClusters = false;
   bool hasByteVectors = false;
+  bool expandCubeGradients = false;
 
   void expand(Opcode opcode) { expanded.set(static_cast<size_t>(opcode)); }
   bool expands(Opcode opcode) const {
@@ -69,6 +70,7 @@ void populateAccessPatterns(mlir::RewritePatternSet &patterns,
                             bool hasByteVectors = false);
 void populateAtomicPatterns(mlir::RewritePatternSet &patterns, bool splitInt64);
 void populateTexturePatterns(mlir::RewritePatternSet &patterns);
+void populateCubeGradientPatterns(mlir::RewritePatternSet &patterns);
 void populateDerivativePatterns(mlir::RewritePatternSet &patterns);
 void populateInt64Patterns(mlir::RewritePatternSet &patterns);
 void populateWidenPatterns(mlir::RewritePatternSet &patterns,

@@ -120,3 +120,12 @@ llvm::Error nir::checkPushConstants(LoadOp load, const PipelineLayout &layout) {
                                  Twine(layout.pushConstantBytes) +
                                  " bytes of the pipeline layout");
 }
+
+unsigned nir::getNumChannels(ImageFormat format) {
+  llvm::StringRef name = stringifyEnum(format);
+  if (format == ImageFormat::R11fG11fB10f)
+    return 3;
+  if (format == ImageFormat::Unknown || name.starts_with("rgb"))
+    return 4;
+  return name.starts_with("rg") ? 2 : 1;
+}

@@ -68,6 +68,8 @@ void nir::populateLoweringPatterns(RewritePatternSet &patterns,
   }
   if (options.simplifyTextures)
     populateTexturePatterns(patterns);
+  if (options.expandCubeGradients)
+    populateCubeGradientPatterns(patterns);
   if (options.splitInt64)
     populateInt64Patterns(patterns);
   if (options.minIntWidth > 8)
@@ -189,7 +191,8 @@ mlir::FailureOr<LoweringOptions> LowerPass::readOptions(MLIRContext *context) {
                           .shuffleDerivatives = shuffleDerivatives,
                           .hasShuffles = hasShuffles,
                           .hasClusters = hasClusters,
-                          .hasByteVectors = hasByteVectors};
+                          .hasByteVectors = hasByteVectors,
+                          .expandCubeGradients = expandCubeGradients};
   if (!llvm::is_contained({8u, 16u, 32u}, options.minIntWidth))
     return refuse("min-int-width must be 8, 16 or 32");
   if (!llvm::is_contained({0u, 32u, 64u, 128u}, options.ballotSize))

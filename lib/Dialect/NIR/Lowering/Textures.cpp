@@ -1,7 +1,7 @@
 //===- Textures.cpp - Texture operands that samplers lack -----------------===//
 //
-// Ensures: no sample has a projector or a minimum level (but for a cube with
-//          gradients), and only stages with quads take derivatives.
+// Ensures: no sample has a projector or a minimum level, and only stages with
+//          quads take derivatives.
 //
 //===----------------------------------------------------------------------===//
 
@@ -64,14 +64,44 @@ static Value query(Builder &b, TexOp op, TexKind kind, Type type, Value sampler,
                        /*offset=*/none, /*sample=*/none);
 }
 
+/// How fast a sample moves across the face of a cube that `direction` meets,
+/// but for the signs. The face reaches from 0 to 1.
+static Value projectOnFace(Builder &b, Value direction, Value gradient) {
+  SmallVector<Value, 4> sizes = b.elements(b.fabs(direction));
+  Value isZ = b.fge(sizes[2], b.fmax(sizes[0], sizes[1]));
+  Value isY = b.iand(b.inot(isZ), b.fge(sizes[1], sizes[0]));
+  auto putMajorAxisLast = [&](Value vector) {
+    SmallVector<Value, 4> v = b.elements(vector);
+    return std::array{b.select(b.ior(isZ, isY), v[0], v[2]),
+                      b.select(isY, v[2], v[1]),
+                      b.select(isZ, v[2], b.select(isY, v[1], v[0]))};
+  };
+  std::array p = putMajorAxisLast(direction), d = putMajorAxisLast(gradient);
+  Value scale = b.frcp(p[2]), growth = b.fmul(d[2], scale);
+  Value halfScale = b.fmul(scale, 0.5);
+  // The quotient rule, for p[i] / p[2].
+  auto along = [&](unsigned i) {
+    return b.fmul(b.fsub(d[i], b.fmul(p[i], growth)), halfScale);
+  };
+  return b.vec({along(0), along(1)});
+}
+
 /// log2 of the longer gradient, in texels.
 static Value getLevelOfGradients(Builder &b, TexOp op) {
-  Type sizeType = getIntLike(op.getDdx().getType(), 32);
+  bool isCube = op.getDim() == Dim::Cube;
+  Type sizeType = isCube ? getVectorOf(b.getI32Type(), 2)
+                         : getIntLike(op.getDdx().getType(), 32);
   Value size =
       b.u2f(query(b, op, TexKind::QuerySize, sizeType, {}, {}, b.i32(0)), 32);
   auto squaredLength = [&](Value gradient) {
+    gradient = b.f2f(gradient, 32);
+    if (isCube) {
+      SmallVector<Value, 4> coords = b.elements(b.f2f(op.getCoord(), 32));
+      gradient =
+          projectOnFace(b, b.vec(ArrayRef(coords).take_front(3)), gradient);
+    }
     Value sum = b.f32(0);
-    for (Value x : b.elements(b.fmul(b.f2f(gradient, 32), size)))
+    for (Value x : b.elements(b.fmul(gradient, size)))
       sum = b.ffma(x, x, sum);
     return sum;
   };
@@ -92,13 +122,7 @@ static Value applyMinLevel(Builder &b, TexOp op) {
 }
 
 static bool hasMinLevel(TexOp op) {
-  if (!op.getMinLod())
-    return false;
-  if (op.getKind() == TexKind::SampleGrad)
-    return op.getDim() != Dim::Cube;
-  return op.getKind() == TexKind::Sample ||
-         op.getKind() == TexKind::SampleBias ||
-         op.getKind() == TexKind::SampleLod;
+  return op.getMinLod() && op.getKind() <= TexKind::SampleGrad;
 }
 
 void nir::populateTexturePatterns(RewritePatternSet &patterns) {
@@ -109,4 +133,15 @@ void nir::populateTexturePatterns(RewritePatternSet &patterns) {
       patterns, "sample-at-level-zero", lacksDerivatives,
       [](Builder &b, TexOp op) { return sampleAtLevel(b, op, b.f32(0)); });
   addExpansion<TexOp>(patterns, "apply-min-level", hasMinLevel, applyMinLevel);
+}
+
+void nir::populateCubeGradientPatterns(RewritePatternSet &patterns) {
+  addExpansion<TexOp>(
+      patterns, "level-of-cube-gradients",
+      [](TexOp op) {
+        return op.getKind() == TexKind::SampleGrad && op.getDim() == Dim::Cube;
+      },
+      [](Builder &b, TexOp op) {
+        return sampleAtLevel(b, op, getLevelOfGradients(b, op));
+      });
 }

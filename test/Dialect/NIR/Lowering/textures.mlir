@@ -1,4 +1,5 @@
 // RUN: ir3-opt %s --split-input-file --nir-lower=textures | FileCheck %s
+// RUN: ir3-opt %s --split-input-file --nir-lower=cube-gradients | FileCheck %s --check-prefix=CUBE
 
 module attributes {nir.shader = #nir.shader<stage = fragment>} {
 
@@ -18,6 +19,21 @@ func.func @projector(%t: !nir.handle, %s: !nir.handle, %u: f32, %q: f32) -> f32 
 func.func @minimum_level(%t: !nir.handle, %s: !nir.handle, %u: f32, %least: f32) -> f32 {
   %x = nir.tex sample dim_1d %t sampler(%s) coord(%u : f32) min_lod(%least : f32) : f32
   return %x : f32
+}
+
+// CHECK-LABEL: @cube_gradients
+// CHECK-NEXT:    nir.tex sample_grad cube
+// CHECK:         nir.tex sample_lod cube
+// CUBE-LABEL:  @cube_gradients
+// CUBE:          nir.tex query_size cube
+// CUBE:          nir.flog2
+// CUBE-NOT:      sample_grad cube
+// CUBE:          nir.tex sample_grad dim_3d
+func.func @cube_gradients(%t: !nir.handle, %s: !nir.handle, %v: vector<3xf32>, %d: vector<3xf32>, %least: f32) -> (f32, f32, f32) {
+  %x = nir.tex sample_grad cube %t sampler(%s) coord(%v : vector<3xf32>) ddx(%d : vector<3xf32>) ddy(%d : vector<3xf32>) : f32
+  %y = nir.tex sample_grad cube %t sampler(%s) coord(%v : vector<3xf32>) min_lod(%least : f32) ddx(%d : vector<3xf32>) ddy(%d : vector<3xf32>) : f32
+  %z = nir.tex sample_grad dim_3d %t sampler(%s) coord(%v : vector<3xf32>) ddx(%d : vector<3xf32>) ddy(%d : vector<3xf32>) : f32
+  return %x, %y, %z : f32, f32, f32
 }
 
 // CHECK-LABEL: @with_derivatives
