@@ -78,6 +78,8 @@ TEST_F(BifrostFault, EachByteIsDefinedOrNot) {
   EXPECT_FAULT(
       run(half + "*LSHIFT_AND.i32 r1:t0, r1, 0x0001ffff, #0 /" + store),
       "reads r9");
+  // This is the ADD unit's `and`.
+  EXPECT_EQ(run(half + "+MUX.i32.bit r1:t1, 0x0000ffff, r1, r1 /" + store), "");
   EXPECT_FAULT(run(half + "+U16_TO_U32 r1:t1, r1.h1 /" + store), "reads r9");
 }
 

@@ -144,8 +144,14 @@ static ByteMask probe(const Step &step, ArrayRef<const Value *> sources,
         changed |= 1u << bit;
   };
   compareWith(suspects);
-  if (!isPowerOf2_32(suspects))
-    forEachLane(suspects, [&](unsigned index) { compareWith(1u << index); });
+  forEachLane(suspects, [&](unsigned index) {
+    // Sources that read the same value change together.
+    unsigned same = filterLanes(suspects, [&](unsigned other) {
+      return step.operands[other] == step.operands[index];
+    });
+    if (same != suspects)
+      compareWith(same);
+  });
   return changed;
 }
 

@@ -35,6 +35,14 @@ struct Operand {
   /// The parts that it takes fill the word, each widened to its share.
   SwizzleInfo swizzle = {32, 1, {}};
   uint32_t andMask = ~0u, xorMask = 0;
+
+  bool operator==(const Operand &other) const {
+    auto tie = [](const Operand &of) {
+      return std::tie(of.isConstant, of.index, of.swizzle.bits, of.swizzle.from,
+                      of.andMask, of.xorMask);
+    };
+    return tie(*this) == tie(other);
+  }
 };
 
 /// An instruction, with all that can be worked out before it runs.
