@@ -55,6 +55,8 @@ void BifrostMachine::constrain(Operation *op, codegen::Constraints &constraints,
   }
   constraints.isCopy = inst.isCopy();
   constraints.scattersResults = !inst.hasResultRun();
+  // The ADD half of a pair may not read the register that the FMA half writes.
+  constraints.writesEarly = inst.getShape().add == Opcode::SHADDXH_I32;
   constraints.lingers = afterSource;
   if (!inst.isMessage())
     return;
