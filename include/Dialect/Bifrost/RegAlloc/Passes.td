@@ -24,8 +24,8 @@ def NameValuesPass : Pass<"bifrost-name-values", "::mlir::ModuleOp"> {
     becomes
 
     ```mlir
-    %b = bifrost.IADD.u32(%a, %a)
-        {bifrost.defines = ["v1"], bifrost.reads = ["v0", "v0"]} -> reg
+    %b = bifrost.IADD.u32(%a, %a) {bifrost.defines = ["v1"],
+                                   bifrost.reads = ["v0", "v0"]} -> reg
     ```
   }];
 }
