@@ -89,8 +89,8 @@ public:
                          std::vector<Run> &runs) const = 0;
   /// Whether any bits will do for `value`, which then is never copied.
   virtual bool isUndefined(mlir::Value value) const = 0;
-  /// Whether a clone of `op`, anywhere, is as good as its one result. Its
-  /// operands must be free.
+  /// Whether `op` is cheap, and a clone of it gives the same one result
+  /// wherever that is used.
   virtual bool isRematerializable(mlir::Operation *op) const = 0;
 
   virtual void setStorage(mlir::Value value, Storage storage) const = 0;

@@ -81,6 +81,24 @@ struct FlatRegion {
                ? values[value].storage.width
                : 0;
   }
+  /// Calls `visit(op, units)` with the units of `file` that are in use just
+  /// after each op of `block`, its unused results among them.
+  template <typename Visit>
+  void forEachPressure(const Block &block, unsigned file, Visit visit) const {
+    unsigned live = 0;
+    for (uint32_t value : block.liveIn)
+      live += weight(value, file);
+    for (uint32_t value : block.arguments)
+      live += values[value].isUsed ? weight(value, file) : 0;
+    for (uint32_t op : block.ops) {
+      for (Use use : usesOf(ops[op]))
+        live -= use.kills ? weight(use.value, file) : 0;
+      unsigned unused = 0;
+      for (uint32_t value : ops[op].results)
+        (values[value].isUsed ? live : unused) += weight(value, file);
+      visit(op, live + unused);
+    }
+  }
   /// The most units of `file` that are in use at once.
   unsigned peakPressure(const Block &block, unsigned file) const;
   unsigned peakPressure(unsigned file) const;

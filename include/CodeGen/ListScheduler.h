@@ -33,6 +33,12 @@ Order orderForPressure(const DependenceGraph &graph, bool depthFirst);
 /// The order that the ops have. Its peak is not measured.
 Order getPresentOrder(const DependenceGraph &graph);
 
+/// The present order of `block`, if no more than `enough` units of `file` are
+/// live in it. Otherwise the leanest of that and the two orders for pressure.
+Order findLeanOrder(const FlatRegion &region, const FlatRegion::Block &block,
+                    const DependenceGraph &graph, unsigned file,
+                    unsigned enough);
+
 /// Moves the ops of a block into `order`.
 void applyOrder(const DependenceGraph &graph, const Order &order);
 

@@ -8,6 +8,7 @@ ir3_add_library(IR3CodeGen
   Latency.cpp
   ListScheduler.cpp
   ParallelCopy.cpp
+  Rematerialize.cpp
   Spill.cpp
   SpillRemarks.cpp
   SpillRuns.cpp

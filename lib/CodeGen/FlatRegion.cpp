@@ -109,23 +109,14 @@ void FlatRegion::findKills() {
 }
 
 unsigned FlatRegion::peakPressure(const Block &block, unsigned file) const {
-  unsigned live = 0;
-  for (uint32_t value : block.liveIn)
-    live += weight(value, file);
   unsigned peak = 0;
-  auto define = [&](Range defined) {
-    unsigned unused = 0;
-    for (uint32_t value : defined)
-      (values[value].isUsed ? live : unused) += weight(value, file);
-    peak = std::max(peak, live + unused);
-  };
-
-  define(block.arguments);
-  for (uint32_t op : block.ops) {
-    for (Use use : usesOf(ops[op]))
-      live -= use.kills ? weight(use.value, file) : 0;
-    define(ops[op].results);
-  }
+  for (uint32_t value : block.liveIn)
+    peak += weight(value, file);
+  for (uint32_t value : block.arguments)
+    peak += weight(value, file);
+  forEachPressure(block, file, [&](uint32_t, unsigned units) {
+    peak = std::max(peak, units);
+  });
   return peak;
 }
 

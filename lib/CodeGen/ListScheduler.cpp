@@ -56,6 +56,19 @@ Order codegen::getPresentOrder(const Graph &graph) {
   return present;
 }
 
+Order codegen::findLeanOrder(const FlatRegion &region,
+                             const FlatRegion::Block &block, const Graph &graph,
+                             unsigned file, unsigned enough) {
+  Order best = getPresentOrder(graph);
+  best.peak = region.peakPressure(block, file);
+  for (bool depthFirst : {false, true})
+    if (best.peak > enough)
+      if (Order order = orderForPressure(graph, depthFirst);
+          order.peak < best.peak)
+        best = std::move(order);
+  return best;
+}
+
 void codegen::applyOrder(const Graph &graph, const Order &order) {
   mlir::Operation *terminator = graph.nodes.back().op;
   auto &ops = terminator->getBlock()->getOperations();

@@ -273,7 +273,10 @@ private:
 
   bool isRematerializable(Value value) const {
     Operation *op = value.getDefiningOp();
-    return op && machine.isRematerializable(op);
+    return op && machine.isRematerializable(op) &&
+           llvm::all_of(op->getOperands(), [&](Value operand) {
+             return machine.isFreeValue(operand);
+           });
   }
 
   bool isInput(Operation *op) const {

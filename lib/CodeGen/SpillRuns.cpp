@@ -209,22 +209,12 @@ void Merger::layOut(std::vector<Bundle> bundles) {
 }
 
 void Merger::measure(const FlatRegion::Block &block) {
-  unsigned live = 0;
-  for (uint32_t value : block.liveIn)
-    live += flat.weight(value, file);
-  for (uint32_t value : block.arguments)
-    live += flat.values[value].isUsed * flat.weight(value, file);
-  for (uint32_t op : block.ops) {
+  flat.forEachPressure(block, file, [&](uint32_t op, unsigned units) {
+    pressures[op] = units;
     for (FlatRegion::Use use : flat.usesOf(flat.ops[op]))
-      if (use.value != none) {
+      if (use.value != none)
         ends[use.value] = use.kills ? op : block.ops.last;
-        live -= use.kills * flat.weight(use.value, file);
-      }
-    unsigned unused = 0;
-    for (uint32_t value : flat.ops[op].results)
-      (flat.values[value].isUsed ? live : unused) += flat.weight(value, file);
-    pressures[op] = live + unused;
-  }
+  });
 }
 
 void Merger::hoistLoads(MutableArrayRef<Access> found) {

@@ -6,6 +6,7 @@
 //
 //   input, imm, undef   as on any machine; `imm` has an attribute `n`
 //   op                  hashes its operands into each of its results
+//   pure                the same, but cheap and without an effect
 //   run, tied, call     the same, with the operands in a run: anywhere, at the
 //                       results, or at r0. `call` destroys r0 to r3
 //   mov, swap           copies

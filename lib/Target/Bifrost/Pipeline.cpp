@@ -93,6 +93,7 @@ void MaliBackend::addSteps(PipelineBuilder &steps) const {
 
   steps.begin(Part::Allocate);
   steps.require("bifrost-materialize").reaches("materialized");
+  steps.optimize("bifrost-rematerialize");
   steps.optimize("bifrost-schedule");
   steps.prepareCheck("bifrost-name-values");
   steps.require("bifrost-allocate").reaches("allocated");

@@ -5,6 +5,38 @@
 
 include "mlir/Pass/PassBase.td"
 
+def RematerializePass : Pass<"bifrost-rematerialize", "::mlir::ModuleOp"> {
+  let summary = "Compute cheap values again, to fit in 32 or 64 registers";
+  let description = [{
+    A value that is live where too much is, and whose operands are live anyway
+    or are shared with other such values, is computed again before its uses. For
+    the 32 registers that give twice the threads, the shader may grow by an
+    eighth.
+
+    ```mlir
+    %w = bifrost.LOAD.i32(%zero, %zero) <wls> -> reg
+    %a = bifrost.U8_TO_U32(b1 %w) -> reg
+    %b = bifrost.U8_TO_U32(b2 %w) -> reg
+    bifrost.STORE.i32(%a, %zero) staging [%b] <wls>
+    %v:2 = bifrost.LOAD.i64(%zero, %zero) <wls> -> reg, reg
+    bifrost.STORE.i32(%v#0, %zero) staging [%v#1] <wls>
+    bifrost.STORE.i32(%b, %zero) staging [%a] <wls>
+    ```
+
+    becomes, with `registers=4`,
+
+    ```mlir
+    ...
+    bifrost.STORE.i32(%v#0, %zero) staging [%v#1] <wls>
+    %a2 = bifrost.U8_TO_U32(b1 %w) -> reg
+    %b2 = bifrost.U8_TO_U32(b2 %w) -> reg
+    bifrost.STORE.i32(%b2, %zero) staging [%a2] <wls>
+    ```
+  }];
+  let options = [Option<"registers", "registers", "unsigned", "64",
+                        "The registers of the whole file">];
+}
+
 def SchedulePass : Pass<"bifrost-schedule", "::mlir::ModuleOp"> {
   let summary = "Choose the order and the unit of each instruction";
   let description = [{

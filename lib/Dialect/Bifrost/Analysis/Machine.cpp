@@ -83,10 +83,7 @@ bool BifrostMachine::isUndefined(Value value) const {
 
 bool BifrostMachine::isRematerializable(Operation *op) const {
   auto inst = dyn_cast<InstOp>(op);
-  return inst && !inst.isMessage() && op->getNumResults() == 1 &&
-         llvm::all_of(op->getOperands(),
-                      [](Value operand) { return bifrost::isFree(operand); }) &&
-         isMovable(op);
+  return inst && !inst.isMessage() && op->getNumResults() == 1 && isMovable(op);
 }
 
 void BifrostMachine::setStorage(Value value, Storage storage) const {

@@ -6,9 +6,9 @@
 //   2. The whole file.
 //   3. The whole file, with values in memory.
 //
-// In the first two, values that are made from literals and uniforms alone may
-// be made again at their uses. A spill is a message, which takes as long as 24
-// tuples, so it is never worth the threads, unless the workgroup needs them.
+// Where a little too much is live, cheap values are computed again at their
+// uses. A spill is a message, which takes as long as 24 tuples, so it is never
+// worth the threads, unless the workgroup needs them.
 //
 // Requires: phase `materialized`.
 // Ensures:  every value has a register, and edges pass values in place.
@@ -17,6 +17,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CodeGen/Assignment.h"
+#include "CodeGen/Rematerialize.h"
 #include "CodeGen/Spill.h"
 #include "Dialect/Bifrost/IR/Builder.h"
 #include "Dialect/Bifrost/RegAlloc/Passes.h"
@@ -79,17 +80,18 @@ public:
 
   /// Tries to do with `count` registers of `file`, and no memory.
   bool fit(const RegisterFile &file, unsigned count) {
-    unsigned pressure = demand;
-    if (pressure <= count && assign(file))
+    if (demand <= count && assign(file))
       return true;
     // Runs leave gaps, so a little less is tried too.
-    for (unsigned budget : {count, count - count / 16}) {
-      if (pressure <= budget || getLeastPressure() > count)
+    unsigned margin = count / 16;
+    for (unsigned budget : {count, count - margin}) {
+      if (demand <= budget || (file.gap.size() && demand > count + margin))
         continue;
-      codegen::spill(region, machine, file, nullptr, budget);
+      demand = rematerialize(region, machine, file.id, budget);
       flat = ConstrainedRegion(region, machine);
-      pressure = demand = flat.peakPressure(0);
-      if (pressure <= count && assign(file))
+      if (demand > count)
+        return false;
+      if (assign(file))
         return true;
     }
     return false;
@@ -124,16 +126,6 @@ public:
 private:
   bool assign(const RegisterFile &file) {
     return assignWithin(flat, file, numRegisters);
-  }
-
-  /// The pressure if no value that can be made again were kept.
-  unsigned getLeastPressure() const {
-    codegen::FlatRegion lean = flat;
-    for (codegen::FlatRegion::Value &value : lean.values)
-      if (value.op != lean.none &&
-          machine.isRematerializable(lean.ops[value.op].op))
-        value.storage.width = 0;
-    return lean.peakPressure(0);
   }
 
   Region &region;

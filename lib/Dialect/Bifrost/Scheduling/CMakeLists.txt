@@ -3,6 +3,7 @@ ir3_add_library(IR3BifrostScheduling
   Dependences.cpp
   Pack.cpp
   Problem.cpp
+  Rematerialize.cpp
   Schedule.cpp
   Search.cpp
 
