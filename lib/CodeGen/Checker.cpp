@@ -272,8 +272,22 @@ private:
     return success();
   }
 
+  /// Whether allocation has put `block` on an edge, to hold its copies.
+  bool isOnEdge(Block *block) const {
+    return block->hasOneUse() && block->args_empty() &&
+           block->getNumSuccessors() == 1 &&
+           !block->back().hasAttr(keys.passes);
+  }
+
   LogicalResult describeEdge(Operation *terminator, unsigned index,
                              symbolic::Edge &edge) override {
+    // The arguments are passed after such copies.
+    if (isOnEdge(terminator->getSuccessor(index)))
+      return success();
+    if (Block *block = terminator->getBlock(); isOnEdge(block)) {
+      terminator = block->use_begin()->getOwner();
+      index = block->use_begin()->getOperandNumber();
+    }
     auto edges = terminator->getAttrOfType<ArrayAttr>(keys.passes);
     if (!edges)
       return success();

@@ -1,6 +1,7 @@
 //===- AllocationTest.cpp - Allocation, spilling and the checker ----------===//
 
 #include "CodeGen/Assignment.h"
+#include "CodeGen/Rematerialize.h"
 #include "CodeGen/Spill.h"
 #include "Toy.h"
 
@@ -142,6 +143,36 @@ TEST(Spill, WithoutMemoryOnlyConstantsGiveWay) {
   });
   EXPECT_EQ(getPressure(program), 3U);
   EXPECT_EQ(program.count("mov"), 1U);
+}
+
+/// Two values are wanted after three others. The second is made from `from`.
+static std::string makeCrowd(const std::string &from) {
+  return "%w = op \n %x = op \n %a = pure %w \n %b = pure " + from +
+         "\n %c = op \n %d = op \n %e = op \n op %c %d %e \n op %a %b \n exit";
+}
+
+TEST(Rematerialize, ValuesThatShareAnOperandGiveWayTogether) {
+  Program shared(makeCrowd("%w %w")), apart(makeCrowd("%x"));
+  EXPECT_EQ(rematerialize(shared.getRegion(), shared.machine, mainFile.id, 4),
+            4U);
+  EXPECT_EQ(shared.count("pure"), 2U);
+  std::string before = apart.print();
+  EXPECT_EQ(rematerialize(apart.getRegion(), apart.machine, mainFile.id, 4),
+            5U);
+  EXPECT_EQ(apart.print(), before);
+}
+
+TEST(Rematerialize, RandomProgramsKeepTheirResults) {
+  int saved = 0;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    Program program(makeRandomProgram(seed, 4 + seed % 8));
+    ASSERT_NO_FATAL_FAILURE(allocate(program, mainFile, 32, [&] {
+      int before = getPressure(program);
+      saved += before - int(rematerialize(program.getRegion(), program.machine,
+                                          mainFile.id, before - 1 - seed % 3));
+    })) << seed;
+  }
+  EXPECT_GT(saved, 20);
 }
 
 /// Twelve values that are made in turn, and then used in turn.

@@ -44,7 +44,7 @@ bool Toy::isUndefined(Value value) const {
   return is(value.getDefiningOp(), "undef");
 }
 bool Toy::isRematerializable(Operation *op) const {
-  return is(op, "mov") && isFreeValue(op->getOperand(0));
+  return is(op, "mov") || is(op, "pure");
 }
 
 Storage Toy::getStorage(Value value) const {
@@ -248,6 +248,8 @@ uint64_t Program::run() {
         memory[(*word)++] = value;
       for (size_t i = 0; i < written.size(); ++i)
         values.push_back(memory[(*word)++]);
+    } else if (is(op, "pure")) {
+      values = {llvm::hash_combine_range(values)};
     } else if (!is(op, "mov") && !is(op, "swap")) {
       trace = llvm::hash_combine(trace, llvm::hash_combine_range(values));
       values.clear();
@@ -315,15 +317,17 @@ private:
   }
 
   void addOp() {
-    static const char *const kinds[] = {"op",  "op",   "op",
-                                        "run", "tied", "call"};
+    static const char *const kinds[] = {"op",   "op",  "pure", "pure",
+                                        "pure", "run", "tied", "call"};
     StringRef kind = kinds[below(std::size(kinds))];
     unsigned file = kind != "call" && below(4) == 0;
     std::string line = kind.str();
     for (unsigned count = 1 + below(3); count--;)
       line += " " + (!file && below(8) == 0 ? "%k" : pick(file));
     line = "= " + line + "\n";
-    for (unsigned count = kind == "call" ? 0 : 1 + below(3) / 2; count--;)
+    for (unsigned count = kind == "call" ? 0
+                                         : 1 + (kind != "pure" && !below(3));
+         count--;)
       line = (pick(file) = fresh(file ? "%h" : "%v")) + " " + line;
     text += line;
   }

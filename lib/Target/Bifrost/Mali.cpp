@@ -39,7 +39,8 @@ ArrayRef<OptionInfo> MaliBackend::getOptions() const {
        OptionInfo::Kind::Number, 0, 0, UINT32_MAX},
       {"clip_mask",
        "A bit for each clip distance that a fragment shader must clip by",
-       OptionInfo::Kind::Number, 0, 0, UINT8_MAX}};
+       OptionInfo::Kind::Number, 0, 0, UINT8_MAX},
+      {"spillall", "Spill as much as possible", OptionInfo::Kind::Debug}};
   return options;
 }
 

@@ -55,7 +55,7 @@ def AllocatePass : Pass<"bifrost-allocate", "::mlir::ModuleOp"> {
     ```
   }];
   let options = [Option<"registers", "registers", "unsigned", "0",
-                        "Spill as if there were only this many registers">];
+                        "If not 0, spill down to this many registers">];
 }
 
 def CheckAllocationPass : Pass<"bifrost-check-allocation", "::mlir::ModuleOp"> {

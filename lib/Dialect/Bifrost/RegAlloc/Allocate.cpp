@@ -100,25 +100,32 @@ public:
   /// Returns the words of `memory` that it took.
   std::optional<uint32_t> fitWithSpills(const RegisterFile &file,
                                         unsigned count, SpillMemory &memory) {
-    // Registers that the spiller leaves for merging accesses.
-    constexpr unsigned forMerging = 3;
-    Region original;
-    IRMapping mapping;
-    region.cloneInto(&original, mapping);
-    for (unsigned margin = 1; margin < 2 * count; margin *= 2) {
-      unsigned limit = count - std::min(count, margin);
-      codegen::SpillCost cost =
-          spillInRuns(region, machine, file, memory,
-                      limit - std::min(limit, forMerging), limit);
-      flat = ConstrainedRegion(region, machine);
-      if (assign(file))
-        return cost.words;
-      Region fresh;
-      mapping.clear();
-      original.cloneInto(&fresh, mapping);
-      region.takeBody(fresh);
+    std::optional<codegen::SpillCost> best;
+    Region chosen;
+    // Registers that the spiller leaves unused let accesses merge, and no one
+    // number is best for every shader.
+    for (unsigned forMerging : {0, 2, 5}) {
+      for (unsigned margin = 1; margin < 2 * count; margin *= 2) {
+        Region trial;
+        IRMapping mapping;
+        region.cloneInto(&trial, mapping);
+        unsigned limit = count - std::min(count, margin);
+        codegen::SpillCost cost =
+            spillInRuns(trial, machine, file, memory,
+                        limit - std::min(limit, forMerging), limit);
+        if (best && best->accesses <= cost.accesses)
+          break;
+        if (assignWithin({trial, machine}, file, numRegisters)) {
+          best = cost;
+          chosen.takeBody(trial);
+          break;
+        }
+      }
+      if (!best)
+        return std::nullopt;
     }
-    return std::nullopt;
+    region.takeBody(chosen);
+    return best->words;
   }
 
   unsigned getDemand() const { return demand; }
@@ -154,7 +161,7 @@ struct Allocate
     for (Region *region : shader.getEntryPoints()) {
       pinResults(*region, *cast<BifrostDialect>(shader->getDialect()));
       SmallVector<unsigned> edges = splitEdges(*region);
-      if (failed(allocate(shader, *region, target.gpu, machine, memory)))
+      if (failed(allocate(shader, *region, target, machine, memory)))
         return failure();
       finishEdges(*region, edges, machine);
     }
@@ -162,11 +169,16 @@ struct Allocate
     return success();
   }
 
-  LogicalResult allocate(ShaderOp shader, Region &region, const GPU &gpu,
+  LogicalResult allocate(ShaderOp shader, Region &region, const Target &target,
                          const BifrostMachine &machine, SpillMemory &memory) {
+    // Still enough to merge two accesses.
+    constexpr unsigned whenSpillingAll = 4;
+    unsigned most =
+        target.options.get("spillall") ? whenSpillingAll : registers;
     auto cap = [&](unsigned count) {
-      return registers ? std::min<unsigned>(registers, count) : count;
+      return most ? std::min(most, count) : count;
     };
+    const GPU &gpu = target.gpu;
     RegionAllocator allocator(region, machine);
     if (gpu.hasHalfRegisterFile &&
         allocator.fit(halfFile, cap(numRegisters / 2)))

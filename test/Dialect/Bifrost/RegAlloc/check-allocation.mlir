@@ -75,3 +75,18 @@ bifrost.shader allocated info {privateBytes = 4, stage = "compute"} main {
   bifrost.STORE.i32(%zero, %zero) staging [%x:r60] <tl> {bifrost.spill}
   bifrost.exit
 }
+
+// -----
+
+// A block that allocation has put on an edge may still make what the edge passes.
+bifrost.shader allocated attributes {bifrost.named = 0} main {
+  %x = bifrost.preload r60 {bifrost.defines = ["x"]} -> r60
+  %one = bifrost.imm 1
+  bifrost.branch BRANCHZ.i16(h0 %x:r60) <eq> ^edge, ^join(%x:r60) {bifrost.passes = [{y = "imm 1"}, {y = "x"}], bifrost.reads = ["x"]}
+^edge:
+  %made = bifrost.MOV.i32(%one) -> r60
+  bifrost.goto ^join(%made:r60)
+^join(%y: !bifrost.r60):
+  %sum = bifrost.IADD.u32(%y:r60, %y:r60) {bifrost.defines = ["sum"], bifrost.reads = ["y", "y"]} -> r0
+  bifrost.exit
+}

@@ -17,8 +17,8 @@ bifrost.shader materialized info {privateBytes = 20, stage = "compute"} main {
   %zero = bifrost.imm 0
   %far:4 = bifrost.LOAD.i128(%zero, %zero) <wls> -> reg, reg, reg, reg
   %a:4 = bifrost.LOAD.i128(%zero, %zero) <wls> -> reg, reg, reg, reg
-  %b = bifrost.LOAD.i32(%zero, %zero) <wls> -> reg
-  bifrost.STORE.i32(%zero, %zero) staging [%b] <wls>
+  %b:3 = bifrost.LOAD.i96(%zero, %zero) <wls> -> reg, reg, reg
+  bifrost.STORE.i96(%zero, %zero) staging [%b#0, %b#1, %b#2] <wls>
   bifrost.STORE.i128(%zero, %zero) staging [%a#0, %a#1, %a#2, %a#3] <wls>
   bifrost.STORE.i128(%zero, %zero) staging [%far#0, %far#1, %far#2, %far#3] <wls>
   bifrost.exit
