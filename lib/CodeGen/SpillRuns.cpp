@@ -153,13 +153,11 @@ std::vector<Merger::Bundle> Merger::bundleSlots() const {
   }
 
   llvm::erase_if(bundles, [](const Bundle &bundle) { return bundle.empty(); });
-  auto isEarlier = [&](uint32_t a, uint32_t b) {
-    return firstAccess[a] < firstAccess[b];
-  };
+  // Slots are numbered as their values are defined, so a run stays one.
   for (Bundle &bundle : bundles)
-    llvm::sort(bundle, isEarlier);
+    llvm::sort(bundle);
   llvm::sort(bundles, [&](const Bundle &a, const Bundle &b) {
-    return isEarlier(a.front(), b.front());
+    return firstAccess[a.front()] < firstAccess[b.front()];
   });
   return bundles;
 }

@@ -1,5 +1,5 @@
 // DEFINE: %{allocate} = ir3-opt %s --split-input-file --bifrost-name-values
-// RUN: %{allocate} --bifrost-allocate=registers=8 --bifrost-check-allocation | FileCheck %s
+// RUN: %{allocate} --bifrost-allocate=registers=8 --bifrost-check-allocation | FileCheck %s --implicit-check-not=MOV
 // RUN: %{allocate} --bifrost-allocate --bifrost-check-allocation | FileCheck %s --check-prefix=ROOMY
 
 // ROOMY-NOT: bifrost.spill
