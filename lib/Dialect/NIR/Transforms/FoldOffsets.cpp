@@ -7,6 +7,11 @@
 // Offsets wrap at 32 bits, so this is always right, except in the global space:
 // there the offset is widened first, and must be known not to wrap.
 //
+// A constant also leaves a quotient by a power of two that divides it. If the
+// dividend may wrap, the quotient's top bits are then in doubt, which does no
+// harm once scaling has shifted them out again. The access's own `shift` does
+// not count, since hardware may check the offset before it scales that.
+//
 // Requires: nir-lower-memory. nir-optimize then merges equal offsets.
 // Cost:     one walk; each value is split once.
 //
@@ -31,6 +36,8 @@ namespace {
 struct Split {
   Value rest;
   uint32_t constant = 0;
+  /// The sum may differ from the value in this many of its top bits.
+  unsigned doubtful = 0;
 };
 
 class OffsetFolder {
@@ -42,10 +49,13 @@ public:
 private:
   Split split(Value value, unsigned depth = 0);
   Split splitOp(AluOp op, unsigned depth);
+  Split splitQuotient(AluOp op, Split dividend, uint32_t operand);
 
   nir::Builder b;
   Ranges ranges;
-  DenseMap<Value, Split> splits;
+  /// Whether a split may have doubtful bits, and the splits so far either way.
+  bool mayDoubt = true;
+  std::array<DenseMap<Value, Split>, 2> splits;
 };
 
 struct FoldOffsetsPass : nir::impl::FoldOffsetsPassBase<FoldOffsetsPass> {
@@ -71,10 +81,11 @@ Split OffsetFolder::split(Value value, unsigned depth) {
   auto op = value.getDefiningOp<AluOp>();
   if (!op || depth == maxDepth)
     return {value};
-  if (auto found = splits.find(value); found != splits.end())
+  if (auto found = splits[mayDoubt].find(value);
+      found != splits[mayDoubt].end())
     return found->second;
   Split result = splitOp(op, depth + 1);
-  return splits[value] = result;
+  return splits[mayDoubt][value] = result;
 }
 
 /// What remains is built before `op`, where it serves every use of that.
@@ -96,29 +107,55 @@ Split OffsetFolder::splitOp(AluOp op, unsigned depth) {
     return {x.rest && y.rest ? b.alu(opcode, {x.rest, y.rest})
                              : (x.rest ? x.rest : y.rest),
             opcode == Opcode::IAdd ? x.constant + y.constant
-                                   : x.constant - y.constant};
+                                   : x.constant - y.constant,
+            std::max(x.doubtful, y.doubtful)};
   }
 
   std::optional<uint64_t> factor = getConstantBits(rhs);
-  if (!factor || !isa<IShlOp, IMulOp, IMul24Op>(op))
+  if (!factor || !isa<IShlOp, IMulOp, IMul24Op, IAndOp, UShrOp>(op))
     return whole;
   Split x = split(lhs, depth);
   if (!x.constant || !x.rest)
     return whole;
+  if (isa<IAndOp, UShrOp>(op))
+    return splitQuotient(op, x, *factor);
   // A 24-bit product is linear while its factor has bits to spare.
   if (opcode == Opcode::IMul24 &&
-      !(ranges.get(lhs).fitsIn(22) && llvm::isUInt<22>(x.constant) &&
-        llvm::isUInt<23>(*factor)))
+      !(!x.doubtful && ranges.get(lhs).fitsIn(22) &&
+        llvm::isUInt<22>(x.constant) && llvm::isUInt<23>(*factor)))
     return whole;
+  uint32_t scale = opcode == Opcode::IShl ? 1U << *factor % 32 : *factor;
   b.moveBefore(op);
-  return {b.alu(opcode, {x.rest, rhs}),
-          uint32_t(opcode == Opcode::IShl ? x.constant << *factor % 32
-                                          : x.constant * *factor)};
+  return {b.alu(opcode, {x.rest, rhs}), x.constant * scale,
+          x.doubtful -
+              std::min<unsigned>(x.doubtful, llvm::countr_zero(scale))};
+}
+
+/// `op` shifts out the low bits of `dividend`, or clears them.
+Split OffsetFolder::splitQuotient(AluOp op, Split dividend, uint32_t operand) {
+  bool isShift = op.getOpcode() == Opcode::UShr;
+  uint32_t low = isShift ? (1U << operand % 32) - 1 : ~operand;
+  if (!llvm::isMask_32(low) || dividend.constant & low || dividend.doubtful)
+    return {op.getResult()};
+  unsigned shift = isShift ? operand % 32 : 0;
+  bool mayWrap =
+      isShift && ranges.get(op.getOperand(0)).min < dividend.constant;
+  if (mayWrap && !mayDoubt)
+    return {op.getResult()};
+  b.moveBefore(op);
+  return {b.alu(op.getOpcode(), {dividend.rest, op.getOperand(1)}),
+          dividend.constant >> shift, mayWrap ? shift : 0};
 }
 
 void OffsetFolder::fold(AccessOpInterface access) {
   Value offset = access.getOffset();
-  auto [rest, constant] = split(offset);
+  mayDoubt = true;
+  Split parts = split(offset);
+  if (parts.doubtful) {
+    mayDoubt = false;
+    parts = split(offset);
+  }
+  auto [rest, constant, doubtful] = parts;
   int64_t base =
       access.getBase() + (int64_t(int32_t(constant)) << access.getShift());
   if (!constant || !llvm::isInt<32>(base))

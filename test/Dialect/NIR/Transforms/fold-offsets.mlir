@@ -40,3 +40,45 @@ func.func @global_offset_may_wrap(%address: i64, %i: i32) -> f32 {
   %x = nir.load global at %address[%next] shift 2 : f32
   return %x : f32
 }
+
+// Element (i + 16) / 4 of an array of 16-byte elements.
+// CHECK-LABEL: @quotient_that_is_scaled_again
+// CHECK:       nir.load workgroup[%{{.+}}] base 64
+func.func @quotient_that_is_scaled_again(%i: i32) -> f32 {
+  %two = nir.constant 2 : i32
+  %sixteen = nir.constant 16 : i32
+  %sum = nir.iadd %i, %sixteen : i32
+  %element = nir.ushr %sum, %two : i32
+  %four = nir.constant 4 : i32
+  %bytes = nir.ishl %element, %four : i32
+  %v = nir.load workgroup[%bytes] : f32
+  return %v : f32
+}
+
+// The sum may wrap, and the bits that it would lose are kept.
+// CHECK-LABEL: @quotient_that_may_wrap
+// CHECK:       nir.load workgroup[%{{.+}}] shift 1 align 2 : f16
+func.func @quotient_that_may_wrap(%i: i32) -> f16 {
+  %two = nir.constant 2 : i32
+  %sixteen = nir.constant 16 : i32
+  %sum = nir.iadd %i, %sixteen : i32
+  %element = nir.ushr %sum, %two : i32
+  %v = nir.load workgroup[%element] shift 1 align 2 : f16
+  return %v : f16
+}
+
+// CHECK-LABEL: @rounded_down
+// CHECK:       nir.load workgroup[%{{.+}}] base 16 : f32
+// CHECK:       nir.load workgroup[%{{.+}}] : f32
+func.func @rounded_down(%i: i32) -> (f32, f32) {
+  %mask = nir.constant -4 : i32
+  %six = nir.constant 6 : i32
+  %sixteen = nir.constant 16 : i32
+  %multiple = nir.iadd %i, %sixteen : i32
+  %first = nir.iand %multiple, %mask : i32
+  %a = nir.load workgroup[%first] : f32
+  %other = nir.iadd %i, %six : i32
+  %second = nir.iand %other, %mask : i32
+  %b = nir.load workgroup[%second] : f32
+  return %a, %b : f32, f32
+}
