@@ -155,8 +155,12 @@ static LogicalResult selectFunction(Operation *operation, Selector &s) {
   auto flushed = [&](Value value) {
     return mode.flushToZero() ? s.fadd(value, neg(s.imm(0)), mode) : value;
   };
-  return defineFromFloat32(
-      s, op, flushed(computeAt32Bits(s, op.getOpcode(), flushed(x))));
+  Value result = computeAt32Bits(s, op.getOpcode(), flushed(x));
+  // A sine's clamp has lost the NaN that x * 0 has for the same arguments.
+  if (llvm::isa<nir::FSinOp, nir::FCosOp>(operation) &&
+      !op.permits(nir::Permission::NoNaN))
+    result = s.fma(x, s.imm(0), result);
+  return defineFromFloat32(s, op, flushed(result));
 }
 
 static LogicalResult selectHalfFunction(Operation *op, Selector &s) {

@@ -10,12 +10,9 @@
 
 #include "Common.h"
 #include "Dialect/Bifrost/Transforms/Passes.h"
-#include "Dialect/NIR/Analysis/Effects.h"
 #include "Dialect/NIR/Analysis/Layout.h"
 
 namespace ir3::bifrost {
-
-static constexpr uint32_t maxUniformBufferBytes = 65536;
 
 static std::optional<unsigned> findPushed(const ProgramInfo &info,
                                           const ResourceRef &buffer,
@@ -67,16 +64,6 @@ Values Selector::loadWords(const ResourceRef &buffer, Value offset,
   return load(Segment::Ubo, {offset, index}, 4 * count)->getResults();
 }
 
-/// The driver reads a pushed word even if the shader does not, so the
-/// descriptor must be one that is always written.
-static bool isAlwaysBound(Selector &s, nir::LoadOp op,
-                          const DescriptorBinding &binding) {
-  const nir::Binding *declared =
-      s.shader.findBinding(binding.set, binding.binding);
-  return nir::isSpeculatable(op) || (op->getParentOp() == s.function &&
-                                     declared && !declared->partiallyBound);
-}
-
 static LogicalResult selectUniformLoad(nir::LoadOp op, Selector &s) {
   unsigned count = nir::getNumElements(op.getType());
   if (!nir::isReadOnly(op.getSpace()) || op.getBound() || getWidth(op) != 32 ||
@@ -89,7 +76,7 @@ static LogicalResult selectUniformLoad(nir::LoadOp op, Selector &s) {
   if (op.getSpace() == nir::Space::Uniform) {
     Descriptor descriptor = s.getDescriptor(op.getHandle());
     const DescriptorBinding &binding = *descriptor.binding;
-    if (!known || !descriptor.element || !isAlwaysBound(s, op, binding)) {
+    if (!known || !descriptor.element) {
       Value index = s.tableIndex(s.info.uniformBuffers, descriptor);
       return s.define(
           op, s.load(Segment::Ubo, {offset, index}, 4 * count)->getResults());

@@ -18,6 +18,9 @@ namespace ir3::bifrost {
 #define GEN_PASS_REGISTRATION
 #include "Dialect/Bifrost/Transforms/Passes.h.inc"
 
+/// What a LOAD can reach of a uniform buffer, and the driver pushes from.
+inline constexpr uint32_t maxUniformBufferBytes = 65536;
+
 /// Adds a range of one word at the end, as part of the last range if it
 /// continues that.
 void appendPushedWord(std::vector<PushedRange> &pushed,

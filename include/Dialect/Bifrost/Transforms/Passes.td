@@ -54,17 +54,21 @@ def CSEPass : Pass<"bifrost-cse", "::mlir::ModuleOp"> {
 def DCEPass : Pass<"bifrost-dce", "::mlir::ModuleOp"> {
   let summary = "Remove unused instructions and block arguments";
   let description = [{
-    Atomics and volatile loads stay. If nothing reads `%old`,
+    Atomics and volatile loads stay.
 
     ```mlir
-    %merged:2 = bifrost.ATOM_C1_RETURN.i32(%low, %high) <ainc> -> reg, reg
-    %old = bifrost.ATOM_POST.i32(%merged#0, %merged#1) <aadd> -> reg
+      %product = bifrost.IMUL.i32(%x, %y) -> reg
+      bifrost.goto ^next(%product)
+    ^next(%unused: !bifrost.reg):
+      bifrost.exit
     ```
 
     becomes
 
     ```mlir
-    %merged:2 = bifrost.ATOM_C1_RETURN.i32(%low, %high) <ainc> -> reg, reg
+      bifrost.goto ^next
+    ^next:
+      bifrost.exit
     ```
   }];
 }
@@ -75,7 +79,9 @@ def PairUniformsPass : Pass<"bifrost-pair-uniforms", "::mlir::ModuleOp"> {
     A tuple reads one pair of FAU words, and any other takes a `MOV`. This
     renumbers the words, and the record's `pushed` with them, so that two which
     one instruction reads share a pair. While there is room, a word is pushed
-    once for each partner. Words that nothing reads are dropped.
+    once for each partner, and a literal that is read with a uniform is pushed
+    beside it, from the record's `constantData`. Words that nothing reads are
+    dropped.
 
     ```mlir
     %scale = bifrost.uniform u0.w0

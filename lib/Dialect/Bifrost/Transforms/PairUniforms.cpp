@@ -1,8 +1,8 @@
 //===- PairUniforms.cpp - Put uniforms that are read together in one pair -===//
 //
-// A tuple reads one pair of FAU words, so an instruction that reads words of
-// two pairs needs a MOV. The driver pushes any word to any place, and to
-// several.
+// A tuple reads one pair of FAU words or two literals, so an instruction that
+// reads anything more needs a MOV. But the driver pushes any word to any place,
+// and to several, and a literal can be pushed too, from the constant data.
 //
 // Each two words that an instruction reads get a pair of their own, the most
 // frequent first, as long as the other words still have room. Those follow in
@@ -19,6 +19,7 @@
 #include "Dialect/Bifrost/Utils/ShaderPass.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/Endian.h"
 
 namespace ir3::bifrost {
 #define GEN_PASS_DEF_PAIRUNIFORMSPASS
@@ -36,34 +37,44 @@ void appendPushedWord(std::vector<PushedRange> &pushed,
 }
 
 namespace {
-using Words = std::pair<unsigned, unsigned>;
+/// A uniform's old number, or a literal's bits with this added.
+using Word = uint64_t;
+constexpr Word literalFlag = uint64_t(1) << 32;
+
+/// The uses of two words by the instructions that read both.
+using Uses = std::array<llvm::SmallVector<mlir::OpOperand *, 2>, 2>;
 
 class Pairing {
 public:
+  explicit Pairing(ProgramInfo &info) : info(info) {}
   /// Fails if the shader reads a word that its record does not push.
   mlir::LogicalResult run(ShaderOp shader);
 
 private:
   void note(mlir::Operation &op);
-  void placePair(Words words, llvm::ArrayRef<mlir::Operation *> readers);
-  unsigned place(unsigned word);
+  void placePair(std::array<Word, 2> words, const Uses &uses);
+  unsigned place(Word word);
 
-  /// By their old numbers: the words in the order in which they are first read,
-  /// and the instructions that read each two.
-  llvm::SmallSetVector<unsigned, 32> order;
-  llvm::MapVector<Words, llvm::SmallVector<mlir::Operation *, 2>> readersOf;
+  ProgramInfo &info;
+  /// What each old number stands for.
+  std::array<std::optional<PushedRange>, maxPushedWords> sources;
+  /// The uniforms in the order in which they are first read.
+  llvm::SmallSetVector<Word, 32> order;
+  llvm::MapVector<std::pair<Word, Word>, Uses> pairs;
   llvm::SmallVector<UniformOp, 32> uniforms;
 
-  /// The old number of each new word, and the first new number of each old one.
-  llvm::SmallVector<unsigned, 32> placed;
-  std::array<std::optional<unsigned>, maxPushedWords> homes;
-  unsigned numHomeless = 0;
+  /// The first new number of each uniform, and the offset of each literal.
+  llvm::SmallDenseMap<Word, unsigned, 32> homes, offsets;
+  unsigned numPlaced = 0;
 };
 } // namespace
 
-static std::optional<unsigned> getWord(mlir::Value value) {
-  auto uniform = value.getDefiningOp<UniformOp>();
-  return uniform ? std::optional(uniform.getWord()) : std::nullopt;
+static std::optional<Word> getWord(mlir::Value value) {
+  if (auto uniform = value.getDefiningOp<UniformOp>())
+    return uniform.getWord();
+  if (std::optional<uint32_t> bits = getImmediate(value))
+    return *bits | literalFlag;
+  return std::nullopt;
 }
 
 void Pairing::note(mlir::Operation &op) {
@@ -74,46 +85,79 @@ void Pairing::note(mlir::Operation &op) {
   unsigned numSources = inst     ? inst.getNumSources()
                         : branch ? branch.getSources().size()
                                  : 0;
-  llvm::SmallSetVector<unsigned, 4> together;
+  // Later passes read a message's literals, and the FMA unit has its own zero.
+  bool movesLiterals = inst && !inst.isMessage() && !inst.isPair();
+  auto takesRoom = [&](Word word) {
+    return word < literalFlag ||
+           (movesLiterals &&
+            (word != literalFlag || !inst.getInfo().runsOn(Unit::FMA)));
+  };
+
+  llvm::SmallVector<Word, 4> together;
   for (mlir::OpOperand &operand : op.getOpOperands()) {
-    if (std::optional<unsigned> word = getWord(operand.get())) {
+    std::optional<Word> word = getWord(operand.get());
+    if (word && *word < literalFlag)
       order.insert(*word);
-      if (operand.getOperandNumber() < numSources)
-        together.insert(*word);
+    if (word && operand.getOperandNumber() < numSources && takesRoom(*word) &&
+        !llvm::is_contained(together, *word))
+      together.push_back(*word);
+  }
+  llvm::sort(together);
+  if (together.size() < 2 || together[0] >= literalFlag)
+    return;
+  Uses &uses = pairs[{together[0], together[1]}];
+  for (mlir::OpOperand &operand : op.getOpOperands().take_front(numSources))
+    for (unsigned index : {0, 1})
+      if (getWord(operand.get()) == together[index])
+        uses[index].push_back(&operand);
+}
+
+unsigned Pairing::place(Word word) {
+  PushedRange range = {0, 1, {ResourceSpace::ConstantData}};
+  if (word < literalFlag) {
+    range = sources[word].value_or(range);
+    homes.try_emplace(word, numPlaced);
+  } else {
+    std::vector<uint8_t> &data = info.constantData;
+    auto [entry, isNew] =
+        offsets.try_emplace(word, llvm::alignTo(data.size(), 4));
+    range.offset = entry->second;
+    if (isNew) {
+      data.resize(range.offset + 4);
+      llvm::support::endian::write32le(&data[range.offset], word);
     }
   }
-  if (together.size() >= 2)
-    readersOf[std::minmax(together[0], together[1])].push_back(&op);
+  range.word = numPlaced;
+  appendPushedWord(info.pushed, range);
+  return numPlaced++;
 }
 
-unsigned Pairing::place(unsigned word) {
-  if (!homes[word]) {
-    homes[word] = placed.size();
-    --numHomeless;
-  }
-  placed.push_back(word);
-  return placed.size() - 1;
-}
-
-void Pairing::placePair(Words words,
-                        llvm::ArrayRef<mlir::Operation *> readers) {
-  unsigned copies = bool(homes[words.first]) + bool(homes[words.second]);
-  if (placed.size() + numHomeless + copies > maxPushedWords)
+void Pairing::placePair(std::array<Word, 2> words, const Uses &uses) {
+  unsigned extra = llvm::count_if(words, [&](Word word) {
+    return word >= literalFlag || homes.contains(word);
+  });
+  unsigned numHomeless = order.size() - homes.size();
+  if (numPlaced + numHomeless + extra > maxPushedWords ||
+      (words[1] >= literalFlag &&
+       info.constantData.size() + 8 > maxUniformBufferBytes))
     return;
-  for (unsigned word : {words.first, words.second}) {
+  for (auto [word, operands] : llvm::zip_equal(words, uses)) {
     unsigned number = place(word);
-    if (number == homes[word])
+    if (word < literalFlag && number == homes[word])
       continue;
-    for (mlir::Operation *reader : readers) {
-      mlir::OpBuilder builder(reader);
-      mlir::Value copy = Builder(builder, reader->getLoc()).uniform(number);
-      // The first word's copy has its new number, which may be the second's
-      // old.
-      for (mlir::OpOperand &operand : reader->getOpOperands())
-        if (getWord(operand.get()) == word &&
-            llvm::is_contained(uniforms,
-                               operand.get().getDefiningOp<UniformOp>()))
-          operand.set(copy);
+    mlir::Region *region = nullptr;
+    mlir::Value copy;
+    for (mlir::OpOperand *operand : operands) {
+      mlir::Operation *reader = operand->getOwner();
+      if (std::exchange(region, reader->getParentRegion()) !=
+          reader->getParentRegion()) {
+        auto builder = mlir::OpBuilder::atBlockBegin(&region->front());
+        copy = Builder(builder, reader->getLoc()).uniform(number);
+      }
+      mlir::Operation *old = operand->get().getDefiningOp();
+      operand->set(copy);
+      if (word >= literalFlag && old->use_empty())
+        old->erase();
     }
   }
 }
@@ -122,41 +166,33 @@ mlir::LogicalResult Pairing::run(ShaderOp shader) {
   for (mlir::Region *region : shader.getEntryPoints())
     for (mlir::Operation &op : region->getOps())
       note(op);
-  std::array<std::optional<PushedRange>, maxPushedWords> sources;
-  for (const PushedRange &range : shader.getMutableInfo().pushed)
+  for (const PushedRange &range : info.pushed)
     for (uint32_t index = 0;
          index < range.count && range.word + index < maxPushedWords; ++index)
       sources[range.word + index] = {0, 1, range.buffer,
                                      range.offset + 4 * index};
-  for (unsigned word : order)
+  for (Word word : order)
     if (word >= maxPushedWords || !sources[word])
       return shader.emitError()
              << "uniform word " << word << " is read but not pushed";
 
-  numHomeless = order.size();
-  auto pairs = readersOf.takeVector();
-  llvm::sort(pairs, [](const auto &a, const auto &b) {
-    return std::pair(b.second.size(), a.first) <
-           std::pair(a.second.size(), b.first);
+  info.pushed.clear();
+  auto byFrequency = pairs.takeVector();
+  llvm::sort(byFrequency, [](const auto &a, const auto &b) {
+    return std::pair(b.second[0].size(), a.first) <
+           std::pair(a.second[0].size(), b.first);
   });
-  for (const auto &[words, readers] : pairs)
-    placePair(words, readers);
-  for (unsigned word : order)
-    if (!homes[word])
+  for (const auto &[words, uses] : byFrequency)
+    placePair({words.first, words.second}, uses);
+  for (Word word : order)
+    if (!homes.contains(word))
       place(word);
 
   for (UniformOp uniform : uniforms) {
     if (uniform->use_empty())
       uniform.erase();
     else
-      uniform.setWord(homes[uniform.getWord()].value_or(0));
-  }
-  std::vector<PushedRange> &pushed = shader.getMutableInfo().pushed;
-  pushed.clear();
-  for (auto [number, word] : llvm::enumerate(placed)) {
-    PushedRange range = sources[word].value_or(PushedRange());
-    range.word = number;
-    appendPushedWord(pushed, range);
+      uniform.setWord(homes[uniform.getWord()]);
   }
   return mlir::success();
 }
@@ -165,7 +201,7 @@ namespace {
 struct PairUniforms
     : ShaderPass<impl::PairUniformsPassBase<PairUniforms>, Phase::Selected> {
   mlir::LogicalResult runOnShader(ShaderOp shader, const Target &) override {
-    return Pairing().run(shader);
+    return Pairing(shader.getMutableInfo()).run(shader);
   }
 };
 } // namespace
