@@ -12,10 +12,15 @@ ir3_configure_target(PatternPlugin)
 target_precompile_headers(PatternPlugin REUSE_FROM IR3PchSelector)
 set_target_properties(PatternPlugin PROPERTIES PREFIX "" DEFINE_SYMBOL "")
 
+add_library(MaliPlugin MODULE Inputs/MaliPlugin.cpp)
+ir3_configure_target(MaliPlugin)
+target_precompile_headers(MaliPlugin REUSE_FROM IR3PchBifrostSelector)
+set_target_properties(MaliPlugin PROPERTIES PREFIX "" DEFINE_SYMBOL "")
+
 ir3_add_executable(two-compilers Inputs/TwoCompilers.cpp PCH LLVM LINK IR3PluginHost)
 set_target_properties(two-compilers PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_dependencies(TestPlugin PatternPlugin two-compilers)
+add_dependencies(TestPlugin MaliPlugin PatternPlugin two-compilers)
 
 add_custom_target(check-ir3
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_BINARY_DIR}

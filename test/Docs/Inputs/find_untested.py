@@ -14,6 +14,7 @@ from run_examples import read_passes
 NAMED_OTHERWISE = {
     "convert-nir-to-amdgpu": "amdgpu",
     "convert-nir-to-ir3": "alu",
+    "convert-nir-to-bifrost": "alu",
     "convert-nir-to-llvm": "arithmetic",
     "convert-spirv-to-nir": "convert",
     "nir-lower": "alu",
