@@ -55,6 +55,10 @@ struct ReferenceOptions {
   /// The vertex shader under test divides its position by w and stores its
   /// point size as a half. The position is compared with that division undone.
   bool storesWindowPosition = false;
+  /// The sampler takes a level with 8 bits of fraction, and a cube's
+  /// coordinates already projected on a face, so that is what it takes
+  /// differences of.
+  bool hasCoarseSampler = false;
 };
 
 class Reference {

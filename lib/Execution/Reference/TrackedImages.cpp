@@ -41,6 +41,19 @@ Interval TrackedWave::estimateLod(TexOp op, const ImageView &image,
   std::array<Step, 2> steps = {};
   Interval lod;
   bool hasSteps = op.getKind() == TexKind::SampleGrad;
+  bool isCube = op.getDim() == Dim::Cube;
+  bool isCoarse = tracking.options.hasCoarseSampler;
+  auto getCoord = [&](unsigned from, unsigned axis) {
+    Interval range = getRange(coord, from, axis, projector);
+    if (!isCube || !isCoarse || !op.takesDerivatives())
+      return range;
+    Interval major;
+    for (unsigned i = 0; i != count; ++i) {
+      Interval size = getRange(coord, from, i, projector).abs();
+      major = {std::max(major.lo, size.lo), std::max(major.hi, size.hi)};
+    }
+    return (range * Interval{1 / major.hi, 1 / major.lo}).widen(0x1p-20);
+  };
   if (hasSteps) {
     Cells ddx = at(op.getDdx()), ddy = at(op.getDdy());
     for (unsigned i = 0; i != std::min(count, ddx.numElements); ++i) {
@@ -54,9 +67,7 @@ Interval TrackedWave::estimateLod(TexOp op, const ImageView &image,
         return everything;
     hasSteps = true;
     for (unsigned i = 0; i != count; ++i) {
-      auto of = [&](unsigned place) {
-        return getRange(coord, corner + place, i, projector);
-      };
+      auto of = [&](unsigned place) { return getCoord(corner + place, i); };
       steps[0][i] = of(1) - of(0);
       steps[1][i] = of(2) - of(0);
       if (isOtherDevice) {
@@ -72,9 +83,8 @@ Interval TrackedWave::estimateLod(TexOp op, const ImageView &image,
     Vec3 position = {};
     double error = 0, major = 0, slip = 0;
     std::array<uint32_t, 3> size = image.getSize();
-    bool isCube = op.getDim() == Dim::Cube;
     for (unsigned i = 0; i != count; ++i) {
-      Interval range = getRange(coord, lane, i, projector);
+      Interval range = getCoord(lane, i);
       position[i] = (range.lo + range.hi) / 2;
       major = std::max(major, range.abs().lo);
       slip += range.getWidth();
@@ -101,8 +111,9 @@ Interval TrackedWave::estimateLod(TexOp op, const ImageView &image,
     lod = {std::max(lod.lo, floor.lo), std::max(lod.hi, floor.hi)};
   }
   // Vulkan asks for four bits of a level's fraction.
-  if (isOtherDevice && !(lod.isPoint() && lod.lo == std::floor(lod.lo)))
-    lod = lod.widen(0x1p-4);
+  if ((isOtherDevice || isCoarse) &&
+      !(lod.isPoint() && lod.lo == std::floor(lod.lo)))
+    lod = lod.widen(isOtherDevice ? 0x1p-4 : 0x1p-7);
   return lod.lo <= lod.hi ? lod : everything;
 }
 

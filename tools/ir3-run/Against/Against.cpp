@@ -204,14 +204,15 @@ Outcome Comparison::run(CompilerInstance &importer) {
     return giveUp(executor.takeError(),
                   isDriver ? Outcome::NotCompared : Outcome::Refused);
 
+  bool isMali = bifrost::findGPU(job.compiler.target.gpu);
   InputSearch search(
       scene, modules,
       {.interpreter = {.subgroupSize = subgroupSize,
                        .stepLimit = job.simulator.stepLimit},
        .stage = scene.getReflection().info.stage,
        .isOtherDevice = isDriver,
-       .storesWindowPosition =
-           bifrost::findGPU(job.compiler.target.gpu) != nullptr},
+       .storesWindowPosition = isMali,
+       .hasCoarseSampler = isMali},
       {request.seed, request.tries,
        !request.given.pushConstants.empty() || !request.given.buffers.empty()});
   while (std::unique_ptr<exec::Reference> reference = search.next()) {

@@ -58,8 +58,10 @@ inline Run readComponents(Warp &warp, const Step &step, unsigned count,
                                                : part;
       }
     }
-    forEachLane(lanesOf(value.undefined),
-                [&](unsigned lane) { value[lane] = undefinedBits; });
+    // A comparison may know bounds on it, which its bits are within.
+    if (!warp.isCompared())
+      forEachLane(lanesOf(value.undefined),
+                  [&](unsigned lane) { value[lane] = undefinedBits; });
   }
   return components;
 }

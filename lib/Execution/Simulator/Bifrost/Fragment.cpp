@@ -79,8 +79,7 @@ static void executeDepthStencil(Warp &warp, const Step &step) {
     return warp.fail("the record says otherwise of depth or stencil");
   Value depth = warp.read(step, 0), stencil = warp.read(step, 1);
   forEachLane(warp.getStoringLanes(), [&](unsigned lane) {
-    warp.fragment[lane].depth =
-        asFloat(bitsOf(depth.undefined, lane) ? undefinedBits : depth[lane]);
+    warp.fragment[lane].depth = asFloat(depth[lane]);
     warp.fragment[lane].stencilReference = stencil[lane];
   });
   warp.writeStaging(step, applyCoverage(warp, step, 2));

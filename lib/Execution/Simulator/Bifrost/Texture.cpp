@@ -85,7 +85,7 @@ static float getImplicitLevel(const Request &request, const ImageView &image,
     ddx[axis] -= corner[axis];
     ddy[axis] -= corner[axis];
   }
-  return computeLod(image, sampler, corner, ddx, ddy);
+  return computeLod(image, sampler, getCoords(request, lane), ddx, ddy);
 }
 
 static float fromFixed(uint32_t bits) { return int16_t(bits) / 256.0f; }
