@@ -137,7 +137,7 @@ TEST_F(BifrostGraphics, HelperLanes) {
 
 TEST_F(BifrostGraphics, PositionsAreStoredInTheWindow) {
   std::string divide = attribute + "+FRCP.f32 r3:t1, r3 /", viewport;
-  for (auto [reg, scale, offset] :
+  for (const auto &[reg, scale, offset] :
        {std::array<std::string, 3>{"r0", "u0.w0", "u1.w1"},
         {"r1", "u0.w1", "u2.w0"},
         {"r2", "u1.w0", "u2.w1"}}) {
