@@ -6,12 +6,21 @@ using namespace mlir;
 
 namespace ir3::bifrost {
 
-Value Builder::imm(uint32_t bits) {
-  return ImmOp::create(builder, loc, type(), bits);
+/// Takes a third of the time of `Op::create`, which has an OperationState.
+template <typename Op>
+static Value createFree(Builder &b, typename Op::Properties properties) {
+  auto name = *RegisteredOperationName::lookup(TypeID::get<Op>(),
+                                               b.builder.getContext());
+  return b.builder
+      .insert(Operation::create(b.loc, name, b.type(), {}, NamedAttrList(),
+                                &properties, {}, 0))
+      ->getResult(0);
 }
 
+Value Builder::imm(uint32_t bits) { return createFree<ImmOp>(*this, {bits}); }
+
 Value Builder::uniform(unsigned word) {
-  return UniformOp::create(builder, loc, type(), word);
+  return createFree<UniformOp>(*this, {word});
 }
 
 Value Builder::special(Special which, bool high) {

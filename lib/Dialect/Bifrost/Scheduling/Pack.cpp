@@ -22,17 +22,14 @@ namespace ir3::bifrost {
 #define GEN_PASS_DEF_PACKPASS
 #include "Dialect/Bifrost/Scheduling/Passes.h.inc"
 
-static int tune(const char *name, int initial) {
-  const char *text = getenv(name);
-  return text ? atoi(text) : initial;
-}
-
 namespace {
 /// Adds the markers and the passthroughs, as the ops come into their order.
 class ClauseWriter {
 public:
   ClauseWriter(const Problem &problem, Block &block)
-      : problem(problem), builder(&block.back()) {}
+      : problem(problem), builder(&block.back()),
+        tupleName(*RegisteredOperationName::lookup(TypeID::get<TupleOp>(),
+                                                   builder.getContext())) {}
 
   void startTuple(const Step &step);
   void add(Operation *op, Unit unit);
@@ -42,6 +39,7 @@ private:
 
   const Problem &problem;
   OpBuilder builder;
+  OperationName tupleName;
   ClauseOp clause;
   /// The results of each unit, in this tuple and in the one before.
   std::array<Value, 2> current, previous;
@@ -61,7 +59,8 @@ void ClauseWriter::startTuple(const Step &step) {
   for (uint32_t own : step.ranks)
     if (own != none && problem.items[own].flush)
       clause.header().flush = *problem.items[own].flush;
-  TupleOp::create(builder, loc);
+  builder.insert(Operation::create(loc, tupleName, {}, {}, NamedAttrList(),
+                                   nullptr, {}, 0));
   if (step.relayed != none)
     relay(cast<InstOp>(problem.items[rank].op));
 }
@@ -131,10 +130,13 @@ static LogicalResult pack(Region &entryPoint, const Target &target) {
   FlatRegion region(entryPoint, BifrostMachine(entryPoint.getContext()));
   std::vector<DependenceGraph> graphs =
       buildDependenceGraphs(region, /*countsPressure=*/false);
-  static const unsigned width = tune("K_WIDTH", 2),
-                        window = tune("K_WINDOW", 16),
-                        candidates = tune("K_CAND", 4);
-  Effort effort{width, window, candidates};
+  // By the level of optimization.
+  static constexpr Effort efforts[] = {
+      {.width = 1, .window = 4, .candidates = 2},
+      {.width = 1, .window = 16, .candidates = 4},
+      {.width = 2, .window = 16, .candidates = 4},
+      {.width = 12, .window = 32, .candidates = 8}};
+  const Effort &effort = efforts[target.options.optLevel];
   Problem problem(region, target.gpu);
   for (auto [block, graph] : llvm::zip(region.blocks, graphs)) {
     if (failed(problem.load(block, graph, getPresentOrder(graph))))

@@ -100,6 +100,21 @@ static void fillTerminator(Item &item, ArrayRef<Input> inputs, const GPU &gpu) {
   }
 }
 
+static Work getWork(const Item &item) {
+  if (!item.isArithmetic())
+    return {};
+  if (item.isPair)
+    return item.isMessage ? Work{2, 0, 1, 0} : Work{2, 2, 2, 0};
+  Work work{2 * !item.on(Unit::ADD).exists, 2 * !item.on(Unit::FMA).exists, 1,
+            2};
+  for (const Item::Form &form : item.forms)
+    if (form.exists)
+      work.fau = std::min(work.fau, form.fau.pair.kind != Source::Ignored
+                                        ? 2
+                                        : int(form.fau.numLiterals));
+  return work;
+}
+
 Readers &Problem::touch(uint32_t value) {
   Readers &readers = values[value];
   if (readers.block != block)
@@ -117,6 +132,7 @@ void Problem::describeResults(Item &item, const FlatRegion::Op &op) {
   item.flush = getFlush(inst.getOpcode(), inst.modifiers());
   item.wish = inst.desc().unit;
   item.numResults = op.results.size();
+  item.clobbers = llvm::popcount(getClobbers(inst));
   for (uint32_t value : op.results) {
     touch(value).producer = items.size() - 1;
     item.registers |= getRegisterOf(value);
@@ -170,6 +186,8 @@ LogicalResult Problem::describe(Item &item, const FlatRegion::Op &op) {
     fillTerminator(item, inputs, gpu);
   }
   item.forms[unsigned(Unit::ADD)].noStage |= item.noPrevious;
+  item.work = getWork(item);
+  work = work + item.work;
   if (!item.on(Unit::FMA).exists && !item.on(Unit::ADD).exists)
     return op.op->emitOpError("has sources that fit no tuple; "
                               "bifrost-materialize moves them to registers");
@@ -181,7 +199,7 @@ void Problem::findReaders(ArrayRef<const FlatRegion::Op *> ops, int32_t live) {
   peak = live;
   for (uint32_t rank = items.size(); rank--;) {
     Item &item = items[rank];
-    item.pressure = live;
+    item.pressure = live + item.clobbers;
     for (uint32_t value : ops[rank]->results) {
       Readers &readers = values[value];
       if (readers.mask || readers.isLiveOut)
@@ -235,6 +253,7 @@ LogicalResult Problem::load(const FlatRegion::Block &source,
   block = &source;
   items.clear();
   staged.clear();
+  work = {};
   items.reserve(base.nodes.size());
   ranks.resize(base.nodes.size());
   const FlatRegion::Op &terminator = region.ops[source.ops.last - 1];

@@ -17,6 +17,26 @@ namespace ir3::bifrost {
 
 inline constexpr uint32_t none = codegen::FlatRegion::none;
 
+/// What instructions take, in halves of a tuple: of each unit, if they have no
+/// choice; of the two together; and of the FAU, which one in two literals can
+/// share.
+struct Work {
+  int32_t fma = 0, add = 0, either = 0, fau = 0;
+
+  Work operator+(const Work &other) const {
+    return {fma + other.fma, add + other.add, either + other.either,
+            fau + other.fau};
+  }
+  Work operator-(const Work &other) const {
+    return {fma - other.fma, add - other.add, either - other.either,
+            fau - other.fau};
+  }
+  /// No schedule is shorter.
+  int32_t getBound() const { return std::max({fma, add, either}); }
+  /// Instructions that read one uniform can share it, so this is only a guess.
+  int32_t getEstimate() const { return std::max(getBound(), fau); }
+};
+
 /// An instruction, a pair, a fence, or a terminator that needs an instruction.
 struct Item {
   /// How it runs in one unit. A pair has only the ADD unit's.
@@ -50,6 +70,8 @@ struct Item {
   /// The registers in use just after it, in the base order.
   int32_t pressure = 0;
   uint8_t numReads = 0, numResults = 0;
+  /// How many registers it destroys besides.
+  uint8_t clobbers = 0;
   /// A bit for each of `reads` that cannot be `t0` or `t1`.
   uint8_t noPrevious = 0;
   bool isFence = false, isPair = false;
@@ -63,6 +85,7 @@ struct Item {
   std::optional<Flush> flush;
   /// The unit that an earlier schedule chose.
   std::optional<Unit> wish;
+  Work work;
   std::array<Form, 2> forms;
 
   /// Whether its tuple counts as arithmetic.
@@ -112,6 +135,7 @@ public:
   /// By the numbers of the region.
   std::vector<Readers> values;
   int32_t peak = 0;
+  Work work;
 
 private:
   Readers &touch(uint32_t value);

@@ -1,7 +1,7 @@
 //===- Schedule.cpp - Choose orders and units before allocation -----------===//
 //
-// Each block starts from a base order: its own, or one that needs fewer
-// registers if its own needs too many. The widest point of those orders decides
+// Each block starts from a base order: the one of three that needs the fewest
+// registers. The widest point of those orders decides
 // whether the shader can have the 32 registers that give it twice the threads.
 // The search for tuples then spends what is left of that budget.
 //
@@ -22,41 +22,34 @@ namespace ir3::bifrost {
 #define GEN_PASS_DEF_SCHEDULEPASS
 #include "Dialect/Bifrost/Scheduling/Passes.h.inc"
 
-static int tune(const char *name, int initial) {
-  const char *text = getenv(name);
-  return text ? atoi(text) : initial;
-}
-
 static constexpr unsigned halfRegisters = llvm::popcount(halfRegisterFile);
 /// Staging runs need consecutive registers, and the allocator must copy values
 /// to find them in a file that is nearly full.
-static const unsigned spareRegisters = tune("S_SPARE", 2);
+static constexpr unsigned spareRegisters = 2;
 
 static Order chooseBase(const FlatRegion &region,
                         const FlatRegion::Block &block,
                         const DependenceGraph &graph) {
-  static const int always = tune("S_ALWAYS", 0);
   Order best = getPresentOrder(graph);
   best.peak = region.peakPressure(block, 0);
-  if (always)
-    if (Order order = orderForPressure(graph, always - 1);
-        order.peak <= best.peak)
-      best = std::move(order);
-  for (bool depthFirst : {false, true})
-    if (best.peak + spareRegisters > halfRegisters)
-      if (Order order = orderForPressure(graph, depthFirst);
-          order.peak < best.peak)
-        best = std::move(order);
+  // It also puts results next to their users, in reach of the passthroughs.
+  if (Order sunk = orderForPressure(graph, /*depthFirst=*/false);
+      sunk.peak <= best.peak)
+    best = std::move(sunk);
+  if (best.peak + spareRegisters > halfRegisters)
+    if (Order deep = orderForPressure(graph, /*depthFirst=*/true);
+        deep.peak < best.peak)
+      best = std::move(deep);
   return best;
 }
 
 static Effort getEffort(const Target &target, unsigned peak) {
+  Effort effort = target.options.optLevel < 3
+                      ? Effort{.width = 1, .window = 48, .candidates = 6}
+                      : Effort{.width = 12, .window = 48, .candidates = 10};
   bool fitsHalf = target.gpu.hasHalfRegisterFile && peak <= halfRegisters;
-  static const unsigned width = tune("S_WIDTH", 3),
-                        window = tune("S_WINDOW", 48),
-                        candidates = tune("S_CAND", 6);
-  return {width, window, candidates,
-          (fitsHalf ? halfRegisters : numRegisters) - spareRegisters};
+  effort.budget = (fitsHalf ? halfRegisters : numRegisters) - spareRegisters;
+  return effort;
 }
 
 static LogicalResult schedule(Region &entryPoint, const Target &target) {

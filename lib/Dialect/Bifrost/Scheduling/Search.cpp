@@ -23,34 +23,35 @@ using namespace mlir;
 
 namespace ir3::bifrost {
 
-static int tune(const char *name, int initial) {
-  const char *text = getenv(name);
-  return text ? atoi(text) : initial;
-}
-
 /// What is minimized.
 namespace price {
 /// A tuple that holds more than a message.
-static const int arithmetic = 64;
-static const int quadword = tune("P_QW", 32);
-static const int clause = tune("P_CLAUSE", 8);
+constexpr int arithmetic = 64;
+constexpr int quadword = 32;
+constexpr int clause = 8;
 /// Their average part of a quadword, until the clause's size is known.
-static const int tuple = quadword * 3 / 4, literal = quadword / 4;
+constexpr int tuple = quadword * 3 / 4, literal = quadword / 4;
 } // namespace price
 
-/// What steers the search, in the same units.
+/// What steers the search, in the same units. The numbers are those that gave
+/// the fewest tuples and quadwords on the corpora.
 namespace guess {
-/// For each tuple that the rest needs at least.
-static const int bound = tune("G_BOUND", 56);
+/// For each half tuple that the rest needs at least.
+constexpr int bound = 30;
 /// For each item that is left.
-static const int instruction = tune("G_INST", 20), message = tune("G_MSG", 48);
-/// For each rank by which an item goes out of turn.
-static const int outOfTurn = tune("G_TURN", 1), outOfPlan = tune("G_PLAN", 8);
+constexpr int instruction = 32, message = 32;
+/// For each two ranks by which an item goes out of turn.
+constexpr int outOfTurn = 1, outOfPlan = 2;
 /// For each source that needs no port, and for a unit that was wished.
-static const int passthrough = tune("G_PASS", 3), wish = tune("G_WISH", 4);
+constexpr int passthrough = 1, wish = 4;
 /// For an instruction that has one unit to choose from.
-static const int rigid = tune("G_RIGID", 2);
-static const int height = tune("G_HEIGHT", 1);
+constexpr int rigid = 8;
+/// For each of the first tuples by which an item's chain is not the longest.
+constexpr int slack = 2, maxSlack = 16;
+/// For two results that need registers, which leave the next tuple two ports.
+constexpr int twoWrites = 4;
+/// For each half of the FAU value that an instruction takes.
+constexpr int fau = 5;
 } // namespace guess
 
 static constexpr unsigned fma = unsigned(Unit::FMA), add = unsigned(Unit::ADD);
@@ -71,26 +72,6 @@ struct OpenClause {
   std::optional<Flush> flush;
   /// It has an instruction that must be last.
   bool isOver = false;
-};
-
-/// How many instructions are left: by the unit that they need, and in all.
-struct Work {
-  std::array<int32_t, 2> rigid = {};
-  int32_t total = 0;
-
-  void add(const Item &item, int count) {
-    for (unsigned unit : {0, 1}) {
-      bool takes = item.isPair
-                       ? unit == fma || !item.isMessage
-                       : item.isArithmetic() && !item.forms[1 - unit].exists;
-      rigid[unit] += takes * count;
-    }
-    total += (item.isPair && !item.isMessage ? 2 : item.isArithmetic()) * count;
-  }
-  /// In half tuples.
-  int32_t getBound() const {
-    return std::max({2 * rigid[0], 2 * rigid[1], total});
-  }
 };
 
 /// A partial schedule. Bit i of a set is the item of rank `front + i`.
@@ -132,7 +113,6 @@ struct Move {
   Step step;
   FAUUse fau;
   int32_t bias;
-  std::array<int8_t, 2> growth;
 };
 
 /// An item that may be in the next tuple.
@@ -142,11 +122,11 @@ struct Candidate {
   /// The values that it reads by ports.
   uint8_t numPorts = 0;
   std::array<uint32_t, maxSources> ports;
-  /// The registers that it takes, less those that it frees.
+  /// As from getGrowth, unless there is ample room.
   int8_t growth = 0;
-  /// There are no registers for it to go out of turn.
-  bool isTight = false;
-  int32_t bias = 0;
+  /// In each unit, or `absent`.
+  std::array<int32_t, 2> bias;
+  static constexpr int32_t absent = 1 << 28;
 };
 
 class Search {
@@ -172,8 +152,10 @@ private:
 
   // One round.
   void expand(const State &state);
+  int getGrowth(uint32_t front, uint64_t done, unsigned offset) const;
   void measureRoom();
-  bool addMoves(bool closes);
+  void begin(bool closes);
+  uint64_t addMoves(uint64_t wanted);
   bool isBlocked(const Item &item) const;
   bool examine(unsigned offset, uint64_t done, uint32_t stage,
                Candidate &candidate) const;
@@ -181,6 +163,7 @@ private:
   void consider(const Candidate *first, const Candidate *second);
   void addFiller();
   void offer(const Move &move);
+  void updateLimit();
   State apply(const Move &move);
 
   const Problem &problem;
@@ -198,6 +181,8 @@ private:
   /// The readers that must all be in this tuple to spare a write of `previous`.
   std::array<uint64_t, 2> writeCauses;
   int64_t baseScore = 0;
+  /// A tuple of arithmetic with this bias, or more, cannot be among the best.
+  int64_t biasLimit = 0;
   /// The longest chain that is left, and the ready items that start one.
   uint32_t height = 0;
   uint64_t critical = 0;
@@ -358,50 +343,64 @@ bool Search::examine(unsigned offset, uint64_t done, uint32_t stage,
   if (candidate.numPorts > readPorts)
     return false;
 
-  unsigned skipped = offset - llvm::popcount(done & (bit(offset) - 1));
-  candidate.bias =
+  // All that BLEND passes would have to outlive the registers that it destroys.
+  int skipped = llvm::popcount(~done & (bit(offset) - 1));
+  if (item.clobbers && skipped > 1 && effort.budget)
+    return false;
+  int bias =
       skipped * (effort.budget ? guess::outOfTurn : guess::outOfPlan) / 2 -
       (item.isMessage ? guess::message : guess::instruction) -
       (item.numReads - candidate.numPorts) * guess::passthrough -
-      (item.forms[fma].exists != item.forms[add].exists) * guess::rigid +
-      std::min<int>(height - item.getHeight(), 8) * guess::height -
+      (item.work.fma != item.work.add) * guess::rigid -
+      item.work.fau * guess::fau +
+      std::min<int>(height - item.getHeight(), guess::maxSlack) * guess::slack /
+          2 -
       (item.numReads > readPorts) * price::arithmetic / 2;
-  if (!effort.budget)
-    return true;
+  for (unsigned unit : {fma, add})
+    candidate.bias[unit] = item.forms[unit].exists
+                               ? bias - (item.wish == Unit(unit)) * guess::wish
+                               : Candidate::absent;
+  if (!hasAmpleRoom)
+    candidate.growth = getGrowth(from->front, done, offset);
+  return true;
+}
 
-  candidate.growth = item.numResults;
+/// The registers that an item takes after `done`, less those that it frees.
+int Search::getGrowth(uint32_t front, uint64_t done, unsigned offset) const {
+  const Item &item = items[front + offset];
+  int growth = item.numResults;
   done |= bit(offset);
   for (uint32_t value : item.getReads())
-    candidate.growth -= !(getReaders(value, from->front) & ~done);
+    growth -= !(getReaders(value, front) & ~done);
   for (uint32_t value : problem.getStaged(item))
-    candidate.growth -= !llvm::is_contained(item.getReads(), value) &&
-                        !(getReaders(value, from->front) & ~done);
-  candidate.isTight = !hasAmpleRoom && candidate.growth > room[offset];
-  return true;
+    growth -= !llvm::is_contained(item.getReads(), value) &&
+              !(getReaders(value, front) & ~done);
+  return growth;
 }
 
 /// An item that goes out of turn holds its results for longer. It may if all
 /// that it passes in the base order still keeps to the budget.
 void Search::measureRoom() {
-  auto getGrowth = [&](unsigned offset) {
+  auto getHeld = [&](unsigned offset) {
     return from->grown & bit(offset) ? items[from->front + offset].numResults
                                      : -int(from->shrunk >> offset & 1);
   };
-  constexpr int maxGrowth = 2 * 8;
+  // That of any tuple, and of any but the rare one with a dual sample.
+  constexpr int maxGrowth = 16, usualGrowth = 5;
   int ahead = 0, most = 0;
   for (uint64_t rest = from->grown | from->shrunk; rest; rest &= rest - 1) {
-    int growth = getGrowth(llvm::countr_zero(rest));
+    int growth = getHeld(llvm::countr_zero(rest));
     ahead += growth;
     most += std::max(growth, 0);
   }
   int budget = *effort.budget, least = maxGrowth;
-  hasAmpleRoom = problem.peak + most + maxGrowth / 2 <= budget;
+  hasAmpleRoom = problem.peak + most + usualGrowth <= budget;
   if (hasAmpleRoom)
     return;
   unsigned end = std::min<size_t>(effort.window, items.size() - from->front);
   for (unsigned offset = 0; offset < end; ++offset) {
     room[offset] = least;
-    ahead -= getGrowth(offset);
+    ahead -= getHeld(offset);
     if (!(from->done & bit(offset)))
       least = std::clamp(budget - items[from->front + offset].pressure - ahead,
                          0, least);
@@ -412,14 +411,17 @@ bool Search::fitsRegisters(const Candidate *first,
                            const Candidate *second) const {
   if (hasAmpleRoom)
     return true;
+  auto fits = [&](const Candidate *alone) {
+    return !alone || alone->growth <= room[alone->offset];
+  };
   if (!first || !second)
-    return !(first ? first : second)->isTight;
+    return fits(first) && fits(second);
   // The next two of the base order may always go together.
   unsigned next = llvm::countr_one(from->done | 1);
   if ((first->offset == 0 && second->offset == next) ||
       (second->offset == 0 && first->offset == next && second->growth >= 0))
     return true;
-  return !first->isTight && !second->isTight &&
+  return fits(first) && fits(second) &&
          first->growth + second->growth <=
              room[std::min(first->offset, second->offset)];
 }
@@ -440,6 +442,15 @@ void Search::offer(const Move &move) {
                move);
   if (moves.size() > effort.width)
     moves.pop_back();
+  updateLimit();
+}
+
+void Search::updateLimit() {
+  int least = std::max<int>(from->work.getEstimate(), 2 * height) - 2;
+  biasLimit = hasMove && moves.size() == effort.width
+                  ? moves.back().score - baseScore - price::arithmetic -
+                        least * guess::bound
+                  : Candidate::absent / 2;
 }
 
 static uint64_t scatter(uint64_t number) {
@@ -457,14 +468,13 @@ void Search::consider(const Candidate *first, const Candidate *second) {
   for (unsigned unit : {fma, add})
     if (const Candidate *candidate = both[unit]) {
       taken |= bit(candidate->offset);
-      work.add(*candidate->item, -1);
+      work = work - candidate->item->work;
       isArithmetic |= candidate->item->isArithmetic();
-      bias +=
-          candidate->bias - (candidate->item->wish == Unit(unit)) * guess::wish;
+      bias += candidate->bias[unit];
     }
   int chain = height - (isArithmetic && !(critical & ~taken));
   int64_t score = baseScore + bias + isArithmetic * price::arithmetic +
-                  std::max(work.getBound(), 2 * chain) * guess::bound / 2;
+                  std::max(work.getEstimate(), 2 * chain) * guess::bound;
   if (hasMove && moves.size() == effort.width && score >= moves.back().score)
     return;
   if (from->isRelaying && taken != 1)
@@ -517,6 +527,11 @@ void Search::consider(const Candidate *first, const Candidate *second) {
       return;
   }
 
+  // At the end of the block, nothing else can fill the tuple after them.
+  if (writesTwo)
+    score += from->front + llvm::popcount(from->done | taken) == items.size()
+                 ? price::arithmetic + price::tuple
+                 : guess::twoWrites;
   Move move{
       score + countLiterals(fau) * price::literal, 0, from, {}, fau, bias};
   move.step.startsClause = startsClause;
@@ -524,7 +539,6 @@ void Search::consider(const Candidate *first, const Candidate *second) {
   for (unsigned unit : {fma, add})
     if (const Candidate *candidate = both[unit]) {
       move.step.ranks[unit] = from->front + candidate->offset;
-      move.growth[unit] = candidate->growth;
       move.key += 3 * scatter(move.step.ranks[unit]);
     }
   offer(move);
@@ -534,8 +548,8 @@ void Search::consider(const Candidate *first, const Candidate *second) {
 /// before write two registers, or relays a fourth source to the next.
 void Search::addFiller() {
   Move move{baseScore + price::arithmetic +
-                std::max<int>(from->work.getBound(), 2 * height) *
-                    guess::bound / 2,
+                std::max<int>(from->work.getEstimate(), 2 * height) *
+                    guess::bound,
             from->hash + clause.numTuples, from};
   move.step.startsClause = startsClause;
   if (startsClause) {
@@ -545,9 +559,8 @@ void Search::addFiller() {
   offer(move);
 }
 
-/// Offers the tuples that continue the clause, or that start the next. Returns
-/// whether an item was ready but needs a new clause.
-bool Search::addMoves(bool closes) {
+/// Prepares for tuples that continue the clause, or that start the next.
+void Search::begin(bool closes) {
   startsClause = closes || !from->clause.numTuples;
   clause = closes ? OpenClause() : from->clause;
   previous = closes ? State().previous : from->previous;
@@ -559,51 +572,62 @@ bool Search::addMoves(bool closes) {
   baseScore = from->cost + from->bias + price::tuple +
               (closes ? getClosingCost(*from) : 0) +
               startsClause * price::clause;
+  updateLimit();
+}
 
+/// Offers the tuples whose first ready item is among `wanted`, or whose second
+/// is. Returns the ready items that need a new clause.
+uint64_t Search::addMoves(uint64_t wanted) {
   // The first that are ready, and those that could use a passthrough.
-  uint64_t inWindow = bit(effort.window) - 1, favoured = 0;
+  uint64_t inWindow = bit(effort.window) - 1, favoured = 0, blocked = 0;
   for (uint64_t cause : writeCauses)
     favoured |= cause == (beyond & ~from->done) ? 0 : cause;
   SmallVector<Candidate, 16> candidates;
-  bool hasBlocked = false;
   for (uint64_t rest = from->ready & inWindow; rest; rest &= rest - 1) {
     if (candidates.size() >= effort.candidates && !(rest &= favoured))
       break;
-    unsigned offset = llvm::countr_zero(rest);
-    if (!examine(offset, from->done, none, candidates.emplace_back())) {
-      candidates.pop_back();
-      hasBlocked = true;
-    } else if (candidates.back().isTight &&
-               int(offset) != llvm::countr_one(from->done | 1)) {
-      candidates.pop_back();
-    }
+    int offset = llvm::countr_zero(rest);
+    Candidate candidate;
+    if (!examine(offset, from->done, none, candidate))
+      blocked |= bit(offset);
+    else if (hasAmpleRoom || candidate.growth <= room[offset] ||
+             offset == llvm::countr_one(from->done | 1))
+      candidates.push_back(candidate);
   }
 
-  auto canJoin = [](const Candidate &second) {
-    return second.item->forms[add].exists && !second.item->isPair;
+  auto isWanted = [&](const Candidate &candidate) {
+    return wanted & bit(candidate.offset);
+  };
+  auto tryPair = [&](const Candidate &first, const Candidate &second) {
+    if (first.bias[fma] + second.bias[add] < biasLimit && &first != &second &&
+        !second.item->isPair && (isWanted(first) || isWanted(second)))
+      consider(&first, &second);
   };
   for (const Candidate &first : candidates) {
-    if (!first.item->forms[fma].exists)
+    if (first.bias[fma] == Candidate::absent)
       continue;
     uint64_t done = from->done | bit(first.offset);
-    for (uint64_t rest =
-             findReleased(from->front, done, first.offset) & inWindow;
-         rest; rest &= rest - 1)
-      if (Candidate second; examine(llvm::countr_zero(rest), done,
-                                    first.item->results[fma], second) &&
-                            canJoin(second))
-        consider(&first, &second);
+    for (uint64_t rest = first.item->successors << first.offset & inWindow;
+         rest && isWanted(first); rest &= rest - 1) {
+      unsigned offset = llvm::countr_zero(rest);
+      if (Candidate second;
+          items[from->front + offset].forms[add].exists &&
+          isReady(from->front, done, offset) &&
+          examine(offset, done, first.item->results[fma], second))
+        tryPair(first, second);
+    }
     for (const Candidate &second : candidates)
-      if (&second != &first && canJoin(second))
-        consider(&first, &second);
+      tryPair(first, second);
   }
   for (const Candidate &alone : candidates) {
-    if (alone.item->forms[fma].exists)
+    if (!isWanted(alone))
+      continue;
+    if (alone.bias[fma] < biasLimit)
       consider(&alone, nullptr);
-    if (alone.item->forms[add].exists)
+    if (alone.bias[add] < biasLimit || !alone.item->isArithmetic())
       consider(nullptr, &alone);
   }
-  return hasBlocked;
+  return blocked;
 }
 
 void Search::expand(const State &state) {
@@ -622,11 +646,19 @@ void Search::expand(const State &state) {
 
   bool canClose =
       state.clause.numTuples && !state.isRelaying && countWrites(state) <= 1;
-  bool isOver = state.clause.isOver || state.clause.numTuples == maxTuples;
-  bool wantsClause = isOver || addMoves(/*closes=*/false) || !hasMove ||
-                     state.clause.numTuples == maxTuples - 1;
-  if (canClose && wantsClause)
-    addMoves(/*closes=*/true);
+  // A clause ends for an item that needs the next, or when it is full. Seven
+  // tuples are as good as full, since they pack better than eight.
+  uint64_t wanted = beyond;
+  if (!state.clause.isOver && state.clause.numTuples < maxTuples) {
+    begin(/*closes=*/false);
+    uint64_t blocked = addMoves(beyond);
+    if (hasMove && state.clause.numTuples < maxTuples - 1)
+      wanted = blocked;
+  }
+  if (canClose && wanted) {
+    begin(/*closes=*/true);
+    addMoves(wanted);
+  }
   if (!hasMove)
     addFiller();
 }
@@ -650,15 +682,18 @@ State Search::apply(const Move &move) {
       continue;
     const Item &item = items[rank];
     unsigned offset = rank - state.front;
+    if (effort.budget && offset) {
+      int growth = getGrowth(state.front, state.done, offset);
+      state.grown |= growth > 0 ? bit(offset) : 0;
+      state.shrunk |= growth < 0 ? bit(offset) : 0;
+    }
     state.done |= bit(offset);
     state.ready |= findReleased(state.front, state.done, offset);
-    state.grown |= move.growth[unit] > 0 ? bit(offset) : 0;
-    state.shrunk |= move.growth[unit] < 0 ? bit(offset) : 0;
     state.previous[unit] = item.results[unit];
     if (item.isPair)
       state.previous = item.results;
     state.fixedWrites += item.alwaysWrites;
-    state.work.add(item, -1);
+    state.work = state.work - item.work;
     state.hash += scatter(rank);
     if (item.flush)
       state.clause.flush = item.flush;
@@ -681,17 +716,17 @@ State Search::apply(const Move &move) {
 
 std::vector<Step> Search::run() {
   State start;
-  for (const Item &item : items)
-    start.work.add(item, 1);
+  start.work = problem.work;
   for (unsigned offset = 0; offset < std::min<size_t>(items.size(), 64);
        ++offset)
     start.ready |= isReady(0, 0, offset) ? bit(offset) : 0;
   advance(start);
   records.reserve(items.size() * effort.width);
 
-  SmallVector<State, 8> beam = {start}, next;
+  SmallVector<State, 8> states[2] = {{start}};
   std::optional<State> best;
-  while (!beam.empty()) {
+  for (unsigned turn = 0; !states[turn].empty(); turn ^= 1) {
+    SmallVectorImpl<State> &beam = states[turn], &next = states[turn ^ 1];
     moves.clear();
     for (State &state : beam) {
       int64_t least = state.cost + (state.work.getBound() + 1) / 2 *
@@ -707,7 +742,6 @@ std::vector<Step> Search::run() {
     next.clear();
     for (const Move &move : moves)
       next.push_back(apply(move));
-    std::swap(beam, next);
   }
 
   std::vector<Step> steps;
@@ -718,6 +752,8 @@ std::vector<Step> Search::run() {
 }
 
 std::vector<Step> findTuples(const Problem &problem, const Effort &effort) {
+  if (problem.items.empty())
+    return {};
   return Search(problem, effort).run();
 }
 
