@@ -156,6 +156,9 @@ static LogicalResult selectComparison(Operation *op, Selector &s) {
 }
 
 static bool isNumber(Value value, double number) {
+  if (auto vector = value.getDefiningOp<nir::VecOp>())
+    return llvm::all_of(vector.getElements(),
+                        [&](Value lane) { return isNumber(lane, number); });
   return nir::getConstantBits(value) ==
          nir::encodeFloat(number, nir::getScalarType(value.getType()));
 }

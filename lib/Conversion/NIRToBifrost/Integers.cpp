@@ -232,10 +232,11 @@ static LogicalResult selectComparison(Operation *op, Selector &s) {
 }
 
 static LogicalResult selectSelect(nir::SelectOp op, Selector &s) {
-  if (!nir::isScalar(op.getType()) || getWidth(op) == 64)
-    return s.refuse("it is no scalar of up to 32 bits");
+  ArrayRef<Value> conditions = s.getAll(op.getCondition());
+  if (!fitsInRegister(op.getType()) || !llvm::all_equal(conditions))
+    return s.refuse("it is not one register with one condition");
   return s.define(op,
-                  s.select(s.get(op.getCondition()), s.get(op.getTrueValue()),
+                  s.select(conditions[0], s.get(op.getTrueValue()),
                            s.get(op.getFalseValue())));
 }
 

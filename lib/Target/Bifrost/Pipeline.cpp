@@ -79,6 +79,7 @@ void MaliBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("nir-optimize{late}").again(3, "late");
   steps.optimize("nir-fuse-floats").withCosts();
   steps.optimize("nir-sink", 2).withCosts();
+  steps.optimize("nir-pair-halves");
 
   steps.begin(Part::Select);
   steps.require("bifrost-lower-no-perspective");

@@ -132,6 +132,35 @@ def NarrowIOPass : Nir_LoweringPass<"nir-narrow-io"> {
   }];
 }
 
+def PairHalvesPass : Nir_LoweringPass<"nir-pair-halves"> {
+  let summary = "Do two 16-bit ops as one, on a vector of two";
+  let description = [{
+    For GPUs whose 16-bit instructions have two lanes in a register. It pairs
+    like ops of a block that do not depend on each other, and the values that
+    control flow carries between them, where that saves more instructions than
+    it takes to pack the operands. It pairs float arithmetic and rounding,
+    conversions from 32 bits, integer sums, products and bitwise ops, selects on
+    one condition and shuffles from one lane. Run it last before selection.
+
+    ```mlir
+    %a = nir.f2f %x : f32 to f16
+    %b = nir.f2f %y : f32 to f16
+    %p = nir.fmul %a, %a : f16
+    %q = nir.fmul %b, %b : f16
+    ```
+
+    becomes
+
+    ```mlir
+    %wide = nir.vec %x, %y : vector<2xf32>
+    %both = nir.f2f %wide : vector<2xf32> to vector<2xf16>
+    %squares = nir.fmul %both, %both : vector<2xf16>
+    %p = nir.extract %squares[0] : vector<2xf16>
+    %q = nir.extract %squares[1] : vector<2xf16>
+    ```
+  }];
+}
+
 def LowerMemoryPass : Nir_LoweringPass<"nir-lower-memory"> {
   let summary = "Replace pointers by spaces and offsets";
   let description = [{

@@ -71,6 +71,8 @@ static LogicalResult fuseNarrowings(InstOp vector, PatternRewriter &rewriter,
   if (!low || !high || low.modifiers() != high.modifiers())
     return rewriter.notifyMatchFailure(vector,
                                        "its halves are not narrowed alike");
+  if (low == high)
+    return rewriter.notifyMatchFailure(vector, "a swizzle will do");
   return replaceWith(vector, rewriter, Opcode::V2F32_TO_V2F16,
                      {low.getSource(infoOf(getSwizzle(vector, 0)).from[0]),
                       high.getSource(infoOf(getSwizzle(vector, 1)).from[0])},

@@ -3,6 +3,7 @@ ir3_add_library(IR3NIRLowering
   Address.cpp
   Atomics.cpp
   CarriedValues.cpp
+  ChoosePairs.cpp
   Derivatives.cpp
   Division.cpp
   Expansion.cpp
@@ -14,6 +15,7 @@ ir3_add_library(IR3NIRLowering
   Lowering.cpp
   NarrowIO.cpp
   NarrowRelaxed.cpp
+  PairHalves.cpp
   Passes.cpp
   Scalarize.cpp
   StageState.cpp

@@ -42,6 +42,17 @@ using mlir::ValueRange;
 
 inline unsigned getWidth(Value value) { return getBitWidth(value.getType()); }
 
+/// The values that the operands of `op` become; none if it passes nothing on.
+inline ValueRange getReceivers(Operation *op) {
+  if (auto loop = dyn_cast<LoopOp>(op))
+    return loop.getBody()->getArguments();
+  if (auto jump = dyn_cast<ContinueOp>(op))
+    return jump.getLoop().getBody()->getArguments();
+  if (auto jump = dyn_cast<BreakOp>(op))
+    return jump.getLoop().getResults();
+  return isa<YieldOp>(op) ? op->getParentOp()->getResults() : ValueRange();
+}
+
 /// The f16 that `value` was widened from, if any.
 inline Value getHalfSource(Value value) {
   auto widening = value.getDefiningOp<F2FOp>();

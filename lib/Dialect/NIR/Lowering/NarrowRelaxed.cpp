@@ -35,7 +35,6 @@ public:
 
 private:
   void addInput(Value value, OpOperand &input);
-  void addCarried(ValueRange values, Operation *from);
   Node *findNarrow(Value value);
   Node *findNarrowUser(OpOperand &use) {
     return findNarrow(users.lookup(&use));
@@ -77,20 +76,9 @@ void Narrowing::addInput(Value value, OpOperand &input) {
   users[&input] = value;
 }
 
-void Narrowing::addCarried(ValueRange values, Operation *from) {
-  for (auto [value, input] : llvm::zip_equal(values, from->getOpOperands()))
-    addInput(value, input);
-}
-
 void Narrowing::collect(Operation *op) {
-  if (auto loop = dyn_cast<LoopOp>(op))
-    return addCarried(loop.getBody()->getArguments(), op);
-  if (auto jump = dyn_cast<ContinueOp>(op))
-    return addCarried(jump.getLoop().getBody()->getArguments(), op);
-  if (auto jump = dyn_cast<BreakOp>(op))
-    return addCarried(jump.getLoop().getResults(), op);
-  if (isa<YieldOp>(op))
-    return addCarried(op->getParentOp()->getResults(), op);
+  for (auto [value, input] : llvm::zip(getReceivers(op), op->getOpOperands()))
+    addInput(value, input);
 
   if (mayRelax(op))
     nodes[op->getResult(0)].isRelaxed = true;
