@@ -50,8 +50,13 @@ public:
   llvm::SmallVector<mlir::Value>
   place(unsigned budget, llvm::function_ref<unsigned(unsigned)> widen);
 
-  /// After `place` has failed, forgets all but the group that did. That goes
-  /// first the next time, and shadows are disregarded.
+  /// The moves that `place` has needed for values that fitted no gap.
+  unsigned getNumSplits() const { return splits.size(); }
+
+  /// Forgets what `place` did, except what was hard. Next time a group that
+  /// failed goes first, a value that was split goes before the other scalars,
+  /// and shadows are disregarded. Every other time, scalars take the tightest
+  /// gap.
   void startAgain();
 
   /// Writes the registers into the IR, with the copies that they need.
@@ -73,6 +78,7 @@ private:
   std::vector<uint32_t> sortGroups() const;
   unsigned getTop(const Coalescing::Group &group, unsigned budget) const;
   bool placeWhole(uint32_t group, unsigned budget);
+  bool placeTightly(uint32_t group, unsigned budget);
   bool placeSplit(uint32_t group, unsigned budget);
   std::optional<unsigned> rate(const Coalescing::Group &group, int origin);
   void commit(uint32_t group, int origin);
@@ -98,13 +104,17 @@ private:
   std::vector<Split> splits;
   /// The groups that have fitted nowhere, in order.
   llvm::SmallVector<uint32_t> failures;
+  /// For each group, whether it has been split. Empty during the first attempt.
+  llvm::BitVector wasSplit;
+  bool isTight = false;
   /// By the index of the terminator.
   llvm::DenseMap<uint32_t, ParallelCopy> edges;
 };
 
 /// Gives the values of `file` registers among its first `limit` units, any of
-/// which is as good as another. If that fails it tries other orders, and then
-/// narrower groups. Returns false, and changes nothing, if none of them fits.
+/// which is as good as another. If that fails or splits values, it tries other
+/// orders, and then narrower groups. Returns false, and changes nothing, if
+/// none of them fits.
 bool assignWithin(const ConstrainedRegion &region, const RegisterFile &file,
                   unsigned limit);
 

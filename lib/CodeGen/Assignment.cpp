@@ -141,6 +141,8 @@ unsigned Assignment::getTop(const Group &group, unsigned budget) const {
 
 bool Assignment::placeWhole(uint32_t id, unsigned budget) {
   const Group &group = coalescing.groups[id];
+  if (isTight && group.members.size() == 1)
+    return placeTightly(id, budget);
   int width = coalescing.pieces[group.members.front()].width;
   int top = getTop(group, budget), best = 0;
   unsigned fewestWaits = ~0U;
@@ -154,6 +156,28 @@ bool Assignment::placeWhole(uint32_t id, unsigned budget) {
   if (fewestWaits != ~0U)
     commit(id, best);
   return fewestWaits != ~0U;
+}
+
+/// Takes the register that is wanted again soonest, which leaves the long gaps
+/// for the long lives.
+bool Assignment::placeTightly(uint32_t id, unsigned budget) {
+  const Group &group = coalescing.groups[id];
+  const Piece &piece = coalescing.pieces[group.members.front()];
+  int top = getTop(group, budget), best = 0;
+  uint32_t soonest = numPoints + 1;
+  for (int origin = -group.lowest; origin + group.end <= top;
+       origin += piece.width)
+    if (rate(group, origin))
+      if (uint32_t end = freeUntil(
+              origin + piece.offset, piece.width,
+              {piece.segments.back().end, std::min(soonest, numPoints)});
+          end < soonest) {
+        best = origin;
+        soonest = end;
+      }
+  if (soonest <= numPoints)
+    commit(id, best);
+  return soonest <= numPoints;
 }
 
 bool Assignment::placeSplit(uint32_t id, unsigned budget) {
@@ -211,6 +235,7 @@ std::vector<uint32_t> Assignment::sortGroups() const {
     Early,
     /// Before full scalars, which can also use the part without narrow names.
     Narrow,
+    Split,
     Scalars
   };
   std::vector<std::pair<uint64_t, uint32_t>> keys;
@@ -231,6 +256,8 @@ std::vector<uint32_t> Assignment::sortGroups() const {
     else if (group.members.size() > 1 || first >= region.values.size() ||
              region.values[first].isGlobal)
       turn = Early;
+    else if (!wasSplit.empty() && wasSplit[id])
+      turn = std::min(turn, Split);
     if (const auto *failure = llvm::find(failures, id);
         failure != failures.end()) {
       turn = Failed;
@@ -271,6 +298,10 @@ Assignment::place(unsigned budget,
 }
 
 void Assignment::startAgain() {
+  isTight = !isTight;
+  wasSplit.resize(coalescing.groups.size());
+  for (Split split : splits)
+    wasSplit.set(coalescing.pieces[split.value].group);
   units.clear();
   splits.clear();
   edges.clear();
@@ -393,15 +424,26 @@ void Assignment::apply() {
 
 bool ir3::codegen::assignWithin(const ConstrainedRegion &region,
                                 const RegisterFile &file, unsigned limit) {
-  constexpr unsigned orders = 6;
+  // Once one order fits, a few more are enough to save most of the splits.
+  constexpr unsigned orders = 10, ordersToSave = 4;
+  std::optional<Assignment> best;
   for (unsigned widest : {Coalescing::usualWidest, 1U}) {
     Assignment assignment(region, file, limit, widest);
-    for (unsigned order = 0; order < orders; ++order) {
-      if (assignment.place(limit, {}).empty()) {
+    for (unsigned order = 0; order < (best ? ordersToSave : orders); ++order) {
+      if (order)
+        assignment.startAgain();
+      if (!assignment.place(limit, {}).empty())
+        continue;
+      if (!assignment.getNumSplits()) {
         assignment.apply();
         return true;
       }
-      assignment.startAgain();
+      if (!best || assignment.getNumSplits() < best->getNumSplits())
+        best.emplace(assignment);
+    }
+    if (best) {
+      best->apply();
+      return true;
     }
   }
   return false;

@@ -4,6 +4,7 @@
 
 #include "CodeGen/Spill.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 using namespace ir3::codegen;
@@ -43,8 +44,8 @@ class Merger {
 public:
   Merger(Region &region, const Machine &machine, unsigned file, RunArea &area,
          unsigned numSlots, unsigned limit)
-      : flat(region, machine), file(file), area(area), limit(limit),
-        accesses(flat.blocks.size()), words(numSlots),
+      : flat(region, machine), machine(machine), file(file), area(area),
+        limit(limit), accesses(flat.blocks.size()), words(numSlots),
         pressures(flat.ops.size()), ends(flat.values.size()) {
     for (auto [block, found] : llvm::zip(flat.blocks, accesses))
       for (uint32_t op : block.ops)
@@ -97,6 +98,7 @@ private:
   }
 
   FlatRegion flat;
+  const Machine &machine;
   unsigned file;
   RunArea &area;
   unsigned limit;
@@ -298,8 +300,17 @@ unsigned Merger::rewrite(MutableArrayRef<Access> found) {
       flat.ops[access.op].op->getResult(0).replaceAllUsesWith(
           load->getResult(words[access.slot] - first));
   }
-  for (const Access &access : found)
-    flat.ops[access.op].op->erase();
+  for (const Access &access : found) {
+    Operation *op = flat.ops[access.op].op;
+    llvm::SmallSetVector<Operation *, 4> free;
+    for (Value operand : op->getOperands())
+      if (machine.isFreeValue(operand))
+        free.insert(operand.getDefiningOp());
+    op->erase();
+    for (Operation *operand : free)
+      if (operand->use_empty())
+        operand->erase();
+  }
   return count;
 }
 
