@@ -7,7 +7,7 @@
 
 namespace ir3 {
 
-/// The defaults accept all that the importer can express.
+/// The defaults accept almost all that the importer can express.
 struct TargetFeatures {
   /// Names the GPU in messages.
   std::string name = "this target";
@@ -23,6 +23,10 @@ struct TargetFeatures {
   bool roundTowardZero = true;
   /// Tessellation and geometry shaders.
   bool geometryStages = true;
+  /// These two must be asked for. Sparse residency is offered only in that no
+  /// image is sparse, so that every texel is resident.
+  bool multisampledStorage = false;
+  bool sparseResidency = false;
   /// The sizes that a stage may require are the powers of two between these.
   unsigned minSubgroupSize = 64;
   unsigned maxSubgroupSize = 64;

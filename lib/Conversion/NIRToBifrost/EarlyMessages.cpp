@@ -72,7 +72,7 @@ static bool fuse(Selector &s, nir::LoadInputOp load,
   return true;
 }
 
-/// Whether the first element of `value` is, as it is, that of an output.
+/// Whether the first element of `value` is, as it is, that of a colour.
 static bool isColor(Value value) {
   return llvm::any_of(value.getUses(), [](mlir::OpOperand &use) {
     Operation *user = use.getOwner();
@@ -80,7 +80,8 @@ static bool isColor(Value value) {
       return extract.getIndex() == 0 && isColor(extract);
     if (llvm::isa<nir::VecOp>(user))
       return use.getOperandNumber() == 0 && isColor(user->getResult(0));
-    return llvm::isa<nir::StoreOutputOp>(user);
+    auto store = llvm::dyn_cast<nir::StoreOutputOp>(user);
+    return store && store.getBuiltin() == nir::Builtin::None;
   });
 }
 
@@ -92,6 +93,7 @@ static void preload(Selector &s, const Candidate &candidate) {
                                                : message.components))
     run.push_back(s.preload(registersPerPreload * messages.size() + index));
   messages.push_back(message);
+  s.info.fragment.needsHelpers |= message.texture && !message.zeroLod;
 }
 
 void planEarlyMessages(Selector &s, ArrayRef<nir::LoadInputOp> loads) {

@@ -194,23 +194,34 @@ static bool repeats(nir::LoopOp loop) {
       .wasInterrupted();
 }
 
-/// A discarded lane runs on as a helper while anything may need one. That could
-/// be for ever in a loop which counts on it to leave.
+namespace {
+/// How the shader looks at other lanes.
+struct LaneUses {
+  explicit LaneUses(Block &body) {
+    body.walk([&](Operation *op) {
+      if (nir::has(nir::getEffects(op).reads, nir::State::Lanes))
+        (llvm::isa<nir::DerivativeOp, nir::TexOp>(op) ? derivatives
+                                                      : subgroups) = true;
+    });
+  }
+
+  bool derivatives = false, subgroups = false;
+};
+} // namespace
+
+/// A discarded lane runs on as a helper while anything may need one, and real
+/// shaders count on its derivatives. But it would vote in subgroup ops, and
+/// might never leave a loop.
 static bool mustEndLane(Operation *terminate, Selector &s) {
+  auto &uses = s.getState<std::optional<LaneUses>>();
+  if (!uses)
+    uses.emplace(s.function.front());
+  if (uses->subgroups || !uses->derivatives)
+    return uses->subgroups;
   auto loop = terminate->getParentOfType<nir::LoopOp>();
   while (loop && !repeats(loop))
     loop = loop->getParentOfType<nir::LoopOp>();
-  auto &needsHelpers = s.getState<std::optional<bool>>();
-  if (loop && !needsHelpers)
-    needsHelpers =
-        s.function.front()
-            .walk([](Operation *op) {
-              return nir::has(nir::getEffects(op).reads, nir::State::Lanes)
-                         ? mlir::WalkResult::interrupt()
-                         : mlir::WalkResult::advance();
-            })
-            .wasInterrupted();
-  return loop && needsHelpers == true;
+  return bool(loop);
 }
 
 static LogicalResult selectDiscard(Operation *op, Selector &s) {

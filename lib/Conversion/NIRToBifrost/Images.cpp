@@ -21,10 +21,14 @@ static Builder::Pair getTexelPlace(Selector &s, auto op,
   bool isRow = op.getDim() == Dim::Dim1d || op.getDim() == Dim::Buffer;
   unsigned inSlice = isRow ? 1 : 2;
   Value slice = coords.size() > inSlice ? coords[inSlice] : s.imm(0);
-  if (op.getSample()) {
-    if (getImmediate(slice) != 0u)
-      slice = s.multiply(slice, getImageSamples(s, image));
-    slice = s.add(slice, s.get(op.getSample()));
+  if (op.getSample() && !nir::has(op.getFlags(), ImageFlags::Array)) {
+    slice = s.get(op.getSample());
+  } else if (op.getSample()) {
+    // A sample that does not exist must not be one of the next layer.
+    Value sample = s.get(op.getSample()), count = getImageSamples(s, image);
+    slice =
+        s.select(s.compare(Opcode::ICMP_U32, Condition::Lt, sample, count),
+                 s.add(s.multiply(slice, count), sample), s.imm(UINT16_MAX));
   }
   return {isRow ? coords[0] : s.pack({coords[0], coords[1]}, 16)[0], slice};
 }

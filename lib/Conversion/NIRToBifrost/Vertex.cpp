@@ -135,6 +135,8 @@ static LogicalResult selectOutput(nir::StoreOutputOp op, Selector &s) {
 
   switch (op.getBuiltin()) {
   case Builtin::None:
+    if (words.size() == 1 && isUndef(words[0]))
+      return success();
     storeVarying(
         s,
         {.location = op.getLocation(),
@@ -183,8 +185,11 @@ static Values applyViewport(Selector &s, Values position) {
     Value scale = read(driver_block::viewportScale);
     Value offset = read(driver_block::viewportOffset);
     // A sky at z = w must not be rounded past the far plane.
-    x = x == w ? s.fadd(scale, offset)
-               : s.fma(w == one ? x : s.fmul(x, inverse), scale, offset);
+    if (x == w)
+      x = s.fadd(scale, offset);
+    else // Scaling first leaves something to do while the reciprocal is made.
+      x = w == one ? s.fma(x, scale, offset)
+                   : s.fma(s.fmul(x, scale), inverse, offset);
   }
   position[3] = inverse;
   return position;

@@ -75,6 +75,8 @@ static bool isPresent(StringRef name, const ir3::TargetFeatures &gpu) {
     return gpu.subgroupQuad;
   if (name == "geometryShader" || name == "tessellationShader")
     return gpu.geometryStages;
+  if (name == "shaderStorageImageMultisample")
+    return gpu.multisampledStorage;
   if (name == "VK_KHR_compute_shader_derivatives")
     return gpu.computeDerivatives;
   if (name == "VK_KHR_shader_atomic_int64")

@@ -53,6 +53,8 @@ MaliBackend::getFeatures(const TargetOptions &target) const {
                           .float64 = false,
                           .int64Atomics = false,
                           .geometryStages = false,
+                          .multisampledStorage = true,
+                          .sparseResidency = true,
                           .minSubgroupSize = getSubgroupSize(*gpu),
                           .maxSubgroupSize = getSubgroupSize(*gpu)};
   const GPU &row = *findGPU(target.gpu);

@@ -12,7 +12,8 @@ namespace {
 /// Collects the operands of one instruction, then builds its op.
 class ImageAccess {
 public:
-  ImageAccess(Importer &in, Instruction inst) : in(in), b(in.b), inst(inst) {}
+  ImageAccess(Importer &in, Instruction inst, bool isSparse = false)
+      : in(in), b(in.b), inst(inst), isSparse(isSparse) {}
 
   void sample(bool hasComparator, bool isProjective);
   void gather(bool hasComparator);
@@ -35,12 +36,15 @@ private:
     return getNumDimensions() + nir::has(flags, ImageFlags::Array);
   }
   const ValueType &getTexelType();
+  void defineTexel(Scalars texel);
   Value emitTex(mlir::Type type);
   Access getAccess();
 
   Importer &in;
   BodyBuilder &b;
   Instruction inst;
+  /// The result is a residency code and then the texel.
+  bool isSparse;
 
   TexKind kind = TexKind::Sample;
   Dim dim = Dim::Dim2d;
@@ -196,7 +200,14 @@ void ImageAccess::readOperands(unsigned word) {
 }
 
 const ValueType &ImageAccess::getTexelType() {
-  const ValueType &type = in.getResultType(inst, Numbers);
+  const ValueType *result = &in.getType(inst[1]);
+  if (isSparse &&
+      in.check(result->members.size() == 2 &&
+                   result->members[0].type->kind == ValueType::Scalar &&
+                   result->members[0].type->scalar == in.i32,
+               "the result must be a residency code and a texel"))
+    result = result->members[1].type;
+  const ValueType &type = in.expect(*result, Numbers);
   if (type.getBitWidth() == 64)
     in.require(Capability::Int64ImageEXT);
   in.check(type.getBitWidth() >= 16, "a texel cannot have 8-bit components");
@@ -205,6 +216,12 @@ const ValueType &ImageAccess::getTexelType() {
   if (type.is(Floats))
     flags &= ~ImageFlags::Signed;
   return type;
+}
+
+void ImageAccess::defineTexel(Scalars texel) {
+  if (isSparse)
+    texel.insert(texel.begin(), b.i32(0));
+  in.define(inst, texel);
 }
 
 Value ImageAccess::emitTex(mlir::Type type) {
@@ -238,7 +255,7 @@ void ImageAccess::sample(bool hasComparator, bool isProjective) {
     kind = TexKind::SampleLod;
     lod = lod ? lod : b.f32(0);
   }
-  in.define(inst, b.elements(emitTex(getNirType(getTexelType()))));
+  defineTexel(b.elements(emitTex(getNirType(getTexelType()))));
 }
 
 void ImageAccess::gather(bool hasComparator) {
@@ -254,7 +271,7 @@ void ImageAccess::gather(bool hasComparator) {
   readOperands(6);
   mlir::Type type = nir::getVectorOf(getTexelType().scalar, 4);
   if (gatherOffsets.empty())
-    return in.define(inst, b.elements(emitTex(type)));
+    return defineTexel(b.elements(emitTex(type)));
 
   // The texel at the offset itself is the last of its four.
   Scalars texels;
@@ -262,7 +279,7 @@ void ImageAccess::gather(bool hasComparator) {
     offset = each;
     texels.push_back(b.extract(emitTex(type), 3));
   }
-  in.define(inst, texels);
+  defineTexel(texels);
 }
 
 void ImageAccess::fetch() {
@@ -276,7 +293,7 @@ void ImageAccess::fetch() {
     lod = {};
   else if (!lod)
     lod = b.i32(0);
-  in.define(inst, b.elements(emitTex(getNirType(getTexelType()))));
+  defineTexel(b.elements(emitTex(getNirType(getTexelType()))));
 }
 
 void ImageAccess::query(TexKind queryKind) {
@@ -322,9 +339,8 @@ void ImageAccess::read() {
     return;
   if (dim == Dim::Subpass)
     access |= Access::Readonly;
-  in.define(inst, b.elements(nir::ImageLoadOp::create(b, type, dim, image,
-                                                      coord, sampleIndex, flags,
-                                                      format, getAccess())));
+  defineTexel(b.elements(nir::ImageLoadOp::create(
+      b, type, dim, image, coord, sampleIndex, flags, format, getAccess())));
 }
 
 void ImageAccess::write() {
@@ -372,9 +388,24 @@ Value ir3::spirv::emitTexelAtomic(Importer &in, Instruction texel,
   return ImageAccess(in, texel).atomic(kind, value, comparator);
 }
 
+/// The instruction that does the same as a sparse one but for the residency
+/// code; any other stays itself.
+static Op getDenseOpcode(Op opcode) {
+  if (opcode == Op::OpImageSparseRead)
+    return Op::OpImageRead;
+  if (opcode < Op::OpImageSparseSampleImplicitLod ||
+      opcode > Op::OpImageSparseDrefGather)
+    return opcode;
+  return Op(unsigned(opcode) - unsigned(Op::OpImageSparseSampleImplicitLod) +
+            unsigned(Op::OpImageSampleImplicitLod));
+}
+
 bool ir3::spirv::importImage(Importer &in, Instruction inst) {
-  Op opcode = inst.opcode();
-  ImageAccess access(in, inst);
+  Op opcode = getDenseOpcode(inst.opcode());
+  bool isSparse = opcode != inst.opcode();
+  if (isSparse || opcode == Op::OpImageSparseTexelsResident)
+    in.require(Capability::SparseResidency);
+  ImageAccess access(in, inst, isSparse);
   if (opcode >= Op::OpImageSampleImplicitLod &&
       opcode <= Op::OpImageSampleProjDrefExplicitLod) {
     // The opcodes count through implicit or explicit, Dref, and Proj.
@@ -392,6 +423,9 @@ bool ir3::spirv::importImage(Importer &in, Instruction inst) {
     return true;
   case Op::OpImageRead:
     access.read();
+    return true;
+  case Op::OpImageSparseTexelsResident:
+    in.define(inst, in.b.boolean(true));
     return true;
   case Op::OpImageWrite:
     access.write();
