@@ -63,12 +63,6 @@ public:
   void apply();
 
 private:
-  struct Unit {
-    llvm::BitVector taken;
-    /// Where the unit is free, but in a shadow: a load or store that has been
-    /// issued may still be using it, so that a write would have to wait.
-    llvm::BitVector shadowed;
-  };
   /// From op `op` on, `value` is at `unit`.
   struct Split {
     uint32_t op, value, unit;
@@ -83,7 +77,8 @@ private:
   std::optional<unsigned> rate(const Coalescing::Group &group, int origin);
   void commit(uint32_t group, int origin);
 
-  Unit &getUnit(unsigned unit);
+  void grow(unsigned units);
+  void closeGap();
   uint32_t freeUntil(unsigned unit, unsigned width, Segment segment);
   void take(unsigned unit, unsigned width, Segment segment);
   Storage getStorageOf(uint32_t piece) const;
@@ -96,7 +91,10 @@ private:
   unsigned limit;
   uint32_t numPoints;
   Coalescing coalescing;
-  std::vector<Unit> units;
+  Grid taken;
+  /// Where a unit is free, but in a shadow: an op that has been issued may
+  /// still be using it, so that a write would have to wait.
+  Grid shadowed;
   /// For each piece, the shadow that follows its life.
   std::vector<Segment> shadows;
   /// The unit of each group's offset 0.

@@ -15,12 +15,10 @@
 #define IR3_CODEGEN_COALESCING_H
 
 #include "CodeGen/Constraints.h"
+#include "CodeGen/Grid.h"
 
 namespace ir3::codegen {
 
-struct Segment {
-  uint32_t start, end;
-};
 using Segments = llvm::SmallVector<Segment, 1>;
 
 class Coalescing {

@@ -13,8 +13,8 @@ Assignment::Assignment(const ConstrainedRegion &region,
                        unsigned widest)
     : region(region), file(file), limit(limit),
       numPoints(2 * region.ops.size()), coalescing(region, file, limit, widest),
-      origins(coalescing.groups.size()) {
-  units.reserve(file.getNumUnits());
+      taken(numPoints), shadowed(numPoints), origins(coalescing.groups.size()) {
+  closeGap();
   findShadows();
 }
 
@@ -58,50 +58,53 @@ void Assignment::findShadows() {
       shadow.start = std::max(shadow.start, piece.segments.back().end);
 }
 
-Assignment::Unit &Assignment::getUnit(unsigned unit) {
-  while (units.size() <= unit)
-    units.push_back(
-        {llvm::BitVector(numPoints, file.gap.contains(units.size())),
-         llvm::BitVector(numPoints)});
-  return units[unit];
+/// Most shaders never reach the top of a large file.
+void Assignment::grow(unsigned units) {
+  taken.grow(units);
+  shadowed.grow(units);
+}
+
+void Assignment::closeGap() {
+  grow(file.gap.last);
+  take(file.gap.first, file.gap.size(), {0, numPoints});
 }
 
 /// The first point of `segment` that is taken, or else its end.
 uint32_t Assignment::freeUntil(unsigned unit, unsigned width, Segment segment) {
-  for (unsigned i = 0; i < width && segment.start < segment.end; ++i)
-    if (int point =
-            getUnit(unit + i).taken.find_first_in(segment.start, segment.end);
-        point >= 0)
-      segment.end = point;
+  for (unsigned i = 0; i < width; ++i)
+    segment.end = taken.findFirst(unit + i, segment);
   return segment.end;
 }
 
 void Assignment::take(unsigned unit, unsigned width, Segment segment) {
   for (unsigned i = 0; i < width; ++i)
-    getUnit(unit + i).taken.set(segment.start, segment.end);
+    taken.set(unit + i, segment);
 }
 
 void Assignment::reserve(Storage reg) {
-  if (reg.file == file.id)
-    take(reg.unit - file.firstUnit, reg.width, {0, numPoints});
+  if (reg.file != file.id)
+    return;
+  grow(reg.unit - file.firstUnit + reg.width);
+  take(reg.unit - file.firstUnit, reg.width, {0, numPoints});
 }
 
 /// How many waits the group would cause at `origin`, if it fits there.
-std::optional<unsigned> Assignment::rate(const Group &group, int origin) {
+inline std::optional<unsigned> Assignment::rate(const Group &group,
+                                                int origin) {
   unsigned waits = 0;
   for (uint32_t member : group.members) {
     const Piece &piece = coalescing.pieces[member];
     unsigned unit = origin + piece.offset;
-    if (getUnit(unit).taken[piece.segments.front().start])
+    if (taken.test(unit, piece.segments.front().start))
       return std::nullopt;
     for (Segment segment : piece.segments)
       if (freeUntil(unit, piece.width, segment) < segment.end)
         return std::nullopt;
 
-    waits += units[unit].shadowed[piece.segments.front().start];
+    waits += shadowed.test(unit, piece.segments.front().start);
     // The instruction's own result may take its source's register.
     if (Segment shadow = shadows[member];
-        shadow.start < shadow.end && !units[unit].taken[shadow.start - 1])
+        shadow.start < shadow.end && !taken.test(unit, shadow.start - 1))
       waits += freeUntil(unit, piece.width, shadow) < shadow.end;
   }
   return waits;
@@ -116,7 +119,7 @@ void Assignment::commit(uint32_t group, int origin) {
       take(unit, piece.width, segment);
     if (Segment shadow = shadows[member]; shadow.start < shadow.end)
       for (unsigned i = 0; i < piece.width; ++i)
-        units[unit + i].shadowed.set(shadow.start, shadow.end);
+        shadowed.set(unit + i, shadow);
   }
 }
 
@@ -273,12 +276,14 @@ std::vector<uint32_t> Assignment::sortGroups() const {
 llvm::SmallVector<mlir::Value>
 Assignment::place(unsigned budget,
                   llvm::function_ref<unsigned(unsigned)> widen) {
+  grow(std::max<int>(budget, coalescing.groups[coalescing.fixedGroup].end));
   commit(coalescing.fixedGroup, 0);
   llvm::SmallVector<mlir::Value> unplaced;
   for (uint32_t group : sortGroups()) {
     while (!placeWhole(group, budget) && !placeSplit(group, budget)) {
       if (budget < limit) {
         budget = widen(budget);
+        grow(budget);
         continue;
       }
       llvm::erase(failures, group);
@@ -302,7 +307,9 @@ void Assignment::startAgain() {
   wasSplit.resize(coalescing.groups.size());
   for (Split split : splits)
     wasSplit.set(coalescing.pieces[split.value].group);
-  units.clear();
+  taken.clear();
+  shadowed.clear();
+  closeGap();
   splits.clear();
   edges.clear();
   llvm::fill(shadows, Segment());
@@ -317,6 +324,7 @@ Storage Assignment::getStorageOf(uint32_t id) const {
 llvm::SmallVector<Storage>
 Assignment::getSpares(unsigned width, uint32_t op,
                       llvm::ArrayRef<Storage> arguments) {
+  grow(limit);
   Segment moment{2 * op, 2 * op + 2};
   for (Storage reg : arguments)
     take(reg.unit - file.firstUnit, reg.width, moment);
