@@ -7,7 +7,6 @@
 #include "llvm/ADT/StringExtras.h"
 
 namespace json = llvm::json;
-using llvm::Error;
 using llvm::Expected;
 using llvm::StringRef;
 

@@ -24,7 +24,7 @@ class Item;
 ///
 ///   -        is a number that is reserved;
 ///   h01*     marks the default, which does not print;
-///   x | y    gives a number several meanings, of which it decodes as the first;
+///   x | y    gives a number several meanings, and it decodes as the first;
 ///   <, >=    and the like, at the end, compare the bits of sources 0 and 1.
 class Table<string fields_, int start_, string rows_> : Item {
   string fields = fields_;

@@ -59,7 +59,8 @@ class Tested<int width, Item test, bit first, string order> {
 }
 /// Another test that has the same answer for a source and itself.
 class OnItself<int width, int test, string conditions>
-    : Alias<!shl(test, 9), [SameLanes<width, "=">, Is<"condition", conditions>]>;
+    : Alias<!shl(test, 9),
+            [SameLanes<width, "=">, Is<"condition", conditions>]>;
 
 /// A float of 32 bits compared with one of 16 has both tests in bits 9-11.
 def withHalf : Case<0x4000, [

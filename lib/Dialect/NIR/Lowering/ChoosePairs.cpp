@@ -34,6 +34,9 @@ static constexpr int nearlyFree = 1;
 /// Two carried values take one register, and a chain of pairs goes on.
 static constexpr int sharedRegister = 2;
 
+/// A score that ends the search: a chain goes on, with nothing new to pack.
+static constexpr int goodEnough = -instruction;
+
 static bool isNarrowing(Operation *op) {
   return llvm::isa_and_present<F2FOp>(op) &&
          op->getResult(0).getType().isF16() &&
@@ -49,9 +52,8 @@ bool nir::isPairable(Operation *op) {
            isa<FAddOp, FMulOp, FFmaOp, FFmaFusedOp, FMinOp, FMaxOp, FSatOp,
                FSignOp, FFloorOp, FCeilOp, FTruncOp, FRoundEvenOp, SelectOp,
                ShuffleOp>(op);
-  return type.isInteger(16) &&
-         isa<IAddOp, ISubOp, IMulOp, IAndOp, IOrOp, IXorOp, SelectOp, ShuffleOp>(
-             op);
+  return type.isInteger(16) && isa<IAddOp, ISubOp, IMulOp, IAndOp, IOrOp,
+                                   IXorOp, SelectOp, ShuffleOp>(op);
 }
 
 static bool isHalf(Value value) {
@@ -83,7 +85,8 @@ struct Place {
   int position = 0;
   /// The longest chain of ops that leads to it.
   unsigned depth = 0;
-  /// The positions of the nearest unmovable ops that it needs, and that need it.
+  /// The positions of the nearest unmovable ops that it needs, and that need
+  /// it.
   int earliest = -1, latest = INT_MAX;
   /// The number of unmovable ops before it.
   unsigned stretch = 0;
@@ -262,7 +265,8 @@ static bool mayCross(Operation *op) {
 Chooser::Choice Chooser::findPartner(ArrayRef<Operation *> ops) const {
   Choice best;
   Operation *a = ops.front();
-  for (unsigned index = 1; index < std::min<size_t>(ops.size(), window + 1);
+  ops = ops.take_front(window + 1);
+  for (unsigned index = 1; index < ops.size() && best.score > goodEnough;
        ++index) {
     Operation *b = ops[index];
     if (!areAlike(a, b) || pairs.findNumber(b->getResult(0)))
@@ -283,7 +287,8 @@ void Chooser::pairOp(ArrayRef<Operation *> ops) {
   Choice choice = findPartner(ops);
   // The third component of one vector must not take the first of the next.
   if (!choice.index ||
-      findPartner(ops.drop_front(choice.index)).score < choice.score)
+      (choice.score > goodEnough &&
+       findPartner(ops.drop_front(choice.index)).score < choice.score))
     return;
   Operation *b = ops[choice.index];
   if (choice.crossed) {
@@ -383,7 +388,7 @@ int Chooser::getGainOfUses(Pair pair) const {
       continue;
     }
     ValueRange receivers = getReceivers(user);
-    Value result = !receivers.empty()       ? receivers[index]
+    Value result = !receivers.empty()      ? receivers[index]
                    : user->getNumResults() ? user->getResult(0)
                                            : Value();
     bool isFloatOp = isa<AluOp>(user) && !isa<SelectOp, BitcastOp>(user) &&
@@ -403,7 +408,8 @@ void Chooser::dropLosses() {
                     (isCarried(pair.first) ? sharedRegister : instruction);
     forEachInput(pair, [&, number = number](Pair values, bool anyOrder) {
       Packing packing = getPacking(values, anyOrder, /*isFinal=*/true);
-      if (std::optional<unsigned> input = pairs.findNumber(packing.values.first);
+      if (std::optional<unsigned> input =
+              pairs.findNumber(packing.values.first);
           input && packing.isNatural)
         groups.join(number, *input);
       if (packing.cost) {
@@ -420,7 +426,8 @@ void Chooser::dropLosses() {
     total[groups[number]] += 100 * gains[number];
   for (ArrayRef<unsigned> numbers : llvm::make_second_range(sharers))
     for (unsigned number : numbers)
-      total[groups[number]] -= llvm::divideCeil(100 * instruction, numbers.size());
+      total[groups[number]] -=
+          llvm::divideCeil(100 * instruction, numbers.size());
   for (unsigned number : llvm::seq(count))
     if (total[groups[number]] <= 0)
       pairs.remove(pairs.all()[number]);

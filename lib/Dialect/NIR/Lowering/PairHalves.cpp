@@ -3,7 +3,8 @@
 // For GPUs whose 16-bit instructions have two lanes in one register.
 // ChoosePairs.cpp decides what goes together. Here each block is sorted so that
 // the two ops of a pair are adjacent, and they are replaced by a vector op with
-// `nir.vec` before it and `nir.extract` after it. Between two pairs those cancel.
+// `nir.vec` before it and `nir.extract` after it. Between two pairs those
+// cancel.
 //
 // Requires: scalar ALU ops. Other passes would take the vectors apart again.
 // Ensures:  only pure ops move, and each lane computes what its op did.
@@ -158,7 +159,8 @@ void Rewriter::joinOps(Pair pair) {
   Builder b(low);
   SmallVector<Value, 3> operands(low->getOperands());
   // Both lanes of a shuffle come from one invocation.
-  for (unsigned i : llvm::seq<unsigned>(isa<ShuffleOp>(low) ? 1 : operands.size()))
+  for (unsigned i :
+       llvm::seq<unsigned>(isa<ShuffleOp>(low) ? 1 : operands.size()))
     operands[i] = pack(b, operands[i], high->getOperand(i));
   Operation *joined = b.clone(*low);
   joined->setOperands(operands);
@@ -231,8 +233,8 @@ void Rewriter::joinResults(Operation *op, const Pairs &pairs,
 /// vec(v[0], v[1]) -> v, and vec(fneg(x), fneg(y)) -> fneg(vec(x, y))
 void Rewriter::cancel() {
   // Taking out a sign adds a pack.
-  for (unsigned i = 0; i < packs.size(); ++i) {
-    VecOp vec = packs[i];
+  while (!packs.empty()) {
+    VecOp vec = packs.pop_back_val();
     Pair values = {vec.getOperand(0), vec.getOperand(1)};
     auto low = values.first.getDefiningOp<ExtractOp>();
     auto high = values.second.getDefiningOp<ExtractOp>();
@@ -281,8 +283,13 @@ static void pairHalves(ModuleOp module) {
     senders[getReceivers(sender).front()].push_back(sender);
 
   Pairs pairs = choosePairs(module, blocks.getArrayRef(), senders);
+  llvm::SmallPtrSet<Block *, 8> unsorted;
+  for (auto [low, high] : pairs.all())
+    if (low && !isCarried(low))
+      unsorted.insert(low.getParentBlock());
   for (Block *block : blocks)
-    Sorter(*block, pairs).run();
+    if (unsorted.contains(block))
+      Sorter(*block, pairs).run();
 
   SmallVector<Pair> ofOps;
   llvm::SetVector<Operation *> loops, withResults;
