@@ -207,7 +207,6 @@ void Problem::findReaders(ArrayRef<const FlatRegion::Op *> ops, int32_t live) {
       else
         ++item.pressure;
     }
-    peak = std::max(peak, item.pressure);
     for (uint32_t value :
          llvm::concat<const uint32_t>(item.getReads(), getStaged(item))) {
       Readers &readers = touch(value);
@@ -218,6 +217,8 @@ void Problem::findReaders(ArrayRef<const FlatRegion::Op *> ops, int32_t live) {
       if (unsigned distance = readers.last - rank; distance < 64)
         readers.mask |= uint64_t(1) << (63 - distance);
     }
+    item.pressure = std::max(item.pressure, live);
+    peak = std::max(peak, item.pressure);
   }
 }
 

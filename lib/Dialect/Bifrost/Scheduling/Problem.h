@@ -67,7 +67,7 @@ struct Item {
   codegen::FlatRegion::Range staged;
   /// The fewest tuples of arithmetic from its own to the end, in each unit.
   std::array<uint32_t, 2> heights = {};
-  /// The registers in use just after it, in the base order.
+  /// The registers in use just before or after it, in the base order.
   int32_t pressure = 0;
   uint8_t numReads = 0, numResults = 0;
   /// How many registers it destroys besides.
