@@ -25,6 +25,9 @@ inline constexpr llvm::StringLiteral spillAttrName = "bifrost.spill";
 /// The registers of a mask, such as that of `getClobbers`.
 llvm::SmallVector<codegen::Storage, 0> toStorage(uint64_t registers);
 
+/// Whether a workgroup fits in a core only with the doubled threads.
+bool needsAllThreads(const ProgramInfo &info, const GPU &gpu);
+
 class BifrostMachine final : public codegen::AllocatedMachine {
 public:
   explicit BifrostMachine(mlir::MLIRContext *context)

@@ -30,6 +30,9 @@ bool addFAUUse(FAUUse &use, const FAUUse &other);
 /// sources that it has, leaving the FAU aside.
 bool canRunOn(InstOp inst, Unit unit);
 
+/// The condition that holds just where this one does not, if `opcode` has one.
+std::optional<Condition> getOpposite(Opcode opcode, Condition condition);
+
 } // namespace ir3::bifrost
 
 #endif // IR3_DIALECT_BIFROST_IR_SOURCES_H

@@ -10,7 +10,7 @@ def LinearizePass : Pass<"bifrost-linearize", "::mlir::ModuleOp"> {
   let description = [{
     Skips empty blocks where that changes no place at which lanes rejoin, and
     joins blocks that follow each other. A branch whose first block is the next
-    is reversed, and one that has neither block next gets a jump.
+    is reversed, by its comparison if need be, and otherwise gets a jump.
     The descriptor of a dual `TEXC` gets the register of its second result.
 
     ```mlir

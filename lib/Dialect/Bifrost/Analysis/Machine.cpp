@@ -22,6 +22,13 @@ SmallVector<Storage, 0> toStorage(uint64_t registers) {
   return all;
 }
 
+bool needsAllThreads(const ProgramInfo &info, const GPU &gpu) {
+  auto [x, y, z] = info.compute.workgroupSize;
+  uint64_t size = uint64_t(x) * y * z;
+  return size > threadsPerCore(gpu, numRegisters) &&
+         size <= threadsPerCore(gpu, numRegisters / 2);
+}
+
 bool BifrostMachine::isFree(Operation *op) const { return bifrost::isFree(op); }
 
 Storage BifrostMachine::getStorage(Value value) const {

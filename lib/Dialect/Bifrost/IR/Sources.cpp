@@ -66,4 +66,16 @@ bool canRunOn(InstOp inst, Unit unit) {
            needsDistinctSources(opcode, unit, modifiers));
 }
 
+std::optional<Condition> getOpposite(Opcode opcode, Condition condition) {
+  using enum Condition;
+  if (condition == Eq || condition == Ne)
+    return condition == Eq ? Ne : Eq;
+  // With a NaN, neither a < b nor a >= b holds.
+  if (infoOf(opcode).type.kind == OpcodeType::Float)
+    return std::nullopt;
+  if (condition == Lt || condition == Ge)
+    return condition == Lt ? Ge : Lt;
+  return condition == Gt ? Le : Gt;
+}
+
 } // namespace ir3::bifrost

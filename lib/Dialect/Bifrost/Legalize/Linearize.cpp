@@ -14,7 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/Bifrost/IR/Builder.h"
-#include "Dialect/Bifrost/IR/Code.h"
+#include "Dialect/Bifrost/IR/Sources.h"
 #include "Dialect/Bifrost/Legalize/Passes.h"
 #include "Dialect/Bifrost/Utils/ShaderPass.h"
 
@@ -93,32 +93,43 @@ static void bypass(Block &block) {
   block.erase();
 }
 
-static std::optional<Condition> getOpposite(Condition condition, bool isFloat) {
-  using enum Condition;
-  if (condition == Eq || condition == Ne)
-    return condition == Eq ? Ne : Eq;
-  // With a NaN, neither a < b nor a >= b holds.
-  if (isFloat)
-    return std::nullopt;
-  return condition == Lt   ? Ge
-         : condition == Ge ? Lt
-         : condition == Gt ? Le
-                           : Gt;
-}
-
-/// Makes the branch take the lanes that it did not, if it can.
-static bool negateCondition(BranchOp branch, const GPU &gpu) {
-  Opcode opcode = branch.getOpcode();
+static bool negate(Opcode opcode, InstDesc &desc, const GPU &gpu) {
   std::optional<Condition> opposite =
-      getOpposite(branch.modifiers().condition(),
-                  infoOf(opcode).type.kind == OpcodeType::Float);
+      getOpposite(opcode, desc.modifiers.condition());
   if (!opposite)
     return false;
-  Modifiers negated = Modifiers(branch.modifiers()).setCondition(*opposite);
-  if (!canEncode(opcode, negated) ||
+  Modifiers negated = Modifiers(desc.modifiers).setCondition(*opposite);
+  if (!(desc.unit ? canEncode(opcode, *desc.unit, negated)
+                  : canEncode(opcode, negated)) ||
       !isAllowed(evidenceOf(opcode, negated), gpu))
     return false;
-  branch.modifiers() = negated;
+  desc.modifiers = negated;
+  return true;
+}
+
+/// Makes the branch take the lanes that it did not, if it or the comparison
+/// that only it reads has an opposite.
+static bool negateCondition(BranchOp branch, const GPU &gpu) {
+  if (negate(branch.getOpcode(), branch.desc(), gpu))
+    return true;
+  auto test = branch.getSources().front().getDefiningOp<InstOp>();
+  if (branch.getOpcode() != Opcode::BRANCHZ_I16 || !test ||
+      !test->hasOneUse() || test.getInfo().type.bits < 16)
+    return false;
+  Family family = test.getInfo().family;
+  if (family == Family::ICMP || family == Family::FCMP)
+    return test.modifiers().resultType() == ResultType::M1 &&
+           negate(test.getOpcode(), test.desc(), gpu);
+  if (family != Family::CSEL)
+    return false;
+  // A comparison that went to the FMA unit chooses between zero and all ones.
+  Value first = test.getSource(2), second = test.getSource(3);
+  auto isMask = [](Value zero, Value ones) {
+    return getImmediate(zero) == 0U && getImmediate(ones) == ~0U;
+  };
+  if (!isMask(first, second) && !isMask(second, first))
+    return false;
+  test->setOperands(2, 2, {second, first});
   return true;
 }
 

@@ -142,14 +142,6 @@ private:
 };
 } // namespace
 
-/// Whether a workgroup fits in a core only with the doubled threads.
-static bool needsAllThreads(const ProgramInfo &info, const GPU &gpu) {
-  auto [x, y, z] = info.compute.workgroupSize;
-  uint64_t size = uint64_t(x) * y * z;
-  return size > threadsPerCore(gpu, numRegisters) &&
-         size <= threadsPerCore(gpu, numRegisters / 2);
-}
-
 namespace {
 struct Allocate
     : ShaderPass<impl::AllocatePassBase<Allocate>, Phase::Materialized> {

@@ -21,6 +21,7 @@
 #include "Alternatives.h"
 
 #include "Dialect/Bifrost/IR/Builder.h"
+#include "Dialect/Bifrost/IR/Sources.h"
 
 using namespace mlir;
 
@@ -55,10 +56,17 @@ static Found compareBySelect(InstOp inst, Opcode select) {
   ResultType type = inst.modifiers().resultType();
   if (type == ResultType::F1)
     return std::nullopt;
+  Input ifTrue = literal(type == ResultType::M1 ? ~0U : 1),
+        ifFalse = literal(0);
+  // Mesa's selects have only the other three conditions.
+  Condition condition = inst.modifiers().condition();
+  if (llvm::is_contained({Condition::Ne, Condition::Ge, Condition::Le},
+                         condition)) {
+    condition = *getOpposite(select, condition);
+    std::swap(ifTrue, ifFalse);
+  }
   return Alternative{
-      select,
-      {a, b, literal(type == ResultType::M1 ? ~0U : 1), literal(0)},
-      Modifiers().setCondition(inst.modifiers().condition())};
+      select, {a, b, ifTrue, ifFalse}, Modifiers().setCondition(condition)};
 }
 
 static Found swizzleByVector(InstOp inst) {
@@ -96,11 +104,17 @@ static Found findForFMA(InstOp inst) {
 static Found selectByMux(InstOp inst, Opcode compare) {
   Condition condition = inst.modifiers().condition();
   bool isFloat = inst.getOpcode() == Opcode::CSEL_F32;
-  if (!isFloat && is(inst, 3, 0) && (is(inst, 2, ~0U) || is(inst, 2, 1)))
-    return Alternative{compare,
-                       {a, b},
-                       Modifiers().setCondition(condition).setResultType(
-                           is(inst, 2, 1) ? ResultType::I1 : ResultType::M1)};
+  for (unsigned arm : {2, 3})
+    if (!isFloat && is(inst, 5 - arm, 0) &&
+        (is(inst, arm, ~0U) || is(inst, arm, 1)))
+      return Alternative{
+          compare,
+          {a, b},
+          Modifiers()
+              .setCondition(arm == 2 ? condition
+                                     : *getOpposite(compare, condition))
+              .setResultType(is(inst, arm, 1) ? ResultType::I1
+                                              : ResultType::M1)};
   if (!is(inst, 1, 0))
     return std::nullopt;
   using enum Condition;
@@ -182,18 +196,21 @@ static Found findForADD(InstOp inst) {
   }
 }
 
-Found findAlternative(InstOp inst, Unit unit) {
-  if (inst.modifiers().flushToZero())
-    return std::nullopt;
-  Found found = unit == Unit::FMA ? findForFMA(inst) : findForADD(inst);
-  if (!found || found->modifiers.empty())
-    return found;
-  return canEncode(found->opcode, unit, found->modifiers) ? found
-                                                          : std::nullopt;
+static Found findAny(InstOp inst, Unit unit) {
+  return unit == Unit::FMA ? findForFMA(inst) : findForADD(inst);
+}
+
+Found findAlternative(InstOp inst, Unit unit, const GPU &gpu) {
+  Found found = findAny(inst, unit);
+  bool isUsable = found && !inst.modifiers().flushToZero() &&
+                  (found->modifiers.empty() ||
+                   canEncode(found->opcode, unit, found->modifiers)) &&
+                  isAllowed(evidenceOf(found->opcode, found->modifiers), gpu);
+  return isUsable ? found : std::nullopt;
 }
 
 InstOp replaceByAlternative(InstOp inst, Unit unit) {
-  Alternative alternative = *findAlternative(inst, unit);
+  Alternative alternative = *findAny(inst, unit);
   OpBuilder builder(inst);
   Builder create(builder, inst.getLoc(),
                  static_cast<BifrostDialect &>(*inst->getDialect()));

@@ -20,8 +20,10 @@ struct Alternative {
   Modifiers modifiers = {};
 };
 
-/// One that `unit` can encode, for an instruction that it cannot.
-std::optional<Alternative> findAlternative(InstOp inst, Unit unit);
+/// One that `unit` can encode and `gpu` may use, for an instruction that the
+/// unit lacks.
+std::optional<Alternative> findAlternative(InstOp inst, Unit unit,
+                                           const GPU &gpu);
 
 /// Replaces `inst` by its alternative for `unit`.
 InstOp replaceByAlternative(InstOp inst, Unit unit);

@@ -43,7 +43,7 @@ static void fillForm(Item::Form &form, Opcode opcode,
 
 static void fillAlternative(Item::Form &form, InstOp inst, Unit unit,
                             ArrayRef<Input> inputs, const GPU &gpu) {
-  std::optional<Alternative> alternative = findAlternative(inst, unit);
+  std::optional<Alternative> alternative = findAlternative(inst, unit, gpu);
   if (!alternative)
     return;
   SmallVector<Input, maxSources> own;

@@ -1,9 +1,9 @@
 //===- Schedule.cpp - Choose orders and units before allocation -----------===//
 //
-// Each block starts from a base order: the one of three that needs the fewest
-// registers. The widest point of those orders decides
-// whether the shader can have the 32 registers that give it twice the threads.
-// The search for tuples then spends what is left of that budget.
+// Each block starts from a base order that needs few registers. The widest
+// point of those orders decides whether the shader can have the 32 registers
+// that give it twice the threads. The search for tuples then spends what is
+// left of that budget.
 //
 //===----------------------------------------------------------------------===//
 
@@ -43,12 +43,15 @@ static Order chooseBase(const FlatRegion &region,
   return best;
 }
 
-static Effort getEffort(const Target &target, unsigned peak) {
+static Effort getEffort(const Target &target, const ProgramInfo &info,
+                        unsigned peak) {
   Effort effort = target.options.optLevel < 3
                       ? Effort{.width = 1, .window = 48, .candidates = 6}
                       : Effort{.width = 12, .window = 48, .candidates = 10};
-  bool fitsHalf = target.gpu.hasHalfRegisterFile && peak <= halfRegisters;
-  effort.budget = (fitsHalf ? halfRegisters : numRegisters) - spareRegisters;
+  bool keepsToHalf =
+      (target.gpu.hasHalfRegisterFile && peak <= halfRegisters) ||
+      needsAllThreads(info, target.gpu);
+  effort.budget = (keepsToHalf ? halfRegisters : numRegisters) - spareRegisters;
   return effort;
 }
 
@@ -63,7 +66,8 @@ static LogicalResult schedule(Region &entryPoint, const Target &target) {
     peak = std::max(peak, bases.back().peak);
   }
 
-  Effort effort = getEffort(target, peak);
+  Effort effort =
+      getEffort(target, entryPoint.getParentOfType<ShaderOp>().getInfo(), peak);
   Problem problem(region, target.gpu);
   for (auto [block, graph, base] : llvm::zip(region.blocks, graphs, bases)) {
     if (failed(problem.load(block, graph, base)))

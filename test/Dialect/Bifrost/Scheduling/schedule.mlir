@@ -24,7 +24,7 @@ module @independent_work_is_paired {
 // CHECK:       %[[X:.+]] = bifrost.preload
 // CHECK:       bifrost.IADDC.i32(%[[X]], %[[X]], %{{.+}}) on fma
 // CHECK:       bifrost.CSEL.s32(%[[X]], %{{.+}}) <lt> on fma
-// CHECK:       bifrost.CSEL.u32({{.*}}) <ge> on fma
+// CHECK:       bifrost.CSEL.u32({{.*}}) <lt> on fma
 // CHECK:       bifrost.MKVEC.v2i16(h1 %[[D:.+]], %[[D]]) on fma
 // CHECK:       bifrost.IADD.u32({{.*}}) <sat> on add
 module @to_the_fma_unit {
