@@ -43,16 +43,21 @@ static bool isAtVarying(nir::TexOp tex, nir::LoadInputOp load) {
 
 /// Makes VAR_TEXs of the samples at `load`, if it then has no other use.
 static bool fuse(Selector &s, nir::LoadInputOp load,
+                 ArrayRef<nir::TexOp> samples,
                  SmallVector<Candidate> &candidates) {
   if (s.info.fragment.perSample || getSampling(s, load) != Sample::Center ||
       load.getInterpolation() != nir::Interpolation::Smooth ||
       load.getComponent() || getWidth(load) != 32 ||
       s.info.varyings.size() >= numFusedVaryings)
     return false;
-  llvm::SmallSetVector<nir::TexOp, 4> users;
-  if (!forEachSampleAt(load, [&](nir::TexOp tex) { users.insert(tex); }) ||
-      users.empty() || users.size() > maxFusedSamples ||
-      !llvm::all_of(users, [&](nir::TexOp tex) {
+  llvm::SmallPtrSet<Operation *, 4> found;
+  if (!forEachSampleAt(load, [&](nir::TexOp tex) { found.insert(tex); }) ||
+      found.empty() || found.size() > maxFusedSamples)
+    return false;
+  // The order of uses does not survive printing, so it must not matter.
+  auto users = llvm::filter_to_vector(
+      samples, [&](nir::TexOp tex) { return found.contains(tex); });
+  if (!llvm::all_of(users, [&](nir::TexOp tex) {
         return isAtVarying(tex, load) &&
                getPairIndex(s, tex).value_or(-1) < numFusedTextures;
       }))
@@ -96,12 +101,13 @@ static void preload(Selector &s, const Candidate &candidate) {
   s.info.fragment.needsHelpers |= message.texture && !message.zeroLod;
 }
 
-void planEarlyMessages(Selector &s, ArrayRef<nir::LoadInputOp> loads) {
+void planEarlyMessages(Selector &s, ArrayRef<nir::LoadInputOp> loads,
+                       ArrayRef<nir::TexOp> samples) {
   SmallVector<Candidate> candidates;
   // What always runs comes first.
   SmallVector<nir::LoadInputOp> plain, conditional;
   for (nir::LoadInputOp load : loads)
-    if (!fuse(s, load, candidates))
+    if (!fuse(s, load, samples, candidates))
       (load->getParentOp() == s.function ? plain : conditional).push_back(load);
   plain.append(conditional);
   if (!s.gpu.hasMessagePreload)

@@ -1,5 +1,6 @@
 //===- Fragment.cpp - System values, derivatives and discards -------------===//
 
+#include "Conversion/Selection/Idioms.h"
 #include "Dialect/NIR/Analysis/Effects.h"
 #include "Stages.h"
 
@@ -70,15 +71,10 @@ static Values getFragCoord(Selector &s, uint64_t used) {
 
 /// f2i(FragCoord.x) -> the pixel's column
 static LogicalResult selectPixel(Operation *op, Selector &s) {
-  auto element = op->getOperand(0).getDefiningOp<nir::ExtractOp>();
-  auto vector = element
-                    ? element.getVector().getDefiningOp<nir::SystemValueOp>()
-                    : nullptr;
-  if (!vector || vector.getKind() != Kind::FragCoord ||
-      element.getIndex() >= 2 || s.shader.pixelCenterInteger ||
-      !op->getResult(0).getType().isInteger(32))
+  std::optional<unsigned> axis = getPixelAxis(op, s.shader);
+  if (!axis)
     return s.refuse("it does not convert FragCoord.x or .y");
-  return s.define(op, getPixel(s)[element.getIndex()]);
+  return s.define(op, getPixel(s)[*axis]);
 }
 
 static LogicalResult selectFragmentValue(nir::SystemValueOp op, Selector &s) {

@@ -59,8 +59,9 @@ struct EarlyMessages {
   llvm::SmallDenseMap<Operation *, unsigned, 4> varyingOf;
 };
 
-/// `loads` are all those of the shader that interpolate.
-void planEarlyMessages(Selector &s, ArrayRef<nir::LoadInputOp> loads);
+/// Takes all the loads that interpolate and all texture ops, in program order.
+void planEarlyMessages(Selector &s, ArrayRef<nir::LoadInputOp> loads,
+                       ArrayRef<nir::TexOp> samples);
 
 //===----------------------------------------------------------------------===//
 // TextureTables.cpp

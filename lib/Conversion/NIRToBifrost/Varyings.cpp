@@ -210,18 +210,21 @@ static void surveyInputs(Selector &s) {
   bool &perSample = s.info.fragment.perSample;
   perSample = s.shader.sampleShading || s.target.options.sampleShading;
   SmallVector<nir::LoadInputOp> interpolated;
+  SmallVector<nir::TexOp> samples;
   s.function.walk([&](Operation *op) {
     if (auto load = llvm::dyn_cast<nir::LoadInputOp>(op)) {
       perSample |= load.getSampling() == Sampling::Sample;
       if (isVarying(load) && !isFlat(load) && nir::isFloatLike(load.getType()))
         interpolated.push_back(load);
+    } else if (auto tex = llvm::dyn_cast<nir::TexOp>(op)) {
+      samples.push_back(tex);
     } else if (auto value = llvm::dyn_cast<nir::SystemValueOp>(op)) {
       perSample |= value.getKind() == nir::SystemValue::SampleId ||
                    value.getKind() == nir::SystemValue::SamplePosition;
     }
   });
   if (s.target.options.optLevel > 0)
-    planEarlyMessages(s, interpolated);
+    planEarlyMessages(s, interpolated, samples);
 }
 
 void populateVaryingPatterns(SelectionPatterns &patterns) {

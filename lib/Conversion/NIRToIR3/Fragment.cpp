@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Common.h"
+#include "Conversion/Selection/Idioms.h"
 
 using namespace ir3;
 using adreno::HelperLanes;
@@ -216,17 +217,11 @@ static Values getFragCoord(Selector &s) {
 
 /// f2i(FragCoord.x) -> the sixteenths, shifted
 static LogicalResult selectPixel(Operation *op, Selector &s) {
-  auto element = op->getOperand(0).getDefiningOp<nir::ExtractOp>();
-  auto vector = element
-                    ? element.getVector().getDefiningOp<nir::SystemValueOp>()
-                    : nullptr;
-  if (!vector || vector.getKind() != Kind::FragCoord ||
-      element.getIndex() >= 2 || s.shader.pixelCenterInteger ||
-      !op->getResult(0).getType().isInteger(32))
+  std::optional<unsigned> axis = getPixelAxis(op, s.shader);
+  if (!axis)
     return s.refuse("it does not convert FragCoord.x or .y");
-  return s.define(
-      op,
-      s.shift(s.systemValue(SystemValue::FragCoordXY)[element.getIndex()], -4));
+  return s.define(op,
+                  s.shift(s.systemValue(SystemValue::FragCoordXY)[*axis], -4));
 }
 
 static Value getSampleId(Selector &s) {

@@ -3,7 +3,7 @@
 // One sampler is listed twice, so that both samples can be VAR_TEX. That under
 // the branch is not preloaded.
 // CHECK-LABEL: module @at_a_varying
-// CHECK:      messagePreloads = [{texture = {{[01]}}{{[^}]*}}}], needsHelpers = true
+// CHECK:      messagePreloads = [{texture = 0, varying = 0}], needsHelpers = true
 // CHECK-SAME: samplers = [{index = 0, resource = {binding = 1}}, {index = 1, resource = {binding = 1}}]
 // CHECK-NOT:  LD_VAR_IMM
 // CHECK:      bifrost.branch
