@@ -130,6 +130,17 @@ TEST(BifrostCheck, Evidence) {
   for (const char *text :
        {"a: r_uncond +BRANCHZ.{i32.eq t1, r0/i16.eq t1, r0.h0}"
         ", a | b: eos +NOP",
+        "a: r_uncond +BRANCHZ.i16.{ne/eq} t1, r0.h0, a | b: eos +NOP",
+        "a: eos *CSEL.s32.{ge/lt} t0, r0, r1, r2, r0",
+        "a: eos *CSEL.{f32/i32}.eq t0, r0, r1, r2, r0",
+        "a: eos +FCMP.f32.{gtlt/ne} t1, r0, r1",
+        "a: eos +FADD.f32 t1, r0, r1{.h0/}",
+        "a: eos *FMA.f32 t0, r0.{h1/h0}, r1, r2",
+        "a: eos +IADD.v2s16 t1, r0, r1.{b01/h00}",
+        "a: eos *{R/L}SHIFT_OR.i32 t0, r0, r1, 4",
+        "a: eos *RSHIFT_OR.i32 t0, r0, {r1/#0}, 4",
+        "a: eos *LSHIFT_AND.i32 t0, r0, r1, {4/#0}",
+        "a: eos *LSHIFT_{AND/OR}.i32 t0, r0, r1.not, #0",
         "a: eos +LOAD.i8.w0.{sext/zext} t1, r0, r1, @r4",
         "a: eos *LSHIFT_OR.i32{.not/} t0, r0, r1, r2",
         "a: eos ds({1/0}) +LOAD.i32 t1, r0, r1, @r4"}) {

@@ -72,7 +72,9 @@ def Round : Enum<["none", "rtp", "rtn", "rtz", "rtna", "rto", "inf", "inf0"]> {
   let unknown = ["rto", "inf", "inf0"];
 }
 def Clamp : Enum<["none", "clamp_0_inf", "clamp_m1_1", "clamp_0_1"]>;
-def Condition : Enum<["eq", "gt", "ge", "ne", "lt", "le", "gtlt", "total"]>;
+def Condition : Enum<["eq", "gt", "ge", "ne", "lt", "le", "gtlt", "total"]> {
+  let inferred = ["gtlt", "total"];
+}
 def ResultType : Enum<["i1", "f1", "m1"]>;
 def NaNRule : Enum<["nan_suppress", "nan_propagate", "c", "inverse_c"]> {
   let unknown = ["c", "inverse_c"];
@@ -80,7 +82,9 @@ def NaNRule : Enum<["nan_suppress", "nan_propagate", "c", "inverse_c"]> {
 def ScaleRule : Enum<["none", "n", "left", "scale16"]> {
   let unknown = ["left", "scale16"];
 }
-def Mux : Enum<["int_zero", "neg", "fp_zero", "bit"]>;
+def Mux : Enum<["int_zero", "neg", "fp_zero", "bit"]> {
+  let inferred = ["neg", "fp_zero"];
+}
 
 def round : Choice<Round, "Rounding; by default to the nearest even">;
 def clamp : Choice<Clamp, "The range that the result is clamped to">;

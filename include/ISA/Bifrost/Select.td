@@ -19,6 +19,7 @@ def : Fma<"MKVEC.v4i8", 0x710000, 4,
 }
 
 multiclass Selects<string prefix, int width, int bits_> {
+  let evidence = "Inferred" in
   def : Fma<prefix # "f" # width, bits_, 4,
     [Table<"condition", 12, "eq, gt, ge">]>;
   def : Fma<prefix # "i" # width, !or(bits_, 0x3000), 4,

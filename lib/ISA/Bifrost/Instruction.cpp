@@ -68,6 +68,22 @@ Evidence evidenceOf(const Header &header) {
   return Evidence::Proven;
 }
 
+/// Mesa both shifts and combines only with LSHIFT_OR.i32 and RSHIFT_AND.i32.
+static bool isUnusedFusion(const Instruction &instruction) {
+  auto [a, b, count, d] = instruction.sources;
+  switch (instruction.info().family) {
+  case Family::LSHIFT_AND:
+  case Family::LSHIFT_XOR:
+    return count.constant() != 0u;
+  case Family::LSHIFT_OR:
+  case Family::RSHIFT_OR:
+    return instruction.opcode != Opcode::LSHIFT_OR_I32 &&
+           count.constant() != 0u && b.constant() != 0u;
+  default:
+    return false;
+  }
+}
+
 Evidence evidenceOf(const Instruction &instruction) {
   if (instruction.dest && instruction.dest.part != Destination::Whole)
     return Evidence::Unknown;
@@ -81,7 +97,9 @@ Evidence evidenceOf(const Instruction &instruction) {
             {Special::WarpId, Special::CoreId, Special::FramebufferSize},
             source.getSpecial()))
       return Evidence::Unknown;
-  return evidenceOf(instruction.opcode, instruction.modifiers);
+  return std::max(evidenceOf(instruction.opcode, instruction.modifiers),
+                  isUnusedFusion(instruction) ? Evidence::Inferred
+                                              : Evidence::Proven);
 }
 
 Evidence evidenceOf(const Clause &clause) {

@@ -154,6 +154,49 @@ bool isAvailable(Opcode opcode, const GPU &gpu) {
   }
 }
 
+/// Whether Mesa's compiler never produces these bits, though it does produce
+/// the opcode and each of the modifiers.
+static bool isUnusedCombination(Opcode opcode, const Modifiers &modifiers) {
+  const OpcodeInfo &info = infoOf(opcode);
+  Swizzle first = modifiers.swizzle(0), second = modifiers.swizzle(1);
+  using enum Family;
+  switch (info.family) {
+  case CSEL:
+    return modifiers.condition() == Condition::Ge ||
+           modifiers.condition() == Condition::Le;
+  case BRANCHZ:
+    return modifiers.condition() != Condition::Eq;
+  case FMA:
+    // It scales a level of detail of 16 bits.
+    if (first == Swizzle::H0)
+      first = Swizzle::None;
+    [[fallthrough]];
+  case FADD:
+  case FCMP:
+  case FROUND:
+  case FREXPE:
+  case FREXPM:
+    return info.type.bits == 32 &&
+           (first != Swizzle::None || second != Swizzle::None);
+  case IADD:
+  case ISUB:
+    return second != Swizzle::None && infoOf(second).bits != info.type.bits;
+  case RSHIFT_XOR:
+    return true;
+  case RSHIFT_AND:
+    return info.type.lanes > 1 || modifiers.invert(1);
+  case LSHIFT_AND:
+  case RSHIFT_OR:
+    return modifiers.invert(1);
+  case LOAD:
+    return modifiers.extend() == Extend::Sext;
+  case IMUL:
+    return modifiers.extend() != Extend::None;
+  default:
+    return false;
+  }
+}
+
 static constexpr unsigned firstSpecialVarying = 20;
 
 Evidence evidenceOf(Opcode opcode, const Modifiers &modifiers) {
@@ -170,14 +213,13 @@ Evidence evidenceOf(Opcode opcode, const Modifiers &modifiers) {
   if (modifiers.index() >= firstSpecialVarying)
     return Evidence::Unknown;
 
-  // Mesa's narrow loads fill a whole register with zeros, and it never extends
-  // a factor.
-  bool narrowLoad = opcode == Opcode::LOAD_I8 || opcode == Opcode::LOAD_I16;
-  if (narrowLoad && modifiers.destLane() != Swizzle::W0)
+  // Mesa's narrow loads fill a whole register.
+  if ((opcode == Opcode::LOAD_I8 || opcode == Opcode::LOAD_I16) &&
+      modifiers.destLane() != Swizzle::W0)
     return Evidence::Unknown;
-  if (modifiers.extend() != (narrowLoad ? Extend::Zext : Extend::None))
-    worst = std::max(worst, Evidence::Inferred);
-  return worst;
+  return isUnusedCombination(opcode, modifiers)
+             ? std::max(worst, Evidence::Inferred)
+             : worst;
 }
 
 StringRef tables::spell(Opcode opcode, const Modifiers &modifiers,

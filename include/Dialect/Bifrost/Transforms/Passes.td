@@ -16,16 +16,15 @@ def FoldPass : Pass<"bifrost-fold", "::mlir::ModuleOp"> {
     allow.
 
     ```mlir
-    %wide = bifrost.F16_TO_F32(h1 %a) -> reg
     %negated = bifrost.FADD.f32(neg %b, neg %zero) -> reg
-    %sum = bifrost.FADD.f32(%wide, %negated) -> reg
+    %sum = bifrost.FADD.f32(%a, %negated) -> reg
     %clamped = bifrost.FADD.f32(%sum, neg %zero) <clamp_0_1> -> reg
     ```
 
     becomes
 
     ```mlir
-    %clamped = bifrost.FADD.f32(h1 %a, neg %b) <clamp_0_1> -> reg
+    %clamped = bifrost.FADD.f32(%a, neg %b) <clamp_0_1> -> reg
     ```
   }];
 }

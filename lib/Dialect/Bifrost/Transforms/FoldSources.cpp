@@ -97,9 +97,10 @@ static Proposal proposeWhole(InstOp inst, Operand operand, InstOp producer) {
 /// Whether sources 0 and 1 may change places.
 static bool commutes(InstOp inst) {
   Opcode opcode = inst.getOpcode();
-  return opcode == Opcode::IADD_U32 || ((opcode == Opcode::LSHIFT_AND_I32 ||
-                                         opcode == Opcode::LSHIFT_OR_I32) &&
-                                        getShiftCount(inst) == 0);
+  return opcode == Opcode::IADD_U32 || opcode == Opcode::FMA_F32 ||
+         ((opcode == Opcode::LSHIFT_AND_I32 ||
+           opcode == Opcode::LSHIFT_OR_I32) &&
+          getShiftCount(inst) == 0);
 }
 
 static bool tryOperand(InstOp inst, unsigned source, Proposal operand,

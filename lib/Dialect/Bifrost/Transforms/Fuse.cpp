@@ -121,13 +121,20 @@ static LogicalResult fuseShift(InstOp logic, PatternRewriter &rewriter,
       fused = fused == LSHIFT_AND_I32  ? RSHIFT_AND_I32
               : fused == LSHIFT_OR_I32 ? RSHIFT_OR_I32
                                        : RSHIFT_XOR_I32;
-    return replaceWith(
-        logic, rewriter, fused,
-        {shift.getSource(0), getOperand(logic, 1 - source),
-         getOperand(shift, 2)},
-        Modifiers().setInvertResult(logic.modifiers().invertResult()));
+    Operand other = getOperand(logic, 1 - source);
+    Modifiers modifiers =
+        Modifiers().setInvertResult(logic.modifiers().invertResult());
+    // With sources that are not zero, it both shifts and combines.
+    Instruction form{.opcode = fused, .modifiers = modifiers};
+    form.modifiers.setOfSource(1, other.modifiers);
+    if (!isAllowed(evidenceOf(form), gpu))
+      continue;
+    return replaceWith(logic, rewriter, fused,
+                       {shift.getSource(0), other, getOperand(shift, 2)},
+                       modifiers);
   }
-  return rewriter.notifyMatchFailure(logic, "no source is a shift of its own");
+  return rewriter.notifyMatchFailure(logic,
+                                     "no source is a shift that it may do");
 }
 
 //===----------------------------------------------------------------------===//
@@ -169,6 +176,10 @@ static LogicalResult fuseSelect(InstOp mux, PatternRewriter &rewriter,
     if (condition == Condition::Eq)
       std::swap(ifFalse, ifTrue);
     return replaceWith(mux, rewriter, Opcode::MUX_I32, {ifFalse, ifTrue, x});
+  }
+  if (condition == Condition::Ge && test.getInfo().family == Family::ICMP) {
+    condition = Condition::Lt;
+    std::swap(ifFalse, ifTrue);
   }
   // Each CSEL has a source more than a MUX, and only one unit.
   Value truth = mux.getSource(2);

@@ -30,12 +30,34 @@ module @empty_arm {
 // CHECK-NEXT:  bifrost.branch BRANCHZ.i16({{.*}}) <ne> ^bb1, ^bb2
 // CHECK-NEXT:  ^bb2:
 // CHECK-NEXT:  bifrost.BARRIER
-module @test_at_the_bottom {
+module @test_at_the_bottom attributes {ir3.target = {gpu = "g52", features = "+inferred_forms"}} {
   bifrost.shader allocated main {
     %x = bifrost.preload r0 -> r0
     bifrost.goto ^loop
   ^loop:
     %more = bifrost.LOAD.i32(%x:r0, %x:r0) -> r1
+    bifrost.branch BRANCHZ.i16(h0 %more:r1) <eq> ^after, ^latch
+  ^latch:
+    bifrost.goto ^loop
+  ^after:
+    bifrost.BARRIER()
+    bifrost.exit
+  }
+}
+
+// -----
+
+// BRANCHZ.i16.ne is only inferred, so the comparison turns round instead.
+// CHECK-LABEL: module @comparison_at_the_bottom
+// CHECK:       bifrost.ICMP.u32({{.*}}) <m1, ge>
+// CHECK-NEXT:  bifrost.branch BRANCHZ.i16({{.*}}) <eq> ^bb1, ^bb2
+module @comparison_at_the_bottom {
+  bifrost.shader allocated main {
+    %x = bifrost.preload r0 -> r0
+    bifrost.goto ^loop
+  ^loop:
+    %y = bifrost.LOAD.i32(%x:r0, %x:r0) -> r1
+    %more = bifrost.ICMP.u32(%x:r0, %y:r1) <m1, lt> -> r1
     bifrost.branch BRANCHZ.i16(h0 %more:r1) <eq> ^after, ^latch
   ^latch:
     bifrost.goto ^loop
@@ -96,7 +118,7 @@ module @not_reversible attributes {ir3.target = {features = "+inferred_forms"}} 
 // CHECK-NEXT:  bifrost.goto ^bb2
 // CHECK-NEXT:  ^bb2:
 // CHECK-NEXT:  bifrost.exit
-module @one_exit {
+module @one_exit attributes {ir3.target = {gpu = "g52", features = "+inferred_forms"}} {
   bifrost.shader allocated main {
     %x = bifrost.preload r0 -> r0
     bifrost.branch BRANCHZ.i16(h0 %x:r0) <eq> ^rest, ^early

@@ -66,14 +66,14 @@ module @two_uniform_pairs {
 // CHECK:       bifrost.tuple
 // CHECK-NEXT:  %[[COPY:.+]] = bifrost.MOV.i32(%{{.+}}:r0) on fma -> t
 // CHECK-NEXT:  bifrost.tuple
-// CHECK-NEXT:  bifrost.CSEL.f32(t0 %[[COPY]]:t,
+// CHECK-NEXT:  bifrost.CSEL.s32(t0 %[[COPY]]:t,
 module @four_registers {
   bifrost.shader linear main {
     %x = bifrost.preload r0 -> r0
     %y = bifrost.preload r1 -> r1
     %z = bifrost.preload r2 -> r2
     %w = bifrost.preload r3 -> r3
-    %a = bifrost.CSEL.f32(%x:r0, %y:r1, %z:r2, %w:r3) <gt> -> r0
+    %a = bifrost.CSEL.s32(%x:r0, %y:r1, %z:r2, %w:r3) <gt> -> r0
     bifrost.exit
   }
 }
@@ -147,7 +147,7 @@ module @flush {
   bifrost.shader linear main {
     %x = bifrost.preload r0 -> r0
     %a = bifrost.V2F32_TO_V2F16(%x:r0, %x:r0) <ftz> -> r0
-    %b = bifrost.FADD.f32(h0 %a:r0, h0 %a:r0) -> r0
+    %b = bifrost.FADD.f32(%a:r0, %a:r0) -> r0
     bifrost.exit
   }
 }

@@ -9,7 +9,7 @@
 // An integer has no sign to set, and FREXPE would negate its result.
 // CHECK-NEXT: bifrost.IADD.u32(%[[NEG]], %[[X]])
 // CHECK-NEXT: bifrost.FREXPE.f32(%[[NEG]])
-module @signs {
+module @signs attributes {ir3.target = {gpu = "g52", features = "+inferred_forms"}} {
   bifrost.shader selected main {
     %x = bifrost.preload r0 -> reg
     %y = bifrost.preload r1 -> reg
@@ -32,7 +32,7 @@ module @signs {
 // CHECK:      %[[SUM:.+]] = bifrost.FADD.f32(neg
 // CHECK-NEXT: %[[WIDE:.+]] = bifrost.F16_TO_F32
 // CHECK-NEXT: bifrost.FMA.f32(%[[SUM]], %{{[0-9]+}}, %[[WIDE]])
-module @not_moves {
+module @not_moves attributes {ir3.target = {gpu = "g52", features = "+inferred_forms"}} {
   bifrost.shader selected main {
     %x = bifrost.preload r0 -> reg
     %zero = bifrost.imm 0
@@ -112,7 +112,7 @@ module @lanes {
 // CHECK-NEXT: %[[FOUR:.+]] = bifrost.imm 4
 // CHECK-NEXT: %[[ALL:.+]] = bifrost.RSHIFT_AND.i32(%[[X]], %[[MASK]], %[[FOUR]])
 // CHECK-NEXT: bifrost.U8_TO_F32(b2 %[[ALL]])
-module @shifts {
+module @shifts attributes {ir3.target = {gpu = "g52", features = "+inferred_forms"}} {
   bifrost.shader selected main {
     %x = bifrost.preload r0 -> reg
     %y = bifrost.preload r1 -> reg
@@ -163,6 +163,41 @@ module @comparisons {
   ^then:
     bifrost.goto ^after
   ^after:
+    bifrost.exit
+  }
+}
+
+// -----
+
+// By default each fusion is one that Mesa emits too.
+// CHECK-LABEL: module @proven
+// CHECK-DAG:  %[[X:.+]] = bifrost.preload r0
+// CHECK-DAG:  %[[Y:.+]] = bifrost.preload r1
+// CHECK:      %[[WIDE:.+]] = bifrost.F16_TO_F32(%[[X]])
+// CHECK-NEXT: bifrost.FADD.f32(%[[Y]], %[[WIDE]])
+// CHECK-NEXT: bifrost.FMA.f32(h0 %[[X]], %[[Y]], %[[Y]])
+// CHECK-NEXT: bifrost.LSHIFT_OR.i32(%[[X]], %[[Y]], %[[Y]])
+// CHECK-NEXT: %[[LEFT:.+]] = bifrost.LSHIFT_OR.i32(%[[Y]],
+// CHECK-NEXT: bifrost.LSHIFT_XOR.i32(%[[X]], %[[LEFT]],
+// CHECK-NEXT: bifrost.CSEL.s32(%[[X]], %[[Y]], %[[X]], %[[Y]]) <lt>
+// CHECK-NEXT: bifrost.FCMP.f32
+// CHECK-NEXT: bifrost.MUX.i32
+module @proven {
+  bifrost.shader selected main {
+    %x = bifrost.preload r0 -> reg
+    %y = bifrost.preload r1 -> reg
+    %zero = bifrost.imm 0
+    %wide = bifrost.F16_TO_F32(%x) -> reg
+    %a = bifrost.FADD.f32(%y, %wide) -> reg
+    %b = bifrost.FMA.f32(%y, %wide, %y) -> reg
+    %left = bifrost.LSHIFT_OR.i32(%x, %zero, %y) -> reg
+    %c = bifrost.LSHIFT_OR.i32(%y, %left, %zero) -> reg
+    %other = bifrost.LSHIFT_OR.i32(%y, %zero, %x) -> reg
+    %d = bifrost.LSHIFT_XOR.i32(%x, %other, %zero) -> reg
+    %enough = bifrost.ICMP.s32(%x, %y) <m1, ge> -> reg
+    %e = bifrost.MUX.i32(%x, %y, %enough) -> reg
+    %less = bifrost.FCMP.f32(%x, %y) <m1, lt> -> reg
+    %f = bifrost.MUX.i32(%x, %y, %less) -> reg
     bifrost.exit
   }
 }
