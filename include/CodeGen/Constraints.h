@@ -72,6 +72,8 @@ struct Constraints {
   /// Its results are in their registers from the launch on. Such ops come
   /// first.
   bool isInput : 1 = false;
+  /// No move may come between it and the op before. It must have no runs.
+  bool isJoined : 1 = false;
   /// It only copies operand 0, and can go if the result has the same register.
   bool isCopy : 1 = false;
   /// It may still read its operands after it has written.

@@ -209,6 +209,8 @@ bool Assignment::placeSplit(uint32_t id, unsigned budget) {
     // The move goes before an op, and both registers are taken as that reads.
     bool isLast = reach == rest.end;
     uint32_t end = isLast ? reach : (reach - 1) | 1;
+    if (!isLast && reach && region.constraints[end / 2].isJoined)
+      end = reach = end - 2;
     if (parts.size() == mostParts ||
         (!isLast && (reach < rest.start + shortestPart ||
                      region.constraints[end / 2].isInput)))

@@ -33,6 +33,11 @@ bool canRunOn(InstOp inst, Unit unit);
 /// The condition that holds just where this one does not, if `opcode` has one.
 std::optional<Condition> getOpposite(Opcode opcode, Condition condition);
 
+/// The next instruction, if it is the only reader of `inst` and the two make a
+/// tuple of arithmetic in any clause, on any GPU. The result then needs no
+/// register.
+InstOp findStageReader(InstOp inst);
+
 } // namespace ir3::bifrost
 
 #endif // IR3_DIALECT_BIFROST_IR_SOURCES_H

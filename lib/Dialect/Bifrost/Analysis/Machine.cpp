@@ -65,8 +65,13 @@ void BifrostMachine::constrain(Operation *op, codegen::Constraints &constraints,
   // The ADD half of a pair may not read the register that the FMA half writes.
   constraints.writesEarly = inst.getShape().add == Opcode::SHADDXH_I32;
   constraints.lingers = afterSource;
-  if (!inst.isMessage())
+  if (!inst.isMessage()) {
+    constraints.isJoined = inst.desc().unit == Unit::ADD &&
+                           llvm::any_of(op->getOperands(), [](Value source) {
+                             return getRegister(source).isPassthrough();
+                           });
     return;
+  }
 
   unsigned sources = inst.getNumSources(), staging = inst.getStaging().size();
   bool isTied = inst.hasResultRun() && op->getNumResults();

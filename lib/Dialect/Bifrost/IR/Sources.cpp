@@ -78,4 +78,45 @@ std::optional<Condition> getOpposite(Opcode opcode, Condition condition) {
   return condition == Gt ? Le : Gt;
 }
 
+InstOp findStageReader(InstOp inst) {
+  Operation *next = inst->getNextNode();
+  while (next && isFree(next))
+    next = next->getNextNode();
+  auto reader = dyn_cast_if_present<InstOp>(next);
+  if (!reader || inst->getNumResults() != 1 || inst->use_empty() ||
+      !llvm::all_of(inst->getUsers(),
+                    [&](Operation *user) { return user == next; }))
+    return nullptr;
+
+  FAUUse fau;
+  llvm::SmallPtrSet<Value, 2 * maxSources> ports;
+  for (auto [op, unit] :
+       {std::pair(inst, Unit::FMA), std::pair(reader, Unit::ADD)}) {
+    Opcode opcode = op.getOpcode();
+    if (op.desc().unit != unit || op.isPair() || takesMessageSlot(opcode) ||
+        op.modifiers().flushToZero() || !canRunOn(op, unit))
+      return nullptr;
+    FAUUse own;
+    for (auto [index, value] : llvm::enumerate(op.getSources())) {
+      Source source = getSource(value);
+      if (value == inst->getResult(0)) {
+        if (!canReadStage(opcode, op.modifiers(), index, GPU()) ||
+            !canReadPrevious(opcode, unit, index))
+          return nullptr;
+      } else if (source.kind == Source::Register) {
+        ports.insert(value);
+      } else if (source.kind != Source::Ignored &&
+                 !addFAUSource(own, opcode, unit, index, source)) {
+        return nullptr;
+      }
+    }
+    if (unit == Unit::FMA)
+      fau = own;
+    else if (!addFAUUse(fau, own))
+      return nullptr;
+  }
+  constexpr unsigned readPorts = 3;
+  return ports.size() <= readPorts ? reader : nullptr;
+}
+
 } // namespace ir3::bifrost

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/Bifrost/IR/Code.h"
+#include "Dialect/Bifrost/IR/Sources.h"
 #include "Dialect/Bifrost/Target/Attribute.h"
 #include "ISA/Bifrost/Check.h"
 #include "Internal.h"
@@ -215,9 +216,11 @@ static LogicalResult verifyPhase(Operation &op, Phase phase) {
     if (isa<ClauseOp, TupleOp>(op))
       return error() << "is too early";
     InstDesc *desc = getDesc(&op);
+    auto inst = dyn_cast<InstOp>(op);
     if ((desc && desc->passthroughs != InstDesc().passthroughs) ||
-        llvm::any_of(op.getResults(), [](Value result) {
-          return getRegister(result).isPassthrough();
+        llvm::any_of(op.getResults(), [&](Value result) {
+          return getRegister(result).isPassthrough() &&
+                 (phase < Phase::Allocated || !inst || !findStageReader(inst));
         }))
       return error() << "cannot have a passthrough";
   }

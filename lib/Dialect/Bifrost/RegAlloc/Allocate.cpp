@@ -6,9 +6,9 @@
 //   2. The whole file.
 //   3. The whole file, with values in memory.
 //
-// Where a little too much is live, cheap values are computed again at their
-// uses. A spill is a message, which takes as long as 24 tuples, so it is never
-// worth the threads, unless the workgroup needs them.
+// Where a little too much is live, values stay in passthroughs, or are computed
+// again at their uses. A spill is a message, which takes as long as 24 tuples,
+// so it is never worth the threads, unless the workgroup needs them.
 //
 // Requires: phase `materialized`.
 // Ensures:  every value has a register, and edges pass values in place.
@@ -20,6 +20,7 @@
 #include "CodeGen/Rematerialize.h"
 #include "CodeGen/Spill.h"
 #include "Dialect/Bifrost/IR/Builder.h"
+#include "Dialect/Bifrost/IR/Sources.h"
 #include "Dialect/Bifrost/RegAlloc/Passes.h"
 #include "Dialect/Bifrost/Utils/ShaderPass.h"
 #include "Edges.h"
@@ -80,7 +81,8 @@ public:
 
   /// Tries to do with `count` registers of `file`, and no memory.
   bool fit(const RegisterFile &file, unsigned count) {
-    if (demand <= count && assign(file))
+    if ((demand <= count && assign(file)) ||
+        (demand <= count + 1 && fitWithPassthroughs(file)))
       return true;
     // Runs leave gaps, so a little less is tried too.
     unsigned margin = count / 16;
@@ -91,7 +93,7 @@ public:
       flat = ConstrainedRegion(region, machine);
       if (demand > count)
         return false;
-      if (assign(file))
+      if (assign(file) || fitWithPassthroughs(file))
         return true;
     }
     return false;
@@ -133,6 +135,23 @@ public:
 private:
   bool assign(const RegisterFile &file) {
     return assignWithin(flat, file, numRegisters);
+  }
+
+  /// Gives no register to a result that only the other unit of its tuple reads.
+  /// That binds the packer, so it is done only where it is needed.
+  bool fitWithPassthroughs(const RegisterFile &file) {
+    SmallVector<Value> passed;
+    for (InstOp inst : region.getOps<InstOp>())
+      if (InstOp reader = findStageReader(inst);
+          reader && !inst.isCopy() && !reader.isCopy())
+        passed.push_back(inst->getResult(0));
+    for (Value value : passed)
+      setRegister(value, Register::passthrough());
+    if (!passed.empty() && assignWithin({region, machine}, file, numRegisters))
+      return true;
+    for (Value value : passed)
+      setRegister(value, Register());
+    return false;
   }
 
   Region &region;

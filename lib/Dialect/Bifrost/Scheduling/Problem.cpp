@@ -142,6 +142,7 @@ void Problem::describeResults(Item &item, const FlatRegion::Op &op) {
     item.stagingRegisters = staging.reads | staging.writes;
   } else if (item.numResults) {
     item.results = {op.results.first, op.results.last - 1};
+    item.isJoined = !region.values[op.results.first].storage.width;
   }
 }
 

@@ -77,6 +77,8 @@ struct Item {
   bool isFence = false, isPair = false;
   /// It takes the clause's one place for a message.
   bool isMessage = false;
+  /// Its result has no register, so the next item must be in its tuple.
+  bool isJoined = false;
   /// It must be in a clause's last tuple.
   bool isLast = false;
   /// A port writes a register for it, whoever reads that.

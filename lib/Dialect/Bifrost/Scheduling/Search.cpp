@@ -479,6 +479,10 @@ void Search::consider(const Candidate *first, const Candidate *second) {
     return;
   if (from->isRelaying && taken != 1)
     return;
+  if ((second && second->item->isJoined) ||
+      (first && first->item->isJoined &&
+       (!second || second->offset != first->offset + 1)))
+    return;
 
   // Ports (1, 2).
   unsigned reads = first ? first->numPorts : 0;

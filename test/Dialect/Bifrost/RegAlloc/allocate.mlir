@@ -1,5 +1,5 @@
-// DEFINE: %{allocate} = ir3-opt %s --split-input-file --bifrost-name-values --bifrost-allocate --bifrost-check-allocation
-// RUN: %{allocate} | FileCheck %s --implicit-check-not=MOV
+// RUN: ir3-opt %s --split-input-file --bifrost-name-values --bifrost-allocate --bifrost-check-allocation \
+// RUN:   | FileCheck %s --implicit-check-not=MOV
 
 // Values are made where their run needs them, and a launch register stays.
 // CHECK-LABEL: bifrost.shader allocated

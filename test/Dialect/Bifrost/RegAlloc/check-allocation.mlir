@@ -90,3 +90,15 @@ bifrost.shader allocated attributes {bifrost.named = 0} main {
   %sum = bifrost.IADD.u32(%y:r60, %y:r60) {bifrost.defines = ["sum"], bifrost.reads = ["y", "y"]} -> r0
   bifrost.exit
 }
+
+// -----
+
+// Without a register, the product would not last past the instruction between.
+bifrost.shader allocated main {
+  %x = bifrost.preload r60 -> r60
+  // expected-error @below {{cannot have a passthrough}}
+  %product = bifrost.IMUL.i32(%x:r60, %x:r60) on fma -> t
+  %other = bifrost.IADD.u32(%x:r60, %x:r60) on add -> r0
+  %sum = bifrost.IADD.u32(%product:t, %other:r0) on add -> r0
+  bifrost.exit
+}
