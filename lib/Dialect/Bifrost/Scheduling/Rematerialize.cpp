@@ -50,17 +50,18 @@ static uint64_t getWork(const FlatRegion &flat) {
   return work;
 }
 
-static void relieve(Region &region, const GPU &gpu, unsigned whole) {
+/// With `mayHalve`, half of the `whole` registers would give more threads.
+static void relieve(Region &region, unsigned whole, bool mayHalve) {
   unsigned half = whole / 2;
   // One register is left for the gaps between runs.
-  unsigned lowest = std::max(gpu.hasHalfRegisterFile ? half : whole, 1U) - 1;
+  unsigned lowest = std::max(mayHalve ? half : whole, 1U) - 1;
   BifrostMachine machine(region.getContext());
   FlatRegion flat(region, machine);
   if (flat.peakPressure(wholeFile.id) <= lowest)
     return;
   unsigned pressure = reorder(flat, lowest);
 
-  if (gpu.hasHalfRegisterFile && pressure > lowest && pressure <= whole) {
+  if (mayHalve && pressure > lowest && pressure <= whole) {
     Region trial;
     IRMapping mapping;
     region.cloneInto(&trial, mapping);
@@ -78,8 +79,10 @@ struct Rematerialize : ShaderPass<impl::RematerializePassBase<Rematerialize>,
   using ShaderPass::ShaderPass;
 
   LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
+    bool mustHalve = needsAllThreads(shader.getInfo(), target.gpu);
     for (Region *region : shader.getEntryPoints())
-      relieve(*region, target.gpu, registers);
+      relieve(*region, registers / (mustHalve ? 2 : 1),
+              target.gpu.hasHalfRegisterFile && !mustHalve);
     return success();
   }
 };

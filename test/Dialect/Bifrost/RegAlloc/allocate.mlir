@@ -1,3 +1,4 @@
+// RUN: ir3-opt %s --split-input-file --bifrost-allocate | FileCheck %s --implicit-check-not=MOV
 // RUN: ir3-opt %s --split-input-file --bifrost-name-values --bifrost-allocate --bifrost-check-allocation \
 // RUN:   | FileCheck %s --implicit-check-not=MOV
 
