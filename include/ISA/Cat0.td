@@ -43,6 +43,7 @@ class BranchOnTwo<string m, int mode, string s>
     : Branch<m, 1, s, [Fix<"37-39", mode>, Skip<"32-36">,
                        Predicate<"53-54", "52", "src0">,
                        Predicate<"46-47", "45", "src1">]> {
+  let minGeneration = 6;
   let sources = [Condition, Condition];
   let syntax = "$name $src0, $src1, #$target";
 }
@@ -90,8 +91,10 @@ def Getlast : Branch<"getlast", 20,
                      [Convergent]>;
 def Getone : Goto<"getone", 21, "Branch in all but the first active lane",
                   [Convergent]>;
+let minGeneration = 6 in {
 def Shps : Goto<"shps", 23, "Branch unless this wave runs the preamble">;
 def Shpe : Marker<"shpe", 24, "End the preamble">;
+}
 def Predt : Predication<"predt", 29, "Run what follows where p0.x is set">;
 def Predf : Predication<"predf", 30, "Run what follows where p0.x is clear">;
 let minGeneration = 6 in

@@ -11,6 +11,8 @@ def DataType : Put<"49-51", "type">;
 def AtomicType : PutIndex<"49-51", "type", [0, 1, 2, 3, 4, 5, 8, 7]>;
 def Result : Reg<"32-39", "dst", "Type">;
 def StoredData : Reg<"1-8", "data", "Type">;
+def AddressWidth : OneOf<[All<[Is<"address32", "0">], 5>,
+                          All<[Is<"address32", "1">], 0, 4>]>;
 
 class Cat6<string m, int number, string s, list<Layout> operands>
     : Instruction<6, m, s> {
@@ -60,14 +62,15 @@ let sources = [AddressRun, ByteOffset],
     syntax = "$name.$type $dst, g[$address$offset:addend], $count" in
 def Ldg : Cat6<"ldg", 0, "Load from a global address",
                [GlobalLoad, Fix<"22", 0>, Reg<"14-21", "address">,
-                SignedImm<"1-13", "offset">, Skip<"41-48">]>,
+                SignedImm<"1-13", "offset">, Skip<"41-48">, AddressWidth]>,
           Load<"GlobalMemory">;
 
 let sources = [AddressRun, ByteOffset, Data],
     syntax = "$name.$type g[$address$offset:addend], $data, $count" in
 def Stg : Cat6<"stg", 3, "Store to a global address",
                [GlobalStore, Fix<"52", 0>, Reg<"41-48", "address">,
-                SignedImm<"32-39,9-13", "offset">, Skip<"14-21">]>,
+                SignedImm<"32-39,9-13", "offset">, Skip<"14-21">,
+                AddressWidth]>,
           Store<"GlobalMemory">;
 
 let minGeneration = 6 in {
@@ -360,15 +363,19 @@ def AtomicB#op.name
 
 //===----------------------------------------------------------------------===//
 // Buffers and images before a6xx
+//
+// An access gives its place twice. The address is a number of bytes. The index
+// is a number of dwords in a buffer, which is .4d, or an image's coordinates.
 
 def OldDescriptor : RegOrImm<"41-48", "descriptor", "53">;
-def OldIndex : Source<"Index", [General, Immediate], 0, 255>;
+def OldIndex : Source<"Index", [Run, General, Immediate], 0, 255>;
 
 class OldLoad<string m, int number, Layout lowest, string s>
     : Cat6<m, number, s, [lowest, DataType, Shape, Result, OldDescriptor,
                           RegOrImm<"14-21", "address", "22">,
                           RegOrImm<"24-31", "index", "23">, Skip<"1-8">,
-                          Skip<"40">, Skip<"52">]>, Load<"GlobalMemory"> {
+                          Skip<"40">, Skip<"52">, AddressWidth]>,
+      Load<"GlobalMemory"> {
   let maxGeneration = 5;
   let sources = [AddressRun, OldIndex, BufferDescriptor];
   let syntax = bufferShapeText # " $dst:bare, g[$descriptor], $address, $index";
@@ -381,7 +388,7 @@ class OldStore<string m, int number, string s>
     : Cat6<m, number, s, [OldGeneration, DataType, Shape, StoredData,
                           OldDescriptor, RegOrImm<"24-31", "index", "23">,
                           RegOrImm<"32-39", "address", "40">, Skip<"14-22">,
-                          Skip<"52">]>, Store<"GlobalMemory"> {
+                          Skip<"52">, AddressWidth]>, Store<"GlobalMemory"> {
   let maxGeneration = 5;
   let sources = [AddressRun, OldIndex, BufferDescriptor, Data];
   let syntax = bufferShapeText #
@@ -397,14 +404,15 @@ def Stib : OldStore<"stib", 29, "Store to an image, before a6xx">;
 
 let maxGeneration = 5, sources = [BufferDescriptor], properties = [DstIsRun],
     syntax = "$name.$type.$(dims)d $dst:bare, g[$descriptor]" in
-def Resinfo : Cat6<"resinfo", 15, "The size of an image, before a6xx",
+def Resinfo : Cat6<"resinfo", 15, "The size of a buffer, before a6xx",
                    [DataType, Put<"9-10", "dims", 1>, Result, OldDescriptor,
                     Skip<"0-8">, Skip<"11-13">, Skip<"24-31">, Skip<"52">]>,
               Inquiry;
 
 foreach op = atomicOperations in
 let maxGeneration = 5,
-    sources = [AddressRun, IndexRegister, BufferDescriptor, Data],
+    sources = [AddressRun, Source<"Index", [Run, General]>, BufferDescriptor,
+               Data],
     syntax = bufferShapeText #
              ".g $dst:bare, g[$descriptor], $data:bare, $index, $address" in
 def AtomicS#op.name
@@ -413,5 +421,5 @@ def AtomicS#op.name
            [OldGeneration, Fix<"52", 1>, AtomicType, Shape, Result,
             OldDescriptor, RegOrImm<"14-21", "data", "22", "Type">,
             RegOrImm<"24-31", "index", "23">, Reg<"1-8", "address">,
-            Skip<"40">]>,
+            Skip<"40">, AddressWidth]>,
       Atomic<op.name, "GlobalMemory">;

@@ -24,10 +24,12 @@ struct Violation {
 };
 
 /// Checks the record against the GPU's limits, and each instruction against
-/// the operand rules, the GPU's features and the record.
-std::optional<Violation> findInvalidCode(llvm::ArrayRef<Instruction> code,
-                                         const GPU &gpu,
-                                         const ProgramInfo &info);
+/// the operand rules, the GPU's features and the record. `Mesa243` excuses the
+/// limits of a4xx and a5xx that Mesa 24.3 exceeds.
+std::optional<Violation>
+findInvalidCode(llvm::ArrayRef<Instruction> code, const GPU &gpu,
+                const ProgramInfo &info,
+                HazardProfile profile = HazardProfile::Strict);
 
 std::optional<Violation> findUnprovenForm(llvm::ArrayRef<Instruction> code,
                                           const GPU &gpu,

@@ -23,7 +23,7 @@ namespace adreno {
 
 using ir3::Stage;
 
-/// The defaults are those of the first a6xx parts.
+/// The defaults are those of a618 and a630.
 struct GPU {
   llvm::StringRef name;
   unsigned generation = 6;
@@ -43,23 +43,48 @@ struct GPU {
   /// Bytes that workgroup memory shares with a compute shader's consts.
   unsigned localBufferSize = 40 * 1024;
   unsigned maxVariableWorkgroupSize = 1024;
+  /// These two are 0 where they are unknown.
   unsigned numSPCores = 1;
   unsigned fibersPerSP = 2048;
-  /// In units of 128 bytes.
+  /// In units of 128 bytes, or 0 if unknown.
   unsigned instrCacheSize = 64;
   /// Code is padded to a multiple of this many words.
   unsigned instrAlign = 16;
-  /// Bindless descriptor sets.
-  unsigned maxSets = 5;
+  /// The width of a branch's signed distance.
+  unsigned branchOffsetBits = 32;
   /// Bytes to which a lane's private memory is rounded.
   unsigned pvtMemPerFiberAlign = 512;
   /// The most private memory for a lane: 255 of those units.
   unsigned maxPrivateBytes = 255 * 512;
+  /// The size of the register in which Mesa keeps a boolean.
   unsigned boolBits = 16;
   unsigned numPredicates = 4;
+  /// From r48.x on. Without them, the workgroup id is a driver parameter.
+  unsigned numSharedRegisters = 32;
+
+  // Inputs and outputs, in vec4s.
+  unsigned maxAttributes = 32;
+  unsigned maxVaryings = 32;
+  unsigned maxColorTargets = 8;
+
+  /// Bindless descriptor sets.
+  unsigned maxSets = 5;
+  // The sizes of a stage's tables, on a GPU that has no such sets.
+  unsigned maxUniformSlots = 0;
+  /// Of textures, and again of samplers.
+  unsigned maxTextureSlots = 0;
+  /// Of storage buffers and images together.
+  unsigned maxStorageSlots = 0;
+  /// The bytes in which `resinfo` counts the size of such a buffer.
+  unsigned storageSizeUnit = 0;
+  /// The vec4 of the const file from which the state of the storage slots lies
+  /// there, or 0. A shader may read it if `storageHasAddresses`.
+  unsigned storageTableBase = 0;
 
   // The const file, in vec4s. See constLimit.
   unsigned constUploadUnit = 4;
+  /// `constlen` is a multiple of this.
+  unsigned constlenUnit = 4;
   unsigned maxConstPipeline = 512;
   unsigned maxConstGeom = 512;
   unsigned maxConstFrag = 512;
@@ -107,7 +132,7 @@ llvm::Expected<GPU> lookupGPU(llvm::StringRef name,
 /// optional feature also turns off those that need it.
 llvm::Error applyFeatures(GPU &gpu, llvm::StringRef changes);
 
-/// Prints a column for each GPU and a row for each field.
+/// Prints tables with a column for each GPU and a row for each field.
 void printGPUTable(llvm::raw_ostream &os);
 
 /// The most vec4s of consts that one shader may declare. With `safe`, the size
@@ -128,6 +153,9 @@ struct ResourceUse {
   unsigned workgroupSize = 0;
   unsigned workgroupBytes = 0;
   bool hasBarrier = false;
+  /// The footprint in a separate file of halves. Its cost in waves is unknown,
+  /// and taken to be none.
+  unsigned halfRegisters = 0;
 };
 
 constexpr unsigned waveSize(const GPU &gpu, bool doubled) {

@@ -38,6 +38,11 @@
 //   atomic.b.*                 d      Address*, Descriptor, Data* (from d on)
 //   shfl                       d      Value, Index
 //
+//   ldgb, ldib                 d*     Address*, Index*, Descriptor
+//   stgb, stib                 -      Address*, Index*, Descriptor, Data*
+//   atomic.s.*                 d      Address*, Index*, Descriptor, Data*
+//   resinfo                    d*     Descriptor
+//
 // A cat5 Descriptor in registers is the pair (texture, sampler), and Sampler is
 // then None. With A1 and immediates, one of the two numbers is in a1.x and its
 // operand is None: the texture on a6xx, the sampler on a7xx.
@@ -180,6 +185,12 @@ struct Instruction {
     srcs[*slot] = operand;
   }
 };
+
+/// The `dimensions` with which ldgb, stgb and atomic.s access a buffer.
+inline constexpr unsigned bufferDimensions = 4;
+
+/// Whether the instruction names a storage slot as `g[N]`, as before a6xx.
+bool usesStorageSlot(const Instruction &instruction);
 
 /// How many consecutive registers a register in source `slot` covers, in one
 /// repeat. A 64-bit value counts as two.

@@ -80,7 +80,11 @@ enum class SystemValue : uint8_t {
   LinearPixel,
   LinearCentroid,
   LinearSample,
+  /// Excludes the base vertex. It replaces `VertexIndex` before a6xx.
+  VertexId,
 };
+
+inline constexpr SystemValue lastSystemValue = SystemValue::VertexId;
 
 /// How many consecutive registers the hardware writes for `value`.
 unsigned getNumComponents(SystemValue value);
@@ -225,6 +229,34 @@ struct DescriptorBinding {
   bool operator==(const DescriptorBinding &) const = default;
 };
 
+/// One element of a binding, which the driver puts in a slot of a table.
+struct BoundSlot {
+  uint32_t slot = 0;
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  uint32_t element = 0;
+  /// For a storage image: where the driver writes three consts, the bytes in a
+  /// texel, a row and a slice.
+  std::optional<uint32_t> pitchesOffset;
+
+  bool operator==(const BoundSlot &) const = default;
+};
+
+/// What takes the place of descriptor sets before a6xx. Each stage has its own.
+/// A dynamic buffer is bound with its offset applied.
+struct SlotTables {
+  /// Read through `ConstLayout::uboRanges` and `ConstLayout::uboAddresses`.
+  std::vector<BoundSlot> uniformBuffers;
+  /// `t#N`: sampled images, and storage images that are fetched or measured.
+  std::vector<BoundSlot> textures;
+  /// `s#N`.
+  std::vector<BoundSlot> samplers;
+  /// `g[N]`: storage buffers and images.
+  std::vector<BoundSlot> storage;
+
+  bool operator==(const SlotTables &) const = default;
+};
+
 //===----------------------------------------------------------------------===//
 // The const file
 
@@ -237,6 +269,8 @@ constexpr unsigned baseWorkgroup = 4;
 constexpr unsigned computeSubgroupSize = 7;
 constexpr unsigned workgroupSize = 8;
 constexpr unsigned subgroupSizeLog2 = 11;
+/// Written by the hardware, on a GPU without shared registers.
+constexpr unsigned workgroupId = 12;
 // Vertex.
 constexpr unsigned drawIndex = 0;
 constexpr unsigned baseVertex = 1;
@@ -248,6 +282,15 @@ constexpr unsigned fragmentInvocationCount = 4;
 constexpr unsigned fragmentSize = 8;
 constexpr unsigned fragmentOffset = 10;
 } // namespace driver_param
+
+/// The components of `c[GPU::storageTableBase + N]`, which describes `g[N]`.
+/// A buffer has only an address, and the rest count bytes.
+namespace storage_state {
+constexpr unsigned address = 0;
+constexpr unsigned rowPitch = 1;
+constexpr unsigned slicePitch = 2;
+constexpr unsigned texelSize = 3;
+} // namespace storage_state
 
 /// Dword offsets into the primitive parameters.
 namespace primitive_param {
@@ -331,6 +374,11 @@ struct ConstLayout {
   /// The 64-bit address of each of `inlineUniforms`, in order.
   DriverBlock inlineUniformAddresses;
   std::vector<UboRange> uboRanges;
+  /// Before a6xx: the address of each uniform slot from 0 on, for `ldg`. It has
+  /// one dword, or two if `GPU::is64Bit`.
+  DriverBlock uboAddresses;
+  /// Before a6xx: the uniform slot that holds the push constants.
+  std::optional<uint32_t> pushConstantsUbo;
   /// The size of what the preamble computes and stores.
   uint32_t preambleVec4 = 0;
   /// The driver writes these from `immediatesOffset` on.
@@ -439,8 +487,10 @@ struct ProgramInfo {
   /// The tessellation control or geometry stage that `chsh` continues with.
   std::optional<Stage> chainsTo;
 
-  /// General registers, in vec4s of the merged file.
+  /// General registers, in vec4s. Where half registers overlay full ones, they
+  /// count here and not in `halfFootprint`.
   uint32_t footprint = 0;
+  uint32_t halfFootprint = 0;
   uint32_t waveSize = 64;
   /// The most reconvergence points that are outstanding at once.
   uint32_t branchStack = 0;
@@ -470,6 +520,7 @@ struct ProgramInfo {
 
   ConstLayout consts;
   std::vector<DescriptorBinding> descriptors;
+  SlotTables slots;
   std::vector<RelativeAccess> relativeAccesses;
 
   ComputeState compute;
@@ -479,6 +530,13 @@ struct ProgramInfo {
 
   /// The register that holds `value` on entry, if the shader asked for it.
   std::optional<AbiRegister> find(SystemValue value) const;
+
+  /// How many general registers of that size the footprints hold.
+  unsigned countRegisters(const GPU &gpu, bool half) const {
+    if (!half)
+      return 4 * footprint;
+    return gpu.mergedRegisters ? 8 * footprint : 4 * halfFootprint;
+  }
 
   /// Whether `slot` of the set `.baseN` belongs to a binding that
   /// `isAlwaysWritten`.

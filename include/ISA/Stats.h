@@ -53,8 +53,13 @@ llvm::ArrayRef<StatsColumn> statsColumns();
 Stats computeStats(llvm::ArrayRef<Instruction> code, const GPU &gpu,
                    const ResourceUse &use, bool doubled);
 
-/// The footprint, in vec4s, of the general registers that `code` names.
-unsigned registerFootprint(llvm::ArrayRef<Instruction> code);
+/// In vec4s of each file. Halves that overlay full registers count as those.
+struct Footprint {
+  unsigned full = 0, half = 0;
+};
+
+/// The general registers that `code` names.
+Footprint registerFootprint(llvm::ArrayRef<Instruction> code, const GPU &gpu);
 
 /// Modelled slots until a producer's result arrives, or 0 if the instruction
 /// is no producer of that kind. These are estimates, and never hazard rules.

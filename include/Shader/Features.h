@@ -11,6 +11,8 @@ namespace ir3 {
 struct TargetFeatures {
   /// Names the GPU in messages.
   std::string name = "this target";
+  /// False for a GPU whose code can only be assembled, checked and simulated.
+  bool compiles = true;
   /// 8-bit and 16-bit values in buffers and push constants.
   bool storage8Bit = true;
   bool storage16Bit = true;
@@ -23,6 +25,8 @@ struct TargetFeatures {
   bool roundTowardZero = true;
   /// Tessellation and geometry shaders.
   bool geometryStages = true;
+  /// Views, and layer and viewport outputs outside a geometry shader.
+  bool multiview = true;
   /// These two must be asked for. Sparse residency is offered only in that no
   /// image is sparse, so that every texel is resident.
   bool multisampledStorage = false;

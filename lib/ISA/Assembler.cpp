@@ -126,6 +126,8 @@ static void adjustToEncoding(Parts &parts) {
     }
   }
 
+  instruction.fields.address32 =
+      info.has(Field::Address32) && parts.generation < 5;
   if (info.dstTiedToData)
     instruction.setSource(Role::Data, instruction.dsts[0]);
 }

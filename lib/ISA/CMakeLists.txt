@@ -8,6 +8,7 @@ ir3_add_library(IR3ISA
   Fields.cpp
   FlowGraph.cpp
   GPU.cpp
+  GPUTable.cpp
   Hazards.cpp
   InFlight.cpp
   Instruction.cpp

@@ -29,7 +29,8 @@ Error adreno::checkProgram(const Program &program, const GPU &gpu) {
       findHazards(*code, gpu, getHazardContext(program));
   if (!hazards.empty())
     return complain("hazard", {hazards[0].instruction, hazards[0].message});
-  if (auto violation = findInvalidCode(*code, gpu, program.info))
+  if (auto violation =
+          findInvalidCode(*code, gpu, program.info, program.hazardProfile))
     return complain("invalid code", *violation);
   if (auto violation =
           findUnprovenForm(*code, gpu, program.info, program.hazardProfile))

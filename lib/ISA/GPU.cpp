@@ -1,4 +1,4 @@
-//===- GPU.cpp - The GPU table, and what limits occupancy -----------------===//
+//===- GPU.cpp - Look up a GPU, and what limits occupancy -----------------===//
 
 #include "ISA/GPU.h"
 
@@ -9,60 +9,6 @@
 
 using namespace adreno;
 using namespace llvm;
-
-/// Each row is written as its changes to the one before.
-static std::vector<GPU> makeTable() {
-  std::vector<GPU> table;
-  GPU gpu;
-  auto add = [&](StringRef name, uint32_t chipId, unsigned cores) {
-    gpu.name = name;
-    gpu.chipId = chipId;
-    gpu.numSPCores = cores;
-    table.push_back(gpu);
-  };
-
-  add("a618", 0x060108ff, 1);
-  add("a630", 0x060300ff, 2);
-
-  gpu.regSizeVec4 = 64;
-  gpu.fibersPerSP = 4096;
-  gpu.instrCacheSize = 127;
-  gpu.hasScalarAlu = gpu.hasDp2Acc = gpu.hasEarlyPreamble = true;
-  gpu.storage16Bit = gpu.tessUseShared = gpu.supportsMultiviewMask = true;
-  gpu.nopsAfterPrede = 6;
-  add("a650", 0x060500ff, 3);
-
-  gpu.hasGetFiberId = gpu.hasDp4Acc = true;
-  gpu.hasIsamV = gpu.hasSsboImmOffsets = true;
-  gpu.hasEarlyPreamble = false; // rcp misbehaves in one.
-  gpu.nopsAfterSecondPred = 4;
-  add("a660", 0x060600ff, 3);
-  add("a690", 0x060900ff, 8);
-
-  gpu.generation = 7;
-  gpu.regSizeVec4 = 96;
-  gpu.maxSets = 8;
-  gpu.maxConstCompute = 512;
-  gpu.sharedConstsBase = gpu.sharedConstsSize = gpu.geomSharedConstsSize = 0;
-  gpu.hasEarlyPreamble = gpu.hasDescriptorPrefetch = true;
-  gpu.hasComputeQuads = gpu.earlyA1Quirk = true;
-  gpu.computeLockQuirk = gpu.fsConstlenQuirk = gpu.oddVaryingsQuirk = true;
-  add("a730", 0x07030001, 4);
-
-  gpu.has64BitSsboAtomics = gpu.stscDuplicationQuirk = true;
-  add("a740", 0x43050a01, 6);
-
-  gpu.stscDuplicationQuirk = gpu.fsConstlenQuirk = gpu.oddVaryingsQuirk = false;
-  gpu.hasCompliantDp4Acc = gpu.storage8Bit = gpu.gsVpcAdjacencyQuirk = true;
-  gpu.loadShaderConstsViaPreamble = gpu.loadInlineUniformsViaPreamble = true;
-  add("a750", 0x43051401, 6);
-  return table;
-}
-
-ArrayRef<GPU> adreno::allGPUs() {
-  static const std::vector<GPU> table = makeTable();
-  return table;
-}
 
 ArrayRef<Feature> adreno::allFeatures() {
   static constexpr Feature features[] = {
@@ -80,17 +26,13 @@ static void dropDependentFeatures(GPU &gpu) {
   gpu.hasIsamV &= gpu.hasIsamSsbo;
 }
 
-static ir3::GPUTable<GPU, Feature> getTable() {
-  return {allGPUs(), allFeatures(), dropDependentFeatures};
+static ir3::GPUTable<GPU, Feature> getTable(ArrayRef<GPU> rows = allGPUs()) {
+  return {rows, allFeatures(), dropDependentFeatures};
 }
 
-const GPU &adreno::defaultGPU() { return *getTable().find("a750"); }
-
-const GPU *adreno::findChip(uint64_t chipId) {
-  for (const GPU &gpu : allGPUs())
-    if (is_contained({uint32_t(chipId), uint32_t(chipId) | 0xff}, gpu.chipId))
-      return &gpu;
-  return nullptr;
+const GPU &adreno::defaultGPU() {
+  static const GPU &row = *getTable().find("a750");
+  return row;
 }
 
 Expected<GPU> adreno::lookupGPU(StringRef name,
@@ -102,7 +44,7 @@ Error adreno::applyFeatures(GPU &gpu, StringRef changes) {
   return getTable().apply(gpu, changes);
 }
 
-void adreno::printGPUTable(raw_ostream &os) {
+static void printColumns(raw_ostream &os, ArrayRef<GPU> gpus) {
   static constexpr std::pair<StringLiteral, unsigned GPU::*> numbers[] = {
       {"generation", &GPU::generation},
       {"threadsize_base", &GPU::threadSizeBase},
@@ -117,12 +59,23 @@ void adreno::printGPUTable(raw_ostream &os) {
       {"fibers_per_sp", &GPU::fibersPerSP},
       {"instr_cache_size", &GPU::instrCacheSize},
       {"instr_align", &GPU::instrAlign},
-      {"max_sets", &GPU::maxSets},
+      {"branch_offset_bits", &GPU::branchOffsetBits},
       {"pvtmem_per_fiber_align", &GPU::pvtMemPerFiberAlign},
       {"max_private_bytes", &GPU::maxPrivateBytes},
       {"bool_bits", &GPU::boolBits},
       {"num_predicates", &GPU::numPredicates},
+      {"num_shared_registers", &GPU::numSharedRegisters},
+      {"max_attributes", &GPU::maxAttributes},
+      {"max_varyings", &GPU::maxVaryings},
+      {"max_color_targets", &GPU::maxColorTargets},
+      {"max_sets", &GPU::maxSets},
+      {"max_uniform_slots", &GPU::maxUniformSlots},
+      {"max_texture_slots", &GPU::maxTextureSlots},
+      {"max_storage_slots", &GPU::maxStorageSlots},
+      {"storage_size_unit", &GPU::storageSizeUnit},
+      {"storage_table_base", &GPU::storageTableBase},
       {"const_upload_unit", &GPU::constUploadUnit},
+      {"constlen_unit", &GPU::constlenUnit},
       {"max_const_pipeline", &GPU::maxConstPipeline},
       {"max_const_geom", &GPU::maxConstGeom},
       {"max_const_frag", &GPU::maxConstFrag},
@@ -134,7 +87,18 @@ void adreno::printGPUTable(raw_ostream &os) {
       {"geom_shared_consts_size", &GPU::geomSharedConstsSize},
       {"nops_after_prede", &GPU::nopsAfterPrede},
       {"nops_after_second_pred", &GPU::nopsAfterSecondPred}};
-  getTable().print(os, numbers);
+  getTable(gpus).print(os, numbers, &GPU::chipId);
+}
+
+void adreno::printGPUTable(raw_ostream &os) {
+  constexpr size_t widest = 10;
+  ListSeparator blankLine("\n");
+  for (ArrayRef<GPU> rest = allGPUs(); !rest.empty();) {
+    ArrayRef<GPU> gpus = rest.take_front(widest).take_while(
+        [&](const GPU &gpu) { return gpu.generation == rest[0].generation; });
+    printColumns(os << blankLine, gpus);
+    rest = rest.drop_front(gpus.size());
+  }
 }
 
 /// The local buffer holds a copy of the consts for each wave that is launched
@@ -201,8 +165,9 @@ bool adreno::canDoubleWaveSize(const GPU &gpu, const ResourceUse &use) {
 bool adreno::shouldDoubleWaveSize(const GPU &gpu, const ResourceUse &use) {
   if (!canDoubleWaveSize(gpu, use))
     return false;
+  unsigned singleWaves = gpu.prefersDoubleCompute ? 1 : gpu.maxWaves;
   return use.stage != Stage::Compute || use.workgroupSize == 0 ||
-         use.workgroupSize > gpu.threadSizeBase;
+         use.workgroupSize > singleWaves * gpu.threadSizeBase;
 }
 
 unsigned adreno::occupancy(const GPU &gpu, const ResourceUse &use,

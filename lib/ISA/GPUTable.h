@@ -47,14 +47,19 @@ struct GPUTable {
 
   using Number = std::pair<llvm::StringLiteral, unsigned GPU::*>;
 
-  void print(llvm::raw_ostream &os, llvm::ArrayRef<Number> numbers) const {
+  void print(llvm::raw_ostream &os, llvm::ArrayRef<Number> numbers,
+             uint32_t GPU::*chipId = nullptr) const {
     auto printRow = [&](llvm::StringRef name, auto cell) {
       os << llvm::left_justify(name, 29);
       for (const GPU &gpu : rows)
-        os << llvm::right_justify(cell(gpu), 7);
+        os << llvm::right_justify(cell(gpu), chipId ? 9 : 7);
       os << '\n';
     };
     printRow("", [](const GPU &gpu) { return gpu.name; });
+    if (chipId)
+      printRow("chip_id", [&](const GPU &gpu) {
+        return llvm::utohexstr(gpu.*chipId, true, 8);
+      });
     for (const Number &number : numbers)
       printRow(number.first, [&](const GPU &gpu) {
         return llvm::utostr(gpu.*number.second);

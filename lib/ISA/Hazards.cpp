@@ -35,10 +35,10 @@ struct Access {
   /// The slot of the instruction in which it happens.
   unsigned time = 0;
 
-  iota_range<unsigned> cells() const {
+  iota_range<unsigned> cells(const GPU &gpu) const {
     unsigned first = 0, count = half ? 1 : 2;
     if (reg::isGeneral(id))
-      first = id * count;
+      first = half && !gpu.mergedRegisters ? cell::firstHalf + id : id * count;
     else if (reg::isShared(id))
       first = cell::firstShared + (id - reg::firstShared) * count;
     else
@@ -281,7 +281,7 @@ void Checker::checkDelay(const Access &read, const Fact &fact) {
 }
 
 void Checker::checkRead(const Access &read) {
-  for (unsigned cell : read.cells()) {
+  for (unsigned cell : read.cells(gpu)) {
     for (const Fact &fact : state.about(cell)) {
       // Mesa 24.3 may put an output that is never written on an atomic's data.
       if (!isStrict() && readsOutputs(current()) &&
@@ -318,7 +318,7 @@ void Checker::checkWrite(const Access &write) {
       return false;
     }
   };
-  for (unsigned cell : write.cells()) {
+  for (unsigned cell : write.cells(gpu)) {
     for (const Fact &fact : make_filter_range(state.about(cell), mustWaitFor)) {
       bool isRead = is_contained(
           {Pending::ScalarRead, Pending::SSRead, Pending::LateRead},
@@ -423,6 +423,9 @@ void Checker::checkSequences() {
       report("this stage needs samgp0 to samgp3 in place of samgq");
     return;
   case Opcode::End:
+    if (isStrict() && gpu.jumpToEndQuirk && fields.jp)
+      report("(jp) has no effect on end on " + gpu.name +
+             "; put it on a nop before");
     if (gpu.computeLockQuirk && context.stage == Stage::Compute &&
         !(isAt(index - 2, Opcode::Lock) && isAt(index - 1, Opcode::Unlock)))
       report("a compute shader must end with lock, unlock and end on " +
@@ -446,7 +449,7 @@ void Checker::recordReads(const Accesses &accesses) {
   else if (info.timing != Timing::SYProducer)
     return;
   for (const Access &read : accesses)
-    for (unsigned cell : read.cells())
+    for (unsigned cell : read.cells(gpu))
       record(cell, pending);
 }
 
@@ -465,12 +468,20 @@ void Checker::recordWrites(const Accesses &accesses) {
     addRange(run, {unsigned(instruction.dsts[0].value),
                    destinationLength(instruction), instruction.dsts[0].half});
     for (const Access &channel : run)
-      for (unsigned cell : channel.cells())
+      for (unsigned cell : channel.cells(gpu))
         state.end(cell, Pending::AluWrite);
   }
 
+  // It also forgets those of the halves that would overlay a slow result if the
+  // files were merged.
+  if (!isStrict() && !gpu.mergedRegisters && timing != Timing::Alu)
+    for (const Access &write : accesses)
+      if (!write.half && reg::isGeneral(2 * write.id))
+        for (unsigned id : {2 * write.id, 2 * write.id + 1})
+          state.end(cell::firstHalf + id, Pending::AluWrite);
+
   for (const Access &write : accesses) {
-    for (unsigned cell : write.cells()) {
+    for (unsigned cell : write.cells(gpu)) {
       // Only one element of an array is really overwritten.
       if (!instruction.dsts[0].isRelative())
         state.end(cell, Pending::AluWrite);
@@ -546,7 +557,7 @@ InFlight Checker::initialState() const {
   for (const RegisterRange &prefetch : context.prefetches)
     addRange(texels, prefetch);
   for (const Access &texel : texels)
-    for (unsigned cell : texel.cells())
+    for (unsigned cell : texel.cells(gpu))
       add(cell, Pending::SYWrite);
 
   if (context.stage == Stage::TessControl || context.stage == Stage::Geometry) {

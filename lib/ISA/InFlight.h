@@ -25,6 +25,8 @@ inline constexpr unsigned wave = consts + 1;
 inline constexpr unsigned lane = wave + 1;
 /// Plus a register's id.
 inline constexpr unsigned special = lane + 1;
+/// The half registers, where they have a file of their own.
+inline constexpr unsigned firstHalf = special + 256;
 
 /// Whether all lanes see one copy.
 constexpr bool isWaveWide(unsigned cell) {

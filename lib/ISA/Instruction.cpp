@@ -39,6 +39,11 @@ static unsigned registersPerValue(const Fields &fields) {
   return fields.type == Type::U64 ? 2 : 1;
 }
 
+bool adreno::usesStorageSlot(const Instruction &instruction) {
+  const OpcodeInfo &info = instruction.info();
+  return info.category == 6 && info.maxGeneration < 6;
+}
+
 unsigned adreno::sourceLength(const Instruction &instruction, unsigned slot) {
   const OpcodeInfo &info = instruction.info();
   const Fields &fields = instruction.fields;
@@ -53,7 +58,11 @@ unsigned adreno::sourceLength(const Instruction &instruction, unsigned slot) {
   case Role::Address:
     if (info.category == 5)
       return textureAddressLength(instruction);
-    return info.slotOf(Role::Descriptor) ? fields.dimensions : 2;
+    if (info.slotOf(Role::Descriptor) && !usesStorageSlot(instruction))
+      return fields.dimensions;
+    return fields.address32 ? 1 : 2;
+  case Role::Index:
+    return fields.dimensions == bufferDimensions ? 1 : fields.dimensions;
   case Role::Parameters:
     return textureParametersLength(instruction);
   case Role::Data:

@@ -18,6 +18,7 @@ ResourceUse adreno::getResourceUse(const ProgramInfo &info) {
   ResourceUse use;
   use.stage = info.stage;
   use.registers = info.footprint;
+  use.halfRegisters = info.halfFootprint;
   use.branchStack = info.branchStack;
   use.hasBarrier = info.hasBarrier;
   if (info.stage == Stage::Compute) {

@@ -17,7 +17,7 @@ ENUMERATOR_NAMES(SystemValue, "local-invocation-id", "workgroup-id",
                  "sample-id", "sample-mask-in", "center-rhw",
                  "perspective-pixel", "perspective-centroid",
                  "perspective-sample", "linear-pixel", "linear-centroid",
-                 "linear-sample")
+                 "linear-sample", "vertex-id")
 ENUMERATOR_NAMES(Semantic, "generic", "position", "point-size",
                  "clip-cull-distance", "layer", "viewport-index", "view-index",
                  "primitive-id", "point-coord", "vertex-flags", "color",
@@ -100,6 +100,21 @@ FIELDS_OF(DescriptorBinding) {
   FIELD(partiallyBound);
 }
 
+FIELDS_OF(BoundSlot) {
+  FIELD(slot, {UINT8_MAX, true});
+  FIELD(set, naming);
+  FIELD(binding, naming);
+  FIELD(element);
+  FIELD(pitchesOffset, constDwords);
+}
+
+FIELDS_OF(SlotTables) {
+  FIELD(uniformBuffers);
+  FIELD(textures);
+  FIELD(samplers);
+  FIELD(storage);
+}
+
 FIELDS_OF(DriverBlock) {
   FIELD(dwords, constDwords);
   FIELD(constOffset, constDwords);
@@ -140,6 +155,8 @@ FIELDS_OF(ConstLayout) {
   FIELD(inlineUniforms);
   FIELD(inlineUniformAddresses);
   FIELD(uboRanges);
+  FIELD(uboAddresses);
+  FIELD(pushConstantsUbo);
   FIELD(preambleVec4);
   FIELD(immediates);
   FIELD(immediatesOffset, constDwords);
@@ -190,6 +207,7 @@ FIELDS_OF(ProgramInfo) {
   FIELD(stage, naming);
   FIELD(chainsTo);
   FIELD(footprint, {48});
+  FIELD(halfFootprint, {48});
   FIELD(waveSize, {128});
   FIELD(branchStack);
   FIELD(privateBytes);
@@ -210,6 +228,7 @@ FIELDS_OF(ProgramInfo) {
   FIELD(viewMask);
   FIELD(consts);
   FIELD(descriptors);
+  FIELD(slots);
   FIELD(relativeAccesses);
   FIELD(compute);
   FIELD(fragment);

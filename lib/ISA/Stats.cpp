@@ -66,8 +66,9 @@ unsigned adreno::syLatency(const Instruction &instruction, Stage stage) {
   return doubled ? (172 + components) / 2 : 109 + components;
 }
 
-unsigned adreno::registerFootprint(ArrayRef<Instruction> code) {
-  unsigned footprint = 0;
+Footprint adreno::registerFootprint(ArrayRef<Instruction> code,
+                                    const GPU &gpu) {
+  Footprint footprint;
   auto isCounted = [](const Operand &operand) {
     return operand.isGeneral() ||
            (operand.kind == OperandKind::RelativeRegister &&
@@ -75,7 +76,11 @@ unsigned adreno::registerFootprint(ArrayRef<Instruction> code) {
   };
   auto cover = [&](const Operand &operand, uint32_t mask) {
     unsigned end = operand.value + bit_width(mask);
-    footprint = std::max(footprint, divideCeil(end, operand.half ? 8 : 4));
+    if (operand.half && !gpu.mergedRegisters)
+      footprint.half = std::max(footprint.half, divideCeil(end, 4));
+    else
+      footprint.full =
+          std::max(footprint.full, divideCeil(end, operand.half ? 8 : 4));
   };
   for (const Instruction &instruction : code) {
     for (const Operand &destination : instruction.destinations())
@@ -146,7 +151,9 @@ Stats adreno::computeStats(ArrayRef<Instruction> code, const GPU &gpu,
   }
 
   ResourceUse total = use;
-  total.registers = std::max(use.registers, registerFootprint(code));
+  Footprint named = registerFootprint(code, gpu);
+  total.registers = std::max(use.registers, named.full);
+  stats.halfRegs = std::max(use.halfRegisters, named.half);
   stats.fullRegs = total.registers;
   stats.maxWaves = occupancy(gpu, total, doubled);
   stats.codeWords = code.size();

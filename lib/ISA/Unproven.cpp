@@ -22,6 +22,10 @@ static Problem checkRecord(const GPU &gpu, const ProgramInfo &info,
   if (info.privateBytes > gpu.maxPrivateBytes)
     return formatv("{0} bytes of private memory exceed the limit of {1}",
                    info.privateBytes, gpu.maxPrivateBytes);
+  if (!gpu.mergedRegisters &&
+      any_of(info.outputs,
+             [](const RegisterOutput &output) { return output.reg.half; }))
+    return formatv("an output cannot be in half registers on {0}", gpu.name);
   // Mesa learned of the rest after 24.3.
   if (profile == HazardProfile::Mesa243)
     return std::nullopt;
@@ -68,6 +72,25 @@ static Problem checkMove(const Instruction &move, const GPU &gpu) {
   return std::nullopt;
 }
 
+/// What Mesa leaves to `mov` and `cov`, or to 32 bits, before a6xx.
+static Problem checkArithmetic(const Instruction &instruction, const GPU &gpu) {
+  const OpcodeInfo &info = instruction.info();
+  ArrayRef<Operand> sources = instruction.sources();
+  if (!gpu.hasRelativeAlu && any_of(sources, std::mem_fn(&Operand::isRelative)))
+    return formatv("only mov takes a relative source on {0}", gpu.name);
+
+  bool readsHalves =
+      any_of(sources, [](Operand source) { return source.half; });
+  if (!gpu.hasHalfFloats && readsHalves && info.sourceKind == SourceKind::Float)
+    return formatv("{0} does not compute with 16-bit floats", gpu.name);
+  Operand result = instruction.dsts[0];
+  bool comparesHalves = readsHalves && info.has(Field::Condition);
+  if (!gpu.hasConvertingAlu && result.isGeneral() &&
+      result.half != readsHalves && !comparesHalves)
+    return formatv("only cov changes the size of a value on {0}", gpu.name);
+  return std::nullopt;
+}
+
 static bool takesDerivatives(const Instruction &instruction) {
   return !instruction.dsts[0].isDiscard() &&
          is_contained({Opcode::Dsx, Opcode::Dsy, Opcode::Dsxpp1, Opcode::Dsypp1,
@@ -81,6 +104,15 @@ static Problem checkInstruction(const Instruction &instruction, const GPU &gpu,
     return problem;
   if (instruction.opcode == Opcode::Mov)
     return checkMove(instruction, gpu);
+  unsigned category = instruction.info().category;
+  if (category >= 2 && category <= 4)
+    return checkArithmetic(instruction, gpu);
+  if (category == 5 && !gpu.hasHalfFloats &&
+      (instruction.dsts[0].half || instruction.srcs[0].half))
+    return formatv("{0} does not sample at 16 bits", gpu.name);
+  if (gpu.localBarrierQuirk && instruction.info().has(Field::Local) &&
+      !instruction.fields.local)
+    return formatv("a barrier needs .l on {0}", gpu.name);
   if (instruction.opcode == Opcode::Stsc && instruction.fields.count % 4)
     return "the count of stsc must be a multiple of 4";
   if (info.stage == Stage::Compute && !gpu.hasComputeQuads &&

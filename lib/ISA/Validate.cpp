@@ -28,19 +28,33 @@ static bool usesSharedPushConstants(const ProgramInfo &info) {
   return info.consts.pushConstants.mode == PushConstantMode::Shared;
 }
 
-static Problem checkLimits(const GPU &gpu, const ProgramInfo &info) {
+static unsigned getConstLimit(const GPU &gpu, const ProgramInfo &info,
+                              HazardProfile profile) {
+  // Mesa 24.3 counts the table of storage slots in constlen if it reads it, and
+  // otherwise does not know that it is there.
+  if (profile == HazardProfile::Mesa243 && gpu.storageTableBase &&
+      (!gpu.storageHasAddresses || !info.slots.storage.empty()))
+    return gpu.maxConstPipeline;
+  return constLimit(gpu, info.stage, usesSharedPushConstants(info));
+}
+
+static Problem checkLimits(const GPU &gpu, const ProgramInfo &info,
+                           HazardProfile profile) {
   ResourceUse use = getResourceUse(info);
   bool doubled = info.waveSize == waveSize(gpu, true);
   if (!doubled && info.waveSize != waveSize(gpu, false))
     return formatv("{0} has no waves of {1} lanes", gpu.name, info.waveSize);
-  if (4 * info.footprint > reg::numGeneral)
+  if (info.footprint > registersForWaves(gpu, 1, false))
     return formatv("a footprint of {0} exceeds the register file",
                    info.footprint);
+  if (4 * info.halfFootprint > reg::numGeneral)
+    return formatv("a half footprint of {0} exceeds the register file",
+                   info.halfFootprint);
   if (doubled && !canDoubleWaveSize(gpu, use))
     return formatv("its stage, footprint or branch stack rules out waves of "
                    "{0} lanes",
                    info.waveSize);
-  unsigned limit = constLimit(gpu, info.stage, usesSharedPushConstants(info));
+  unsigned limit = getConstLimit(gpu, info, profile);
   if (info.consts.constlen > limit)
     return formatv("constlen {0} exceeds the limit of {1}",
                    info.consts.constlen, limit);
@@ -50,6 +64,9 @@ static Problem checkLimits(const GPU &gpu, const ProgramInfo &info) {
   if (use.branchStack > gpu.branchStackSize)
     return formatv("a branch stack of {0} exceeds the limit of {1}",
                    use.branchStack, gpu.branchStackSize);
+  // Mesa 24.3 does not spill to keep a workgroup resident on a5xx.
+  if (profile == HazardProfile::Mesa243 && gpu.generation == 5)
+    use.registers = 0;
   if (!isResident(gpu, use, doubled))
     return "it has a barrier, but its waves do not all fit on a core at once";
   if (info.earlyPreamble && !gpu.hasEarlyPreamble)
@@ -57,12 +74,34 @@ static Problem checkLimits(const GPU &gpu, const ProgramInfo &info) {
   return std::nullopt;
 }
 
-static Problem checkRecordRegisters(const ProgramInfo &info) {
+/// The driver's uploads are coarse where it fills the whole const file.
+static Problem checkUploads(const GPU &gpu, const ConstLayout &consts) {
+  if (gpu.hasBindless)
+    return std::nullopt;
+  if (consts.constlen % gpu.constlenUnit)
+    return formatv("constlen must be a multiple of {0}", gpu.constlenUnit);
+  unsigned dwords = 4 * gpu.constUploadUnit;
+  auto isAligned = [&](const UboRange &range) {
+    return range.constOffset % dwords == 0 &&
+           (range.firstByte | range.bytes) % (4 * dwords) == 0;
+  };
+  if (!all_of(consts.uboRanges, isAligned))
+    return formatv("a range of a uniform buffer must start and end on a "
+                   "multiple of {0} vec4s",
+                   gpu.constUploadUnit);
+  if (consts.driverParams.constOffset.value_or(0) % dwords)
+    return formatv(
+        "the driver parameters must start on a multiple of {0} vec4s",
+        gpu.constUploadUnit);
+  return std::nullopt;
+}
+
+static Problem checkRecordRegisters(const GPU &gpu, const ProgramInfo &info) {
   auto fits = [&](AbiRegister first, unsigned count) {
     if (reg::isShared(first.id))
       return reg::isShared(first.id + count - 1);
     return first.id + count <=
-           std::min(info.footprint * (first.half ? 8 : 4), reg::numGeneral);
+           std::min(info.countRegisters(gpu, first.half), reg::numGeneral);
   };
   auto fitsMask = [&](const auto &item) {
     return item.mask < 16 && fits(item.reg, std::bit_width(item.mask));
@@ -90,6 +129,15 @@ static bool isInOneFile(Operand operand, unsigned length) {
   if (operand.isPredicate())
     return reg::isPredicate(last);
   return operand.isDiscard() || (operand.isAddress() && length <= 1);
+}
+
+/// Whether a const is part of the state of a storage slot.
+static bool isStorageState(unsigned dword, const GPU &gpu,
+                           const ProgramInfo &info) {
+  return gpu.storageHasAddresses &&
+         any_of(info.slots.storage, [&](const BoundSlot &entry) {
+           return dword / 4 == gpu.storageTableBase + entry.slot;
+         });
 }
 
 static Problem checkSource(const Instruction &instruction, unsigned slot,
@@ -123,12 +171,13 @@ static Problem checkSource(const Instruction &instruction, unsigned slot,
   bool isSharedConst = usesSharedPushConstants(info) &&
                        unsigned(source.value) / 4 >= gpu.sharedConstsBase;
   if (source.kind == OperandKind::Const && !isSharedConst &&
-      source.value + length > 4 * consts.constlen)
+      source.value + length > 4 * consts.constlen &&
+      !isStorageState(source.value, gpu, info))
     return formatv("reads a const beyond constlen {0}", consts.constlen);
   return std::nullopt;
 }
 
-static Problem checkAluSources(const Instruction &instruction) {
+static Problem checkAluSources(const Instruction &instruction, const GPU &gpu) {
   const OpcodeInfo &info = instruction.info();
   if ((info.category != 2 && info.category != 3) || info.reads)
     return std::nullopt;
@@ -142,7 +191,8 @@ static Problem checkAluSources(const Instruction &instruction) {
   if (info.category == 2 && sources.size() == 2 &&
       all_of(sources, std::mem_fn(&Operand::isImmediate)))
     return "only one source may be an immediate";
-  if (instruction.opcode == Opcode::CbitsB && !sources[0].half)
+  if (instruction.opcode == Opcode::CbitsB && !sources[0].half &&
+      !gpu.hasFullCbits)
     return "cbits.b counts 16-bit sources only";
   return std::nullopt;
 }
@@ -175,8 +225,8 @@ static Problem checkDestination(const Instruction &instruction,
 static Problem checkInstruction(ArrayRef<Instruction> code, unsigned index,
                                 const GPU &gpu, const ProgramInfo &info) {
   const Instruction &instruction = code[index];
-  if (!isAvailable(gpu, instruction))
-    return formatv("{0} does not have this instruction", gpu.name);
+  if (Problem problem = findMissingFeature(gpu, instruction))
+    return problem;
   if (instruction.info().isBranch &&
       uint64_t(int64_t(index) + instruction.fields.target) >= code.size())
     return "branches out of the program";
@@ -188,23 +238,52 @@ static Problem checkInstruction(ArrayRef<Instruction> code, unsigned index,
   // How much of its data a typed store reads depends on the descriptor.
   bool isTypedStore =
       instruction.opcode == Opcode::StibB && instruction.fields.typed;
-  if (!isTypedStore && registerFootprint(instruction) > info.footprint)
+  Footprint named = registerFootprint(instruction, gpu);
+  if (!isTypedStore && named.full > info.footprint)
     return formatv("uses a register outside the footprint of {0}",
                    info.footprint);
-  return checkAluSources(instruction);
+  if (named.half > info.halfFootprint)
+    return formatv("uses a register outside the half footprint of {0}",
+                   info.halfFootprint);
+  return checkAluSources(instruction, gpu);
+}
+
+/// Where only (ei) frees the varyings, every lane must come to it.
+static std::optional<Violation> checkEndOfInput(ArrayRef<Instruction> code) {
+  auto isFetch = [](const Instruction &instruction) {
+    return instruction.info().reads & VaryingMemory;
+  };
+  auto last = find_if(reverse(code), isFetch);
+  if (last == code.rend())
+    return std::nullopt;
+  unsigned index = code.rend() - last - 1;
+  if (!last->fields.ei)
+    return Violation{index,
+                     "the last varying fetch must be a bary.f with (ei)"};
+  if (any_of(code.take_front(index), [](const Instruction &instruction) {
+        return instruction.info().isBranch ||
+               instruction.opcode == Opcode::Kill;
+      }))
+    return Violation{index, "(ei) must come before every branch and kill"};
+  return std::nullopt;
 }
 
 std::optional<Violation> adreno::findInvalidCode(ArrayRef<Instruction> code,
                                                  const GPU &gpu,
-                                                 const ProgramInfo &info) {
+                                                 const ProgramInfo &info,
+                                                 HazardProfile profile) {
   if (code.empty())
     return Violation{std::nullopt, "it has no code"};
-  if (Problem problem = checkLimits(gpu, info))
+  if (Problem problem = findMissingFeature(gpu, info))
+    return Violation{std::nullopt, *problem};
+  if (Problem problem = checkUploads(gpu, info.consts))
+    return Violation{std::nullopt, *problem};
+  if (Problem problem = checkLimits(gpu, info, profile))
     return Violation{std::nullopt, *problem};
   for (unsigned index = 0; index < code.size(); ++index)
     if (Problem problem = checkInstruction(code, index, gpu, info))
       return Violation{index, *problem};
-  if (Problem problem = checkRecordRegisters(info))
+  if (Problem problem = checkRecordRegisters(gpu, info))
     return Violation{std::nullopt, *problem};
-  return std::nullopt;
+  return gpu.endInputQuirk ? checkEndOfInput(code) : std::nullopt;
 }

@@ -57,8 +57,8 @@ static void warnOfHazards(const Job &job, const adreno::AssembledCode &code,
         adreno::decode(word, gpu.generation);
     if (!decoded)
       return warn(index, "not an instruction, so no hazards were looked for");
-    if (!adreno::isAvailable(gpu, *decoded))
-      warn(index, (gpu.name + " does not have this instruction").str());
+    if (auto missing = adreno::findMissingFeature(gpu, *decoded))
+      warn(index, std::move(*missing));
     instructions.push_back(*decoded);
   }
   for (adreno::Hazard &hazard :

@@ -120,7 +120,7 @@ TEST(CAPI, KnowsGPUsByChipId) {
   EXPECT_STREQ(ir3GetGPUName(0x00ac43051401), "a750");
   EXPECT_STREQ(ir3GetGPUName(0x06030001), "a630");
   EXPECT_STREQ(ir3GetGPUName(100300), "gfx1030");
-  EXPECT_EQ(ir3GetGPUName(0x07030002), nullptr);
+  EXPECT_EQ(ir3GetGPUName(0x07030003), nullptr);
   EXPECT_STREQ(
       ir3ResultGetGPU(compile(getScaleShader(), {"chip_id=0x06060001"}).get()),
       "a660");

@@ -47,6 +47,10 @@ TEST(Compiler, OneCompilerServesManyTargets) {
   for (const adreno::GPU &gpu : adreno::allGPUs())
     for (int level : {0, 2}) {
       TargetOptions target{.gpu = gpu.name.str(), .optLevel = level};
+      if (gpu.generation < 6) {
+        EXPECT_TRUE(shared->compile(spirv, {.target = target}).isUnsupported());
+        continue;
+      }
       EXPECT_EQ(getCode(shared->compile(spirv, {.target = target})),
                 getCode(cantFail(Compiler::create({target}))->compile(spirv)))
           << target.gpu << " -O" << level;

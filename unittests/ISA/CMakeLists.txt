@@ -1,5 +1,6 @@
 ir3_add_unittest(ISATests
   AssemblyTest.cpp
+  AvailabilityTest.cpp
   CheckTest.cpp
   EncodingTest.cpp
   GPUTest.cpp

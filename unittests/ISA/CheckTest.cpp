@@ -100,3 +100,27 @@ TEST_F(Unproven, Record) {
   ++info.privateBytes;
   EXPECT_NE(check("end"), "");
 }
+
+TEST_F(Unproven, BeforeA6xx) {
+  auto expectFrom = [&](StringRef text, StringRef without, StringRef with) {
+    gpu = without;
+    EXPECT_NE(check(text), "") << text.str();
+    gpu = with;
+    EXPECT_EQ(check(text), "") << text.str();
+  };
+  expectFrom("add.u r0.x, c<a0.x + 1>, 1", "a530", "a630");
+  expectFrom("add.f hr0.x, r0.x, r0.y", "a430", "a330");
+  expectFrom("add.u r0.x, hr0.x, hr0.y", "a430", "a530");
+  expectFrom("add.f hr0.x, hr0.x, hr0.y", "a430", "a530");
+  expectFrom("saml (f16)(x)hr0.x, r0.x, r1.x, s#0, t#0", "a430", "a530");
+  expectFrom("bar.g", "a530", "a630");
+  expectFrom("fence.r.w", "a430", "a630");
+  info.outputs = {{.reg = {0, true}}};
+  expectFrom("end", "a530", "a630");
+
+  info = {};
+  gpu = "a430";
+  EXPECT_EQ(
+      check("cmps.s.eq r0.x, hr0.x, 0\n mov.u32u32 r0.x, r<a0.x>\n bar.g.l"),
+      "");
+}

@@ -108,3 +108,13 @@ TEST(Instruction, MeasuresRuns) {
   EXPECT_EQ(sourceMask(code[1], 1), 0b1U);
   EXPECT_EQ(sourceLength(code[2], 2), 6U);
 }
+
+TEST(Encoding, AnAddressHasItsGenerationsWidth) {
+  Instruction load = codeOf("ldg.u32 r0.x, g[r1.x], 1", 4)[0];
+  EXPECT_EQ(sourceLength(load, 0), 1U);
+  EXPECT_EQ(toString(encode(load, 5).takeError()),
+            "ldg: 'address32' cannot be 1 here");
+  load.fields.address32 = false;
+  EXPECT_EQ(toString(encode(load, 4).takeError()),
+            "ldg: 'address32' cannot be 0 here");
+}

@@ -50,3 +50,35 @@ TEST(GPU, SharedPushConstantsTakeRoom) {
   EXPECT_EQ(constLimit(gpu, Stage::Vertex, true, /*safe=*/true), 96U);
   EXPECT_EQ(constLimit(defaultGPU(), Stage::Compute, true), 512U);
 }
+
+TEST(GPU, FindsEachRowByItsChipId) {
+  for (const GPU &gpu : allGPUs())
+    EXPECT_EQ(findChip(gpu.chipId)->name,
+              gpu.name == "a643" ? "a635" : gpu.name);
+  // An exact id goes before one that stands for any patch level.
+  EXPECT_EQ(findChip(0x03000512)->name, "a305b");
+  EXPECT_EQ(findChip(0x03000511)->name, "a305");
+  EXPECT_EQ(findChip(0x03000600)->name, "a307");
+  EXPECT_EQ(findChip(0x07040001)->name, "a740");
+  EXPECT_EQ(findChip(0xffff43050c01)->name, "x1-85");
+  EXPECT_EQ(findChip(0x02000000), nullptr);
+}
+
+TEST(GPU, OlderComputeWavesDoubleOnlyToFit) {
+  GPU gpu = cantFail(lookupGPU("a530"));
+  EXPECT_FALSE(shouldDoubleWaveSize(gpu, {.workgroupSize = 512}));
+  EXPECT_TRUE(shouldDoubleWaveSize(gpu, {.workgroupSize = 513}));
+  EXPECT_TRUE(shouldDoubleWaveSize(gpu, {Stage::Fragment, 24}));
+  EXPECT_FALSE(shouldDoubleWaveSize(gpu, {Stage::Fragment, 25}));
+}
+
+TEST(GPU, TheSmallPartsHaveLessRoom) {
+  ResourceUse use{.workgroupSize = 256, .hasBarrier = true};
+  EXPECT_EQ(registerLimit(cantFail(lookupGPU("a610")), use, false), 12U);
+  EXPECT_EQ(registerLimit(cantFail(lookupGPU("a612")), use, false), 8U);
+  EXPECT_EQ(constLimit(cantFail(lookupGPU("x1-85")), Stage::Compute, false),
+            256U);
+  EXPECT_EQ(constLimit(cantFail(lookupGPU("a530")), Stage::Compute, false,
+                       false, 32768),
+            448U);
+}

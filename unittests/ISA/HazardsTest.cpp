@@ -135,3 +135,31 @@ TEST(Hazards, LaterRulesAreOnlyInTheStrictProfile) {
               "");
   }
 }
+
+TEST(Hazards, BeforeA6xx) {
+  // hr0.y is half of r0.x only in a merged file.
+  std::string halves = "rcp r0.x, r1.x / mov.u16u16 hr2.x, hr0.y";
+  EXPECT_EQ(check(halves, {}, "a530"), "");
+  EXPECT_NE(check(halves, {}, "a630"), "");
+  expectNeeded("mov.u16u16 hr0.x, 0 / {(rpt2)nop /} mov.u16u16 hr0.y, hr0.x",
+               {}, "a530");
+
+  // The byte offset has two registers on a5xx, and the index one for each axis.
+  std::string load = "ldgb.untyped.4d.u32.1 r0.x, g[0], r1.x, r2.x / ";
+  EXPECT_EQ(check(load + "mov.u32u32 r1.y, 0", {}, "a430"), "");
+  EXPECT_EQ(check(load + "mov.u32u32 r2.y, 0", {}, "a530"), "");
+  expectNeeded(load + "{(ss)}mov.u32u32 r1.y, 0", {}, "a530");
+  expectNeeded(load + "{(sy)}mov.u32u32 r3.x, r0.x", {}, "a430");
+  expectNeeded(
+      "stib.typed.3d.u32.1 g[0], r0.x, r1.x, r2.x / {(ss)}mov.u32u32 r1.z, 0",
+      {}, "a430");
+
+  std::string forgotten =
+      "mov.u16u16 hr0.y, 0 / rcp r0.x, r1.x / mov.u16u16 hr1.x, hr0.y";
+  EXPECT_NE(check(forgotten, {}, "a530"), "");
+  EXPECT_EQ(check(forgotten, {HazardProfile::Mesa243}, "a530"), "");
+
+  EXPECT_NE(check("(jp)end", {}, "a530"), "");
+  EXPECT_EQ(check("(jp)end", {HazardProfile::Mesa243}, "a530"), "");
+  EXPECT_EQ(check("(jp)end", {}, "a430"), "");
+}

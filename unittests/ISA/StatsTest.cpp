@@ -38,3 +38,11 @@ TEST(Stats, ChargesStallsWithinABlock) {
   EXPECT_EQ(statsOf("ldg.u32 r0.x, g[r1.x], 4\nnop\n(sy)nop").systall, 87U);
   EXPECT_EQ(statsOf("ldg.u32 r0.x, g[r1.x], 4\n(sy)end").systall, 0U);
 }
+
+TEST(Stats, CountsASeparateFileOfHalves) {
+  Stats stats = computeStats(codeOf("cov.u32u16 hr40.x, r6.x\nend", 4),
+                             cantFail(lookupGPU("a430")), {}, false);
+  EXPECT_EQ(stats.fullRegs, 7U);
+  EXPECT_EQ(stats.halfRegs, 41U);
+  EXPECT_EQ(stats.maxWaves, 12U);
+}

@@ -11,5 +11,6 @@ ir3_add_unittest(SimulatorTests
   GraphicsTest.cpp
   Harness.cpp
   MemoryTest.cpp
+  OlderTest.cpp
 
   LINK IR3BifrostSimulator IR3Simulator)

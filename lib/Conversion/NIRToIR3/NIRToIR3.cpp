@@ -72,7 +72,10 @@ adreno::ProgramInfo ir3::describeShader(const nir::ShaderInfo &shader,
 
 static LogicalResult checkLimits(mlir::Location loc,
                                  const nir::ShaderInfo &shader,
-                                 const adreno::GPU &gpu) {
+                                 const Target &target) {
+  const adreno::GPU &gpu = target.gpu;
+  if (target.options.viewMask && !gpu.hasMultiview)
+    return emitRefusal(loc) << "unsupported on " << gpu.name << ": multiview";
   auto check = [&](uint64_t needed, uint64_t limit, llvm::StringRef what) {
     return checkLimit(loc, gpu.name, needed, limit, what);
   };
@@ -88,7 +91,7 @@ static LogicalResult checkLimits(mlir::Location loc,
                        "bytes of workgroup memory") &&
                  check(shader.privateSize, gpu.maxPrivateBytes,
                        "bytes of private memory for each invocation") &&
-                 check(invocations, gpu.maxWaves * adreno::waveSize(gpu, true),
+                 check(invocations, gpu.maxWaves * deviceSubgroupSize(gpu),
                        "invocations in a workgroup") &&
                  check(uint64_t(shader.clipDistances) + shader.cullDistances, 8,
                        "clip and cull distances"));
@@ -102,7 +105,7 @@ LogicalResult ir3::applySelectionPatterns(mlir::ModuleOp module,
   const nir::ShaderInfo &shader = nir::getShaderInfo(module);
   mlir::FailureOr<Target> target = getTarget(module);
   if (failed(target) ||
-      failed(checkLimits(function.getLoc(), shader, target->gpu)) ||
+      failed(checkLimits(function.getLoc(), shader, *target)) ||
       failed(lowerStageIO(function, target->options)))
     return failure();
   // The back end, which chooses the wave size, sees only the target.

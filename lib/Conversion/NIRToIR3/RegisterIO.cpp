@@ -75,7 +75,7 @@ static LogicalResult selectAttribute(nir::LoadInputOp op, Selector &s) {
   if (s.info.stage != Stage::Vertex || op.getOffset() ||
       op.getBuiltin() != Builtin::None || nir::getBitWidth(op.getType()) > 32)
     return s.refuse("it is no direct read of an attribute");
-  if (op.getLocation() >= numLocations)
+  if (op.getLocation() >= s.gpu.maxAttributes)
     return s.unsupported("vertex attribute " + llvm::Twine(op.getLocation()));
   Values components;
   for (Value component :

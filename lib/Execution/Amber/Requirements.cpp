@@ -41,7 +41,7 @@ static constexpr llvm::StringLiteral alwaysPresent =
     "VK_KHR_format_feature_flags2 VK_KHR_get_physical_device_properties2 "
     "VK_KHR_index_type_uint8 VK_KHR_maintenance1 VK_KHR_maintenance2 "
     "VK_KHR_maintenance3 VK_KHR_maintenance4 VK_KHR_maintenance5 "
-    "VK_KHR_maintenance6 VK_KHR_multiview VK_KHR_relaxed_block_layout "
+    "VK_KHR_maintenance6 VK_KHR_relaxed_block_layout "
     "VK_KHR_sampler_mirror_clamp_to_edge VK_KHR_separate_depth_stencil_layouts "
     "VK_KHR_shader_draw_parameters VK_KHR_shader_expect_assume "
     "VK_KHR_shader_float16_int8 VK_KHR_shader_float_controls "
@@ -60,8 +60,7 @@ static constexpr llvm::StringLiteral alwaysPresent =
     "VK_EXT_robustness2 VK_EXT_scalar_block_layout "
     "VK_EXT_shader_demote_to_helper_invocation "
     "VK_EXT_shader_replicated_composites VK_EXT_shader_stencil_export "
-    "VK_EXT_shader_viewport_index_layer VK_EXT_subgroup_size_control "
-    "VK_EXT_transform_feedback "
+    "VK_EXT_subgroup_size_control VK_EXT_transform_feedback "
     "VK_GOOGLE_decorate_string VK_GOOGLE_hlsl_functionality1 "
     "VK_GOOGLE_user_type";
 
@@ -77,6 +76,9 @@ static bool isPresent(StringRef name, const ir3::TargetFeatures &gpu) {
     return gpu.geometryStages;
   if (name == "shaderStorageImageMultisample")
     return gpu.multisampledStorage;
+  if (name == "VK_KHR_multiview" ||
+      name == "VK_EXT_shader_viewport_index_layer")
+    return gpu.multiview;
   if (name == "VK_KHR_compute_shader_derivatives")
     return gpu.computeDerivatives;
   if (name == "VK_KHR_shader_atomic_int64")

@@ -9,24 +9,31 @@ using namespace ir3::exec;
 using namespace ir3::exec::sim;
 using namespace llvm;
 
-/// Turnip sets up descriptors and the const file once, from the full shader's
+/// A driver sets up descriptors and the const file once, from the full shader's
 /// record. Only the constants of the code go with the variant.
-static Program withSharedState(Program variant, const ProgramInfo &full) {
+static Program withSharedState(Program variant, const ProgramInfo &full,
+                               const GPU &gpu) {
   ConstLayout &consts = variant.info.consts;
   ConstLayout own = std::exchange(consts, full.consts);
   consts.immediates = std::move(own.immediates);
   consts.immediatesOffset = own.immediatesOffset;
   consts.constantData = std::move(own.constantData);
   consts.constantDataUbo = own.constantDataUbo;
+  if (!gpu.binningSharesInputs)
+    consts.constlen = own.constlen;
   variant.info.descriptors = full.descriptors;
+  variant.info.slots = full.slots;
   variant.info.binning = true;
   return variant;
 }
 
 Expected<std::unique_ptr<BinningPass>>
 BinningPass::load(const Program &full, const SimulatorOptions &options) {
+  Expected<GPU> gpu = lookupGPU(full.gpu);
+  if (!gpu)
+    return gpu.takeError();
   Expected<Shader> variant =
-      Shader::load(withSharedState(*full.binning, full.info));
+      Shader::load(withSharedState(*full.binning, full.info, *gpu));
   if (!variant)
     return variant.takeError();
   if (full.binning->gpu != full.gpu || variant->info.stage != Stage::Vertex ||
@@ -35,7 +42,8 @@ BinningPass::load(const Program &full, const SimulatorOptions &options) {
                               "it does not belong to the full shader");
   // Mesa keeps the registers alike, for drivers that set up one vertex fetch.
   for (const AttributeInput &input : variant->info.attributes)
-    if (none_of(full.info.attributes, [&](const AttributeInput &other) {
+    if (gpu->binningSharesInputs &&
+        none_of(full.info.attributes, [&](const AttributeInput &other) {
           return other.location == input.location && other.reg == input.reg;
         }))
       return variant->makeError(std::nullopt,

@@ -16,6 +16,8 @@ ir3_add_library(IR3Simulator
   Scoreboard.cpp
   Shader.cpp
   Simulator.cpp
+  SlotAccess.cpp
+  SlotTables.cpp
   StageState.cpp
   Texture.cpp
   Uniforms.cpp

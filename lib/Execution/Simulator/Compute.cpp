@@ -81,6 +81,10 @@ Error sim::runDispatch(const Shader &shader, const Resources &resources,
         state.shader.hazardProfile == HazardProfile::Mesa243
             ? alignTo(info.compute.sharedBytes, workgroupMemoryUnit)
             : info.compute.sharedBytes);
+    Extent id;
+    for (unsigned axis = 0; axis < id.size(); ++axis)
+      id[axis] = getCoordinate(group, groupCount, axis);
+    state.startWorkgroup(id);
     for (auto [number, wave] : enumerate(waves)) {
       unsigned first = number * info.waveSize;
       wave->launch(state, firstLanes(std::min<uint64_t>(invocations - first,
@@ -89,9 +93,8 @@ Error sim::runDispatch(const Shader &shader, const Resources &resources,
                     [&](unsigned lane, unsigned axis) {
                       return localIds[first + lane][axis];
                     });
-      wave->preload(SystemValue::WorkgroupId, [&](unsigned, unsigned axis) {
-        return getCoordinate(group, groupCount, axis);
-      });
+      wave->preload(SystemValue::WorkgroupId,
+                    [&](unsigned, unsigned axis) { return id[axis]; });
     }
     if (Error error = runWorkgroup(workgroup))
       return error;

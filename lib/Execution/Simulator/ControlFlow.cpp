@@ -47,6 +47,10 @@ void Wave::resumeParked() {
       !shader.steps[nextPC].instruction.fields.jp)
     fail("lanes are parked at " + shader.describe(nextPC) +
          ", which has no (jp)");
+  else if (nextPC < shader.steps.size() && shader.gpu.jumpToEndQuirk &&
+           shader.steps[nextPC].instruction.opcode == Opcode::End &&
+           !followsMesaRules())
+    fail("lanes are parked at end, where (jp) has no effect");
 }
 
 void Wave::branch(LaneMask taken, int32_t offset) {

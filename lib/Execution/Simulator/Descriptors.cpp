@@ -21,7 +21,9 @@ const Slot &sim::getSlot(Wave &wave, std::optional<unsigned> set,
   Slot::Kind wanted = accepts == Accepts::UniformBuffer ? Slot::UniformBuffer
                       : accepts == Accepts::Sampler     ? Slot::Sampler
                                                         : Slot::Image;
-  const Slot &slot = wave.getState().findSlot(set, index, wanted);
+  const Slot &slot = wave.getState().findSlot(
+      set, index,
+      accepts == Accepts::StorageSlot ? Slot::StorageBuffer : wanted);
   if (slot.kind == wanted ||
       (wanted == Slot::Image && slot.kind == Slot::StorageBuffer))
     return slot;
@@ -55,10 +57,21 @@ LaneSlots sim::getSlots(Wave &wave, const Fields &fields,
 LaneSlots sim::getSlots(Wave &wave, const Instruction &instruction,
                         Accepts accepts) {
   const Fields &fields = instruction.fields;
-  return getSlots(wave, fields,
-                  fields.bindless ? std::optional<unsigned>(fields.base)
-                                  : std::nullopt,
-                  instruction.source(Role::Descriptor), accepts);
+  return getSlots(
+      wave, fields,
+      fields.bindless ? std::optional<unsigned>(fields.base) : std::nullopt,
+      instruction.source(Role::Descriptor),
+      usesStorageSlot(instruction) ? Accepts::StorageSlot : accepts);
+}
+
+TexelCoord sim::getTexelCoord(const ImageView &image, const Run &coordinates,
+                              unsigned lane) {
+  auto get = [&](unsigned index) -> int32_t {
+    return index < coordinates.size() ? coordinates[index][lane] : 0;
+  };
+  if (image.dim == ImageDim::Dim1D)
+    return {get(0), 0, get(1)};
+  return {get(0), get(1), get(2)};
 }
 
 void sim::checkElementSize(Wave &wave, const Slot &slot, unsigned bytes) {

@@ -11,7 +11,13 @@ namespace ir3::exec::sim {
 using LaneSlots = std::array<const Slot *, maxLanes>;
 
 /// Which descriptors an instruction can work with.
-enum class Accepts : uint8_t { UniformBuffer, BufferOrImage, Sampler };
+enum class Accepts : uint8_t {
+  UniformBuffer,
+  BufferOrImage,
+  /// The same, from the table of `g[N]`.
+  StorageSlot,
+  Sampler,
+};
 
 /// Fails unless the slot holds what the instruction accepts. `set` is absent
 /// for a bindful index.
@@ -26,6 +32,15 @@ LaneSlots getSlots(Wave &wave, const adreno::Fields &fields,
 /// The same for the Descriptor source of a cat6 instruction.
 LaneSlots getSlots(Wave &wave, const adreno::Instruction &instruction,
                    Accepts accepts);
+
+/// The texel of a storage image that a lane's coordinates name.
+TexelCoord getTexelCoord(const ImageView &image, const Run &coordinates,
+                         unsigned lane);
+
+/// The index or coordinates of an access to `g[N]`. Fails unless its byte
+/// offset agrees. Leaves `undefined` set in the lanes where either is.
+Run readSlotCoordinates(Wave &wave, const adreno::Instruction &instruction,
+                        Value &undefined);
 
 /// Fails if a storage buffer's descriptor cannot serve elements of this size.
 void checkElementSize(Wave &wave, const Slot &slot, unsigned bytes);

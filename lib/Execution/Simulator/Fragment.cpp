@@ -123,8 +123,9 @@ static void runPrefetch(Wave &wave, const TexturePrefetch &prefetch) {
   equivalent.dsts[0] = Operand::reg(prefetch.reg.id, prefetch.reg.half);
   for (auto [index, channel] : enumerate(channels))
     if (prefetch.mask >> index & 1)
-      wave.deliverPrefetch(Register(prefetch.reg.id + index, prefetch.reg.half),
-                           channel, syLatency(equivalent, Stage::Fragment));
+      wave.deliverPrefetch(
+          wave.getRegister(prefetch.reg.id + index, prefetch.reg.half), channel,
+          syLatency(equivalent, Stage::Fragment));
 }
 
 static uint32_t *findOutput(Fragment &fragment, const RegisterOutput &output,

@@ -195,6 +195,9 @@ void GeometryStages::launch(ArrayRef<VertexInput> inputs) {
   wave.preload(SystemValue::VertexIndex, [&](unsigned lane, unsigned) {
     return inputs[lane].vertexIndex;
   });
+  wave.preload(SystemValue::VertexId, [&](unsigned lane, unsigned) {
+    return inputs[lane].vertexIndex - draw.baseVertex;
+  });
   wave.preload(SystemValue::InstanceId, [&](unsigned lane, unsigned) {
     return inputs[lane].instanceIndex - draw.baseInstance;
   });

@@ -68,7 +68,10 @@ static Place findGlobal(StageState &state, uint64_t address, unsigned bytes) {
 static Places locateGlobal(Wave &wave, const Instruction &instruction) {
   const Fields &fields = instruction.fields;
   LaneMask lanes = getAccessingLanes(wave, instruction);
-  Run base = wave.readRun(instruction.source(Role::Address), 2);
+  Run base =
+      wave.readRun(instruction.source(Role::Address), fields.address32 ? 1 : 2);
+  if (fields.address32)
+    base.push_back(wave.read(Operand::imm(0)));
   Value index = wave.read(instruction.source(Role::Index));
   int64_t offset = instruction.source(Role::Offset).value;
   bool isScaled =
@@ -83,6 +86,9 @@ static Places locateGlobal(Wave &wave, const Instruction &instruction) {
                        ((uint64_t(index[lane]) << fields.shift) + offset) *
                            (isScaled ? sizeInBytes(fields.type) : 1);
     places.lanes[lane] = findGlobal(wave.getState(), address, bytes);
+    if (!places.lanes[lane].data && !instruction.info().writes)
+      if (uint8_t *data = wave.getState().findUniformBytes(address, bytes))
+        places.lanes[lane] = {data, bytes};
     if (!places.lanes[lane].data && !wave.hasFailed())
       wave.fail(formatv("lane {0} accesses {1} bytes at {2:x}, which is in no "
                         "buffer",
@@ -137,21 +143,13 @@ static Places locateOnChip(Wave &wave, const Instruction &instruction) {
 /// Leaves `undefined` set in the lanes where any coordinate is.
 static Run readCoordinates(Wave &wave, const Instruction &instruction,
                            Value &undefined) {
+  if (usesStorageSlot(instruction))
+    return readSlotCoordinates(wave, instruction, undefined);
   Run coordinates = wave.readRun(instruction.source(Role::Address),
                                  instruction.fields.dimensions);
   for (const Value &coordinate : coordinates)
     undefined.inherit(coordinate, wave.getLanes());
   return coordinates;
-}
-
-static TexelCoord getTexelCoord(const ImageView &image, const Run &coordinates,
-                                unsigned lane) {
-  auto get = [&](unsigned index) -> int32_t {
-    return index < coordinates.size() ? coordinates[index][lane] : 0;
-  };
-  if (image.dim == ImageDim::Dim1D)
-    return {get(0), 0, get(1)};
-  return {get(0), get(1), get(2)};
 }
 
 static Places locateThroughDescriptor(Wave &wave,
@@ -169,7 +167,8 @@ static Places locateThroughDescriptor(Wave &wave,
   forEachLane(lanes, [&](unsigned lane) {
     const Slot &slot = *slots[lane];
     if (slot.image) {
-      if (!fields.typed || slot.image->format.size != sizeInBytes(fields.type))
+      if ((!fields.typed && wave.getGPU().hasLdib) ||
+          slot.image->format.size != sizeInBytes(fields.type))
         return wave.fail("this access does not suit an image of format " +
                          slot.image->format.name);
       if (uint8_t *texel =
@@ -409,6 +408,22 @@ static void executeResourceInfo(Wave &wave, const Instruction &instruction) {
   }
 }
 
+/// The size comes in two halves.
+static void executeSlotInfo(Wave &wave, const Instruction &instruction) {
+  const Slot &slot = *getSlots(
+      wave, instruction, Accepts::BufferOrImage)[firstLane(wave.getLanes())];
+  if (slot.image || instruction.fields.dimensions != 2)
+    return wave.fail("only the size of a buffer, as .2d, is known");
+  uint32_t size = slot.buffer.bytes.size() / wave.getGPU().storageSizeUnit;
+  for (auto [index, bits] :
+       enumerate(std::array{size & 0xffff, size >> 16, 0u})) {
+    Value value = wave.read(Operand::imm(bits));
+    if (index == 2)
+      wave.undefine(value, wave.getLanes(), "gives a buffer no depth");
+    wave.write(instruction.dsts[0], index, value);
+  }
+}
+
 Semantics sim::findMemorySemantics(Opcode opcode) {
   switch (opcode) {
   case Opcode::Ldg:
@@ -423,16 +438,22 @@ Semantics sim::findMemorySemantics(Opcode opcode) {
   case Opcode::Stlw:
   case Opcode::Stp:
     return executeStore;
+  case Opcode::Ldgb:
+  case Opcode::Ldib:
   case Opcode::LdibB:
     return [](Wave &wave, const Instruction &instruction) {
       (instruction.fields.typed ? executeTypedLoad : executeLoad)(wave,
                                                                   instruction);
     };
+  case Opcode::Stgb:
+  case Opcode::Stib:
   case Opcode::StibB:
     return [](Wave &wave, const Instruction &instruction) {
       (instruction.fields.typed ? executeTypedStore
                                 : executeStore)(wave, instruction);
     };
+  case Opcode::Resinfo:
+    return executeSlotInfo;
   case Opcode::ResinfoB:
     return executeResourceInfo;
   default:
@@ -442,6 +463,5 @@ Semantics sim::findMemorySemantics(Opcode opcode) {
   bool isKnownAtomic = !is_contained(
       {AtomicOp::None, AtomicOp::Sub, AtomicOp::Inc, AtomicOp::Dec},
       description.atomic);
-  return isKnownAtomic && description.maxGeneration >= 6 ? executeAtomic
-                                                         : nullptr;
+  return isKnownAtomic ? executeAtomic : nullptr;
 }

@@ -4,8 +4,9 @@
 // and has no interlocks. The scoreboard remembers what would still be under way
 // and objects to any access whose outcome would depend on it.
 //
-// Registers are tracked in 16-bit units, since halves overlay full registers,
-// and by lane, since the two sides of a branch may use a register differently.
+// Registers are tracked in 16-bit units, since halves may overlay full
+// registers, and by lane, since the two sides of a branch may use a register
+// differently.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,21 +20,29 @@ namespace ir3::exec::sim {
 
 /// One register of any file.
 struct Register {
-  static constexpr unsigned numWords = 256;
+  static constexpr unsigned numIds = 256;
+  /// A separate file of halves lies after the words that the ids name.
+  static constexpr unsigned numWords = numIds + adreno::reg::numGeneral / 2;
   static constexpr unsigned numUnits = 2 * numWords;
 
-  Register(unsigned id, bool half)
-      : id(id), half(half && id < adreno::reg::a0) {}
+  Register(unsigned id, bool half, const adreno::GPU &gpu)
+      : id(id), half(half && id < adreno::reg::a0),
+        isMerged(gpu.mergedRegisters) {}
 
   bool isShared() const { return adreno::reg::isShared(id); }
   /// Units 2n and 2n + 1 are the halves of full register n.
   unsigned firstUnit() const {
-    return !half ? 2 * id : isShared() ? id + adreno::reg::firstShared : id;
+    if (!half)
+      return 2 * id;
+    if (isShared())
+      return id + adreno::reg::firstShared;
+    return isMerged ? id : 2 * numIds + id;
   }
   unsigned endUnit() const { return firstUnit() + (half ? 1 : 2); }
 
   unsigned id;
   bool half;
+  bool isMerged;
 };
 
 /// An access that comes too soon after instruction `earlier`.

@@ -106,7 +106,8 @@ Expected<Shader> Shader::load(const Program &program) {
     if (instruction->opcode == Opcode::Shpe)
       inEarlyPreamble = false;
   }
-  if (auto violation = findInvalidCode(code, shader.gpu, shader.info))
+  if (auto violation =
+          findInvalidCode(code, shader.gpu, shader.info, shader.hazardProfile))
     return shader.makeError(violation->instruction, violation->message);
   return shader;
 }

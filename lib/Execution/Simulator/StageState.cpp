@@ -87,6 +87,8 @@ StageState::StageState(const Shader &shader, const Resources &resources,
   bindDescriptors();
   if (layout.constantDataUbo)
     bindDriverBuffer(*layout.constantDataUbo, layout.constantData);
+  if (!shader.gpu.hasBindless)
+    bindSlots();
   uploadPushConstants();
   uploadBlock(layout.driverParams, values.driverParams);
   uploadBlock(layout.primitiveParams, values.primitiveParams);
@@ -95,6 +97,10 @@ StageState::StageState(const Shader &shader, const Resources &resources,
   uploadUboRanges();
   for (auto [index, bits] : enumerate(layout.immediates))
     upload(layout.immediatesOffset + index, bits);
+  if (!shader.gpu.hasBindless) {
+    uploadUboAddresses();
+    uploadStorageState();
+  }
 }
 
 void StageState::bindDescriptors() {
@@ -199,8 +205,21 @@ const Slot &StageState::findSlot(std::optional<unsigned> set, uint32_t index,
   };
   if (set)
     return find(bindless, std::pair(*set, index));
-  return find(kind == Slot::UniformBuffer ? bindfulBuffers : bindfulTextures,
+  return find(kind == Slot::UniformBuffer   ? bindfulBuffers
+              : kind == Slot::StorageBuffer ? storageSlots
+              : kind == Slot::Sampler       ? bindfulSamplers
+                                            : bindfulTextures,
               index);
+}
+
+void StageState::startWorkgroup(std::array<uint32_t, 3> id) {
+  const DriverBlock &params = shader.info.consts.driverParams;
+  if (shader.gpu.numSharedRegisters || !params.constOffset)
+    return;
+  for (auto [axis, coordinate] : enumerate(id))
+    if (driver_param::workgroupId + axis < params.dwords)
+      upload(*params.constOffset + driver_param::workgroupId + axis,
+             coordinate);
 }
 
 uint32_t StageState::getPushConstant(uint32_t dword) const {

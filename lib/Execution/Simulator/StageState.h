@@ -66,10 +66,16 @@ public:
   StageState(const Shader &shader, const Resources &resources,
              const DriverValues &values);
 
-  /// An empty slot if there is none. `set` is absent for a bindful index.
+  /// An empty slot if there is none. `set` is absent for a bindful index, and
+  /// `kind` then chooses the table: that of `g[N]` for a storage buffer.
   const Slot &findSlot(std::optional<unsigned> set, uint32_t index,
                        Slot::Kind kind) const;
   uint32_t getPushConstant(uint32_t dword) const;
+  /// The bytes at an address that `ConstLayout::uboAddresses` leads to, or
+  /// null.
+  uint8_t *findUniformBytes(uint64_t address, unsigned size) const;
+  /// Shows the id in the driver parameters, if the GPU has it there.
+  void startWorkgroup(std::array<uint32_t, 3> id);
 
   const Shader &shader;
   const Resources &resources;
@@ -93,12 +99,22 @@ private:
   void uploadPushConstants();
   void uploadInlineUniforms();
   void uploadUboRanges();
+  void bindSlots();
+  void uploadUboAddresses();
+  void uploadStorageState();
 
   /// By set, then slot.
   std::map<std::pair<uint32_t, uint32_t>, Slot> bindless;
-  std::map<uint32_t, Slot> bindfulBuffers, bindfulTextures;
+  std::map<uint32_t, Slot> bindfulBuffers, bindfulTextures, bindfulSamplers,
+      storageSlots;
   std::vector<std::vector<uint8_t>> driverBytes;
 };
+
+/// In bytes, as the driver tells the shader.
+struct Pitches {
+  uint32_t texel, row, slice;
+};
+Pitches getPitches(const ImageView &image);
 
 /// A uniform buffer's dword, or zero past its end.
 uint32_t loadUniform(const BufferRange &buffer, uint64_t dword);

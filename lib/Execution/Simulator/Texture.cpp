@@ -24,6 +24,8 @@ public:
                 Type coordinateType);
 
   void readAddress(unsigned length, bool wholeQuads = false);
+  /// Divides the coordinates and the reference by register `divisor`.
+  void project(unsigned divisor);
   void readParameters(bool hasLod);
   /// False if there is nothing more to do.
   bool findDescriptors(bool needsSampler);
@@ -37,6 +39,8 @@ public:
 
   /// The image of a lane. Null, after failing, if it has a buffer instead.
   const ImageView *getImage(unsigned lane);
+  /// The same, for an instruction that gives its texels.
+  const ImageView *getTexels(unsigned lane);
   const Sampler &getSampler(unsigned lane) const {
     return *samplers[lane]->sampler;
   }
@@ -79,11 +83,28 @@ void TextureAccess::readAddress(unsigned length, bool wholeQuads) {
     return;
   Operand source = instruction.source(Role::Address);
   for (unsigned index = 0; index < length; ++index) {
-    address.push_back(wholeQuads && index < numCoordinates
+    address.push_back(wholeQuads && (index < numCoordinates || fields.projected)
                           ? wave.readQuads(source, index)
                           : wave.read(source, index));
     if (source.half)
       widenLanes(address.back(), coordinateType);
+  }
+}
+
+void TextureAccess::project(unsigned divisor) {
+  const Value &by = address[divisor];
+  // An implicit level of detail looks at the other lanes of the quads.
+  LaneMask lanes = wave.getLanes();
+  if (instruction.info().needsHelpers)
+    lanes = filterLanes(allLanes, [&](unsigned lane) {
+      return wave.getLanes() >> (lane & ~3u) & 0xf;
+    });
+  for (unsigned index = 0; index < numCoordinates + fields.shadow; ++index) {
+    Value &value = address[index];
+    forEachLane(lanes, [&](unsigned lane) {
+      value[lane] = asBits(asFloat(value[lane]) / asFloat(by[lane]));
+    });
+    value.inherit(by, lanes);
   }
 }
 
@@ -129,6 +150,15 @@ const ImageView *TextureAccess::getImage(unsigned lane) {
   return textures[lane]->image;
 }
 
+const ImageView *TextureAccess::getTexels(unsigned lane) {
+  const ImageView *image = getImage(lane);
+  if (image && wave.getGPU().integerTextureQuirk && image->format.isInteger() &&
+      isFloat(fields.type))
+    wave.fail("needs an integer type for an image of format " +
+              image->format.name);
+  return image;
+}
+
 void TextureAccess::checkCache(unsigned lane, unsigned channels,
                                const uint8_t *data, unsigned size) {
   if (wave.getState().staleInTextureCache.overlap(data, size))
@@ -155,7 +185,8 @@ void TextureAccess::produce(function_ref<Texel(unsigned)> fn) {
       wave.write(destination, index, channel);
     else if (fields.writeMask >> index && wave.followsMesaRules())
       // Mesa 24.3 takes the gaps in a write mask to be written too.
-      wave.cancelDelay(Register(destination.value + index, destination.half));
+      wave.cancelDelay(
+          wave.getRegister(destination.value + index, destination.half));
   }
 }
 
@@ -181,7 +212,8 @@ SamplePoint TextureAccess::getPoint(unsigned lane) const {
     point.depthReference = asFloat(address[next++][lane]);
   if (fields.array) {
     constexpr float beyondAnyLayer = 1 << 20;
-    float layer = asFloat(address[next][lane]);
+    float layer = asFloat(address[next][lane]) +
+                  (wave.getGPU().arrayIndexAddHalf ? 0 : 0.5f);
     point.layer = layer > 0 ? int32_t(std::min(layer, beyondAnyLayer)) : 0;
   }
   return point;
@@ -229,17 +261,18 @@ static void executeSample(Wave &wave, const Instruction &instruction) {
   constexpr bool usesQuad = Mode == LodMode::Implicit ||
                             Mode == LodMode::Bias || Mode == LodMode::Query;
   const Fields &fields = instruction.fields;
-  if (fields.projected)
-    return wave.fail("this generation has no projected sampling");
   TextureAccess access(wave, instruction, Type::F16);
   unsigned dimensions = access.numCoordinates;
-  unsigned length = dimensions + fields.shadow + fields.array;
+  unsigned length =
+      dimensions + fields.shadow + fields.array + fields.projected;
   unsigned ddx = std::max(length, firstGradient), ddy = ddx + dimensions;
   access.readAddress(Mode == LodMode::Gradients ? ddy + dimensions : length,
                      usesQuad);
   access.readParameters(Mode == LodMode::Bias || Mode == LodMode::Explicit);
   if (!access.findDescriptors(/*needsSampler=*/true))
     return;
+  if (fields.projected)
+    access.project(length - 1);
   if (usesQuad)
     wave.requireHelpers(HelperLanes::Coarse);
   if (Mode == LodMode::Gradients)
@@ -247,7 +280,8 @@ static void executeSample(Wave &wave, const Instruction &instruction) {
       access.address[padding].undefined = 0;
 
   access.produce([&](unsigned lane) {
-    const ImageView *image = access.getImage(lane);
+    const ImageView *image =
+        Mode == LodMode::Query ? access.getImage(lane) : access.getTexels(lane);
     if (!image)
       return Texel();
     const Sampler &sampler = access.getSampler(lane);
@@ -280,6 +314,14 @@ static void executeSampleOneLane(Wave &wave, const Instruction &instruction) {
     executeSample<LodMode::Gradients>(wave, instruction);
 }
 
+/// What a GPU with `integerGatherQuirk` makes of a channel's integers.
+static Texel normalize(Texel texels, const Channel &channel) {
+  auto largest = maskTrailingOnes<uint32_t>(channel.bits);
+  for (uint32_t &bits : texels)
+    bits = asBits(float(bits & largest) / float(largest));
+  return texels;
+}
+
 template <unsigned Channel>
 static void executeGather(Wave &wave, const Instruction &instruction) {
   const Fields &fields = instruction.fields;
@@ -289,9 +331,15 @@ static void executeGather(Wave &wave, const Instruction &instruction) {
   if (access.findDescriptors(/*needsSampler=*/true))
     access.produce([&](unsigned lane) {
       const ImageView *image = access.getImage(lane);
-      return image ? gather(*image, access.getSampler(lane),
-                            access.getPoint(lane), Channel)
-                   : Texel();
+      if (!image)
+        return Texel();
+      Texel texels = gather(*image, access.getSampler(lane),
+                            access.getPoint(lane), Channel);
+      const auto *read = image->format.find(ir3::exec::Channel::Name(Channel));
+      if (wave.getGPU().integerGatherQuirk && read && read->isInteger() &&
+          read->bits < 32)
+        return normalize(texels, *read);
+      return access.getTexels(lane) ? texels : Texel();
     });
 }
 
@@ -321,6 +369,8 @@ static void executeFetch(Wave &wave, const Instruction &instruction) {
   const Fields &fields = instruction.fields;
   bool hasLod = instruction.opcode == Opcode::Isaml;
   bool hasSample = instruction.opcode == Opcode::Isamm;
+  if (fields.projected)
+    return wave.fail("a fetch cannot be projected");
   TextureAccess access(wave, instruction, Type::S16);
   unsigned dimensions = fields.vector ? 1 : access.numCoordinates;
   access.readAddress(dimensions + fields.array + hasSample);
@@ -330,10 +380,15 @@ static void executeFetch(Wave &wave, const Instruction &instruction) {
   access.produce([&](unsigned lane) {
     if (instruction.opcode == Opcode::Isam && !access.textures[lane]->image)
       return fetchElements(access, lane);
-    const ImageView *image = access.getImage(lane);
+    const ImageView *image = access.getTexels(lane);
     std::array<int32_t, 3> at = access.getOffsets(lane);
+    unsigned shift = hasLod && wave.getGPU().fetchLevelQuirk
+                         ? std::min(access.getLod(lane), 31u)
+                         : 0;
+    if (shift && at != std::array<int32_t, 3>())
+      wave.fail("the unit of an offset above level 0 is not known");
     for (unsigned index = 0; index < dimensions; ++index)
-      at[index] += access.address[index][lane];
+      at[index] += uint32_t(int32_t(access.address[index][lane]) >> shift);
     TexelCoord coord{at[0], at[1], at[2]};
     if (fields.array)
       coord.z = access.address[dimensions][lane];
@@ -361,12 +416,14 @@ static void executeQuery(Wave &wave, const Instruction &instruction) {
     const ImageView *image = access.getImage(lane);
     if (!image)
       return {};
+    uint32_t less = wave.getGPU().queryCountQuirk;
     if (instruction.opcode == Opcode::Getinfo)
-      return {0, 0, uint32_t(image->levels.size()), image->samples};
+      return {0, 0, uint32_t(image->levels.size()) - less,
+              image->samples - less};
     auto [width, height, depth] =
         image->getSize(hasLevel ? access.address[0][lane] : 0);
     bool isVolume = image->dim == ImageDim::Dim3D;
-    return {width, height, isVolume ? depth : 1, image->getSize()[2]};
+    return {width, height, isVolume ? depth : 1, image->getSize()[2] - less};
   });
 }
 

@@ -103,7 +103,7 @@ void Wave::step() {
   } else if (Operand result = instruction.dsts[0]; result.isShared()) {
     for (unsigned index = 0; index < 32; ++index)
       if (destinationMask(instruction) >> index & 1)
-        forget(Register(result.value + index, result.half), allLanes,
+        forget(getRegister(result.value + index, result.half), allLanes,
                "may or may not run, since no lane is active");
   }
   if (instruction.fields.ul)

@@ -57,7 +57,7 @@ public:
   void preload(adreno::AbiRegister first, unsigned index, Fn &&fn) {
     Value value;
     forEachLane(launched, [&](unsigned lane) { value[lane] = fn(lane); });
-    store(Register(first.id + index, first.half), value, launched);
+    store(getRegister(first.id + index, first.half), value, launched);
   }
   /// Sets the registers of a system value, if it is wanted, to
   /// `fn(lane, component)`.
@@ -83,6 +83,9 @@ public:
   StageState &getState() const { return *state; }
   const adreno::ProgramInfo &getInfo() const { return state->shader.info; }
   const adreno::GPU &getGPU() const { return state->shader.gpu; }
+  Register getRegister(unsigned id, bool half) const {
+    return {id, half, getGPU()};
+  }
   /// Whether the code is held only to the timing rules that Mesa 24.3 obeys.
   bool followsMesaRules() const {
     return state->shader.hazardProfile == adreno::HazardProfile::Mesa243;

@@ -91,7 +91,7 @@ void Wave::forget(Register reg, LaneMask where, const char *reason) {
 
 bool Wave::isAllocated(int64_t id, bool half) const {
   return id >= 0 && id < reg::numGeneral &&
-         id < getInfo().footprint * (half ? 8 : 4);
+         id < getInfo().countRegisters(getGPU(), half);
 }
 
 //===----------------------------------------------------------------------===//
@@ -144,6 +144,12 @@ void Wave::writeRegister(Register reg, const Value &value, LaneMask where,
     report(*conflict,
            "early write to " + registerName(reg.id, reg.half) + ": it");
   store(reg, value, where);
+  // Mesa 24.3 takes a slow result to end the delay of the halves that would
+  // overlay it if the files were merged.
+  if (!reg.isMerged && !reg.half && reg::isGeneral(2 * reg.id) &&
+      followsMesaRules() && !state->shader.steps[pc].isVectorAlu)
+    for (unsigned id : {2 * reg.id, 2 * reg.id + 1})
+      cancelDelay(getRegister(id, true));
   if (reg.id == reg::a0)
     addressReleased &= ~where;
   if (tracedLane && (reg.isShared() || hasLane(where, *tracedLane)))
@@ -177,7 +183,7 @@ Value Wave::forEachAddress(function_ref<void(int32_t, LaneMask)> fn) {
   if (addressReleased & lanes)
     fail("uses a0.x after (ul) marked its last use");
   Value address;
-  readRegister(Register(reg::a0, false), address, lanes, 0);
+  readRegister(getRegister(reg::a0, false), address, lanes, 0);
   for (LaneMask rest = lanes & ~address.undefined; rest;) {
     uint32_t bits = address[firstLane(rest)];
     LaneMask alike =
@@ -201,9 +207,9 @@ Value Wave::read(Operand source, unsigned index, unsigned slot, bool isFloat) {
               lanes);
     break;
   case OperandKind::Register:
-    if (unsigned(id) < Register::numWords &&
+    if (unsigned(id) < Register::numIds &&
         (!source.isGeneral() || isAllocated(id, source.half))) {
-      readRegister(Register(id, source.half), value, lanes, slot);
+      readRegister(getRegister(id, source.half), value, lanes, slot);
       break;
     }
     broadcast(value, 0, lanes);
@@ -219,7 +225,7 @@ Value Wave::read(Operand source, unsigned index, unsigned slot, bool isFloat) {
       if (source.isConst())
         readConst(id + offset, source.half, isFloat, value, where);
       else if (isAllocated(id + offset, source.half))
-        readRegister(Register(id + offset, source.half), value, where, slot);
+        readRegister(getRegister(id + offset, source.half), value, where, slot);
       else
         undefine(value, where, "reads a register outside the footprint");
     });
@@ -242,7 +248,7 @@ Value Wave::readQuads(Operand source, unsigned index) {
   LaneMask pairs = (lanes | lanes >> 2) & inEachQuad(0x3);
   LaneMask others = ((pairs | pairs >> 1) & inEachQuad(0x1)) * 0xf & ~lanes;
   if (source.isRegister() && !hasFailed())
-    load(Register(source.value + index, source.half), value, others);
+    load(getRegister(source.value + index, source.half), value, others);
   else
     broadcast(value, 0, others);
   return value;
@@ -267,7 +273,7 @@ void Wave::write(Operand destination, unsigned index, const Value &value,
   int32_t id = destination.value + index;
   auto writeGeneral = [&](int32_t offset, LaneMask where) {
     if (isAllocated(id + offset, destination.half))
-      writeRegister(Register(id + offset, destination.half), value, where,
+      writeRegister(getRegister(id + offset, destination.half), value, where,
                     slot);
     else
       fail("writes a register outside the footprint");
@@ -281,16 +287,16 @@ void Wave::write(Operand destination, unsigned index, const Value &value,
     Value truth;
     forEachLane(lanes, [&](unsigned lane) { truth[lane] = value[lane] != 0; });
     truth.inherit(value, lanes);
-    writeRegister(Register(id, false), truth, lanes, slot);
+    writeRegister(getRegister(id, false), truth, lanes, slot);
   } else {
-    writeRegister(Register(id, destination.half), value, lanes, slot);
+    writeRegister(getRegister(id, destination.half), value, lanes, slot);
   }
 }
 
 Value Wave::readOutput(AbiRegister first, unsigned index) {
   // Outputs need their sync flags, but no delay slots.
   constexpr unsigned afterAnyDelay = 16;
-  Register reg(first.id + index, first.half);
+  Register reg = getRegister(first.id + index, first.half);
   LaneMask where = launched & ~helpers;
   Value value;
   // Turnip's records do not say how wide an output is, so a register after the

@@ -49,6 +49,7 @@ AdrenoBackend::getFeatures(const TargetOptions &target) const {
   if (!gpu)
     return gpu.takeError();
   TargetFeatures features{.name = target.gpu,
+                          .compiles = canCompileFor(*gpu),
                           .storage8Bit = gpu->storage8Bit,
                           .storage16Bit = gpu->storage16Bit,
                           .subgroupQuad = gpu->hasGetFiberId,
@@ -56,6 +57,8 @@ AdrenoBackend::getFeatures(const TargetOptions &target) const {
                           .int64Atomics = gpu->has64BitSsboAtomics,
                           .preserveDenormals = false,
                           .roundTowardZero = false,
+                          .geometryStages = gpu->hasGeometryStages,
+                          .multiview = gpu->hasMultiview,
                           .minSubgroupSize = waveSize(*gpu, false),
                           .maxSubgroupSize = deviceSubgroupSize(*gpu),
                           .unsizedArrayLength = reflectedArrayLength};

@@ -83,7 +83,7 @@ static std::vector<Operation *> layOut(ShaderOp shader, ProgramInfo &info,
 static uint32_t getConstlen(const ProgramInfo &info, const adreno::GPU &gpu) {
   return llvm::alignTo(
       std::max(info.consts.allocatedVec4, leastConstlen(gpu, info.stage)),
-      gpu.constUploadUnit);
+      gpu.constlenUnit);
 }
 
 /// Refuses a shader whose spills, branches or registers are too many to run.

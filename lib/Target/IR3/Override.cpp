@@ -62,7 +62,9 @@ static Diagnostic readCode(Program &program, const std::string &path,
   moveRelativeAccesses(program, assembled->words);
   program.code = std::move(assembled->words);
   ProgramInfo &info = program.info;
-  info.footprint = std::max(info.footprint, registerFootprint(*code));
+  Footprint named = registerFootprint(*code, gpu);
+  info.footprint = std::max(info.footprint, named.full);
+  info.halfFootprint = std::max(info.halfFootprint, named.half);
   bool doubled = info.waveSize > gpu.threadSizeBase;
   unsigned limit = registerLimit(gpu, getResourceUse(info), doubled);
   if (info.footprint > limit)

@@ -82,8 +82,8 @@ constexpr Row capabilities[] = {
     {66, "GroupNonUniformShuffleRelative", "", always},
     {67, "GroupNonUniformClustered", "", always},
     {68, "GroupNonUniformQuad", "", &TargetFeatures::subgroupQuad},
-    {69, "ShaderLayer", "", always},
-    {70, "ShaderViewportIndex", "", always},
+    {69, "ShaderLayer", "", &TargetFeatures::multiview},
+    {70, "ShaderViewportIndex", "", &TargetFeatures::multiview},
     {71, "UniformDecoration", "", always},
     {4166, "TileImageColorReadAccessEXT", "SPV_EXT_shader_tile_image", never},
     {4212, "Float8EXT", "SPV_EXT_float8", never},
@@ -105,7 +105,7 @@ constexpr Row capabilities[] = {
      &TargetFeatures::storage16Bit},
     {4436, "StorageInputOutput16", "SPV_KHR_16bit_storage", always},
     {4437, "DeviceGroup", "SPV_KHR_device_group", always},
-    {4439, "MultiView", "SPV_KHR_multiview", always},
+    {4439, "MultiView", "SPV_KHR_multiview", &TargetFeatures::multiview},
     {4441, "VariablePointersStorageBuffer", "SPV_KHR_variable_pointers",
      always},
     {4442, "VariablePointers", "SPV_KHR_variable_pointers", always},
@@ -138,7 +138,7 @@ constexpr Row capabilities[] = {
     {5116, "BFloat16TypeKHR", "SPV_KHR_bfloat16", never},
     {5128, "DescriptorHeapEXT", "SPV_EXT_descriptor_heap", never},
     {5254, "ShaderViewportIndexLayerEXT", "SPV_EXT_shader_viewport_index_layer",
-     always},
+     &TargetFeatures::multiview},
     {5265, "FragmentFullyCoveredEXT", "SPV_EXT_fragment_fully_covered", never},
     {5283, "MeshShadingEXT", "SPV_EXT_mesh_shader", never},
     {5284, "FragmentBarycentricKHR", "SPV_KHR_fragment_shader_barycentric",
@@ -233,17 +233,31 @@ std::string ir3::spirv::describeRefusal(llvm::ArrayRef<Capability> missing,
 
 void ir3::spirv::printFeatureTable(llvm::ArrayRef<TargetFeatures> targets,
                                    llvm::raw_ostream &os) {
+  // GPUs that accept the same capabilities share a column.
+  std::vector<TargetFeatures> columns;
+  for (const TargetFeatures &target : targets) {
+    auto alike = llvm::find_if(columns, [&](const TargetFeatures &column) {
+      return llvm::all_of(capabilities, [&](const Row &row) {
+        return row.isSupported(column) == row.isSupported(target);
+      });
+    });
+    if (alike == columns.end())
+      columns.push_back(target);
+    else
+      alike->name += ", " + target.name;
+  }
+
   os << "| Capability | Extension |";
-  for (const TargetFeatures &target : targets)
+  for (const TargetFeatures &target : columns)
     os << ' ' << target.name << " |";
   os << "\n|";
-  for (size_t column = 0; column < targets.size() + 2; ++column)
+  for (size_t column = 0; column < columns.size() + 2; ++column)
     os << "---|";
   os << '\n';
 
   auto printRow = [&](const Row &row) {
     os << "| " << row.name << " | " << row.extension << " |";
-    for (const TargetFeatures &target : targets)
+    for (const TargetFeatures &target : columns)
       os << (row.isSupported(target) ? " yes |" : " no |");
     os << '\n';
   };

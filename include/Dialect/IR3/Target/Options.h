@@ -29,6 +29,11 @@ llvm::ArrayRef<OptionInfo> getAdrenoOptions();
 /// The row of the GPU table that `options` name, with their changes applied.
 llvm::Expected<adreno::GPU> lookupGPU(const TargetOptions &options);
 
+/// Selection and allocation need descriptor sets and a merged register file.
+inline bool canCompileFor(const adreno::GPU &gpu) {
+  return gpu.hasBindless && gpu.mergedRegisters;
+}
+
 } // namespace ir3
 
 #endif // IR3_DIALECT_IR3_TARGET_OPTIONS_H

@@ -202,7 +202,7 @@ void InputOp::print(OpAsmPrinter &printer) {
 }
 
 static std::optional<uint32_t> lookupSystemValue(StringRef name) {
-  for (unsigned i = 0; i <= unsigned(adreno::SystemValue::LinearSample); ++i)
+  for (unsigned i = 0; i <= unsigned(adreno::lastSystemValue); ++i)
     if (name == getName(adreno::SystemValue(i)))
       return i;
   return std::nullopt;

@@ -164,7 +164,7 @@ LogicalResult InputOp::verify() {
   if (getValues().empty() || getValues().size() > 4 || !isData(getResult(0)))
     return emitOpError("must fill 1 to 4 general or shared registers");
   if (getKind() == InputKind::System) {
-    if (getIndex() > unsigned(adreno::SystemValue::LinearSample))
+    if (getIndex() > unsigned(adreno::lastSystemValue))
       return emitOpError("names no system value");
     unsigned count = getNumComponents(adreno::SystemValue(getIndex()));
     if (getValues().size() != count)
