@@ -47,6 +47,8 @@ struct Step {
   int level = 0;
   /// The step is skipped where the target has this flag.
   llvm::StringRef skipIf;
+  /// If set, the step runs only for the targets of which this is true.
+  bool (*condition)(const TargetOptions &) = nullptr;
   /// The value of `Backend::getPhase` that this step brings about, if any.
   llvm::StringRef reaches;
   /// The step only checks the IR, and runs if CompilerOptions::check is set.

@@ -49,6 +49,8 @@ public:
   PipelineBuilder &withCosts();
   /// It is skipped for a target that has this flag.
   PipelineBuilder &unless(llvm::StringRef flag);
+  /// It runs only for the targets of which `condition` is true.
+  PipelineBuilder &onlyIf(bool (*condition)(const TargetOptions &));
   /// After it, `Backend::getPhase` gives `phase`.
   PipelineBuilder &reaches(llvm::StringRef phase);
 

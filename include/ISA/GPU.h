@@ -43,11 +43,6 @@ struct GPU {
   /// Bytes that workgroup memory shares with a compute shader's consts.
   unsigned localBufferSize = 40 * 1024;
   unsigned maxVariableWorkgroupSize = 1024;
-  /// These two are 0 where they are unknown.
-  unsigned numSPCores = 1;
-  unsigned fibersPerSP = 2048;
-  /// In units of 128 bytes, or 0 if unknown.
-  unsigned instrCacheSize = 64;
   /// Code is padded to a multiple of this many words.
   unsigned instrAlign = 16;
   /// The width of a branch's signed distance.
@@ -56,7 +51,7 @@ struct GPU {
   unsigned pvtMemPerFiberAlign = 512;
   /// The most private memory for a lane: 255 of those units.
   unsigned maxPrivateBytes = 255 * 512;
-  /// The size of the register in which Mesa keeps a boolean.
+  /// The size of the register that holds a boolean.
   unsigned boolBits = 16;
   unsigned numPredicates = 4;
   /// From r48.x on. Without them, the workgroup id is a driver parameter.

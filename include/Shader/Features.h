@@ -11,8 +11,6 @@ namespace ir3 {
 struct TargetFeatures {
   /// Names the GPU in messages.
   std::string name = "this target";
-  /// False for a GPU whose code can only be assembled, checked and simulated.
-  bool compiles = true;
   /// 8-bit and 16-bit values in buffers and push constants.
   bool storage8Bit = true;
   bool storage16Bit = true;
@@ -27,6 +25,20 @@ struct TargetFeatures {
   bool geometryStages = true;
   /// Views, and layer and viewport outputs outside a geometry shader.
   bool multiview = true;
+  /// Arithmetic, inputs and outputs of 8 and 16 bits.
+  bool narrowNumbers = true;
+  bool subgroups = true;
+  bool demote = true;
+  bool deviceAddresses = true;
+  /// Arrays of descriptors that have no size, or an index for each lane.
+  bool descriptorIndexing = true;
+  bool inputAttachments = true;
+  /// Shading for each sample, and interpolation at a chosen place.
+  bool sampleShading = true;
+  bool clipDistances = true;
+  bool cullDistances = true;
+  bool transformFeedback = true;
+  bool cubeArrays = true;
   /// These two must be asked for. Sparse residency is offered only in that no
   /// image is sparse, so that every texel is resident.
   bool multisampledStorage = false;

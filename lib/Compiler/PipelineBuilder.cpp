@@ -23,7 +23,8 @@ StringRef Step::getPassName() const {
 
 bool Step::runsFor(const TargetOptions &target) const {
   return !isDisabled && target.optLevel >= level &&
-         (skipIf.empty() || !target.get(skipIf));
+         (skipIf.empty() || !target.get(skipIf)) &&
+         (!condition || condition(target));
 }
 
 PipelineBuilder::PipelineBuilder(const Backend &backend) : backend(backend) {
@@ -70,6 +71,12 @@ PipelineBuilder &PipelineBuilder::withCosts() {
 
 PipelineBuilder &PipelineBuilder::unless(StringRef flag) {
   steps.back().skipIf = flag;
+  return *this;
+}
+
+PipelineBuilder &
+PipelineBuilder::onlyIf(bool (*condition)(const TargetOptions &)) {
+  steps.back().condition = condition;
   return *this;
 }
 
@@ -161,6 +168,7 @@ Error PipelineBuilder::replace(StringRef name, StringRef passes) {
       return step.takeError();
     step->level = old.level;
     step->skipIf = old.skipIf;
+    step->condition = old.condition;
     step->isCheck = old.isCheck;
     steps.insert(steps.begin() + (*at)++, std::move(*step));
   }

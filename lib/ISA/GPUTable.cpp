@@ -18,7 +18,6 @@ static GPU getA5xx() {
   gpu.generation = 5;
   gpu.threadSizeBase = 32;
   gpu.regSizeVec4 = 48;
-  gpu.instrCacheSize = 0;
   gpu.numPredicates = 1;
   gpu.maxAttributes = gpu.maxVaryings = 16;
   gpu.maxSets = 0;
@@ -114,7 +113,6 @@ static GPU getA640() {
 static GPU getA650() {
   GPU gpu = getA640();
   gpu.regSizeVec4 = 64;
-  gpu.instrCacheSize = 127;
   gpu.hasScalarAlu = gpu.hasDp2Acc = gpu.hasEarlyPreamble = true;
   gpu.storage16Bit = gpu.tessUseShared = true;
   gpu.nopsAfterPrede = 6;
@@ -139,7 +137,7 @@ static GPU getA730() {
   gpu.sharedConstsBase = gpu.sharedConstsSize = gpu.geomSharedConstsSize = 0;
   gpu.hasEarlyPreamble = gpu.hasDescriptorPrefetch = true;
   gpu.hasComputeQuads = gpu.earlyA1Quirk = true;
-  gpu.computeLockQuirk = gpu.fsConstlenQuirk = gpu.oddVaryingsQuirk = true;
+  gpu.computeLockQuirk = gpu.fsConstlenQuirk = true;
   return gpu;
 }
 
@@ -157,21 +155,18 @@ static GPU getX1() {
 
 static GPU getA750() {
   GPU gpu = getA740();
-  gpu.stscDuplicationQuirk = gpu.fsConstlenQuirk = gpu.oddVaryingsQuirk = false;
-  gpu.hasCompliantDp4Acc = gpu.storage8Bit = gpu.gsVpcAdjacencyQuirk = true;
+  gpu.stscDuplicationQuirk = gpu.fsConstlenQuirk = false;
+  gpu.hasCompliantDp4Acc = gpu.storage8Bit = true;
   gpu.loadShaderConstsViaPreamble = gpu.loadInlineUniformsViaPreamble = true;
   return gpu;
 }
 
 static std::vector<GPU> makeTable() {
   std::vector<GPU> table;
-  auto add = [&](StringRef name, uint32_t chipId, const GPU &like,
-                 unsigned cores = 0, unsigned fibers = 0) {
+  auto add = [&](StringRef name, uint32_t chipId, const GPU &like) {
     GPU &gpu = table.emplace_back(like);
     gpu.name = name;
     gpu.chipId = chipId;
-    gpu.numSPCores = cores;
-    gpu.fibersPerSP = fibers;
   };
 
   GPU a3xx = getA3xx(), a4xx = getA4xx(), a5xx = getA5xx();
@@ -186,47 +181,47 @@ static std::vector<GPU> makeTable() {
   add("a420", 0x040200ff, a4xx);
   add("a430", 0x040300ff, a4xx);
 
-  add("a505", 0x050005ff, a5xx, 1, 1024);
-  add("a506", 0x050006ff, a5xx, 1, 1024);
-  add("a508", 0x050008ff, a5xx, 1, 1024);
-  add("a509", 0x050009ff, a5xx, 1, 1024);
-  add("a510", 0x050100ff, a5xx, 2, 1024);
-  add("a512", 0x050102ff, a5xx, 2, 1024);
-  add("a530", 0x050300ff, a5xx, 4, 1024);
-  add("a540", 0x050400ff, a5xx, 4, 1024);
+  add("a505", 0x050005ff, a5xx);
+  add("a506", 0x050006ff, a5xx);
+  add("a508", 0x050008ff, a5xx);
+  add("a509", 0x050009ff, a5xx);
+  add("a510", 0x050100ff, a5xx);
+  add("a512", 0x050102ff, a5xx);
+  add("a530", 0x050300ff, a5xx);
+  add("a540", 0x050400ff, a5xx);
 
   // The two smaller register files are from later Mesa.
   GPU a630, a640 = getA640(), a650 = getA650(), a660 = getA660();
-  add("a605", 0x060005ff, getA610(48), 1, 2048);
-  add("a608", 0x060008ff, getA610(32), 1, 2048);
-  add("a610", 0x060100ff, getA610(48), 1, 2048);
-  add("a612", 0x060102ff, getA610(32), 1, 2048);
-  add("a615", 0x060105ff, a630, 1, 2048);
-  add("a616", 0x060106ff, a630, 1, 2048);
-  add("a618", 0x060108ff, a630, 1, 2048);
-  add("a619", 0x060109ff, a630, 1, 2048);
-  add("a620", 0x060200ff, a630, 1, 2048);
-  add("a621", 0x06020100, a650, 2, 4096);
-  add("a630", 0x060300ff, a630, 2, 2048);
-  add("a635", 0x06030500, a660, 2, 4096);
-  add("a640", 0x060400ff, a640, 2, 8192);
-  add("a643", 0x06030500, a660, 2, 4096); // A speed bin of a635.
-  add("a644", 0x06060201, a660, 3, 8192);
-  add("a650", 0x060500ff, a650, 3, 4096);
-  add("a660", 0x060600ff, a660, 3, 4096);
-  add("a663", 0x06060300, a660, 3, 8192);
-  add("a680", 0x060800ff, a640, 4, 8192);
-  add("a690", 0x060900ff, a660, 8, 4096);
+  add("a605", 0x060005ff, getA610(48));
+  add("a608", 0x060008ff, getA610(32));
+  add("a610", 0x060100ff, getA610(48));
+  add("a612", 0x060102ff, getA610(32));
+  add("a615", 0x060105ff, a630);
+  add("a616", 0x060106ff, a630);
+  add("a618", 0x060108ff, a630);
+  add("a619", 0x060109ff, a630);
+  add("a620", 0x060200ff, a630);
+  add("a621", 0x06020100, a650);
+  add("a630", 0x060300ff, a630);
+  add("a635", 0x06030500, a660);
+  add("a640", 0x060400ff, a640);
+  add("a643", 0x06030500, a660); // A speed bin of a635.
+  add("a644", 0x06060201, a660);
+  add("a650", 0x060500ff, a650);
+  add("a660", 0x060600ff, a660);
+  add("a663", 0x06060300, a660);
+  add("a680", 0x060800ff, a640);
+  add("a690", 0x060900ff, a660);
 
   GPU a730 = getA730(), a740 = getA740();
-  add("a725", 0x07030002, a730, 4, 4096);
-  add("a730", 0x07030001, a730, 4, 4096);
-  add("a735", 0x43030b00, a740, 3, 4096);
-  add("a740", 0x43050a01, a740, 6, 4096);
-  add("a740v3", 0x43050b00, a740, 6, 4096);
-  add("a32", 0x43050a00, a740, 6, 4096);
-  add("x1-85", 0x43050c01, getX1(), 6, 4096);
-  add("a750", 0x43051401, getA750(), 6, 4096);
+  add("a725", 0x07030002, a730);
+  add("a730", 0x07030001, a730);
+  add("a735", 0x43030b00, a740);
+  add("a740", 0x43050a01, a740);
+  add("a740v3", 0x43050b00, a740);
+  add("a32", 0x43050a00, a740);
+  add("x1-85", 0x43050c01, getX1());
+  add("a750", 0x43051401, getA750());
   return table;
 }
 

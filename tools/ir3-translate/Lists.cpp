@@ -60,7 +60,6 @@ Output translate::listCapabilities(const Job &job) {
     if (Error error = backend.getFeatures({.gpu = gpu.str()})
                           .moveInto(gpus.emplace_back()))
       return error;
-  erase_if(gpus, [](const TargetFeatures &gpu) { return !gpu.compiles; });
   std::string text;
   raw_string_ostream os(text);
   spirv::printFeatureTable(gpus, os);

@@ -47,7 +47,7 @@ TEST(Compiler, OneCompilerServesManyTargets) {
   for (const adreno::GPU &gpu : adreno::allGPUs())
     for (int level : {0, 2}) {
       TargetOptions target{.gpu = gpu.name.str(), .optLevel = level};
-      if (gpu.generation < 6) {
+      if (!gpu.hasCompute) {
         EXPECT_TRUE(shared->compile(spirv, {.target = target}).isUnsupported());
         continue;
       }

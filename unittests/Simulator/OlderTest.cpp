@@ -9,8 +9,6 @@ using namespace adreno;
 using namespace ir3::exec;
 using llvm::StringRef;
 
-static uint32_t bits(float value) { return std::bit_cast<uint32_t>(value); }
-
 namespace {
 
 /// `g[0]` is the output buffer. r3.x and r3.y are 0, to start with.

@@ -107,10 +107,11 @@ def declare_helpers() -> dict[str, str]:
 class Reals:
     """One program's float controls and numbers, and the forms that it has."""
 
-    def __init__(self, rng: random.Random) -> None:
+    def __init__(self, rng: random.Random, has_halves: bool = True) -> None:
         self.rng = rng
-        self.kinds = rng.choice(([REAL], [REAL], [REAL_HALF], [REAL, REAL_HALF],
-                                 [REAL, REAL_HALF]))
+        self.kinds = rng.choice((
+            [REAL], [REAL], [REAL_HALF], [REAL, REAL_HALF],
+            [REAL, REAL_HALF])) if has_halves else [REAL]
         # GLSL can give each mode for one width only.
         favourite = rng.choice(self.kinds)
         self.modes = {mode: favourite for mode, chance

@@ -91,6 +91,10 @@ def declare_environment(stage: str) -> list[Node]:
 def get_glsl(program: Program) -> str:
     text = indent("\n".join((*program.modes, str(program.source))))
     lines = ["#version 450"]
+    if program.lacks_storage:
+        lines.append("#extension GL_EXT_scalar_block_layout : require")
+        text = re.sub(r"\) readonly buffer (\w+ \{ uint \w+)\[\]",
+                      rf", std430) uniform \1[{DATA_WORDS}]", text)
     lines += [f"#extension {name} : require"
               for pattern, names in EXTENSIONS.items()
               if re.search(pattern, text) for name in names]
@@ -120,9 +124,12 @@ def get_script(program: Program) -> str:
     glsl = get_glsl(program)
     side = f"WIDTH {FRAME_SIDE} HEIGHT {FRAME_SIDE}"
     storage = "BIND BUFFER {} AS storage DESCRIPTOR_SET 0 BINDING {}".format
+    source = storage
+    if program.lacks_storage:
+        source = "BIND BUFFER {} AS uniform DESCRIPTOR_SET 0 BINDING {}".format
     resources = {
         "inputs": (declare_buffer("inputs", program.data),
-                   storage("inputs", 0)),
+                   source("inputs", 0)),
         "uniforms": (
             declare_buffer("uniforms", reversed(program.data)),
             "BIND BUFFER uniforms AS uniform DESCRIPTOR_SET 0 BINDING 1"),
@@ -138,7 +145,7 @@ def get_script(program: Program) -> str:
                  storage("rows", 3)),
         "totals": ("BUFFER totals DATA_TYPE uint32 SIZE 4 FILL 0",
                    storage("totals", 4)),
-        "reals": (declare_buffer("reals", program.reals), storage("reals", 5)),
+        "reals": (declare_buffer("reals", program.reals), source("reals", 5)),
         "color": (f"IMAGE color DATA_TYPE vec4<uint32> DIM_2D {side} FILL 0",
                   "BIND BUFFER color AS color LOCATION 0")}
     used = [resources[name] for name in resources if mentions(glsl, name)]

@@ -9,7 +9,7 @@ rare ones are dense in some programs rather than thin in all.
 import itertools
 import random
 from dataclasses import dataclass, replace
-from typing import Callable
+from typing import Callable, Container
 
 from .expressions import Expressions, Scope, Spread, Variable, to_word
 from .reals import Reals
@@ -21,6 +21,7 @@ from .tree import (BOOL, FLOAT, HALF, INT, INT8, INT16, INT64, MEDIUM, UINT,
 KIND_GROUPS = ((0.6, [FLOAT, FLOAT]), (0.3, [HALF]), (0.2, [MEDIUM]),
                (0.35, [UINT16, INT16]), (0.15, [UINT8, INT8]),
                (0.15, [UINT64, INT64]), (0.5, [UVEC4]), (0.2, 6 * [BOOL]))
+NARROW = (HALF, UINT16, INT16, UINT8, INT8)
 FEATURES = {"arrays": 0.4, "functions": 0.4, "memory": 0.5, "textures": 0.3,
             "subgroups": 0.3, "lockstep": 0.35, "switches": 0.5}
 REALS_CHANCE = 0.4
@@ -53,14 +54,20 @@ class Place:
 
 
 class Generator:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, lacks: Container[str]) -> None:
         self.rng = rng = random.Random(seed)
-        self.stage = "fragment" if rng.random() < 0.3 else "compute"
+        self.lacks = lacks
+        self.stage = ("fragment" if rng.random() < 0.3 or "compute" in lacks
+                      else "compute")
         self.kinds = [UINT, UINT, UINT, INT, INT, BOOL]
         for chance, group in KIND_GROUPS:
             self.kinds += group if rng.random() < chance else []
+        if "half_floats" in lacks:
+            self.kinds = [kind for kind in self.kinds if kind not in NARROW]
         self.features = {name for name, chance in FEATURES.items()
-                         if rng.random() < chance}
+                         if rng.random() < chance and name not in lacks}
+        if "compute" in lacks:
+            self.features.discard("memory")
         if self.stage == "fragment":
             self.features.discard("subgroups")
             # A helper lane cannot write memory, yet derivatives see its values.
@@ -68,7 +75,7 @@ class Generator:
                 self.features.discard("memory")
         self.reals = None
         if random.Random(f"reals {seed}").random() < REALS_CHANCE:
-            self.reals = Reals(rng)
+            self.reals = Reals(rng, "half_floats" not in lacks)
             self.kinds += 6 // len(self.reals.kinds) * self.reals.kinds
         self.expressions = Expressions(rng, self.stage, self.kinds,
                                        self.features, self.reals)
@@ -292,7 +299,9 @@ class Generator:
         word = self.choose_word(place)
         if self.stage == "fragment":
             forms = [f"{word} += uint(whole(dFd{axis}Fine(float(#u & 255u))));"
-                     for axis in "xy"] + ["if (#u % 7u == 3u) demote;"]
+                     for axis in "xy"]
+            if "demote" not in self.lacks:
+                forms.append("if (#u % 7u == 3u) demote;")
         else:
             forms = ["tile[gl_LocalInvocationIndex] = #u;\nbarrier();\n"
                      f"{word} += tile[#u % SIZE];\nbarrier();"]
@@ -350,8 +359,10 @@ class Generator:
                 for _ in range(DATA_WORDS)]
         return Program(self.stage, source, size, groups, data,
                        self.reals.list_words() if self.reals else [],
-                       self.reals.list_modes() if self.reals else [])
+                       self.reals.list_modes() if self.reals else [],
+                       lacks_storage="compute" in self.lacks)
 
 
-def generate(seed: int) -> Program:
-    return Generator(seed).program()
+def generate(seed: int, lacks: Container[str] = ()) -> Program:
+    """`lacks` holds the columns of the GPU table that may not be needed."""
+    return Generator(seed, lacks).program()

@@ -122,3 +122,5 @@ class Program:
     reals: list[int]
     # Declarations of float controls.
     modes: list[str]
+    # Its inputs are in uniform buffers, for a GPU that has no storage ones.
+    lacks_storage: bool = False

@@ -25,6 +25,8 @@ void populateAluPatterns(SelectionPatterns &patterns);
 void populateCastPatterns(SelectionPatterns &patterns);
 /// Resources, and the pipeline layout that places them.
 void populateDescriptorPatterns(SelectionPatterns &patterns);
+/// Buffers and storage images before a6xx, which lie in tables of slots.
+void populateSlotAccessPatterns(SelectionPatterns &patterns);
 /// Storage, global, workgroup and private memory, and barriers.
 void populateMemoryPatterns(SelectionPatterns &patterns);
 /// Push constants, uniform buffers and constant tables.

@@ -2,8 +2,8 @@
 //
 // Each nir value maps to a list of registers: one for a scalar, one for each
 // element of a vector, and the low and the high word for an i64. Types of up to
-// 16 bits take half registers. An i1 is 0 or 1, and the upper bits of an i8 are
-// undefined.
+// 16 bits take half registers, but an i1 takes a full one before a5xx. An i1 is
+// 0 or 1, and the upper bits of an i8 are undefined.
 //
 // Patterns need not care whether an operand fits its slot, nor avoid dead or
 // repeated instructions. Later passes see to all three.
@@ -19,9 +19,6 @@
 #include "Dialect/IR3/Target/Attribute.h"
 
 namespace ir3 {
-
-/// The registers that hold a value of a nir type.
-llvm::SmallVector<Register, 4> getRegisters(mlir::TypeRange types);
 
 inline bool isHalf(mlir::Value reg) { return getRegister(reg).half; }
 
@@ -53,6 +50,15 @@ public:
   //===--------------------------------------------------------------------===//
   // Values
 
+  /// The register for an i1.
+  Register getBooleanRegister() const {
+    return Register::general(gpu.boolBits == 16);
+  }
+  /// The register for one element of a nir type.
+  Register getElementRegister(mlir::Type type) const;
+  /// The registers that hold values of these nir types.
+  llvm::SmallVector<Register, 4> getRegisters(mlir::TypeRange types) const;
+
   /// Unlike the Builder's, these are made once and usable in all of the body.
   Value imm(uint32_t bits, bool half = false);
   Value floatImm(float number, bool half = false);
@@ -81,7 +87,15 @@ public:
 
   /// Gives 1 or 0. `opcode` is cmps.f, cmps.s or cmps.u.
   Value compare(adreno::Opcode opcode, adreno::Condition condition, Source a,
-                Source b, Register result = Register::general(true));
+                Source b, Register result);
+  Value compare(adreno::Opcode opcode, adreno::Condition condition, Source a,
+                Source b) {
+    return compare(opcode, condition, a, b, getBooleanRegister());
+  }
+  /// An integer instruction whose result may have another size than its
+  /// sources. It is widened by the sign of `opcode`.
+  Value aluResized(adreno::Opcode opcode, Register result,
+                   llvm::ArrayRef<Source> sources);
   /// `condition` is a register of any size, and true unless it is zero.
   Value select(Value condition, Value ifTrue, Value ifFalse);
 
@@ -93,7 +107,7 @@ public:
   Value shift(Value a, int amount);
   /// Zero-extends or truncates.
   Value resize(Value a, bool half);
-  /// A 64-bit address plus an unsigned 32-bit number.
+  /// An address of one word or two, plus an unsigned 32-bit number.
   Values addToAddress(llvm::ArrayRef<Value> address, Value offset);
 
   /// a0.x, from a half register.

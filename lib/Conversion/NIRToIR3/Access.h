@@ -31,7 +31,8 @@ struct Descriptor {
 const adreno::DescriptorBinding *findBinding(const adreno::ProgramInfo &info,
                                              uint32_t set, uint32_t binding);
 
-/// The descriptor of a nir handle that has been selected.
+/// The descriptor of a nir handle that has been selected. Before a6xx, it is
+/// a slot for a cat5 instruction.
 Descriptor getDescriptor(Selector &s, Value handle);
 
 /// Marks what may be done with a load that has these nir flags.
@@ -53,6 +54,35 @@ mlir::ResultRange emitTexture(Selector &s, Opcode opcode, InstDesc desc,
 /// The three numbers that resinfo.b gives for a buffer or an image.
 mlir::ResultRange emitSizeQuery(Selector &s, const Descriptor &descriptor,
                                 unsigned dimensions);
+
+/// Why a pattern for the GPUs with descriptor sets leaves an op to another.
+inline constexpr const char *lacksSets = "the GPU has no descriptor sets";
+
+/// The opcodes for one kind of atomic, by the memory that it reaches.
+struct Atomic {
+  nir::AtomicKind kind;
+  Opcode local, global, bindless, slot;
+  Type type = Type::U32;
+};
+
+/// The opcodes and type for an atomic, if the GPU has it. `allowsWide` is
+/// whether its kind of memory has 64-bit exchanges.
+std::optional<Atomic> findAtomic(Selector &s, nir::AtomicKind kind,
+                                 mlir::Type type, bool allowsWide);
+
+/// The new value comes before the one to compare with.
+Values getAtomicData(Selector &s, Value value, Value comparator);
+
+/// The coordinates of a texel, in full registers.
+Values getCoordinates(Selector &s, Value coord);
+/// The 32-bit type for texels of a nir type.
+Type getFullTexelType(mlir::Type type, nir::ImageFlags flags);
+/// Whether a cat6 instruction can load texels of `format`.
+inline bool canLoadImage(const adreno::GPU &gpu, nir::ImageFormat format) {
+  using enum nir::ImageFormat;
+  return gpu.hasLdib || (gpu.maxStorageSlots &&
+                         llvm::is_contained({R32f, R32i, R32ui}, format));
+}
 
 /// Emits an atomic.b for `op`, a `nir.atomic` or `nir.image_atomic`.
 LogicalResult emitBindlessAtomic(Selector &s, Operation *op,

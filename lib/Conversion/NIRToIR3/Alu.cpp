@@ -25,7 +25,8 @@ enum Widths : unsigned {
 
 using Expansion = std::function<Value(Selector &, ArrayRef<Value>)>;
 
-/// A pattern that applies `expand` to the registers of the operands.
+/// A pattern that applies `expand` to the registers of the operands. A GPU
+/// without 16-bit floats computes those at 32 bits.
 static Pattern expandAt(unsigned widths, Expansion expand) {
   return [=](Operation *op, Selector &s) {
     mlir::Type type = op->getOperands().back().getType();
@@ -34,7 +35,15 @@ static Pattern expandAt(unsigned widths, Expansion expand) {
     Values operands;
     for (Value operand : op->getOperands())
       operands.push_back(s.get(operand));
-    return s.define(op, expand(s, operands));
+    if (s.gpu.hasHalfFloats || !type.isF16())
+      return s.define(op, expand(s, operands));
+
+    for (Value &operand : operands)
+      operand = s.cov(operand, Type::F16, Type::F32);
+    Value result = expand(s, operands);
+    if (op->getResult(0).getType().isF16())
+      result = s.cov(result, Type::F32, Type::F16, adreno::Rounding::Even);
+    return s.define(op, result);
   };
 }
 
@@ -106,15 +115,17 @@ static LogicalResult selectByteShift(nir::IShlOp op, Selector &s) {
 }
 
 static Value negateBoolean(Selector &s, ArrayRef<Value> x) {
-  return s.compare(Opcode::CmpsS, Condition::EQ, x[0], s.imm(0, true));
+  return s.compare(Opcode::CmpsS, Condition::EQ, x[0], s.imm(0, isHalf(x[0])));
 }
 
 static Value saturate(Selector &s, ArrayRef<Value> x) {
   return s.alu(Opcode::MaxF, {x[0], x[0]}, {.sat = true});
 }
 
-/// cbits.b counts only 16 bits.
+/// From a5xx on, cbits.b counts only 16 bits.
 static Value countBits(Selector &s, ArrayRef<Value> x) {
+  if (s.gpu.hasFullCbits)
+    return s.alu(Opcode::CbitsB, {x[0]});
   Value low = s.alu(Opcode::CbitsB, {s.resize(x[0], true)});
   if (isHalf(x[0]))
     return low;
@@ -249,7 +260,7 @@ static LogicalResult selectNegatedSum(Operation *op, Selector &s) {
       return s.refuse("a user cannot take the negation");
   }
   mlir::Type type = op->getResult(0).getType();
-  if (!isWanted || !(type.isF32() || type.isF16()) ||
+  if (!isWanted || !(type.isF32() || (type.isF16() && s.gpu.hasHalfFloats)) ||
       s.target.options.optLevel == 0 ||
       (!llvm::isa<nir::FMulOp>(op) &&
        !nir::AluOp(op).permits(nir::Permission::NoSignedZero)))

@@ -16,6 +16,8 @@ ir3_add_library(IR3NIRToIR3
   PromoteUniforms.cpp
   RegisterIO.cpp
   Selector.cpp
+  SlotAccesses.cpp
+  Slots.cpp
   Subgroups.cpp
   SystemValues.cpp
   UniformCopies.cpp

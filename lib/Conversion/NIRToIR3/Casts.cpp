@@ -59,8 +59,9 @@ static LogicalResult selectZExt(nir::ZExtOp op, Selector &s) {
     return s.refuse("the widths are not native");
   // A cov from u8 extends the sign.
   if (cast->from == 8)
-    return s.define(op, s.alu(Opcode::AndB, getElementRegister(op.getType()),
-                              {cast->input, s.imm(0xff, true)}));
+    return s.define(op, s.aluResized(Opcode::AndB,
+                                     s.getElementRegister(op.getType()),
+                                     {cast->input, s.imm(0xff, true)}));
   return s.define(op, s.resize(cast->input, cast->to <= 16));
 }
 
@@ -69,8 +70,9 @@ static LogicalResult selectSExt(nir::SExtOp op, Selector &s) {
   if (!cast || cast->to > 32)
     return s.refuse("the widths are not native");
   if (cast->from == 1)
-    return s.define(op, s.alu(Opcode::AbsnegS, getElementRegister(op.getType()),
-                              {neg(cast->input)}));
+    return s.define(op, s.aluResized(Opcode::AbsnegS,
+                                     s.getElementRegister(op.getType()),
+                                     {neg(cast->input)}));
   return s.define(op, s.cov(cast->input, cast->from == 8 ? Type::U8 : Type::S16,
                             integerType(cast->to, true)));
 }
@@ -79,7 +81,8 @@ static LogicalResult selectTrunc(nir::TruncOp op, Selector &s) {
   std::optional<Cast> cast = Cast::match(op, s);
   if (!cast)
     return s.refuse("the widths are not native");
-  return s.define(op, s.resize(cast->input, cast->to <= 16));
+  return s.define(
+      op, s.resize(cast->input, s.getElementRegister(op.getType()).half));
 }
 
 static LogicalResult selectIntToFloat(Operation *op, Selector &s) {
@@ -87,7 +90,8 @@ static LogicalResult selectIntToFloat(Operation *op, Selector &s) {
   if (!cast || cast->from == 8 || cast->from > 32 || cast->to > 32)
     return s.refuse("the widths are not native");
   bool isExact = cast->from < cast->to;
-  Type from = integerType(cast->from, llvm::isa<nir::I2FOp>(op));
+  Type from =
+      integerType(isHalf(cast->input) ? 16 : 32, llvm::isa<nir::I2FOp>(op));
   return s.define(
       op, s.cov(cast->input, from, floatType(cast->to),
                 isExact ? Rounding::Zero

@@ -37,11 +37,6 @@ using mlir::ValueRange;
 inline constexpr Register fullReg = Register::general();
 inline constexpr Register halfReg = Register::general(true);
 
-/// The register for one element of a nir type.
-inline Register getElementRegister(mlir::Type type) {
-  return Register::general(nir::getBitWidth(type) <= 16);
-}
-
 /// What the record takes over from the shader's execution modes.
 adreno::ProgramInfo describeShader(const nir::ShaderInfo &shader,
                                    const Target &target);

@@ -6,8 +6,8 @@ using namespace ir3;
 
 Source Selector::getPredicate(Value boolean) {
   auto [plain, inverted] = Boolean{boolean}.stripNegations();
-  return {compare(Opcode::CmpsS, Condition::NE, get(plain), imm(0, true),
-                  Register::predicate()),
+  return {compare(Opcode::CmpsS, Condition::NE, get(plain),
+                  imm(0, isHalf(get(plain))), Register::predicate()),
           {.invert = inverted}};
 }
 

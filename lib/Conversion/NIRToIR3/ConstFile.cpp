@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Access.h"
+#include "Slots.h"
 
 using namespace ir3;
 
@@ -13,7 +13,9 @@ uint32_t ir3::getConstantDataUbo(Selector &s) {
   adreno::ConstLayout &consts = s.info.consts;
   if (!consts.constantDataUbo) {
     consts.constantData = s.shader.constantData;
-    consts.constantDataUbo = consts.allocateUbo();
+    consts.constantDataUbo = s.gpu.hasBindless
+                                 ? consts.allocateUbo()
+                                 : getFreeSlot(s, Table::UniformBuffers);
   }
   return *consts.constantDataUbo;
 }
@@ -24,7 +26,8 @@ Value Selector::readDriverBlock(adreno::DriverBlock &block, unsigned dwords,
   // An indirect draw has the command processor write these, on every GPU.
   bool isDrawParams =
       info.stage == Stage::Vertex && &block == &consts.driverParams;
-  uint32_t vec4s = llvm::alignTo(llvm::divideCeil(dwords, 4), constCopyVec4s);
+  uint32_t vec4s =
+      llvm::alignTo(llvm::divideCeil(dwords, 4), gpu.constUploadUnit);
   if (!block.dwords) {
     block.dwords = dwords;
     if (gpu.loadShaderConstsViaPreamble && !isDrawParams) {
@@ -35,7 +38,7 @@ Value Selector::readDriverBlock(adreno::DriverBlock &block, unsigned dwords,
       // To that processor, offset 0 means that there are none.
       if (isDrawParams && !consts.allocatedVec4)
         consts.allocate(1);
-      block.constOffset = consts.allocate(vec4s, constCopyVec4s);
+      block.constOffset = consts.allocate(vec4s, gpu.constUploadUnit);
     }
   }
   if (block.constOffset)
@@ -47,8 +50,12 @@ Value Selector::readDriverBlock(adreno::DriverBlock &block, unsigned dwords,
 }
 
 Value Selector::driverParam(unsigned dword) {
+  bool hasWorkgroupId = info.stage == Stage::Compute && !gpu.numSharedRegisters;
   return readDriverBlock(info.consts.driverParams,
-                         info.stage == Stage::Vertex ? 8 : 12, dword);
+                         info.stage == Stage::Vertex ? 8
+                         : hasWorkgroupId            ? 16
+                                                     : 12,
+                         dword);
 }
 
 LogicalResult ir3::selectFromConsts(nir::LoadOp load, Selector &s,

@@ -29,9 +29,32 @@ static bool isDynamic(const LayoutBinding &binding) {
          binding.kind == DescriptorKind::DynamicStorageBuffer;
 }
 
+/// Without sets, a binding gets its slots where it is used. Until then, `base`
+/// only tells the bindings apart.
+static llvm::Expected<std::vector<adreno::DescriptorBinding>>
+listBindings(const PipelineLayout &layout) {
+  std::vector<adreno::DescriptorBinding> listed;
+  for (const LayoutBinding &binding : sortBindings(layout.bindings)) {
+    if (!listed.empty() && listed.back().set == binding.set &&
+        listed.back().binding == binding.binding)
+      return llvm::createStringError(
+          llvm::formatv("set {0}, binding {1} is in the pipeline layout twice",
+                        binding.set, binding.binding));
+    listed.push_back({.set = binding.set,
+                      .binding = binding.binding,
+                      .kind = binding.kind,
+                      .count = binding.count,
+                      .base = uint32_t(listed.size()),
+                      .partiallyBound = binding.partiallyBound});
+  }
+  return listed;
+}
+
 llvm::Expected<std::vector<adreno::DescriptorBinding>>
 ir3::placeDescriptors(const PipelineLayout &layout, const Target &target) {
   const adreno::GPU &gpu = target.gpu;
+  if (!gpu.hasBindless)
+    return listBindings(layout);
   unsigned dynamicSet = gpu.maxSets - 1;
   unsigned usableSets =
       llvm::any_of(layout.bindings, isDynamic) ? dynamicSet : gpu.maxSets;

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Access.h"
 #include "Conversion/NIRToIR3/DescriptorLayout.h"
+#include "Slots.h"
 
 using namespace ir3;
 using adreno::DescriptorBinding;
@@ -17,6 +17,12 @@ static void layOutDescriptors(Selector &s) {
   if (!placed)
     return (void)s.unsupported(llvm::toString(placed.takeError()));
   s.info.descriptors = std::move(*placed);
+}
+
+/// Before a6xx, the record has the slots that were used in their place.
+static void dropUnplacedBindings(Selector &s) {
+  if (!s.gpu.hasBindless)
+    s.info.descriptors.clear();
 }
 
 const DescriptorBinding *ir3::findBinding(const adreno::ProgramInfo &info,
@@ -56,6 +62,12 @@ static LogicalResult selectResource(nir::ResourceOp op, Selector &s) {
   if (llvm::Error error =
           nir::checkBinding(op, s.shader, binding ? &given : nullptr))
     return s.error(llvm::toString(std::move(error)));
+  if (!s.gpu.hasBindless) {
+    if (op.getKind() == nir::ResourceKind::InputAttachment)
+      return s.unsupported("input attachments");
+    // Each use finds a slot in the table that it needs.
+    return s.define(op, s.get(op.getIndex()));
+  }
   if (op.getKind() == nir::ResourceKind::InputAttachment)
     return s.define(op, getAttachmentSlot(op, s, *binding));
 
@@ -68,6 +80,12 @@ static LogicalResult selectResource(nir::ResourceOp op, Selector &s) {
 
 Descriptor ir3::getDescriptor(Selector &s, Value handle) {
   auto resource = llvm::cast<nir::ResourceOp>(handle.getDefiningOp());
+  if (!s.gpu.hasBindless)
+    return {getSlot(s,
+                    resource.getKind() == nir::ResourceKind::Sampler
+                        ? Table::Samplers
+                        : Table::Textures,
+                    handle, s.gpu.hasIndexedTextures)};
   Descriptor descriptor = {.slot = s.get(handle)};
   descriptor.nonUniform =
       resource.getNonUniform() && !getImmediate(descriptor.slot);
@@ -101,7 +119,8 @@ static TextureNames nameTexture(Selector &s, const Descriptor &texture,
                                 const Descriptor &sampler) {
   std::optional<uint32_t> textureSlot = getImmediate(texture.slot);
   std::optional<uint32_t> samplerSlot = getImmediate(sampler.slot);
-  bool known = textureSlot && samplerSlot && !s.target.options.forceS2en;
+  bool known = textureSlot && samplerSlot &&
+               !(s.target.options.forceS2en && s.gpu.hasIndexedTextures);
   if (!texture.bindless) {
     if (known && *textureSlot < 128)
       return {{texture.slot}, sampler.slot};
@@ -162,5 +181,6 @@ mlir::ResultRange ir3::emitSizeQuery(Selector &s, const Descriptor &descriptor,
 
 void ir3::populateDescriptorPatterns(SelectionPatterns &patterns) {
   patterns.addPrologue(layOutDescriptors);
+  patterns.addEpilogue(dropUnplacedBindings);
   patterns.add("select-resource", selectResource);
 }

@@ -2,7 +2,7 @@
 //
 // A fragment shader chooses where each of its varyings lies, and the driver
 // routes the last stage's outputs there. `bary.f` interpolates one component
-// from a pair of barycentric coordinates, and `flat.b` copies one.
+// from a pair of barycentric coordinates, and `flat.b` or `ldlv` copies one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -71,7 +71,7 @@ static void declareReads(Operation *op, Selector &s) {
 }
 
 static void layOutVaryings(Selector &s) {
-  constexpr unsigned numComponents = 128;
+  unsigned numComponents = 4 * s.gpu.maxVaryings;
   if (s.info.stage != Stage::Fragment)
     return;
   s.info.fragment.earlyFragmentTests = s.shader.earlyFragmentTests;
@@ -85,6 +85,11 @@ static void layOutVaryings(Selector &s) {
   });
   unsigned offset = 0;
   for (VaryingInput &varying : s.info.varyings) {
+    if (!s.gpu.hasGeometryStages &&
+        llvm::is_contained(
+            {Semantic::PrimitiveId, Semantic::Layer, Semantic::ViewportIndex},
+            varying.semantic))
+      (void)s.unsupported("the input " + getName(varying.semantic));
     // The clipper reads its distances from here too.
     if (varying.semantic == Semantic::ClipCullDistance)
       varying.mask |=
@@ -97,12 +102,34 @@ static void layOutVaryings(Selector &s) {
                         " components of fragment input");
 }
 
+/// Where every lane must pass the last fetch, all of them go before the first
+/// kill or branch.
+static void moveBeforeDivergence(Selector &s) {
+  Block &entry = s.result.getBody().front();
+  if (s.info.fragment.hasKill)
+    for (InstOp inst : entry.getOps<InstOp>())
+      if (inst.getOpcode() == Opcode::Kill)
+        return s.builder.setInsertionPoint(inst);
+  if (s.builder.getInsertionBlock() != &entry)
+    s.builder.setInsertionPoint(&entry.back());
+}
+
 /// Interpolates at the pair `ij`, or without it reads a flat value.
 static Value readVarying(Selector &s, const IOSlot &slot,
                          ArrayRef<Value> ij = {}) {
   Value offset = s.imm(getVarying(s, slot).offset + slot.component);
-  return ij.empty() ? s.alu(Opcode::FlatB, {offset, offset})
-                    : s.alu(Opcode::BaryF, {offset, ij});
+  mlir::OpBuilder::InsertionGuard guard(s.builder);
+  if (s.gpu.endInputQuirk)
+    moveBeforeDivergence(s);
+  if (!ij.empty())
+    return s.alu(Opcode::BaryF, {offset, ij});
+  if (hasOpcode(s.gpu, Opcode::FlatB))
+    return s.alu(Opcode::FlatB, {offset, offset});
+  if (s.gpu.flatBypass)
+    return s.alu(Opcode::Ldlv, {offset});
+  // The record marks it flat, and its bits then pass unchanged.
+  Values pixel(s.systemValue(SystemValue::PerspectivePixel));
+  return s.alu(Opcode::BaryF, {offset, pixel});
 }
 
 //===----------------------------------------------------------------------===//
@@ -170,6 +197,9 @@ static LogicalResult selectVarying(nir::LoadInputOp op, Selector &s) {
   if (s.info.stage != Stage::Fragment || op.getOffset() || op.getVertex() ||
       nir::getBitWidth(op.getType()) > 32)
     return s.refuse("it is no direct read of a varying");
+  if (!s.gpu.hasSampleShading &&
+      (op.getAt() || op.getSampling() == Sampling::Sample))
+    return s.unsupported("interpolation at a sample or an offset");
   Values ij = isFlat(op) ? Values() : getBarycentrics(op, s);
   Values components;
   for (unsigned i = 0; i < nir::getNumElements(op.getType()); ++i) {
@@ -241,6 +271,10 @@ static LogicalResult selectFragmentValue(nir::SystemValueOp op, Selector &s) {
   namespace param = adreno::driver_param;
   if (s.info.stage != Stage::Fragment)
     return s.refuse("this is no fragment shader");
+  if (!s.gpu.hasMultisampling &&
+      llvm::is_contained({Kind::SampleMaskIn, Kind::HelperInvocation},
+                         op.getKind()))
+    return s.unsupported("the input " + nir::stringifyEnum(op.getKind()));
   switch (op.getKind()) {
   case Kind::FragCoord:
     return s.define(op, getFragCoord(s));
@@ -284,6 +318,8 @@ static LogicalResult selectFragmentValue(nir::SystemValueOp op, Selector &s) {
 static LogicalResult selectKill(Operation *op, Selector &s) {
   if (s.info.stage != Stage::Fragment)
     return s.error("only a fragment shader can discard");
+  if (!s.gpu.hasDemote && llvm::isa<nir::DemoteOp>(op))
+    return s.unsupported("demoting a fragment to a helper");
   Source predicate = s.getPredicate(op->getOperand(0));
   s.create(Opcode::Kill, {}, predicate,
            {.terminates = llvm::isa<nir::TerminateOp>(op)});

@@ -24,6 +24,17 @@ Value Selector::compare(Opcode opcode, Condition condition, Source a, Source b,
   return alu(opcode, result, {a, b}, {.condition = condition});
 }
 
+Value Selector::aluResized(Opcode opcode, Register result,
+                           ArrayRef<Source> sources) {
+  if (gpu.hasConvertingAlu)
+    return alu(opcode, result, sources);
+  Value value = alu(opcode, sources);
+  if (isHalf(value) && !result.half &&
+      adreno::info(opcode).sourceKind == adreno::SourceKind::Signed)
+    return cov(value, Type::S16, Type::S32);
+  return resize(value, result.half);
+}
+
 Value Selector::select(Value condition, Value ifTrue, Value ifFalse) {
   bool half = isHalf(ifTrue);
   if (half && !isHalf(condition))
@@ -94,6 +105,8 @@ Values Selector::addToAddress(ArrayRef<Value> address, Value offset) {
   if (getImmediate(offset) == 0u)
     return Values(address);
   Value low = add(address[0], offset);
+  if (address.size() == 1)
+    return {low};
   Value carry = compare(Opcode::CmpsU, Condition::LT, low, offset, fullReg);
   return {low, add(address[1], carry)};
 }

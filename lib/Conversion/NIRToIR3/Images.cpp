@@ -1,14 +1,16 @@
 //===- Images.cpp - Textures, storage images and input attachments --------===//
 //
 // The sampler takes two runs of registers. The first has the coordinates, the
-// depth reference, the layer, the sample and the gradients. The second has the
-// texel offsets and the level of detail. It knows no 1D textures: those are 2D,
-// one texel high.
+// depth reference, the layer, the divisor, the sample and the gradients. The
+// second has the texel offsets and the level of detail. It knows no 1D
+// textures: those are 2D, one texel high.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Access.h"
 #include "Dialect/NIR/Analysis/Layout.h"
+
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace ir3;
 using nir::Dim;
@@ -22,13 +24,20 @@ static unsigned getRank(Dim dim) {
   return dim == Dim::Dim3d || dim == Dim::Cube ? 3 : 2;
 }
 
-static Type getTexelType(mlir::Type type, ImageFlags flags) {
-  bool half = nir::getBitWidth(type) == 16;
+static Type getTexelType(mlir::Type type, ImageFlags flags, bool half) {
   if (nir::isFloatLike(type))
     return half ? Type::F16 : Type::F32;
   if (nir::has(flags, ImageFlags::Signed))
     return half ? Type::S16 : Type::S32;
   return half ? Type::U16 : Type::U32;
+}
+
+static Type getTexelType(mlir::Type type, ImageFlags flags) {
+  return getTexelType(type, flags, nir::getBitWidth(type) == 16);
+}
+
+Type ir3::getFullTexelType(mlir::Type type, ImageFlags flags) {
+  return getTexelType(type, flags, false);
 }
 
 static bool isTexel(mlir::Type type) {
@@ -51,10 +60,11 @@ namespace {
 class SourceLayout {
 public:
   SourceLayout(nir::TexOp op, Selector &s) : s(s) {
-    half = llvm::all_of(op->getOperands(), [&](Value operand) {
-      return !nir::isData(operand.getType()) ||
-             nir::getBitWidth(operand.getType()) == 16;
-    });
+    half = s.gpu.hasHalfFloats &&
+           llvm::all_of(op->getOperands(), [&](Value operand) {
+             return !nir::isData(operand.getType()) ||
+                    nir::getBitWidth(operand.getType()) == 16;
+           });
   }
 
   /// The elements of `operand`, which may be absent.
@@ -116,6 +126,21 @@ static Value roundLayer(Selector &s, Value layer) {
   return s.alu(Opcode::AddF, {layer, s.floatImm(0.5, half)});
 }
 
+/// a3xx counts the texels of every level in those of level 0. The unit of its
+/// offsets is unknown, so they are added first.
+static void scaleToFirstLevel(Selector &s, TextureSources &sources,
+                              unsigned rank) {
+  Value level = sources.parameters.pop_back_val();
+  for (unsigned axis = 0; axis < rank; ++axis) {
+    Value &position = sources.address[axis];
+    if (!sources.parameters.empty())
+      position = s.add(position, sources.parameters[axis]);
+    if (getImmediate(level) != 0u)
+      position = s.alu(Opcode::ShlB, {position, level});
+  }
+  sources.parameters = {level};
+}
+
 static TextureSources getSources(nir::TexOp op, Selector &s, Opcode opcode,
                                  bool hasLayer) {
   SourceLayout layout(op, s);
@@ -131,6 +156,7 @@ static TextureSources getSources(nir::TexOp op, Selector &s, Opcode opcode,
   address.append(layout.get(op.getComparator()));
   if (hasLayer)
     address.push_back(isFetch ? coord[rank] : roundLayer(s, coord[rank]));
+  address.append(layout.get(op.getProjector()));
   address.append(layout.get(op.getSample()));
   if (opcode == Opcode::Samgq) {
     address.resize(std::max<size_t>(address.size(), 4),
@@ -145,13 +171,32 @@ static TextureSources getSources(nir::TexOp op, Selector &s, Opcode opcode,
     sources.parameters.push_back(s.imm(0, layout.half));
   else if (opcode != Opcode::Isam && opcode != Opcode::Isamm)
     sources.parameters.append(layout.get(op.getLod()));
+  if (opcode == Opcode::Isaml && s.gpu.fetchLevelQuirk)
+    scaleToFirstLevel(s, sources, rank);
   return sources;
 }
 
+/// What `op` needs and the GPU lacks, or nothing.
+static llvm::StringRef findLack(nir::TexOp op, Selector &s) {
+  if (!s.gpu.hasGather && op.getKind() == TexKind::Gather)
+    return "texture gathers";
+  if (!s.gpu.hasGather && op.getKind() == TexKind::QueryLod)
+    return "query of the level of detail";
+  if (!s.gpu.hasGather && op.getDim() == Dim::Cube &&
+      nir::has(op.getFlags(), ImageFlags::Array))
+    return "arrays of cubes";
+  if (!s.gpu.hasMultisampling && op.getSample())
+    return "multisampled textures";
+  return {};
+}
+
 static LogicalResult selectSample(nir::TexOp op, Selector &s) {
-  if (!op.getCoord() || op.getProjector() || op.getMinLod() ||
-      !isTexel(op.getType()))
+  if (!op.getCoord() || op.getMinLod() || !isTexel(op.getType()) ||
+      (op.getProjector() &&
+       (!s.gpu.hasProjection || op.getDim() != Dim::Dim2d)))
     return s.refuse("it is a query, or has yet to be lowered");
+  if (llvm::StringRef lack = findLack(op, s); !lack.empty())
+    return s.unsupported(lack);
   Opcode opcode = getSampleOpcode(op);
   if (opcode == Opcode::Getlod && s.info.stage == Stage::Compute &&
       !s.gpu.hasComputeQuads)
@@ -161,7 +206,9 @@ static LogicalResult selectSample(nir::TexOp op, Selector &s) {
   desc.fields.array =
       nir::has(op.getFlags(), ImageFlags::Array) && opcode != Opcode::Getlod;
   desc.fields.shadow = bool(op.getComparator());
-  desc.fields.hasOffsets = bool(op.getOffset());
+  desc.fields.projected = bool(op.getProjector());
+  desc.fields.hasOffsets =
+      op.getOffset() && !(opcode == Opcode::Isaml && s.gpu.fetchLevelQuirk);
   Type resultType = desc.fields.type;
   if (opcode == Opcode::Getlod)
     desc.fields.type = Type::S32;
@@ -214,9 +261,60 @@ static Values getTextureSize(nir::TexOp op, Selector &s) {
   Values size(
       emitTexture(s, opcode, desc, sources, getDescriptor(s, op.getTexture())));
   if (isArray)
-    size[op.getDim() == Dim::Dim1d ? 1 : 2] = size[3];
+    size[op.getDim() == Dim::Dim1d ? 1 : 2] =
+        s.add(size[3], s.gpu.queryCountQuirk);
   size.truncate(nir::getNumElements(op.getType()));
   return size;
+}
+
+/// a4xx gathers narrow integers as unorm, and a shader is not told the format.
+/// So this samples the centre of each of the four texels instead.
+static LogicalResult selectIntegerGather(nir::TexOp op, Selector &s) {
+  // Lower than any bias of the sampler could raise above 0.
+  constexpr float firstLevel = -1024;
+  if (!s.gpu.integerGatherQuirk || op.getKind() != TexKind::Gather ||
+      !nir::getElementType(op.getType()).isInteger(32))
+    return s.refuse("gather4 is right for it");
+  if (op.getDim() != Dim::Dim2d)
+    return s.unsupported("gathers from cubes of integers");
+
+  Descriptor texture = getDescriptor(s, op.getTexture());
+  Descriptor sampler = getDescriptor(s, op.getSampler());
+  SourceLayout layout(op, s);
+  Values coord = layout.get(op.getCoord()), offset = layout.get(op.getOffset());
+  mlir::ResultRange size =
+      emitTexture(s, Opcode::Getsize, {.fields = {.writeMask = 0b11}},
+                  {{s.imm(0)}}, texture);
+  std::array<Values, 2> centres;
+  for (auto [axis, pair] : llvm::enumerate(centres)) {
+    Value texels = s.cov(size[axis], Type::U32, Type::F32);
+    Value first =
+        s.alu(Opcode::FloorF,
+              {s.alu(Opcode::MadF32, {coord[axis], texels, s.floatImm(-0.5)})});
+    if (!offset.empty())
+      first = s.alu(Opcode::AddF,
+                    {first, s.cov(offset[axis], Type::S32, Type::F32)});
+    Value scale = s.alu(Opcode::Rcp, {texels});
+    for (float step : {0.5F, 1.5F})
+      pair.push_back(
+          s.alu(Opcode::MulF,
+                {s.alu(Opcode::AddF, {first, s.floatImm(step)}), scale}));
+  }
+
+  InstDesc desc = describeRead(op.getType(), op.getFlags());
+  desc.fields.writeMask = 1 << op.getComponent() % 4;
+  desc.fields.array = nir::has(op.getFlags(), ImageFlags::Array);
+  Values gathered;
+  for (auto [x, y] : {std::pair(0, 1), {1, 1}, {1, 0}, {0, 0}}) {
+    TextureSources sources = {{centres[0][x], centres[1][y]},
+                              {s.floatImm(firstLevel)}};
+    if (desc.fields.array)
+      sources.address.push_back(roundLayer(s, coord[2]));
+    gathered.push_back(
+        emitTexture(s, Opcode::Saml, desc, sources, texture, &sampler).back());
+  }
+  gathered.truncate(nir::getNumElements(op.getType()));
+  return s.define(op, gathered);
 }
 
 static LogicalResult selectQuery(nir::TexOp op, Selector &s) {
@@ -228,15 +326,17 @@ static LogicalResult selectQuery(nir::TexOp op, Selector &s) {
                    kind == nir::ResourceKind::StorageTexelBuffer;
   Values answer;
   if (op.getKind() == TexKind::QuerySize) {
-    answer = isStorage ? getStorageImageSize(op, s) : getTextureSize(op, s);
+    answer = isStorage && s.gpu.hasBindless ? getStorageImageSize(op, s)
+                                            : getTextureSize(op, s);
   } else if (isStorage) {
     answer = {s.imm(1)};
   } else {
     uint8_t channel = op.getKind() == TexKind::QueryLevels ? 0b0100 : 0b1000;
-    answer = {emitTexture(s, Opcode::Getinfo,
-                          {.fields = {.writeMask = channel}}, {},
-                          getDescriptor(s, op.getTexture()))
-                  .back()};
+    Value count =
+        emitTexture(s, Opcode::Getinfo, {.fields = {.writeMask = channel}}, {},
+                    getDescriptor(s, op.getTexture()))
+            .back();
+    answer = {s.add(count, s.gpu.queryCountQuirk)};
   }
   for (Value &number : answer)
     number = narrowIO(s, number, op.getType());
@@ -247,7 +347,7 @@ static LogicalResult selectQuery(nir::TexOp op, Selector &s) {
 // Storage images and input attachments
 //===----------------------------------------------------------------------===//
 
-static Values getCoordinates(Selector &s, Value coord) {
+Values ir3::getCoordinates(Selector &s, Value coord) {
   return llvm::map_to_vector<4>(s.getAll(coord), [&](Value element) {
     return widenIO(s, element, coord.getType(), /*isSigned=*/true);
   });
@@ -270,7 +370,7 @@ static LogicalResult accessImage(ImageOp op, Selector &s, mlir::Type type,
   desc.fields.typed = true;
   InstOp inst =
       s.emit(data.empty() ? Opcode::LdibB : Opcode::StibB,
-             getElementRegister(type), data.empty() ? desc.fields.count : 0,
+             s.getElementRegister(type), data.empty() ? desc.fields.count : 0,
              {{Role::Address, coord},
               {Role::Descriptor, image.slot},
               {Role::Data, data}},
@@ -279,21 +379,48 @@ static LogicalResult accessImage(ImageOp op, Selector &s, mlir::Type type,
 }
 
 static LogicalResult selectImageLoad(nir::ImageLoadOp op, Selector &s) {
+  if (!s.gpu.hasBindless)
+    return s.refuse(lacksSets);
   return accessImage(op, s, op.getType(), {});
 }
 
 static LogicalResult selectImageStore(nir::ImageStoreOp op, Selector &s) {
+  if (!s.gpu.hasBindless)
+    return s.refuse(lacksSets);
   Values data(s.getAll(op.getValue()));
   data.resize(nir::getNumChannels(op.getFormat()), s.imm(0, isHalf(data[0])));
   s.info.writesMemory = true;
   return accessImage(op, s, op.getValue().getType(), data);
 }
 
+/// Whether the sampler is the only way to load the image of `op`, and the
+/// shader writes nothing to that binding. Like Mesa, this trusts that no other
+/// binding names the same image.
+static bool mustSample(nir::ImageLoadOp op, Selector &s) {
+  if (canLoadImage(s.gpu, op.getFormat()) ||
+      nir::has(op.getAccess(), nir::Access::Coherent | nir::Access::Volatile))
+    return false;
+  auto getBinding = [](Value handle) {
+    auto resource = llvm::cast<nir::ResourceOp>(handle.getDefiningOp());
+    return std::pair(resource.getSet(), resource.getBinding());
+  };
+  bool isWritten = false;
+  s.function.walk([&](Operation *other) {
+    llvm::TypeSwitch<Operation *>(other)
+        .Case<nir::ImageStoreOp, nir::ImageAtomicOp>([&](auto write) {
+          isWritten |=
+              getBinding(write.getImage()) == getBinding(op.getImage());
+        });
+  });
+  return !isWritten;
+}
+
 /// The texture cache is quicker, but does not see stores.
 static LogicalResult selectReadOnlyImage(nir::ImageLoadOp op, Selector &s) {
   InstDesc desc = describeRead(op.getType(), op.getFlags());
   setLoadFlags(desc, op.getAccess());
-  if (!desc.reorderable || op.getSample() || !isTexel(op.getType()))
+  if (!(desc.reorderable || mustSample(op, s)) || op.getSample() ||
+      !isTexel(op.getType()))
     return s.refuse("the image may be written, or has samples");
   desc.fields.is3D = op.getDim() == Dim::Dim3d;
   desc.fields.array =
@@ -329,6 +456,8 @@ static LogicalResult selectAttachmentLoad(nir::ImageLoadOp op, Selector &s) {
 }
 
 static LogicalResult selectImageAtomic(nir::ImageAtomicOp op, Selector &s) {
+  if (!s.gpu.hasBindless)
+    return s.refuse(lacksSets);
   if (op.getSample())
     return s.unsupported("multisampled storage images");
   return emitBindlessAtomic(s, op, op.getKind(), op.getValue(),
@@ -340,6 +469,7 @@ static LogicalResult selectImageAtomic(nir::ImageAtomicOp op, Selector &s) {
 void ir3::populateImagePatterns(SelectionPatterns &patterns) {
   patterns.add("select-query", selectQuery);
   patterns.add("select-sample", selectSample);
+  patterns.add("select-integer-gather", selectIntegerGather);
   patterns.add("select-image-load", selectImageLoad);
   patterns.add("select-read-only-image", selectReadOnlyImage);
   patterns.add("select-attachment-load", selectAttachmentLoad);

@@ -6,6 +6,8 @@
 //   workgroup  ldl            stl      atomic      bytes
 //   private    ldp            stp                  bytes
 //
+// Before a6xx, storage buffers are left to SlotAccesses.cpp.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Access.h"
@@ -54,7 +56,7 @@ static SelectionPatterns::Pattern local(Space space, Opcode opcode) {
       return s.refuse("it is in another space, or not native");
     SplitOffset offset = splitOffset(s, access, 0, localLimit);
     InstDesc desc = describeData(access);
-    InstOp inst = s.emit(opcode, getElementRegister(access.getDataType()),
+    InstOp inst = s.emit(opcode, s.getElementRegister(access.getDataType()),
                          op->getNumResults() * desc.fields.count,
                          {{Role::Address, offset.index},
                           {Role::Offset, offset.getOffset(s)},
@@ -68,6 +70,8 @@ static LogicalResult selectGlobal(Operation *op, Selector &s) {
   auto access = llvm::cast<nir::AccessOpInterface>(op);
   if (!isNative(access, Space::Global))
     return s.refuse("it is in another space, or not native");
+  if (!hasOpcode(s.gpu, Opcode::LdgA))
+    return s.unsupported("device addresses");
   s.info.writesMemory |= llvm::isa<nir::StoreOp>(op);
   InstOp inst = emitGlobalAccess(s, access, s.getAll(access.getAddress()),
                                  describeData(access), getStoredData(op, s));
@@ -91,6 +95,8 @@ static LogicalResult selectStorage(Operation *op, Selector &s) {
   if (!isNative(access, Space::Storage) ||
       (width == 8 && nir::isVector(access.getDataType())))
     return s.refuse("it is in another space, or not native");
+  if (!s.gpu.hasBindless)
+    return s.refuse(lacksSets);
   if (width == 8 ? !s.gpu.storage8Bit
                  : width == 16 && !has16BitStorage(s.target))
     return s.unsupported(llvm::Twine(width) + "-bit storage buffer access");
@@ -118,7 +124,7 @@ static LogicalResult selectStorage(Operation *op, Selector &s) {
     offset = {s.add(offset.index, 1), offset.immediate - 1};
   s.info.writesMemory |= !data.empty();
   InstOp inst = s.emit(data.empty() ? Opcode::LdibB : Opcode::StibB,
-                       getElementRegister(access.getDataType()), numResults,
+                       s.getElementRegister(access.getDataType()), numResults,
                        {{Role::Address, offset.index},
                         {Role::Offset, offset.getOffset(s)},
                         {Role::Descriptor, buffer.slot},
@@ -163,6 +169,8 @@ static LogicalResult selectBufferSize(nir::BufferSizeOp op, Selector &s) {
   auto resource = op.getBuffer().getDefiningOp<nir::ResourceOp>();
   if (!resource || resource.getKind() != nir::ResourceKind::StorageBuffer)
     return s.refuse("it is no storage buffer");
+  if (!s.gpu.hasBindless)
+    return s.refuse(lacksSets);
   Value elements = emitSizeQuery(s, getDescriptor(s, resource), 1)[0];
   return s.define(op, s.shift(elements, has16BitStorage(s.target) ? 1 : 2));
 }
@@ -171,16 +179,9 @@ static LogicalResult selectBufferSize(nir::BufferSizeOp op, Selector &s) {
 // Atomics
 //===----------------------------------------------------------------------===//
 
-namespace {
-struct Atomic {
-  nir::AtomicKind kind;
-  Opcode local, global, bindless;
-  Type type = Type::U32;
-};
-} // namespace
-
 #define ATOMIC(Name)                                                           \
-  Opcode::Atomic##Name, Opcode::AtomicG##Name, Opcode::AtomicB##Name
+  Opcode::Atomic##Name, Opcode::AtomicG##Name, Opcode::AtomicB##Name,          \
+      Opcode::AtomicS##Name
 static constexpr Atomic atomics[] = {
     {nir::AtomicKind::Add, ATOMIC(Add)},
     {nir::AtomicKind::Smin, ATOMIC(Min), Type::S32},
@@ -195,10 +196,8 @@ static constexpr Atomic atomics[] = {
 };
 #undef ATOMIC
 
-/// The opcodes and type for an atomic, if the GPU has it. `allowsWide` is
-/// whether its kind of memory has 64-bit exchanges.
-static std::optional<Atomic> findAtomic(Selector &s, nir::AtomicKind kind,
-                                        mlir::Type type, bool allowsWide) {
+std::optional<Atomic> ir3::findAtomic(Selector &s, nir::AtomicKind kind,
+                                      mlir::Type type, bool allowsWide) {
   const Atomic *found =
       llvm::find_if(atomics, [&](const Atomic &a) { return a.kind == kind; });
   if (found == std::end(atomics))
@@ -218,8 +217,7 @@ static std::optional<Atomic> findAtomic(Selector &s, nir::AtomicKind kind,
   return std::nullopt;
 }
 
-/// The new value comes before the one to compare with.
-static Values getAtomicData(Selector &s, Value value, Value comparator) {
+Values ir3::getAtomicData(Selector &s, Value value, Value comparator) {
   Values data(s.getAll(value));
   if (comparator)
     llvm::append_range(data, s.getAll(comparator));
@@ -255,6 +253,8 @@ static LogicalResult selectAtomic(nir::AtomicOp op, Selector &s) {
   if (op.getBound())
     return s.refuse("it has a bound that is yet to be lowered");
   if (op.getSpace() == Space::Storage) {
+    if (!s.gpu.hasBindless)
+      return s.refuse(lacksSets);
     // A 64-bit atomic counts the descriptor's own elements.
     bool countsHalves =
         nir::getBitWidth(op.getType()) == 64 && has16BitStorage(s.target);
@@ -265,6 +265,8 @@ static LogicalResult selectAtomic(nir::AtomicOp op, Selector &s) {
   }
 
   bool isGlobal = op.getSpace() == Space::Global;
+  if (isGlobal && !hasOpcode(s.gpu, Opcode::AtomicGAdd))
+    return s.unsupported("device addresses");
   std::optional<Atomic> atomic =
       findAtomic(s, op.getKind(), op.getType(), isGlobal);
   if (!atomic || (!isGlobal && op.getSpace() != Space::Workgroup))
@@ -299,7 +301,7 @@ static void emitFence(nir::BarrierOp op, Selector &s) {
                      nir::has(semantics, Semantics::Acquire);
   s.inst(Opcode::Fence, {}, 0, {},
          {.global = device,
-          .local = device && !invalidates,
+          .local = (device && !invalidates) || s.gpu.localBarrierQuirk,
           .read = !invalidates,
           .write = true});
   if (invalidates)
@@ -311,7 +313,8 @@ static LogicalResult selectBarrier(nir::BarrierOp op, Selector &s) {
   if (op.getExecutionScope() < nir::Scope::Workgroup ||
       s.info.stage != Stage::Compute)
     return success();
-  s.inst(Opcode::Bar, {}, 0, {}, {.global = true});
+  s.inst(Opcode::Bar, {}, 0, {},
+         {.global = true, .local = s.gpu.localBarrierQuirk});
   s.info.hasBarrier = true;
   return success();
 }

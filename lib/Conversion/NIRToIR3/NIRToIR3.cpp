@@ -12,7 +12,9 @@
 
 #include "Conversion/NIRToIR3/Passes.h"
 #include "Conversion/NIRToIR3/SubgroupSize.h"
+#include "ISA/Availability.h"
 #include "StageIO.h"
+#include "Support/Diagnostics.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_CONVERTNIRTOIR3
@@ -27,6 +29,7 @@ void ir3::populateNIRToIR3Patterns(SelectionPatterns &patterns) {
   populateCastPatterns(patterns);
   patterns.addControlFlow();
   populateDescriptorPatterns(patterns);
+  populateSlotAccessPatterns(patterns);
   populateMemoryPatterns(patterns);
   populateUniformPatterns(patterns);
   populateUniformPromotionPatterns(patterns);
@@ -38,7 +41,7 @@ void ir3::populateNIRToIR3Patterns(SelectionPatterns &patterns) {
   populatePrimitivePatterns(patterns);
   patterns.requireAllBut({"select-negated-sum", "select-pixel",
                           "select-read-only-image", "select-read-only-storage",
-                          "select-short-product"});
+                          "select-short-product", "select-vertex-id"});
 }
 
 adreno::ProgramInfo ir3::describeShader(const nir::ShaderInfo &shader,
@@ -70,12 +73,25 @@ adreno::ProgramInfo ir3::describeShader(const nir::ShaderInfo &shader,
   return info;
 }
 
+/// Refuses a record that asks for a stage or a state which the GPU lacks.
+static LogicalResult checkFeatures(mlir::Location loc, const adreno::GPU &gpu,
+                                   const adreno::ProgramInfo &info) {
+  if (std::optional<std::string> lack = findMissingFeature(gpu, info))
+    return emitRefusal(loc) << "unsupported shader: " << *lack;
+  return success();
+}
+
 static LogicalResult checkLimits(mlir::Location loc,
                                  const nir::ShaderInfo &shader,
                                  const Target &target) {
   const adreno::GPU &gpu = target.gpu;
   if (target.options.viewMask && !gpu.hasMultiview)
     return emitRefusal(loc) << "unsupported on " << gpu.name << ": multiview";
+  if (shader.privateSize && !gpu.hasPvtMem)
+    return emitRefusal(loc)
+           << "unsupported shader: " << shader.privateSize
+           << " bytes of its arrays cannot be kept in registers, and "
+           << gpu.name << " has no private memory";
   auto check = [&](uint64_t needed, uint64_t limit, llvm::StringRef what) {
     return checkLimit(loc, gpu.name, needed, limit, what);
   };
@@ -104,8 +120,10 @@ LogicalResult ir3::applySelectionPatterns(mlir::ModuleOp module,
     return failure();
   const nir::ShaderInfo &shader = nir::getShaderInfo(module);
   mlir::FailureOr<Target> target = getTarget(module);
-  if (failed(target) ||
-      failed(checkLimits(function.getLoc(), shader, *target)) ||
+  if (failed(target) || failed(checkLimits(function.getLoc(), shader, *target)))
+    return failure();
+  adreno::ProgramInfo info = describeShader(shader, *target);
+  if (failed(checkFeatures(function.getLoc(), target->gpu, info)) ||
       failed(lowerStageIO(function, target->options)))
     return failure();
   // The back end, which chooses the wave size, sees only the target.
@@ -119,9 +137,10 @@ LogicalResult ir3::applySelectionPatterns(mlir::ModuleOp module,
     arrangeInTiles(function);
 
   mlir::OpBuilder builder(function);
-  auto result = ShaderOp::create(builder, function.getLoc(), Phase::Selected,
-                                 describeShader(shader, *target));
-  if (failed(Selector(builder, *target, function, result, patterns).run())) {
+  auto result =
+      ShaderOp::create(builder, function.getLoc(), Phase::Selected, info);
+  if (failed(Selector(builder, *target, function, result, patterns).run()) ||
+      failed(checkFeatures(function.getLoc(), target->gpu, result.getInfo()))) {
     result.erase();
     return failure();
   }

@@ -120,7 +120,7 @@ InstOp ir3::emitGlobalAccess(Selector &s, nir::AccessOpInterface access,
 
   Opcode opcode = data.empty() ? (index ? Opcode::LdgA : Opcode::Ldg)
                                : (index ? Opcode::StgA : Opcode::Stg);
-  return s.emit(opcode, getElementRegister(access.getDataType()),
+  return s.emit(opcode, s.getElementRegister(access.getDataType()),
                 data.empty() ? desc.fields.count : 0,
                 {{Role::Address, loadAddress(s, sum)},
                  {Role::Offset, immediate ? s.imm(immediate) : Value()},

@@ -5,11 +5,11 @@
 // reads are copied to the const file once for each draw. The idea is that of
 // Mesa's ir3_nir_analyze_ubo_ranges.c.
 //
-// Copies go by blocks of 64 bytes. Loads claim their blocks smallest first,
-// until three quarters of the file are taken: the rest is for the preamble's
-// results and for immediates. Each run of claimed blocks is then one copy. So
-// loads of the bytes 0, 140 and 1024 claim the blocks 0, 2 and 16, which makes
-// one copy of the blocks 0 to 2 and one of block 16.
+// Copies go by blocks of 64 bytes, or 128 on a3xx. Loads claim their blocks
+// smallest first, until three quarters of the file are taken: the rest is for
+// the preamble's results and for immediates. Each run of claimed blocks is then
+// one copy. So loads of the bytes 0, 140 and 1024 claim the blocks 0, 2 and 16,
+// which makes one copy of the blocks 0 to 2 and one of block 16.
 //
 // The loads stay as they are, and selection finds the copy that covers each.
 //
@@ -61,6 +61,7 @@ struct Survey {
 
 struct ClaimedBlocks {
   UniformRead buffer;
+  uint32_t blockBytes;
   std::bitset<maxUniformBytes / uniformBlockBytes> blocks;
 };
 } // namespace
@@ -100,8 +101,8 @@ static SmallVector<UniformRead, 32> getReads(const Survey &survey,
 static void claim(ClaimedBlocks &claimed, const UniformRead &read,
                   uint32_t &budget) {
   auto wanted = llvm::seq<uint32_t>(
-      read.firstByte / uniformBlockBytes,
-      llvm::divideCeil(read.firstByte + read.bytes, uniformBlockBytes));
+      read.firstByte / claimed.blockBytes,
+      llvm::divideCeil(read.firstByte + read.bytes, claimed.blockBytes));
   uint32_t cost = llvm::count_if(
       wanted, [&](uint32_t block) { return !claimed.blocks[block]; });
   if (cost > budget)
@@ -118,8 +119,8 @@ static void copyRuns(mlir::ImplicitLocOpBuilder &b,
   constexpr uint32_t longestGap = 2;
   uint32_t first = 0, end = 0;
   auto copy = [&] {
-    uint32_t firstByte = first * uniformBlockBytes;
-    uint32_t bytes = (end - first) * uniformBlockBytes;
+    uint32_t firstByte = first * claimed.blockBytes;
+    uint32_t bytes = (end - first) * claimed.blockBytes;
     const adreno::DescriptorBinding *binding = claimed.buffer.binding;
     if (bytes && binding)
       CopyUniformsOp::create(b, binding->set, binding->binding,
@@ -155,7 +156,8 @@ static void promote(mlir::func::FuncOp function, const Survey &survey,
 
   uint32_t vec4s = getConstLimit(info, target) * 3 / 4;
   vec4s -= std::min(vec4s, info.consts.allocatedVec4);
-  uint32_t budget = vec4s * 16 / uniformBlockBytes;
+  uint32_t blockBytes = 16 * target.gpu.constUploadUnit;
+  uint32_t budget = vec4s * 16 / blockBytes;
   SmallVector<ClaimedBlocks, 2> buffers;
   for (const UniformRead &read : getReads(survey, info, target)) {
     ClaimedBlocks *claimed = llvm::find_if(buffers, [&](const auto &other) {
@@ -164,7 +166,7 @@ static void promote(mlir::func::FuncOp function, const Survey &survey,
     if (claimed == buffers.end()) {
       if (!budget)
         continue;
-      claimed = &buffers.emplace_back(ClaimedBlocks{read, {}});
+      claimed = &buffers.emplace_back(ClaimedBlocks{read, blockBytes, {}});
     }
     claim(*claimed, read, budget);
   }

@@ -11,7 +11,7 @@
 using namespace ir3;
 using nir::Builtin;
 
-static constexpr unsigned numLocations = 32, numColors = 8;
+static constexpr unsigned numLocations = 32;
 
 std::optional<IOSlot> ir3::getIOSlot(const nir::ShaderInfo &shader,
                                      Builtin builtin, unsigned location,
@@ -104,8 +104,11 @@ static LogicalResult setColor(nir::StoreOutputOp op, Selector &s, IOSlot slot,
     isSecond = true;
     slot.location = 0;
   }
-  if (slot.location >= numColors)
+  if (slot.location >= s.gpu.maxColorTargets)
     return s.unsupported("colour output " + llvm::Twine(slot.location));
+  if (!s.gpu.mergedRegisters)
+    value = widenIO(s, value, op.getValue().getType(),
+                    nir::has(op.getFlags(), nir::IOFlags::Signed));
   s.info.fragment.dualSourceBlend |= isSecond;
   s.setOutput(Semantic::Color, slot.location, slot.component, value, isSecond);
   return success();
@@ -141,6 +144,19 @@ static LogicalResult selectOutput(nir::StoreOutputOp op, Selector &s) {
   return success();
 }
 
+static void checkOutputCount(Selector &s) {
+  if (s.info.stage != Stage::Vertex || s.gpu.maxVaryings >= numLocations)
+    return;
+  llvm::SmallDenseSet<unsigned, 32> locations;
+  for (auto store : s.function.getOps<nir::StoreOutputOp>())
+    if (store.getBuiltin() == Builtin::None &&
+        store.getLocation() < numLocations)
+      locations.insert(store.getLocation());
+  if (locations.size() > s.gpu.maxVaryings)
+    (void)s.unsupported("more than " + llvm::Twine(s.gpu.maxVaryings) +
+                        " output locations");
+}
+
 /// The clipper reads a register for every distance that is declared.
 static void zeroDistances(Selector &s) {
   if (s.info.stage >= Stage::Fragment || s.info.stage == Stage::TessControl)
@@ -151,6 +167,7 @@ static void zeroDistances(Selector &s) {
 
 void ir3::populateRegisterIOPatterns(SelectionPatterns &patterns) {
   patterns.addPrologue(zeroDistances);
+  patterns.addEpilogue(checkOutputCount);
   patterns.add("select-attribute", selectAttribute);
   patterns.add("select-output", selectOutput);
 }

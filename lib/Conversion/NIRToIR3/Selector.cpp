@@ -4,7 +4,12 @@
 
 using namespace ir3;
 
-SmallVector<Register, 4> ir3::getRegisters(mlir::TypeRange types) {
+Register Selector::getElementRegister(mlir::Type type) const {
+  unsigned width = nir::getBitWidth(type);
+  return width == 1 ? getBooleanRegister() : Register::general(width <= 16);
+}
+
+SmallVector<Register, 4> Selector::getRegisters(mlir::TypeRange types) const {
   SmallVector<Register, 4> registers;
   for (mlir::Type type : types) {
     unsigned words = nir::getBitWidth(type) == 64 ? 2 : 1;

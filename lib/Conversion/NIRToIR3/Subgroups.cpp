@@ -76,7 +76,7 @@ static LogicalResult selectVote(nir::VoteOp op, Selector &s) {
 }
 
 static LogicalResult selectBallot(nir::BallotOp op, Selector &s) {
-  unsigned words = getRegisters(op.getType()).size();
+  unsigned words = s.getRegisters(op.getType()).size();
   ValueRange cell = createCell(s, words);
   if (nir::getConstantBits(op.getCondition()) != 1)
     for (Value word : cell)

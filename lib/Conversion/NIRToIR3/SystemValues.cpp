@@ -25,8 +25,10 @@ static LogicalResult selectComputeValue(nir::SystemValueOp op, Selector &s) {
     return s.define(op, s.systemValue(SystemValue::LocalInvocationId));
   case Kind::WorkgroupId: {
     Values id = getThreeParams(s, param::baseWorkgroup);
-    for (auto [sum, counted] :
-         llvm::zip_equal(id, s.systemValue(SystemValue::WorkgroupId)))
+    Values counts = s.gpu.numSharedRegisters
+                        ? Values(s.systemValue(SystemValue::WorkgroupId))
+                        : getThreeParams(s, param::workgroupId);
+    for (auto [sum, counted] : llvm::zip_equal(id, counts))
       sum = s.add(counted, sum);
     return s.define(op, id);
   }
@@ -48,8 +50,13 @@ static LogicalResult selectVertexValue(nir::SystemValueOp op, Selector &s) {
     return s.refuse("this is no vertex shader");
   switch (op.getKind()) {
   case Kind::VertexIndex:
+    if (!s.gpu.vertexIdHasBase)
+      return s.define(op, s.add(s.systemValue(SystemValue::VertexId)[0],
+                                s.driverParam(param::baseVertex)));
     return s.define(op, s.systemValue(SystemValue::VertexIndex));
   case Kind::VertexId:
+    if (!s.gpu.vertexIdHasBase)
+      return s.define(op, s.systemValue(SystemValue::VertexId));
     return s.define(
         op, s.alu(Opcode::SubU, {s.systemValue(SystemValue::VertexIndex)[0],
                                  s.driverParam(param::baseVertex)}));
@@ -68,6 +75,19 @@ static LogicalResult selectVertexValue(nir::SystemValueOp op, Selector &s) {
   default:
     return s.refuse("it is another system value");
   }
+}
+
+/// VertexIndex - BaseVertex, which is how HLSL's vertex id comes, is just what
+/// the hardware gives before a6xx.
+static LogicalResult selectVertexId(nir::ISubOp op, Selector &s) {
+  auto is = [](Value value, Kind kind) {
+    auto given = value.getDefiningOp<nir::SystemValueOp>();
+    return given && given.getKind() == kind;
+  };
+  if (s.gpu.vertexIdHasBase || s.target.options.lowerBaseVertex ||
+      !is(op.getLhs(), Kind::VertexIndex) || !is(op.getRhs(), Kind::BaseVertex))
+    return s.refuse("it takes no base from a vertex id that had it added");
+  return s.define(op, s.systemValue(SystemValue::VertexId));
 }
 
 static LogicalResult selectViewIndex(nir::SystemValueOp op, Selector &s) {
@@ -95,6 +115,7 @@ static LogicalResult selectSubgroupSize(nir::SystemValueOp op, Selector &s) {
 void ir3::populateSystemValuePatterns(SelectionPatterns &patterns) {
   patterns.add("select-compute-value", selectComputeValue);
   patterns.add("select-vertex-value", selectVertexValue);
+  patterns.add("select-vertex-id", selectVertexId);
   patterns.add("select-view-index", selectViewIndex);
   patterns.add("select-subgroup-size", selectSubgroupSize);
 }

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Conversion/NIRToIR3/DescriptorLayout.h"
+#include "Slots.h"
 #include "Uniforms.h"
 
 using namespace ir3;
@@ -47,6 +48,12 @@ std::optional<UniformRead> ir3::getUniformRead(nir::LoadOp load,
 
 /// `read` in the terms of the record.
 static adreno::UboRange getRange(Selector &s, const UniformRead &read) {
+  if (read.binding && !s.gpu.hasBindless)
+    return {.bindless = false,
+            .slot = getSlot(s, Table::UniformBuffers, read.binding->set,
+                            read.binding->binding, read.element),
+            .firstByte = read.firstByte,
+            .bytes = read.bytes};
   return {.bindless = read.binding != nullptr,
           .base = read.binding ? read.binding->base : 0,
           .slot = read.binding ? read.getSlot() : getConstantDataUbo(s),
@@ -54,8 +61,11 @@ static adreno::UboRange getRange(Selector &s, const UniformRead &read) {
           .bytes = read.bytes};
 }
 
-static LogicalResult copy(Selector &s, const UniformRead &read) {
-  if (llvm::alignTo(s.info.consts.allocatedVec4, constCopyVec4s) +
+static LogicalResult copy(Selector &s, UniformRead read) {
+  uint32_t unit = 16 * s.gpu.constUploadUnit;
+  read.bytes = llvm::alignTo(read.firstByte % unit + read.bytes, unit);
+  read.firstByte -= read.firstByte % unit;
+  if (llvm::alignTo(s.info.consts.allocatedVec4, s.gpu.constUploadUnit) +
           read.bytes / 16 >
       getConstLimit(s.info, s.target))
     return s.error("the copy overflows the const file");

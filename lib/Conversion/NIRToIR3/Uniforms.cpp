@@ -65,6 +65,8 @@ ir3::placeDriverUniforms(adreno::ProgramInfo &info,
     if (binding.kind != adreno::DescriptorKind::InlineUniformBlock ||
         !shader.findBinding(binding.set, binding.binding))
       continue;
+    if (!target.gpu.hasBindless)
+      return llvm::createStringError("inline uniform blocks");
     adreno::InlineUniform block = {
         binding.set, binding.binding,
         uint32_t(llvm::divideCeil(binding.count, 4))};
@@ -237,6 +239,8 @@ static LogicalResult selectBufferLoad(nir::LoadOp op, Selector &s) {
   bool isTable = isDwordLoad(op, Space::Constant);
   if (!isTable && !isDwordLoad(op, Space::Uniform))
     return s.refuse("it reads no dwords of a uniform buffer or table");
+  if (!s.gpu.hasBindless)
+    return s.refuse(lacksSets);
   Descriptor buffer = isTable ? Descriptor{s.imm(getConstantDataUbo(s))}
                               : getDescriptor(s, op.getHandle());
   std::optional<unsigned> first = getFirstComponent(op);

@@ -13,13 +13,14 @@ static LogicalResult selectConstant(nir::ConstantOp op, Selector &s) {
   unsigned width = nir::getBitWidth(op.getType());
   if (width == 64)
     return s.define(op, {s.imm(op.getBits()), s.imm(op.getBits() >> 32)});
-  return s.define(op, s.imm(op.getBits(), width <= 16));
+  return s.define(op,
+                  s.imm(op.getBits(), s.getElementRegister(op.getType()).half));
 }
 
 static LogicalResult selectUndef(nir::UndefOp op, Selector &s) {
   if (!nir::isData(op.getType()))
     return s.refuse("it is a pointer or a handle");
-  return s.define(op, llvm::map_to_vector(getRegisters(op.getType()),
+  return s.define(op, llvm::map_to_vector(s.getRegisters(op.getType()),
                                           [&](Register reg) { //
                                             return s.undef(reg);
                                           }));
@@ -38,16 +39,18 @@ static LogicalResult selectExtract(nir::ExtractOp op, Selector &s) {
                   s.getAll(op.getVector()).slice(words * op.getIndex(), words));
 }
 
-static bool fitsInRegisters(mlir::Type array) {
+/// Without private memory, there is nowhere else for a long array to go.
+static bool fitsInRegisters(Selector &s, mlir::Type array) {
   return nir::getBitWidth(array) <= 32 &&
-         nir::getNumElements(array) <= adreno::reg::numGeneral / 2;
+         nir::getNumElements(array) <=
+             adreno::reg::numGeneral / (s.gpu.hasPvtMem ? 2 : 1);
 }
 
 /// An index out of range would reach other values' registers. Clamping it is
 /// free, since the same instruction narrows it for a0.x.
 static Value indexArray(Selector &s, Value index, size_t length) {
   return s.toA0(
-      s.alu(Opcode::MinU, halfReg, {s.get(index), s.imm(length - 1)}));
+      s.aluResized(Opcode::MinU, halfReg, {s.get(index), s.imm(length - 1)}));
 }
 
 static Fields getCopyFields(Value value) {
@@ -57,10 +60,10 @@ static Fields getCopyFields(Value value) {
 
 static LogicalResult selectExtractDynamic(nir::ExtractDynamicOp op,
                                           Selector &s) {
-  if (!fitsInRegisters(op.getVector().getType()))
+  if (!fitsInRegisters(s, op.getVector().getType()))
     return s.refuse("the vector cannot be indexed in registers");
   ArrayRef<Value> array = s.getAll(op.getVector());
-  InstOp mov = s.create(Opcode::Mov, getElementRegister(op.getType()),
+  InstOp mov = s.create(Opcode::Mov, s.getElementRegister(op.getType()),
                         Source(array, {.relative = true}),
                         {.fields = getCopyFields(array[0])}, {},
                         indexArray(s, op.getIndex(), array.size()));
@@ -68,11 +71,11 @@ static LogicalResult selectExtractDynamic(nir::ExtractDynamicOp op,
 }
 
 static LogicalResult selectInsertDynamic(nir::InsertDynamicOp op, Selector &s) {
-  if (!fitsInRegisters(op.getType()))
+  if (!fitsInRegisters(s, op.getType()))
     return s.refuse("the vector cannot be indexed in registers");
   ArrayRef<Value> array = s.getAll(op.getVector());
   InstOp mov = s.create(
-      Opcode::Mov, getRegisters(op.getType()), Source(s.get(op.getElement())),
+      Opcode::Mov, s.getRegisters(op.getType()), Source(s.get(op.getElement())),
       {.fields = getCopyFields(array[0]), .relativeDst = true}, array,
       indexArray(s, op.getIndex(), array.size()));
   return s.define(op, mov.getDsts());

@@ -66,7 +66,10 @@ static constexpr llvm::StringLiteral alwaysPresent =
 
 static bool isPresent(StringRef name, const ir3::TargetFeatures &gpu) {
   StringRef group = name.split('.').first;
-  if (group == "Storage16BitFeatures" || name == "VK_KHR_16bit_storage")
+  // The extension also covers inputs and outputs.
+  if (name == "VK_KHR_16bit_storage")
+    return gpu.storage16Bit || gpu.narrowNumbers;
+  if (group == "Storage16BitFeatures")
     return gpu.storage16Bit;
   if (group == "Storage8BitFeatures" || name == "VK_KHR_8bit_storage")
     return gpu.storage8Bit;

@@ -48,17 +48,35 @@ AdrenoBackend::getFeatures(const TargetOptions &target) const {
   Expected<adreno::GPU> gpu = lookupGPU(target);
   if (!gpu)
     return gpu.takeError();
+  // Without descriptors, nothing is known to bound an access.
+  for (auto [isWanted, name] :
+       {std::pair(target.robustBufferAccess2, "robust_buffer_access2"),
+        std::pair(bool(target.get("computerator")), "computerator")})
+    if (isWanted && !gpu->hasBindless)
+      return unsupported("unsupported on " + target.gpu + ": " + name);
   TargetFeatures features{.name = target.gpu,
-                          .compiles = canCompileFor(*gpu),
                           .storage8Bit = gpu->storage8Bit,
                           .storage16Bit = gpu->storage16Bit,
                           .subgroupQuad = gpu->hasGetFiberId,
+                          .computeDerivatives = gpu->hasSubgroups,
                           .float64 = false,
                           .int64Atomics = gpu->has64BitSsboAtomics,
                           .preserveDenormals = false,
                           .roundTowardZero = false,
                           .geometryStages = gpu->hasGeometryStages,
                           .multiview = gpu->hasMultiview,
+                          .narrowNumbers = gpu->hasHalfFloats,
+                          .subgroups = gpu->hasSubgroups,
+                          .demote = gpu->hasDemote,
+                          .deviceAddresses =
+                              hasOpcode(*gpu, adreno::Opcode::AtomicGAdd),
+                          .descriptorIndexing = gpu->hasBindless,
+                          .inputAttachments = gpu->hasBindless,
+                          .sampleShading = gpu->hasSampleShading,
+                          .clipDistances = gpu->hasClipDistances,
+                          .cullDistances = gpu->hasClipCull,
+                          .transformFeedback = gpu->hasStreamOutput,
+                          .cubeArrays = gpu->hasGather,
                           .minSubgroupSize = waveSize(*gpu, false),
                           .maxSubgroupSize = deviceSubgroupSize(*gpu),
                           .unsizedArrayLength = reflectedArrayLength};

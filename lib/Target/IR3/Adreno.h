@@ -24,6 +24,7 @@ public:
   void registerPasses() const override;
   nir::Costs getCosts() const override;
   void addProtocolSteps(PipelineBuilder &steps) const override;
+  void addEarlySteps(PipelineBuilder &steps) const override;
   void addSteps(PipelineBuilder &steps) const override;
   llvm::StringRef getPhase(mlir::ModuleOp module) const override;
   llvm::LogicalResult check(mlir::ModuleOp module) const override;

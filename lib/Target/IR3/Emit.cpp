@@ -4,6 +4,7 @@
 
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/Analysis/Timing.h"
+#include "ISA/Availability.h"
 #include "ISA/Encoding.h"
 #include "Support/Diagnostics.h"
 
@@ -57,14 +58,15 @@ static void recordArray(InstOp inst, uint32_t address, ProgramInfo &info) {
 }
 
 /// Enters the registers in `info`, and returns the instructions in order.
-static std::vector<Operation *> layOut(ShaderOp shader, ProgramInfo &info,
+static std::vector<Operation *> layOut(ShaderOp shader, const adreno::GPU &gpu,
+                                       ProgramInfo &info,
                                        DenseMap<Block *, int32_t> &addresses) {
   std::vector<Operation *> instructions;
-  unsigned units = 0;
+  Footprints footprints;
   for (Block &block : shader.getBody()) {
     addresses[&block] = instructions.size();
     for (Operation &op : block) {
-      units = std::max(units, getUnitsWritten(&op));
+      footprints.add(&op, gpu);
       if (auto inst = dyn_cast<InstOp>(op)) {
         if (inst.getIndex())
           recordArray(inst, instructions.size(), info);
@@ -76,7 +78,8 @@ static std::vector<Operation *> layOut(ShaderOp shader, ProgramInfo &info,
       }
     }
   }
-  info.footprint = llvm::divideCeil(units, Occupancy::vec4Units);
+  info.footprint = footprints.full;
+  info.halfFootprint = footprints.half;
   return instructions;
 }
 
@@ -95,6 +98,10 @@ static LogicalResult checkResources(Location loc, const ProgramInfo &info,
     return refuse() << "with its spills it needs " << info.privateBytes
                     << " bytes of private memory for each invocation, and "
                     << gpu.name << " has " << gpu.maxPrivateBytes;
+  if (uint32_t constlen = getConstlen(info, gpu), limit = constLimit(gpu, info);
+      !gpu.hasBindless && constlen > limit)
+    return refuse() << "it needs " << constlen << " vec4s of consts, and "
+                    << gpu.name << " has " << limit;
   if (Occupancy(target, info).getLanes(info.footprint))
     return success();
 
@@ -125,7 +132,7 @@ static FailureOr<Program> emitShader(ShaderOp shader, const Target &target,
   Program program{gpu.name.str(), {}, shader.getInfo()};
   ProgramInfo &info = program.info;
   DenseMap<Block *, int32_t> addresses;
-  std::vector<Operation *> ops = layOut(shader, info, addresses);
+  std::vector<Operation *> ops = layOut(shader, gpu, info, addresses);
 
   std::vector<adreno::Instruction> code;
   code.reserve(ops.size());
@@ -135,6 +142,13 @@ static FailureOr<Program> emitShader(ShaderOp shader, const Target &target,
         code.emplace_back(toInstruction(cast<InstOp>(op)));
     if (int32_t &edge = instruction.fields.target; instruction.info().isBranch)
       edge = addresses[op->getBlock()->getSuccessor(edge)] - int32_t(address);
+    // Such as a branch that is too long, or subgroup ops in nir from a file.
+    if (!gpu.hasBindless)
+      if (std::optional<std::string> lack =
+              findMissingFeature(gpu, instruction))
+        return emitRefusal(op->getLoc())
+               << "unsupported shader: " << *lack << ", in '"
+               << instruction.info().mnemonic << "'";
     llvm::Expected<uint64_t> word = encode(instruction, gpu.generation);
     if (!word)
       return op->emitOpError("cannot be encoded: ")

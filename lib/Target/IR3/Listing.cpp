@@ -28,6 +28,8 @@ std::string ir3::getSummary(const Program &program, StringRef title) {
                 stats.systall, stats.stp, stats.ldp, stats.loops,
                 stats.fullRegs, program.info.consts.constlen, stats.maxWaves,
                 program.info.waveSize, stats.codeBytes);
+  if (stats.halfRegs)
+    os << "; " << stats.halfRegs << " half registers\n";
   if (program.binning)
     os << "; " << program.binning->stats.instrs
        << " instrs in the binning variant\n";

@@ -15,6 +15,7 @@
 #include "Dialect/IR3/Prepare/Passes.h"
 #include "Dialect/IR3/RegAlloc/Passes.h"
 #include "Dialect/IR3/Scheduling/Passes.h"
+#include "Dialect/IR3/Target/Options.h"
 #include "Dialect/IR3/Transforms/Passes.h"
 #include "Dialect/IR3/Uniform/Passes.h"
 
@@ -59,13 +60,37 @@ void AdrenoBackend::addProtocolSteps(PipelineBuilder &steps) const {
   steps.require("nir-lower-is-helper");
 }
 
+template <bool adreno::GPU::*Column>
+static bool has(const TargetOptions &target) {
+  // The steps that do run report a GPU that does not exist.
+  return llvm::expectedToOptional(lookupGPU(target)).value_or(adreno::GPU()).*
+         Column;
+}
+
+template <bool adreno::GPU::*Column>
+static bool lacks(const TargetOptions &target) {
+  return !has<Column>(target);
+}
+
+void AdrenoBackend::addEarlySteps(PipelineBuilder &steps) const {
+  steps.optimize("nir-regroup-matrices")
+      .onlyIf(lacks<&adreno::GPU::hasPreamble>);
+}
+
 void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
+  using adreno::GPU;
+  steps.require("nir-vars-to-ssa{max-indexed=192}")
+      .again(3, "all")
+      .onlyIf(lacks<&GPU::hasPvtMem>);
   steps.optimize("nir-divide-by-constants");
 
   steps.begin(Part::Lower);
-  steps.optimize("nir-narrow-relaxed").unless("nofp16");
-  steps.optimize("nir-narrow-io");
+  steps.optimize("nir-narrow-relaxed")
+      .unless("nofp16")
+      .onlyIf(has<&GPU::hasHalfFloats>);
+  steps.optimize("nir-narrow-io").onlyIf(has<&GPU::hasHalfFloats>);
   steps.require("ir3-lower-memory");
+  steps.require("ir3-branch-on-indices").onlyIf(lacks<&GPU::hasBindless>);
   steps.optimize("nir-infer-readonly");
   steps.require("ir3-lower-nir");
   steps.optimize("nir-fold-offsets");
@@ -104,6 +129,12 @@ void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
   steps.require("ir3-allocate-predicates").reaches("pinned");
   steps.optimize("ir3-search", 3);
   steps.optimize("ir3-schedule");
+  // Where nothing can be spilled, even -O0 needs an order that fits.
+  steps.require("ir3-schedule")
+      .again(3, "fitted")
+      .onlyIf([](const TargetOptions &target) {
+        return target.optLevel == 0 && lacks<&GPU::hasPvtMem>(target);
+      });
   steps.optimize("ir3-fill-slots");
   steps.prepareCheck("ir3-name-values");
   steps.require("ir3-allocate").reaches("allocated");

@@ -2,6 +2,7 @@
 //
 // Backward dataflow over the halves of the general registers. Blocks are laid
 // out in structured order, so it settles in a sweep for each level of loops.
+// A separate file of half registers is left out, as it is from the waves.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +22,9 @@ struct Access {
 };
 } // namespace
 
-static void add(Halves &halves, RegisterRange range) {
+static void add(Halves &halves, RegisterRange range, bool merged) {
+  if (range.half && !merged)
+    return;
   unsigned size = range.half ? 1 : 2;
   size_t end =
       std::min<size_t>((range.first + range.count) * size, halves.size());
@@ -29,28 +32,31 @@ static void add(Halves &halves, RegisterRange range) {
     halves.set(half);
 }
 
-static void add(Halves &halves, const Operand &operand, uint32_t mask) {
+static void add(Halves &halves, const Operand &operand, uint32_t mask,
+                bool merged) {
   for (; mask && operand.isGeneral(); mask &= mask - 1)
-    add(halves, {unsigned(operand.value + countr_zero(mask)), 1, operand.half});
+    add(halves, {unsigned(operand.value + countr_zero(mask)), 1, operand.half},
+        merged);
 }
 
 static std::vector<Access> findAccesses(const Program &program,
                                         ArrayRef<Instruction> code) {
   HazardContext context = getHazardContext(program);
+  bool merged = !program.info.halfFootprint;
   std::vector<Access> accesses(code.size());
   for (auto [instruction, access] : zip_equal(code, accesses)) {
     for (const Operand &destination : instruction.destinations())
-      add(access.writes, destination, destinationMask(instruction));
+      add(access.writes, destination, destinationMask(instruction), merged);
     for (auto [slot, source] : enumerate(instruction.sources()))
-      add(access.reads, source, sourceMask(instruction, slot));
+      add(access.reads, source, sourceMask(instruction, slot), merged);
     if (is_contained({Opcode::End, Opcode::Chmask}, instruction.opcode))
       for (RegisterRange output : context.outputs)
-        add(access.reads, output);
+        add(access.reads, output, merged);
   }
   // An indexed write keeps the rest of its array, so it counts as a read too.
   for (const RelativeExtent &extent : context.extents)
     if (extent.instruction < code.size())
-      add(accesses[extent.instruction].reads, extent.array);
+      add(accesses[extent.instruction].reads, extent.array, merged);
   return accesses;
 }
 

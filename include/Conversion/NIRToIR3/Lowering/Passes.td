@@ -1,7 +1,6 @@
 //===- Passes.td - nir's lowerings, as an Adreno needs them ---------------===//
 //
-// These passes lower nothing themselves. They take the options of the
-// target-neutral lowerings from the module's target.
+// These passes read from the module's target what its GPU lacks.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,6 +26,33 @@ def LowerMemoryForTargetPass : Pass<"ir3-lower-memory", "::mlir::ModuleOp"> {
     ```mlir
     %offset = nir.imul24 %i, %twelve : i32
     %v = nir.load workgroup[%offset] within 88 : f32
+    ```
+  }];
+  let dependentDialects = ["::nir::NirDialect"];
+}
+
+def BranchOnIndicesPass : Pass<"ir3-branch-on-indices", "::mlir::ModuleOp"> {
+  let summary = "Branch on a descriptor's index where no register can hold it";
+  let description = [{
+    Before a6xx, some instructions take the slot of a texture, buffer or image
+    only as a number. Such an op is repeated for each element of its array,
+    under a tree of branches. Requires `ir3-lower-memory`. For an array of two,
+
+    ```mlir
+    %h = nir.resource storage_buffer set 0 binding 0 [%i]
+    %size = nir.buffer_size %h : !nir.handle
+    ```
+
+    becomes
+
+    ```mlir
+    %low = nir.ult %i, %one : i32
+    %size = nir.if %low -> i32 {
+      %h = nir.resource storage_buffer set 0 binding 0 [%zero]
+      ...
+    } else {
+      ...
+    }
     ```
   }];
   let dependentDialects = ["::nir::NirDialect"];

@@ -36,8 +36,12 @@ private:
   unsigned requiredWaveSize;
 };
 
-/// The end, in units, of the general registers that `op` defines.
-unsigned getUnitsWritten(mlir::Operation *op);
+/// The vec4s of each file up to the last general register that is defined.
+struct Footprints {
+  unsigned full = 0, half = 0;
+
+  void add(mlir::Operation *op, const adreno::GPU &gpu);
+};
 
 } // namespace ir3
 

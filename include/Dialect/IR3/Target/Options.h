@@ -8,6 +8,7 @@
 #ifndef IR3_DIALECT_IR3_TARGET_OPTIONS_H
 #define IR3_DIALECT_IR3_TARGET_OPTIONS_H
 
+#include "ISA/Opcode.h"
 #include "ISA/ProgramInfo.h"
 #include "Shader/Options.h"
 
@@ -29,9 +30,11 @@ llvm::ArrayRef<OptionInfo> getAdrenoOptions();
 /// The row of the GPU table that `options` name, with their changes applied.
 llvm::Expected<adreno::GPU> lookupGPU(const TargetOptions &options);
 
-/// Selection and allocation need descriptor sets and a merged register file.
-inline bool canCompileFor(const adreno::GPU &gpu) {
-  return gpu.hasBindless && gpu.mergedRegisters;
+/// Whether the generation of `gpu` has `opcode`.
+inline bool hasOpcode(const adreno::GPU &gpu, adreno::Opcode opcode) {
+  const adreno::OpcodeInfo &info = adreno::info(opcode);
+  return gpu.generation >= info.minGeneration &&
+         gpu.generation <= info.maxGeneration;
 }
 
 } // namespace ir3

@@ -13,9 +13,6 @@
 
 namespace ir3 {
 
-/// Copies into the const file start and end on multiples of this many vec4s.
-inline constexpr uint32_t constCopyVec4s = 4;
-
 /// The most vec4s of the const file that the shader may use.
 unsigned getConstLimit(const adreno::ProgramInfo &info, const Target &target);
 

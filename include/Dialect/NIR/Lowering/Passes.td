@@ -230,6 +230,8 @@ def LowerPass : Nir_LoweringPass<"nir-lower"> {
            "With has-scans, keep reductions of clusters too">,
     Option<"hasByteVectors", "has-byte-vectors", "bool", "false",
            "With accesses, keep those of up to four bytes whole">,
+    Option<"hasProjection", "has-projection", "bool", "false",
+           "With textures, keep the projector of a plain 2D sample">,
     Option<"shuffleDerivatives", "compute-derivatives", "bool", "false",
            "Build a compute shader's derivatives from shuffles">,
     Option<"simplifyAccesses", "accesses", "bool", "false",

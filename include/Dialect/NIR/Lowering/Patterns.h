@@ -36,6 +36,7 @@ struct LoweringOptions {
   bool hasClusters = false;
   bool hasByteVectors = false;
   bool expandCubeGradients = false;
+  bool hasProjection = false;
 
   void expand(Opcode opcode) { expanded.set(static_cast<size_t>(opcode)); }
   bool expands(Opcode opcode) const {
@@ -69,7 +70,8 @@ void populateScalarizePatterns(mlir::RewritePatternSet &patterns);
 void populateAccessPatterns(mlir::RewritePatternSet &patterns,
                             bool hasByteVectors = false);
 void populateAtomicPatterns(mlir::RewritePatternSet &patterns, bool splitInt64);
-void populateTexturePatterns(mlir::RewritePatternSet &patterns);
+void populateTexturePatterns(mlir::RewritePatternSet &patterns,
+                             bool hasProjection = false);
 void populateCubeGradientPatterns(mlir::RewritePatternSet &patterns);
 void populateDerivativePatterns(mlir::RewritePatternSet &patterns);
 void populateInt64Patterns(mlir::RewritePatternSet &patterns);

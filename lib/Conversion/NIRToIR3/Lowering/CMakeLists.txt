@@ -1,4 +1,5 @@
 ir3_add_library(IR3TargetLowering
+  BranchOnIndices.cpp
   Passes.cpp
 
   PCH NIR

@@ -61,7 +61,8 @@ static nir::LoweringOptions chooseOptions(const Target &target,
                                .simplifyAccesses = true,
                                .simplifyTextures = true,
                                .shuffleDerivatives =
-                                   !target.gpu.hasComputeQuads};
+                                   !target.gpu.hasComputeQuads,
+                               .hasProjection = target.gpu.hasProjection};
   chooseExpansions(options, target.gpu);
   chooseSubgroups(options, target, info);
 

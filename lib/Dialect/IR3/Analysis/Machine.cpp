@@ -20,6 +20,8 @@ static constexpr uint8_t afterLoad = 32, afterStore = 6;
 
 /// For a general or shared register.
 static Register toRegister(Storage storage) {
+  if (storage.file == halfFile.id)
+    return Register::general(true).withId(storage.unit - halfFile.firstUnit);
   Register reg{RegFile(storage.file), storage.width == 1};
   unsigned first = reg.isShared() ? adreno::reg::firstShared : 0;
   return reg.withId(first + (storage.unit - 2 * first) / storage.width);
@@ -28,29 +30,34 @@ static Register toRegister(Storage storage) {
 bool AdrenoMachine::isFree(Operation *op) const { return ir3::isFree(op); }
 
 Storage AdrenoMachine::getStorage(Value value) const {
-  return toStorage(getRegister(value));
+  return toStorage(getRegister(value), merged);
 }
 
-static void constrainExit(ExitOp exit, std::vector<Run> &runs) {
+/// The first register of the general file that has the size of `value`.
+static Storage getFirstGeneral(Value value, bool merged) {
+  return toStorage(Register::general(getRegister(value).half).withId(0),
+                   merged);
+}
+
+static void constrainExit(ExitOp exit, bool merged, std::vector<Run> &runs) {
   bool chains = bool(cast<ShaderOp>(exit->getParentOp()).getInfo().chainsTo);
   uint16_t first = 0;
   for (int32_t size : exit.getRunSizes()) {
-    runs.push_back(
-        {first, uint16_t(size),
-         generalFile.at(0, getRegister(exit->getOperand(first)).width()),
-         chains ? Run::Fixed : Run::Anywhere});
+    runs.push_back({first, uint16_t(size),
+                    getFirstGeneral(exit->getOperand(first), merged),
+                    chains ? Run::Fixed : Run::Anywhere});
     first += size;
   }
 }
 
-static void findRuns(InstOp inst, std::vector<Run> &runs) {
+static void findRuns(InstOp inst, bool merged, std::vector<Run> &runs) {
   int firstTied = -1;
   if (auto tied = inst.getTiedOperands();
       !tied.empty() && inst->getNumResults()) {
     firstTied = tied.front().getOperandNumber();
     runs.push_back({uint16_t(firstTied),
                     uint16_t(tied.size()),
-                    {uint8_t(getRegister(inst->getResult(0)).file),
+                    {toStorage(getRegister(inst->getResult(0)), merged).file,
                      uint8_t(getRegister(tied.front().get()).width())},
                     Run::Tied});
   }
@@ -58,7 +65,8 @@ static void findRuns(InstOp inst, std::vector<Run> &runs) {
   for (SourceShape source : inst.desc().sources) {
     if (source.size > 1 && first != firstTied)
       if (Value value = inst->getOperand(first); !isFree(value))
-        runs.push_back({first, source.size, toStorage(getRegister(value))});
+        runs.push_back(
+            {first, source.size, toStorage(getRegister(value), merged)});
     first += source.size;
   }
 }
@@ -66,7 +74,7 @@ static void findRuns(InstOp inst, std::vector<Run> &runs) {
 void AdrenoMachine::constrain(Operation *op, codegen::Constraints &constraints,
                               std::vector<Run> &runs) const {
   if (auto inst = dyn_cast<InstOp>(op)) {
-    findRuns(inst, runs);
+    findRuns(inst, merged, runs);
     constraints.isCopy = inst.isCopy() && !usesCell(op);
     if (inst.getInfo().category <= lastAluCategory)
       return;
@@ -79,7 +87,7 @@ void AdrenoMachine::constrain(Operation *op, codegen::Constraints &constraints,
     if (input.getKind() == InputKind::Prefetch)
       constraints.numRegisters = prefetchRegisters;
   } else if (auto exit = dyn_cast<ExitOp>(op)) {
-    constrainExit(exit, runs);
+    constrainExit(exit, merged, runs);
   } else {
     constraints.goesFirst = isa<CellOp>(op);
   }

@@ -49,11 +49,14 @@ unsigned Occupancy::getBudget(unsigned units) const {
   return footprint * vec4Units;
 }
 
-unsigned ir3::getUnitsWritten(mlir::Operation *op) {
-  unsigned units = 0;
-  for (mlir::Value result : op->getResults())
-    if (Register reg = getRegister(result);
-        reg.isGeneral() && reg.isAllocated())
-      units = std::max(units, reg.firstUnit() + reg.width());
-  return units;
+void Footprints::add(mlir::Operation *op, const adreno::GPU &gpu) {
+  for (mlir::Value result : op->getResults()) {
+    Register reg = getRegister(result);
+    if (!reg.isGeneral() || !reg.isAllocated())
+      continue;
+    if (reg.half && !gpu.mergedRegisters)
+      half = std::max(half, reg.id / 4U + 1);
+    else
+      full = std::max(full, reg.firstUnit() / Occupancy::vec4Units + 1);
+  }
 }

@@ -25,6 +25,7 @@ static bool isSupplied(SystemValue value, const ProgramInfo &info) {
   case SystemValue::WorkgroupId:
     return stage == Stage::Compute;
   case SystemValue::VertexIndex:
+  case SystemValue::VertexId:
   case SystemValue::InstanceId:
     return stage == Stage::Vertex;
   case SystemValue::ViewIndex:
@@ -192,9 +193,31 @@ static LogicalResult checkSlot(InstOp inst, DescriptorSlot slot, Use use,
   return error << "binding " << found->binding << " there, which is not one";
 }
 
+/// The same before a6xx, where the slots are those of the record's tables.
+static LogicalResult checkTables(InstOp inst, const NamedDescriptors &named,
+                                 const adreno::SlotTables &tables) {
+  auto check = [&](ArrayRef<adreno::BoundSlot> table, DescriptorSlot slot,
+                   StringRef key) -> LogicalResult {
+    if (llvm::is_contained(
+            llvm::map_range(table, std::mem_fn(&adreno::BoundSlot::slot)),
+            slot.index))
+      return success();
+    return inst.emitOpError("takes slot ")
+           << slot.index << ", which the record's 'slots." << key << "' lacks";
+  };
+  if (inst.getInfo().category != 5)
+    return check(tables.storage, named.resource, "storage");
+  return success(
+      succeeded(check(tables.textures, named.resource, "textures")) &&
+      (!named.sampler ||
+       succeeded(check(tables.samplers, *named.sampler, "samplers"))));
+}
+
 static LogicalResult checkDescriptors(InstOp inst, const ProgramInfo &info,
                                       const Target &target) {
   std::optional<NamedDescriptors> named = getNamedDescriptors(inst);
+  if (named && !target.gpu.hasBindless)
+    return checkTables(inst, *named, info.slots);
   const adreno::OpcodeInfo &opcode = inst.getInfo();
   // One with neither results nor writes only warms a cache, and the driver's
   // set of input attachments is not in the record.
@@ -213,8 +236,7 @@ static LogicalResult checkDescriptors(InstOp inst, const ProgramInfo &info,
 
 static LogicalResult checkInstruction(InstOp inst, const ProgramInfo &info,
                                       const Target &target) {
-  if (target.gpu.generation < inst.getInfo().minGeneration ||
-      target.gpu.generation > inst.getInfo().maxGeneration)
+  if (!hasOpcode(target.gpu, inst.getOpcode()))
     return inst.emitOpError("does not exist on ") << target.gpu.name;
   if (!existsIn(inst, info.stage))
     return refuseStage(inst, info);
@@ -224,6 +246,15 @@ static LogicalResult checkInstruction(InstOp inst, const ProgramInfo &info,
       last && failed(checkConst(inst, *last, info)))
     return failure();
   return checkDescriptors(inst, info, target);
+}
+
+/// Whether a const is one in which a4xx describes a slot of the record.
+static bool isStorageState(uint32_t dword, const ProgramInfo &info,
+                           const adreno::GPU &gpu) {
+  return gpu.storageHasAddresses &&
+         llvm::any_of(info.slots.storage, [&](const adreno::BoundSlot &entry) {
+           return dword / 4 == gpu.storageTableBase + entry.slot;
+         });
 }
 
 /// An indexed const is only where counting starts.
@@ -247,7 +278,8 @@ LogicalResult ir3::checkRecord(ShaderOp shader) {
     if (auto input = dyn_cast<InputOp>(op))
       return checkInput(input, info);
     if (auto constant = dyn_cast<ConstOp>(op);
-        constant && isReadDirectly(constant))
+        constant && isReadDirectly(constant) &&
+        !isStorageState(constant.getIndex(), info, target->gpu))
       return checkConst(op, constant.getIndex(), info);
     return success();
   };

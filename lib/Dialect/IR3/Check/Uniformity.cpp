@@ -196,18 +196,30 @@ void Checker::leaveLoop(unsigned header, unsigned latch, Operation *cause) {
   }
 }
 
-/// Lanes that a `kill` sends to the exit are never heard from again.
-static bool followsKill(BranchOp branch) {
-  Block *last = &branch->getParentRegion()->back();
-  return llvm::any_of(branch->getSuccessors(),
-                      [&](Block *target) {
-                        return target == last ||
-                               llvm::is_contained(target->getSuccessors(),
-                                                  last);
-                      }) &&
-         llvm::any_of(branch->getBlock()->getOps<InstOp>(), [](InstOp inst) {
-           return inst.getOpcode() == Opcode::Kill;
+/// Whether `block` ends by sending the lanes that it has just killed, and no
+/// others, to the exit. They are never heard from again.
+static bool dismissesKilled(Block *block) {
+  auto branch = dyn_cast<BranchOp>(block->back());
+  if (!branch || branch.getConditions().size() != 1 ||
+      branch.getKind() == BranchKind::Any)
+    return false;
+  Block *last = &block->getParent()->back(), *target = branch.getThenBlock();
+  return (target == last ||
+          llvm::equal(target->getSuccessors(), ArrayRef(last))) &&
+         llvm::any_of(block->getOps<InstOp>(), [&](InstOp inst) {
+           return inst.getOpcode() == Opcode::Kill &&
+                  inst.getSource(0) == branch.getConditions().front() &&
+                  inst.modifiers(0).invert == branch.isInverted(0);
          });
+}
+
+/// Where the lanes of `block` that are still alive may go next.
+static SmallVector<Block *, 2> getLiveSuccessors(Block *block) {
+  Block *before = block->getSinglePredecessor();
+  if (before && dismissesKilled(before) && before->getSuccessor(0) == block)
+    return {};
+  SuccessorRange all = block->getSuccessors();
+  return {std::next(all.begin(), dismissesKilled(block)), all.end()};
 }
 
 LogicalResult Checker::split(BranchOp branch, Operation *cause) {
@@ -215,7 +227,8 @@ LogicalResult Checker::split(BranchOp branch, Operation *cause) {
     return blame(
         branch.emitOpError("is marked uniform, but lanes may part at it"),
         cause);
-  if (!splitBranches.insert(branch).second || followsKill(branch))
+  if (!splitBranches.insert(branch).second ||
+      dismissesKilled(branch->getBlock()))
     return success();
 
   // The blocks that lanes are on their way to, with the label that they carry.
@@ -231,7 +244,7 @@ LogicalResult Checker::split(BranchOp branch, Operation *cause) {
   };
   for (unsigned at = start, label = 0;;) {
     std::optional<unsigned> header;
-    for (Block *target : blocks[at]->getSuccessors()) {
+    for (Block *target : getLiveSuccessors(blocks[at])) {
       if (positions[target] > at)
         send(target, at == start ? ++numLabels : label);
       else if (positions[target] <= start)
@@ -242,7 +255,7 @@ LogicalResult Checker::split(BranchOp branch, Operation *cause) {
       // exit later.
       leaveLoop(*header, at, cause);
       for (unsigned inside = *header; inside <= at; ++inside)
-        for (Block *target : blocks[inside]->getSuccessors())
+        for (Block *target : getLiveSuccessors(blocks[inside]))
           if (positions[target] > at)
             send(target, ++numLabels);
     }

@@ -31,12 +31,12 @@ using adreno::Stage;
 static constexpr unsigned longestNop = 6, mostFoldedNops = 3;
 
 /// How many more idle slots `inst` can carry after itself.
-static unsigned getRoomForNops(InstOp inst) {
+static unsigned getRoomForNops(InstOp inst, const adreno::GPU &gpu) {
   const adreno::Fields &fields = inst.fields();
   if (inst.getOpcode() == Opcode::Nop)
     return longestNop - std::min(longestNop, 1U + fields.repeat);
   // (nopN) shares its bits with (r).
-  if (!inst.getInfo().has(Field::Nops) || fields.repeat ||
+  if (!gpu.hasNopField || !inst.getInfo().has(Field::Nops) || fields.repeat ||
       inst.getInfo().reads || inst.modifiers(0).advance ||
       inst.modifiers(1).advance)
     return 0;
@@ -71,10 +71,10 @@ class Legalizer {
 public:
   Legalizer(ShaderOp shader, const Target &target)
       : shader(shader), target(target), builder(shader.getContext()),
-        b(builder, shader.getLoc()) {
+        b(builder, shader.getLoc()), state(target.gpu) {
     for (Block &block : shader.getBody()) {
       positions[&block] = blocks.size();
-      blocks.push_back({&block});
+      blocks.push_back({&block, state});
       auto first = block.op_begin<InstOp>();
       blocks.back().resumes =
           first != block.op_end<InstOp>() && (*first).fields().jp;
@@ -216,7 +216,8 @@ private:
   }
 
   void insertWait(InstOp inst, Wait wait, bool needsCarrier, bool mayFold) {
-    if (previous && mayFold && wait.slots <= getRoomForNops(previous) &&
+    if (previous && mayFold &&
+        wait.slots <= getRoomForNops(previous, target.gpu) &&
         (!needsCarrier || previous.getOpcode() == Opcode::Nop ||
          getPipe(previous, target.gpu) == Pipe::Vector)) {
       adreno::Fields &fields = previous.fields();

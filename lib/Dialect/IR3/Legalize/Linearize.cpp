@@ -278,6 +278,16 @@ static void closeShader(ir3::Builder &b, const adreno::ProgramInfo &info,
   b.create(Opcode::End, {}, {});
 }
 
+/// Lanes would not resume at `end` itself.
+static void resumeBeforeEnd(Region &body) {
+  auto end = cast<InstOp>(body.back().back().getPrevNode());
+  if (!std::exchange(end.fields().jp, false))
+    return;
+  OpBuilder builder(end);
+  ir3::Builder(builder, end.getLoc()).create(Opcode::Nop, {}, {}).fields().jp =
+      true;
+}
+
 namespace {
 struct Linearize
     : ShaderPass<ir3::impl::LinearizePassBase<Linearize>, Phase::Allocated> {
@@ -286,6 +296,8 @@ struct Linearize
     info.branchStack = linearize(shader.getBody(), [&](ir3::Builder &b) {
       closeShader(b, info, target.gpu);
     });
+    if (target.gpu.jumpToEndQuirk)
+      resumeBeforeEnd(shader.getBody());
 
     Region &preamble = shader.getPreamble();
     if (preamble.getOps<InstOp>().empty()) {

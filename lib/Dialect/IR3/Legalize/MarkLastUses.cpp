@@ -153,7 +153,8 @@ static void endHelpers(Blocks blocks, adreno::ProgramInfo &info,
 
   state.helpersEndAfterPrefetch = !lastUser && !info.prefetches.empty();
   // Helpers ride along in the ALU for nothing, and the mark takes a slot.
-  if (!lastUser || state.helpers == HelperLanes::None || !accessesMemoryLater)
+  if (!lastUser || state.helpers == HelperLanes::None || !accessesMemoryLater ||
+      !gpu.hasHelperEnd)
     return;
   if (InstOp next = findSuccessor(lastUser, blocks)) {
     OpBuilder builder(next);

@@ -8,8 +8,9 @@ using adreno::Opcode;
 
 static constexpr int longestDelay = 6;
 
-static bool overlap(Register a, Register b) {
-  return a.firstUnit() < b.firstUnit() + b.width() &&
+static bool overlap(Register a, Register b, bool merged) {
+  return (merged || a.half == b.half) &&
+         a.firstUnit() < b.firstUnit() + b.width() &&
          b.firstUnit() < a.firstUnit() + a.width();
 }
 
@@ -37,7 +38,7 @@ Wait Outstanding::getWait(InstOp inst, Pipe pipe, ValueRange outputs) const {
     }
     awaitResult(wait, reg, pipe);
     for (Recent write : recent)
-      if (overlap(write.reg, reg))
+      if (overlap(write.reg, reg, merged))
         wait.slots =
             std::max<int>(wait.slots, getDelay(write.reg, inst, slot, reg) -
                                           write.age - step);
@@ -59,6 +60,9 @@ Wait Outstanding::getWait(InstOp inst, Pipe pipe, ValueRange outputs) const {
   for (Value output : outputs)
     if (Register reg = getRegister(output); reg.isAllocated())
       awaitResult(wait, reg, pipe);
+
+  // The varyings may not be freed under an `ldlv`.
+  wait.ss |= desc.fields.ei && sets[ShortWrite][varyings];
 
   bool overwritesSource = false;
   for (Value written : getWritten(inst)) {
@@ -117,6 +121,8 @@ void Outstanding::issue(InstOp inst, Pipe pipe) {
   }
   if (info.writes & adreno::ConstMemory && info.category == 6)
     sets[pipe == Pipe::Long ? LongWrite : ShortWrite].set(constFile);
+  if (inst.getOpcode() == Opcode::Ldlv)
+    sets[ShortWrite].set(varyings);
 
   // Only (ss) frees the sources of a load into shared registers.
   bool isLongRead = pipe == Pipe::Long &&
@@ -133,7 +139,8 @@ void Outstanding::issue(InstOp inst, Pipe pipe) {
   if (info.timing == adreno::Timing::Barrier)
     fence();
   // The size arrives later than its other results would.
-  owed.ss |= inst.getOpcode() == Opcode::ResinfoB;
+  owed.ss |= inst.getOpcode() == Opcode::ResinfoB ||
+             inst.getOpcode() == Opcode::Resinfo;
 }
 
 void Outstanding::expect(Value value) { add(LongWrite, getRegister(value)); }
@@ -158,10 +165,11 @@ bool Outstanding::join(const Outstanding &other) {
 }
 
 Outstanding Outstanding::getShared() const {
-  Units mask = ~Units() << 2 * adreno::reg::firstShared;
-  Outstanding shared;
-  for (auto [part, whole] : llvm::zip(shared.sets, sets))
-    part = whole & mask;
-  shared.owed = owed;
+  static const Units mask = (~Units() << 2 * adreno::reg::firstShared) &
+                            (~Units() >> halfFile.numRegisters);
+  Outstanding shared = *this;
+  shared.recent.clear();
+  for (Units &set : shared.sets)
+    set &= mask;
   return shared;
 }

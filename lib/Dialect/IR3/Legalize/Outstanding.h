@@ -9,6 +9,7 @@
 #ifndef IR3_LIB_DIALECT_IR3_LEGALIZE_OUTSTANDING_H
 #define IR3_LIB_DIALECT_IR3_LEGALIZE_OUTSTANDING_H
 
+#include "Dialect/IR3/Analysis/Machine.h"
 #include "Dialect/IR3/Analysis/Timing.h"
 
 #include <bitset>
@@ -24,6 +25,8 @@ struct Wait {
 
 class Outstanding {
 public:
+  explicit Outstanding(const adreno::GPU &gpu) : merged(gpu.mergedRegisters) {}
+
   /// What must pass before `inst`. `outputs` are read without delay.
   Wait getWait(InstOp inst, Pipe pipe, mlir::ValueRange outputs) const;
 
@@ -41,9 +44,10 @@ public:
   Outstanding getShared() const;
 
 private:
-  /// The last bit stands for the const file.
+  /// Two units that no register has stand for the const file and the varyings.
   static constexpr unsigned constFile = Register::numUnits - 1;
-  using Units = std::bitset<Register::numUnits>;
+  static constexpr unsigned varyings = constFile - 1;
+  using Units = std::bitset<numStorageUnits>;
 
   enum Set : uint8_t {
     ShortWrite,
@@ -65,18 +69,19 @@ private:
   };
 
   bool has(Set set, Register reg) const {
-    return sets[set][reg.firstUnit()] ||
-           sets[set][reg.firstUnit() + reg.width() - 1];
+    codegen::Storage at = toStorage(reg, merged);
+    return sets[set][at.unit] || sets[set][at.unit + at.width - 1];
   }
   void add(Set set, Register reg) {
-    sets[set][reg.firstUnit()] = true;
-    sets[set][reg.firstUnit() + reg.width() - 1] = true;
+    codegen::Storage at = toStorage(reg, merged);
+    sets[set][at.unit] = sets[set][at.unit + at.width - 1] = true;
   }
   void awaitResult(Wait &wait, Register reg, Pipe pipe) const;
 
   std::array<Units, NumSets> sets;
   llvm::SmallVector<Recent, 8> recent;
   Wait owed;
+  bool merged;
 };
 
 } // namespace ir3

@@ -7,7 +7,8 @@
 // the outputs that both have, it becomes zero.
 //
 // Requires: phase `selected`, with the const file settled.
-// Ensures:  the variant follows the full shader, and has all its inputs.
+// Ensures:  the variant follows the full shader, and from a6xx on has all its
+//           inputs.
 // Cost:     a clone, two marks and a sweep.
 //
 //===----------------------------------------------------------------------===//
@@ -167,6 +168,11 @@ struct AddBinning
     if (info.captures.empty())
       dropOtherOutputs(variant);
     sweep(variant.getBody(), findNeeded(variant.getBody()));
+    if (!target.gpu.binningSharesInputs)
+      for (InputOp input : llvm::make_early_inc_range(
+               variant.getBody().front().getOps<InputOp>()))
+        if (input->use_empty())
+          input.erase();
     return success();
   }
 };

@@ -13,6 +13,10 @@
 // spilled down to 380. Gaps between runs may make that too many to pack; it is
 // then spilled to 376, to 368, and so on.
 //
+// Before a6xx, half registers are a third file, which is packed like the
+// general one. Before a5xx there is no memory to spill to, so a shader that
+// still does not fit once its constants have given way is refused.
+//
 // Three things tie regions together. The wave that runs the preamble goes on
 // into the body, so the preamble must spare the inputs. A binning variant gets
 // its inputs where the full shader does. And all share the hardware's limit.
@@ -104,12 +108,41 @@ static bool makeGeneral(SmallVector<Value> values) {
   return changed;
 }
 
+/// Runs leave gaps, so the spiller is asked for two registers more than the
+/// count says. Doubling that after each failure keeps the rounds few.
+static constexpr unsigned firstMargin = 4;
+
+/// Names the line at which most of `file` is in use.
+static LogicalResult refuseForPressure(const FlatRegion &flat,
+                                       const codegen::RegisterFile &file,
+                                       unsigned limit, const adreno::GPU &gpu) {
+  uint32_t units = 0, op = 0;
+  for (const FlatRegion::Block &block : flat.blocks)
+    flat.forEachPressure(block, file.id, [&](uint32_t index, unsigned live) {
+      if (live > units)
+        std::tie(units, op) = std::pair(live, index);
+    });
+  unsigned needed = units / file.fullWidth, available = limit / file.fullWidth;
+  InFlightDiagnostic error = emitRefusal(flat.ops[op].op->getLoc());
+  error << "unsupported shader: it needs " << needed
+        << (file.id == halfFile.id ? " half" : "") << " registers here";
+  if (needed <= available)
+    error << ", and more for the gaps between runs of them";
+  error << "; it may have " << available;
+  if (available < file.numRegisters)
+    error << " with this size of wave and workgroup";
+  error << " on " << gpu.name;
+  if (!gpu.hasPvtMem)
+    error << ", which has no private memory to spill to";
+  return error;
+}
+
 namespace {
 class RegionAllocator {
 public:
   RegionAllocator(ShaderOp shader, Region &region, const Target &target)
       : shader(shader), region(region), target(target),
-        machine(region.getContext()), flat(region, machine) {
+        machine(region.getContext(), target.gpu), flat(region, machine) {
     if (&region == &shader.getPreamble())
       for (InputOp input : shader.getBody().front().getOps<InputOp>())
         llvm::append_range(reserved,
@@ -117,7 +150,8 @@ public:
   }
 
   LogicalResult run() {
-    return success(succeeded(allocateShared()) && succeeded(allocateGeneral()));
+    return success(succeeded(allocateShared()) && succeeded(allocateHalves()) &&
+                   succeeded(allocateGeneral()));
   }
 
 private:
@@ -130,14 +164,30 @@ private:
 
   void reserve(Assignment &assignment) {
     for (Register reg : reserved)
-      assignment.reserve(toStorage(reg));
+      assignment.reserve(toStorage(reg, target.gpu.mergedRegisters));
+  }
+
+  bool uses(const codegen::RegisterFile &file) const {
+    return llvm::any_of(flat.values, [&](const FlatRegion::Value &value) {
+      return value.storage.file == file.id;
+    });
+  }
+
+  /// `file` with the swap that this GPU may have.
+  codegen::RegisterFile withSwap(codegen::RegisterFile file) const {
+    file.canSwap = hasOpcode(target.gpu, adreno::Opcode::Swz);
+    return file;
+  }
+
+  void spillTo(const codegen::RegisterFile &file, unsigned budget) {
+    log("spilling down to " + Twine(budget) + " half registers");
+    spill(region, target.gpu, file, shader.getMutableInfo(), budget);
+    flat = ConstrainedRegion(region, machine);
   }
 
   LogicalResult allocateShared() {
     constexpr unsigned limit = 2 * adreno::reg::numShared;
-    while (llvm::any_of(flat.values, [](const FlatRegion::Value &value) {
-      return value.storage.file == sharedFile.id;
-    })) {
+    while (uses(sharedFile)) {
       Assignment assignment(flat, sharedFile, limit);
       reserve(assignment);
       SmallVector<Value> unplaced = assignment.place(limit, {});
@@ -173,30 +223,48 @@ private:
     return stores;
   }
 
+  /// Packs `file` into `limit` units by every means that there is, when any of
+  /// them is as good as another.
+  LogicalResult squeeze(const codegen::RegisterFile &file, unsigned limit) {
+    for (unsigned margin = 0; margin <= 2 * limit;
+         margin = std::max(2 * margin, firstMargin)) {
+      if (margin)
+        spillTo(file, limit - std::min(limit, margin));
+      if (flat.peakPressure(file.id) <= limit &&
+          codegen::assignWithin(flat, file, limit))
+        return success();
+    }
+    return refuseForPressure(flat, file, limit, target.gpu);
+  }
+
+  LogicalResult allocateHalves() {
+    if (target.gpu.mergedRegisters || !uses(halfFile))
+      return success();
+    if (target.options.spillAll)
+      spillTo(halfFile, 0);
+    if (failed(squeeze(withSwap(halfFile), halfFile.getNumUnits())))
+      return failure();
+    flat = ConstrainedRegion(region, machine);
+    return success();
+  }
+
   LogicalResult allocateGeneral() {
+    codegen::RegisterFile file = withSwap(generalFile);
     Occupancy occupancy(target, shader.getInfo());
     unsigned limit = occupancy.getLimit(), taken = 0;
     for (Register reg : reserved)
       taken += reg.isGeneral() ? reg.width() : 0;
     unsigned room = limit - std::min(limit, taken);
-    auto spillTo = [&](unsigned budget) {
-      log("spilling down to " + Twine(budget) + " half registers");
-      spill(region, shader.getMutableInfo(), budget);
-      flat = ConstrainedRegion(region, machine);
-    };
     if (target.options.spillAll)
-      spillTo(0);
+      spillTo(file, 0);
 
     llvm::SetVector<Operation *> ownStores = getStoresToRemarkOn();
     unsigned demand = flat.peakPressure(generalFile.id), pressure = demand;
     log("at most " + Twine(demand) +
         " half registers are live, with room for " + Twine(room));
-    // Runs leave gaps, so the spiller is asked for two registers more than the
-    // count says. Doubling that after each failure keeps the rounds few.
-    constexpr unsigned firstMargin = 4;
     for (unsigned margin = firstMargin;; margin *= 2) {
       if (pressure <= room) {
-        Assignment assignment(flat, generalFile, limit);
+        Assignment assignment(flat, file, limit);
         reserve(assignment);
         auto widen = [&](unsigned units) {
           log("no gap within " + Twine(units) +
@@ -213,10 +281,12 @@ private:
           return success();
         }
       }
+      if (!target.gpu.hasPvtMem)
+        return squeeze(file, limit);
       if (margin > 2 * room)
         return emitError(shader.getLoc(), "the shader needs more than the ")
                << limit / 2 << " registers that it may have, even when spilled";
-      spillTo(room - std::min(room, margin));
+      spillTo(file, room - std::min(room, margin));
       pressure = flat.peakPressure(generalFile.id);
     }
   }
@@ -246,7 +316,7 @@ struct Allocate
     : ShaderPass<ir3::impl::AllocatePassBase<Allocate>, Phase::Pinned> {
   LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
     if (auto full = dyn_cast_if_present<ShaderOp>(shader->getPrevNode());
-        full && shader.getInfo().binning)
+        full && shader.getInfo().binning && target.gpu.binningSharesInputs)
       copyInputRegisters(full, shader);
     for (Region *region : getCodeRegions(shader))
       if (failed(RegionAllocator(shader, *region, target).run()))

@@ -43,7 +43,8 @@ using Cache = std::array<Entry, numPredicates + 2>;
 
 class PredicateAllocator {
 public:
-  explicit PredicateAllocator(Region &region) : region(region) {}
+  PredicateAllocator(Region &region, const adreno::GPU &gpu)
+      : region(region), gpu(gpu) {}
 
   void run() {
     survey();
@@ -132,7 +133,7 @@ private:
                         entry.lastTouched);
     };
     unsigned best = 0;
-    for (unsigned index = 1; index < numPredicates && !first; ++index)
+    for (unsigned index = 1; index < gpu.numPredicates && !first; ++index)
       if (cost(index) < cost(best))
         best = index;
     return best;
@@ -181,6 +182,7 @@ private:
   }
 
   Region &region;
+  const adreno::GPU &gpu;
   SmallVector<Operation *> definitions;
   DenseMap<Value, unsigned> lastUses;
   DenseMap<Block *, unsigned> ends;
@@ -192,9 +194,9 @@ private:
 struct AllocatePredicates
     : ShaderPass<ir3::impl::AllocatePredicatesPassBase<AllocatePredicates>,
                  Phase::Materialized> {
-  LogicalResult runOnShader(ShaderOp shader, const Target &) override {
+  LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
     for (Region *region : getCodeRegions(shader))
-      PredicateAllocator(*region).run();
+      PredicateAllocator(*region, target.gpu).run();
     shader.setPhase(Phase::Pinned);
     return success();
   }

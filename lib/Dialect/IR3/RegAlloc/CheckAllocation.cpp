@@ -42,7 +42,7 @@ namespace {
 class CheckedAdreno : public codegen::CheckedMachine {
 public:
   explicit CheckedAdreno(const AdrenoMachine &machine)
-      : CheckedMachine(machine, "ir3", Register::numUnits, /*unitBytes=*/2) {}
+      : CheckedMachine(machine, "ir3", numStorageUnits, /*unitBytes=*/2) {}
 
   std::string getFreeName(Value value) const override {
     std::string size = getRegister(value).half ? "half " : "";
@@ -169,8 +169,8 @@ static void warnOfUncheckedLoads(ShaderOp shader) {
 namespace {
 struct NameValues
     : ShaderPass<ir3::impl::NameValuesPassBase<NameValues>, Phase::Pinned> {
-  LogicalResult runOnShader(ShaderOp shader, const Target &) override {
-    AdrenoMachine machine(&getContext());
+  LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
+    AdrenoMachine machine(&getContext(), target.gpu);
     codegen::nameValues(shader, CheckedAdreno(machine),
                         shader.getInfo().privateBytes);
     return success();
@@ -180,8 +180,8 @@ struct NameValues
 struct CheckAllocation
     : ShaderPass<ir3::impl::CheckAllocationPassBase<CheckAllocation>,
                  Phase::Allocated> {
-  LogicalResult runOnShader(ShaderOp shader, const Target &) override {
-    AdrenoMachine machine(&getContext());
+  LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
+    AdrenoMachine machine(&getContext(), target.gpu);
     CheckedAdreno checked(machine);
     // Only some waves run the preamble.
     codegen::CheckedCode code{shader.getBody(), &shader.getPreamble()};

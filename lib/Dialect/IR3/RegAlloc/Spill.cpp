@@ -10,7 +10,6 @@
 #include "Spill.h"
 
 #include "CodeGen/Spill.h"
-#include "Dialect/IR3/Analysis/Machine.h"
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/IR/Builder.h"
 #include "Dialect/IR3/RegAlloc/Passes.h"
@@ -92,7 +91,7 @@ struct Spill : ShaderPass<ir3::impl::SpillPassBase<Spill>, Phase::Pinned> {
   LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
     unsigned limit = Occupancy(target, shader.getInfo()).getLimit();
     for (Region *region : getCodeRegions(shader))
-      spill(*region, shader.getMutableInfo(),
+      spill(*region, target.gpu, generalFile, shader.getMutableInfo(),
             registers ? 2 * registers : limit);
     return success();
   }
@@ -100,11 +99,16 @@ struct Spill : ShaderPass<ir3::impl::SpillPassBase<Spill>, Phase::Pinned> {
 
 } // namespace
 
-void ir3::spill(Region &region, adreno::ProgramInfo &info, unsigned budget) {
+void ir3::spill(Region &region, const adreno::GPU &gpu,
+                const codegen::RegisterFile &file, adreno::ProgramInfo &info,
+                unsigned budget) {
+  AdrenoMachine machine(region.getContext(), gpu);
+  if (!gpu.hasPvtMem)
+    return codegen::spill(region, machine, file, nullptr, budget);
   // For the base register, and for an address beyond its reach.
-  constexpr unsigned addressUnits = 4;
+  unsigned addressUnits = file.id == generalFile.id ? 4 : 0;
   PrivateMemory memory(region, info);
-  codegen::spill(region, AdrenoMachine(region.getContext()), generalFile,
-                 &memory, budget - std::min(budget, addressUnits));
+  codegen::spill(region, machine, file, &memory,
+                 budget - std::min(budget, addressUnits));
   memory.finish();
 }

@@ -15,7 +15,7 @@ namespace {
 
 /// Things that are read and written: the units of the registers, the spaces of
 /// memory, the cells, the consts that `stc` writes, and which lanes are alive.
-constexpr unsigned firstSpace = Register::numUnits, numSpaces = 8;
+constexpr unsigned firstSpace = numStorageUnits, numSpaces = 8;
 
 /// A guess at the cycle in which a texture prefetch arrives. It has had a start
 /// on a sample of the shader's own, which takes 29 or more.
@@ -152,7 +152,7 @@ void Dependences::addNode(const FlatRegion::Op &op) {
   llvm::SmallVector<codegen::Storage, 4> inPlace;
   if (inst && !op.results.size())
     for (mlir::Value cell : getWritten(inst))
-      inPlace.push_back(toStorage(getRegister(cell)));
+      inPlace.push_back(toStorage(getRegister(cell), gpu.mergedRegisters));
   endNode(inPlace);
 }
 

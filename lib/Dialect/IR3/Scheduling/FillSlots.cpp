@@ -42,7 +42,7 @@ constexpr int toleratedStall = 2;
 class SlotFiller {
 public:
   SlotFiller(ShaderOp shader, const Target &target)
-      : flat(shader.getBody(), AdrenoMachine(shader.getContext())),
+      : flat(shader.getBody(), AdrenoMachine(shader.getContext(), target.gpu)),
         gpu(target.gpu), stage(shader.getInfo().stage),
         fillsStalls(Strategy(shader).fillsStalls), ops(flat.ops.size()),
         values(flat.values.size()), blocks(flat.blocks.size()),
@@ -55,7 +55,8 @@ public:
     budget =
         Occupancy(target, shader.getInfo()).getBudget(peak) - allocationSlack;
     // Only the lower half of the file has half names.
-    if (llvm::count_if(flat.values, [](const FlatRegion::Value &value) {
+    if (gpu.mergedRegisters &&
+        llvm::count_if(flat.values, [](const FlatRegion::Value &value) {
           return getRegister(value.value).half;
         }) > adreno::reg::numGeneral)
       budget = std::min<int>(budget, std::max(peak, adreno::reg::numGeneral));

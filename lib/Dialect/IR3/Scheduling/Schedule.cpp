@@ -116,7 +116,7 @@ public:
       : occupancy(target, shader.getInfo()), strategy(shader),
         logs(target.options.schedMessages),
         isPreamble(&region == &shader.getPreamble()) {
-    FlatRegion flat(region, AdrenoMachine(region.getContext()));
+    FlatRegion flat(region, AdrenoMachine(region.getContext(), target.gpu));
     if (isPreamble && usesSharedRegisters(flat))
       file = RegFile::Shared;
     graphs = buildDependenceGraphs(flat, target.gpu, shader.getInfo().stage,
@@ -244,8 +244,8 @@ static void scheduleAfterAllocation(ShaderOp shader, Region &region,
   bool reports = target.options.optLevel >= 3 && &region == &shader.getBody() &&
                  !shader.getInfo().binning && wantsRemarks(shader);
   for (const DependenceGraph &graph : buildDependenceGraphs(
-           FlatRegion(region, AdrenoMachine(region.getContext())), target.gpu,
-           shader.getInfo().stage, 0)) {
+           FlatRegion(region, AdrenoMachine(region.getContext(), target.gpu)),
+           target.gpu, shader.getInfo().stage, 0)) {
     Order present = getPresentOrder(graph);
     Order order =
         search(graph, present, ListScheduler::unlimited, Strategy(shader));

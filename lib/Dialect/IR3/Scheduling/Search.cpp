@@ -19,6 +19,7 @@
 #include "Dialect/IR3/Utils/ShaderPass.h"
 #include "ISA/Stats.h"
 #include "Strategy.h"
+#include "Support/Diagnostics.h"
 #include "mlir/Pass/PassManager.h"
 
 namespace ir3 {
@@ -68,12 +69,12 @@ struct Price {
 static Price getPrice(ShaderOp shader, const Target &target) {
   Price price;
   uint64_t now = 0, shortArrival = 0, longArrival = 0;
-  unsigned units = 0;
+  Footprints footprints;
   for (auto [block, frequency] :
        llvm::zip(shader.getBody(), guessFrequencies(shader.getBody()))) {
     uint64_t start = now;
     for (Operation &op : block) {
-      units = std::max(units, getUnitsWritten(&op));
+      footprints.add(&op, target.gpu);
       auto inst = dyn_cast<InstOp>(op);
       if (!inst)
         continue;
@@ -87,8 +88,7 @@ static Price getPrice(ShaderOp shader, const Target &target) {
     }
     price.cycles += (now - start) * frequency;
   }
-  price.lanes = Occupancy(target, shader.getInfo())
-                    .getLanes(llvm::divideCeil(units, Occupancy::vec4Units));
+  price.lanes = Occupancy(target, shader.getInfo()).getLanes(footprints.full);
   return price;
 }
 
@@ -115,8 +115,16 @@ struct Search : ShaderPass<ir3::impl::SearchPassBase<Search>, Phase::Pinned> {
       module->push_back(trial);
       IntegerAttr strategy = builder.getI64IntegerAttr(number);
       trial->setAttr(Strategy::attrName, strategy);
-      if (failed(rest.run(*module)))
+      // Where nothing can be spilled, a bolder strategy may not fit.
+      ScopedDiagnosticHandler quiet(&getContext(), [&](Diagnostic &diagnostic) {
+        return success(number && !target.gpu.hasPvtMem &&
+                       isRefusal(diagnostic));
+      });
+      if (failed(rest.run(*module))) {
+        if (number && !target.gpu.hasPvtMem)
+          continue;
         return failure();
+      }
 
       Price price = getPrice(trial, target);
       first = number ? first : price;

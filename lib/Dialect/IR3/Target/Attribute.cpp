@@ -2,7 +2,6 @@
 
 #include "Dialect/IR3/Target/Attribute.h"
 
-#include "Support/Diagnostics.h"
 #include "mlir/IR/Operation.h"
 
 using namespace mlir;
@@ -13,14 +12,10 @@ FailureOr<Target> ir3::getTarget(Operation *op) {
   if (failed(readTarget(op, options)))
     return failure();
   llvm::Expected<adreno::GPU> gpu = lookupGPU(options);
-  if (!gpu || !canCompileFor(*gpu)) {
+  if (!gpu) {
     while (op->getParentOp() && !op->hasAttr(targetAttrName))
       op = op->getParentOp();
-    if (!gpu)
-      return emitError(op->getLoc()) << llvm::toString(gpu.takeError());
-    return emitRefusal(op->getLoc())
-           << "unsupported GPU: code for " << gpu->name
-           << " can be assembled and simulated, but not compiled";
+    return emitError(op->getLoc()) << llvm::toString(gpu.takeError());
   }
   if (failed(checkSettings(op, options, getAdrenoOptions())))
     return failure();

@@ -21,16 +21,18 @@ inline constexpr const char *notPlain = "it is not a plain ALU instruction";
 // FoldSources.cpp
 void populateSourcePatterns(RewritePatternSet &patterns);
 /// These would hide an instruction from the others, and so run afterwards.
-void populateOperandPatterns(RewritePatternSet &patterns);
+void populateOperandPatterns(RewritePatternSet &patterns,
+                             const adreno::GPU &gpu);
 
 // FoldResults.cpp
 void populateResultPatterns(RewritePatternSet &patterns,
                             const adreno::GPU &gpu);
 /// This needs the conversions that the others fold away, and so runs before.
-void populateColorPatterns(RewritePatternSet &patterns);
+void populateColorPatterns(RewritePatternSet &patterns, const adreno::GPU &gpu);
 
 // Fuse.cpp
-void populateFusionPatterns(RewritePatternSet &patterns);
+void populateFusionPatterns(RewritePatternSet &patterns,
+                            const adreno::GPU &gpu);
 
 } // namespace ir3
 

@@ -42,7 +42,7 @@ static void keepResults(Operation *op, unsigned count) {
 static bool countsResults(Opcode opcode) {
   return llvm::is_contained({Opcode::Ldc, Opcode::Ldg, Opcode::LdgA,
                              Opcode::LdibB, Opcode::Ldl, Opcode::Ldlw,
-                             Opcode::Ldp},
+                             Opcode::Ldp, Opcode::Ldgb, Opcode::Ldib},
                             opcode);
 }
 

@@ -23,28 +23,30 @@ void ir3::populateFoldPatterns(RewritePatternSet &patterns,
                                const adreno::GPU &gpu) {
   populateSourcePatterns(patterns);
   populateResultPatterns(patterns, gpu);
-  populateFusionPatterns(patterns);
+  populateFusionPatterns(patterns, gpu);
 }
 
 static PatternTable
-buildTable(mlir::MLIRContext *context,
-           llvm::function_ref<void(RewritePatternSet &)> populate) {
+buildTable(mlir::MLIRContext *context, const adreno::GPU &gpu,
+           void (*populate)(RewritePatternSet &, const adreno::GPU &)) {
   RewritePatternSet patterns(context);
-  populate(patterns);
+  populate(patterns, gpu);
   return {std::move(patterns), /*areOptional=*/true};
+}
+
+static void populateAllCombining(RewritePatternSet &patterns,
+                                 const adreno::GPU &gpu) {
+  foldExtensions.populate(patterns.getContext(), patterns, gpu);
+  populateFoldPatterns(patterns, gpu);
 }
 
 namespace {
 struct Tables {
   Tables(mlir::MLIRContext *context, const adreno::GPU &row)
       : gpu(std::make_shared<adreno::GPU>(row)),
-        colors(buildTable(context, populateColorPatterns)),
-        combining(buildTable(context,
-                             [&](RewritePatternSet &patterns) {
-                               foldExtensions.populate(context, patterns, *gpu);
-                               populateFoldPatterns(patterns, *gpu);
-                             })),
-        operands(buildTable(context, populateOperandPatterns)) {}
+        colors(buildTable(context, *gpu, populateColorPatterns)),
+        combining(buildTable(context, *gpu, populateAllCombining)),
+        operands(buildTable(context, *gpu, populateOperandPatterns)) {}
 
   std::shared_ptr<const adreno::GPU> gpu;
   PatternTable colors, combining, operands;

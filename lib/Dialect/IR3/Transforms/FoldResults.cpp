@@ -245,7 +245,8 @@ void ir3::populateResultPatterns(RewritePatternSet &patterns,
                                  const adreno::GPU &gpu) {
   addPattern(patterns, "fold-saturation", foldSaturation);
   addPattern(patterns, "fold-negated-product", foldNegatedProduct);
-  addPattern(patterns, "fold-conversion", foldConversion);
+  if (gpu.hasConvertingAlu)
+    addPattern(patterns, "fold-conversion", foldConversion);
   addPattern<Inst<Opcode::CmpsS>>(patterns, "fold-zero-test",
                                   [has = gpu.bitopsCanWritePredicates](
                                       InstOp inst, PatternRewriter &rewriter) {
@@ -253,6 +254,8 @@ void ir3::populateResultPatterns(RewritePatternSet &patterns,
                                   });
 }
 
-void ir3::populateColorPatterns(RewritePatternSet &patterns) {
-  addPattern(patterns, "narrow-color", narrowColor);
+void ir3::populateColorPatterns(RewritePatternSet &patterns,
+                                const adreno::GPU &gpu) {
+  if (gpu.mergedRegisters)
+    addPattern(patterns, "narrow-color", narrowColor);
 }

@@ -123,10 +123,11 @@ static InstOp getRelativeRead(InstOp user, unsigned slot) {
 }
 
 /// mad(x, c, y) -> mad(c, x, y). The middle source can only be a register.
-static LogicalResult commuteMiddleSource(InstOp inst,
-                                         PatternRewriter &rewriter) {
+static LogicalResult commuteMiddleSource(InstOp inst, PatternRewriter &rewriter,
+                                         bool hasRelativeAlu) {
   auto needsNoRegister = [&](unsigned slot) {
-    return !isInRegister(inst.getSource(slot)) || getRelativeRead(inst, slot);
+    return !isInRegister(inst.getSource(slot)) ||
+           (hasRelativeAlu && getRelativeRead(inst, slot));
   };
   if (inst.getInfo().category != 3 || !inst.getInfo().commutative)
     return rewriter.notifyMatchFailure(inst, "it is no commutative cat3");
@@ -174,7 +175,13 @@ void ir3::populateSourcePatterns(RewritePatternSet &patterns) {
                                    foldSelectCondition);
 }
 
-void ir3::populateOperandPatterns(RewritePatternSet &patterns) {
-  addPattern(patterns, "commute-middle-source", commuteMiddleSource);
-  addPattern(patterns, "fold-relative-const", foldRelativeConst);
+void ir3::populateOperandPatterns(RewritePatternSet &patterns,
+                                  const adreno::GPU &gpu) {
+  addPattern<InstOp>(
+      patterns, "commute-middle-source",
+      [has = gpu.hasRelativeAlu](InstOp inst, PatternRewriter &rewriter) {
+        return commuteMiddleSource(inst, rewriter, has);
+      });
+  if (gpu.hasRelativeAlu)
+    addPattern(patterns, "fold-relative-const", foldRelativeConst);
 }

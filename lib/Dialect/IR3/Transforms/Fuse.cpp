@@ -116,11 +116,14 @@ static LogicalResult fuseShiftAndMask(InstOp inst, PatternRewriter &rewriter) {
       "no source is a shift or mask that has one use and operands that fit");
 }
 
-void ir3::populateFusionPatterns(RewritePatternSet &patterns) {
+void ir3::populateFusionPatterns(RewritePatternSet &patterns,
+                                 const adreno::GPU &gpu) {
   addPattern<Inst<Opcode::AddF>>(patterns, "fuse-multiply-add",
                                  fuseMultiplyAdd);
   addPattern<Inst<Opcode::AddU>>(patterns, "fuse-multiply-add",
                                  fuseMultiplyAdd);
+  if (!hasOpcode(gpu, Opcode::Shrm))
+    return;
   addPattern<Inst<Opcode::AndB>>(patterns, "fuse-shift-and-mask",
                                  fuseShiftAndMask);
   addPattern<Inst<Opcode::OrB>>(patterns, "fuse-shift-and-mask",

@@ -71,7 +71,7 @@ static uint32_t upload(const Pool &pool, adreno::ConstLayout &consts) {
 /// Has the pool copied from the constant data, and returns its first dword.
 static uint32_t copyFromData(const Pool &pool, ShaderOp shader,
                              const Target &target) {
-  constexpr unsigned unit = 16 * constCopyVec4s;
+  unsigned unit = 16 * target.gpu.constUploadUnit;
   adreno::ConstLayout &consts = shader.getMutableInfo().consts;
   if (!consts.constantDataUbo)
     consts.constantDataUbo = consts.allocateUbo();
@@ -91,9 +91,10 @@ static void poolImmediates(ShaderOp shader, const Target &target) {
   // The moves that a copy must save, with a preamble to join and without.
   constexpr size_t worthACopy = 1, worthAPreamble = 3;
   adreno::ConstLayout &consts = shader.getMutableInfo().consts;
-  uint64_t limit =
-      llvm::alignDown(getConstLimit(shader.getInfo(), target), constCopyVec4s);
-  uint64_t taken = llvm::alignTo(consts.allocatedVec4, constCopyVec4s);
+  uint64_t limit = llvm::alignDown(getConstLimit(shader.getInfo(), target),
+                                   target.gpu.constUploadUnit);
+  uint64_t taken =
+      llvm::alignTo(consts.allocatedVec4, target.gpu.constUploadUnit);
   if (taken >= limit || !consts.immediates.empty())
     return;
   Pool pool = gather(shader.getBody(), 4 * (limit - taken));

@@ -33,7 +33,7 @@ uint32_t ir3::mirrorRange(ShaderOp shader, const Target &target,
   constexpr uint32_t mostVec4s = 256;
   adreno::ConstLayout &consts = shader.getMutableInfo().consts;
   uint32_t vec4s = range.bytes / 16;
-  range.constOffset = consts.allocate(vec4s, constCopyVec4s);
+  range.constOffset = consts.allocate(vec4s, target.gpu.constUploadUnit);
   range.loadedByDriver = !copiesInPreamble(target);
   consts.uboRanges.push_back(range);
   if (range.loadedByDriver)

@@ -67,7 +67,7 @@ void nir::populateLoweringPatterns(RewritePatternSet &patterns,
     populateAtomicPatterns(patterns, options.splitInt64);
   }
   if (options.simplifyTextures)
-    populateTexturePatterns(patterns);
+    populateTexturePatterns(patterns, options.hasProjection);
   if (options.expandCubeGradients)
     populateCubeGradientPatterns(patterns);
   if (options.splitInt64)
@@ -192,7 +192,8 @@ mlir::FailureOr<LoweringOptions> LowerPass::readOptions(MLIRContext *context) {
                           .hasShuffles = hasShuffles,
                           .hasClusters = hasClusters,
                           .hasByteVectors = hasByteVectors,
-                          .expandCubeGradients = expandCubeGradients};
+                          .expandCubeGradients = expandCubeGradients,
+                          .hasProjection = hasProjection};
   if (!llvm::is_contained({8u, 16u, 32u}, options.minIntWidth))
     return refuse("min-int-width must be 8, 16 or 32");
   if (!llvm::is_contained({0u, 32u, 64u, 128u}, options.ballotSize))

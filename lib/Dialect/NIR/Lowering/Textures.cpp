@@ -1,7 +1,7 @@
 //===- Textures.cpp - Texture operands that samplers lack -----------------===//
 //
-// Ensures: no sample has a projector or a minimum level, and only stages with
-//          quads take derivatives.
+// Ensures: no sample has a minimum level, or a projector that the target lacks,
+//          and only stages with quads take derivatives.
 //
 //===----------------------------------------------------------------------===//
 
@@ -125,10 +125,19 @@ static bool hasMinLevel(TexOp op) {
   return op.getMinLod() && op.getKind() <= TexKind::SampleGrad;
 }
 
-void nir::populateTexturePatterns(RewritePatternSet &patterns) {
+static bool isPlain2D(TexOp op) {
+  return op.getDim() == Dim::Dim2d && !getNumLayerCoords(op) &&
+         !op.getMinLod() && !op.getDdx() && op.getKind() != TexKind::Gather;
+}
+
+void nir::populateTexturePatterns(RewritePatternSet &patterns,
+                                  bool hasProjection) {
   addExpansion<TexOp>(
       patterns, "apply-projector",
-      [](TexOp op) { return bool(op.getProjector()); }, applyProjector);
+      [=](TexOp op) {
+        return op.getProjector() && !(hasProjection && isPlain2D(op));
+      },
+      applyProjector);
   addExpansion<TexOp>(
       patterns, "sample-at-level-zero", lacksDerivatives,
       [](Builder &b, TexOp op) { return sampleAtLevel(b, op, b.f32(0)); });

@@ -177,3 +177,65 @@ ir3.shader selected {
   %bad = ir3.ldc(%z, _, %lane) <bindless> -> full
   ir3.exit
 }
+
+// -----
+
+// Killed lanes leave the loop for good, under whatever branch they were.
+ir3.shader selected info {stage = "fragment", fragment = {hasKill = true}} {
+  %z = ir3.imm 0 -> full
+  %one = ir3.imm 1 -> full
+  %xy:2 = ir3.input system "frag-coord-xy" -> full, full
+  %first = ir3.cmps.u(%xy#0, %z) -> pred
+  %second = ir3.cmps.u(%xy#1, %z) -> pred
+  ir3.goto ^loop(%z)
+^loop(%i: !ir3.full):
+  ir3.branch if(%first:pred) ^kills, ^latch
+^kills:
+  ir3.kill(%first:pred)
+  ir3.branch if(%first:pred) ^end, ^latch
+^latch:
+  %next = ir3.add.u(%i, %one) -> full
+  %again = ir3.cmps.u(%next, %one) -> pred
+  ir3.branch uniform if(%again:pred) ^loop(%next), ^after
+^after:
+  %last = ir3.cmps.u(%next, %z) -> pred
+  ir3.branch uniform if(%last:pred) ^yes, ^no
+^yes:
+  ir3.goto ^end
+^no:
+  ir3.goto ^end
+^end:
+  ir3.exit
+}
+
+// -----
+
+// The lanes that leave here need not be the killed ones.
+ir3.shader selected info {stage = "fragment", fragment = {hasKill = true}} {
+  %z = ir3.imm 0 -> full
+  %one = ir3.imm 1 -> full
+  // expected-note @+1 {{lanes come to differ here}}
+  %xy:2 = ir3.input system "frag-coord-xy" -> full, full
+  %first = ir3.cmps.u(%xy#0, %z) -> pred
+  %second = ir3.cmps.u(%xy#1, %z) -> pred
+  ir3.goto ^loop(%z)
+^loop(%i: !ir3.full):
+  ir3.branch if(%first:pred) ^kills, ^latch
+^kills:
+  ir3.kill(%first:pred)
+  ir3.branch if(%second:pred) ^end, ^latch
+^latch:
+  %next = ir3.add.u(%i, %one) -> full
+  %again = ir3.cmps.u(%next, %one) -> pred
+  ir3.branch uniform if(%again:pred) ^loop(%next), ^after
+^after:
+  %last = ir3.cmps.u(%next, %z) -> pred
+  // expected-error @+1 {{is marked uniform, but lanes may part at it}}
+  ir3.branch uniform if(%last:pred) ^yes, ^no
+^yes:
+  ir3.goto ^end
+^no:
+  ir3.goto ^end
+^end:
+  ir3.exit
+}

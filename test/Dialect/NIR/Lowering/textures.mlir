@@ -1,8 +1,18 @@
 // RUN: ir3-opt %s --split-input-file --nir-lower=textures | FileCheck %s
 // RUN: ir3-opt %s --split-input-file --nir-lower=cube-gradients | FileCheck %s --check-prefix=CUBE
+// RUN: ir3-opt %s --split-input-file --nir-lower="textures has-projection" | FileCheck %s --check-prefix=PROJECT
 
 module attributes {nir.shader = #nir.shader<stage = fragment>} {
 
+// PROJECT-LABEL: @plain_projector
+// PROJECT-NEXT:    nir.tex {{.*}} projector
+func.func @plain_projector(%t: !nir.handle, %s: !nir.handle, %uv: vector<2xf32>, %q: f32) -> f32 {
+  %x = nir.tex sample dim_2d %t sampler(%s) coord(%uv : vector<2xf32>) projector(%q : f32) : f32
+  return %x : f32
+}
+
+// PROJECT-LABEL: @projector
+// PROJECT-NEXT:    nir.frcp
 // CHECK-LABEL: @projector
 // CHECK:         %[[SCALE:.+]] = nir.frcp
 // CHECK-NEXT:    %[[U:.+]] = nir.fmul %{{.+}}, %[[SCALE]]

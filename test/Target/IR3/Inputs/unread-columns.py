@@ -1,4 +1,4 @@
-"""Prints the columns of Adreno's GPU table that no code reads.
+"""Prints the columns of Adreno's GPU table that no code reads, and fails.
 
 Usage: unread-columns.py ROOT
 
@@ -24,4 +24,6 @@ for path in [*root.glob("lib/**/*.cpp"), *root.glob("include/**/*.h")]:
     read.update(re.findall(r"(?:gpu|GPU\(\))(?:\.|->)(\w+)\b(?! &?= )",
                            path.read_text()))
 # The look-up by chip id lies beside the rows, and `member` is the macro's.
-print(*sorted(set(columns) - read - {"chipId", "member"}), sep="\n")
+unread = set(columns) - read - {"chipId", "member"}
+print(*sorted(unread), sep="\n")
+sys.exit(bool(unread))
