@@ -42,7 +42,7 @@ bool ir3::isUpstreamMLIR(StringRef mlir) {
   // Bytecode keeps a dialect's name apart from its ops', with a zero after it.
   if (isBytecode(mlir)) {
     auto has = [&](StringRef name) { return mlir.contains(name.str() + '\0'); };
-    return !has("nir") && !has("ir3") &&
+    return !has("nir") && !has("ir3") && !has("bifrost") &&
            (has("spirv") || has("gpu") || has("linalg"));
   }
   std::string code = dropComments(mlir);

@@ -174,3 +174,39 @@ module @loop_at_the_end {
     bifrost.exit
   }
 }
+
+// -----
+
+// Seven tuples with a constant each are too many for one clause.
+// CHECK-LABEL:   module @constants_end_the_clause
+// CHECK:         bifrost.clause
+// CHECK-COUNT-5: bifrost.FMA.f32
+// CHECK:         bifrost.clause
+// CHECK:         bifrost.FMA.f32
+module @constants_end_the_clause {
+  bifrost.shader linear main {
+    %v0 = bifrost.preload r0 -> r0
+    %a0 = bifrost.imm 1.25
+    %b0 = bifrost.imm 1.75
+    %v1 = bifrost.FMA.f32(%v0:r0, %a0, %b0) -> r0
+    %a1 = bifrost.imm 2.25
+    %b1 = bifrost.imm 2.75
+    %v2 = bifrost.FMA.f32(%v1:r0, %a1, %b1) -> r0
+    %a2 = bifrost.imm 3.25
+    %b2 = bifrost.imm 3.75
+    %v3 = bifrost.FMA.f32(%v2:r0, %a2, %b2) -> r0
+    %a3 = bifrost.imm 4.25
+    %b3 = bifrost.imm 4.75
+    %v4 = bifrost.FMA.f32(%v3:r0, %a3, %b3) -> r0
+    %a4 = bifrost.imm 5.25
+    %b4 = bifrost.imm 5.75
+    %v5 = bifrost.FMA.f32(%v4:r0, %a4, %b4) -> r0
+    %a5 = bifrost.imm 6.25
+    %b5 = bifrost.imm 6.75
+    %v6 = bifrost.FMA.f32(%v5:r0, %a5, %b5) -> r0
+    %a6 = bifrost.imm 7.25
+    %b6 = bifrost.imm 7.75
+    %v7 = bifrost.FMA.f32(%v6:r0, %a6, %b6) -> r0
+    bifrost.exit
+  }
+}

@@ -99,3 +99,28 @@ module @memory {
     bifrost.exit
   }
 }
+
+// -----
+
+// The first BLEND is ready at once, but what it passed would have to outlive the
+// registers that it destroys.
+// CHECK-LABEL:   module @blend_keeps_its_place
+// CHECK-COUNT-3: bifrost.LD_VAR_IMM
+// CHECK-COUNT-2: bifrost.BLEND
+module @blend_keeps_its_place {
+  bifrost.shader materialized info {stage = "fragment"} main {
+    %mask = bifrost.preload r60 -> reg
+    %x = bifrost.preload r59 -> reg
+    %low = bifrost.special blend_descriptor_0.x
+    %high = bifrost.special blend_descriptor_0.y
+    %a:2 = bifrost.LD_VAR_IMM(%x) <v2, center, index = 0> -> reg, reg
+    %b = bifrost.FMA.f32(%a#0, %a#1, %x) -> reg
+    %c:2 = bifrost.LD_VAR_IMM(%b) <v2, explicit, index = 1> -> reg, reg
+    %d = bifrost.FMA.f32(%c#0, %c#1, %b) -> reg
+    %e:2 = bifrost.LD_VAR_IMM(%d) <v2, explicit, index = 2> -> reg, reg
+    %f = bifrost.FMA.f32(%e#0, %e#1, %d) -> reg
+    bifrost.BLEND(%mask, %low, %high) staging [%x]
+    bifrost.BLEND(%mask, %low, %high) staging [%f]
+    bifrost.exit
+  }
+}
