@@ -61,6 +61,9 @@ readRecord(Record &record, mlir::Attribute attribute,
 /// As MLIR prints the attribute, but without a type after each integer.
 void printRecord(mlir::OpAsmPrinter &printer, mlir::Attribute record);
 
+/// Checks that the layout puts each block after one of its predecessors.
+mlir::LogicalResult verifyBlockOrder(mlir::Region &region);
+
 /// Small numbers in decimal, and others in hexadecimal.
 void printImmediate(mlir::OpAsmPrinter &printer, uint32_t bits);
 /// The bits of an integer or a float that was parsed at `loc`.

@@ -88,6 +88,19 @@ void ir3::printRecord(OpAsmPrinter &printer, Attribute record) {
   }
 }
 
+LogicalResult ir3::verifyBlockOrder(Region &region) {
+  llvm::SmallPtrSet<Block *, 16> reached;
+  for (Block &block : region) {
+    if (block.isEntryBlock() ? block.getNumArguments()
+                             : !reached.contains(&block))
+      return block.back().emitError(
+          "a block must be the first, without arguments, or have a "
+          "predecessor before it");
+    reached.insert_range(block.getSuccessors());
+  }
+  return success();
+}
+
 void ir3::printImmediate(OpAsmPrinter &printer, uint32_t bits) {
   if (auto value = int32_t(bits); value > -4096 && value < 4096)
     printer << value;

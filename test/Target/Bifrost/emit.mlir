@@ -1,6 +1,7 @@
 // RUN: split-file %s %t
 // RUN: ir3-translate %t/pairs.mlir --check | FileCheck %s --check-prefix=PAIRS
-// RUN: ir3-translate %t/record.mlir --check --emit=json | FileCheck %s --check-prefix=RECORD
+// RUN: ir3-translate %t/record.mlir --check --emit=json | tr -d " \n" \
+// RUN:   | FileCheck %s --check-prefix=RECORD
 // RUN: ir3-translate %t/halves.mlir --check --emit=json | FileCheck %s --check-prefix=HALVES
 // RUN: not ir3-translate %t/two.mlir 2>&1 | FileCheck %s --check-prefix=TWO
 
@@ -16,9 +17,9 @@
 // PAIRS-NEXT: *DTSEL_IMM.attribute_1 t0, t0
 // PAIRS-NEXT: +LEA_ATTR_TEX.u32 t1, t, t1, r56, @r0
 
-// RECORD-DAG: "canDiscard": true
-// RECORD-DAG: "registers": 32
-// RECORD-DAG: "blendReturns"
+// A blend shader returns to the next clause, or to 0 after the last.
+// RECORD: "preload":[59,60],"registers":32
+// RECORD: "blendReturns":[{{[1-9][0-9]+}},0,{{.*}}],"canDiscard":true
 
 // HALVES:     "role": "position"
 // HALVES-NOT: "role": "varying"
@@ -53,7 +54,8 @@ module attributes {ir3.target = {gpu = "g52"}} {
 //--- record.mlir
 module attributes {ir3.target = {gpu = "g52"}} {
   bifrost.shader materialized
-      info {stage = "fragment", fragment = {colorTypes = ["float16", "float16"]}} main {
+      info {stage = "fragment", fragment = {colorTypes = ["float16", "float16",
+        "none", "none", "none", "none", "none", "none"]}} main {
     %mask = bifrost.preload r60 -> reg
     %pixel = bifrost.preload r59 -> reg
     %a = bifrost.special blend_descriptor_0.x

@@ -11,6 +11,7 @@
 #include "Dialect/Bifrost/Target/Attribute.h"
 #include "ISA/Bifrost/Check.h"
 #include "Internal.h"
+#include "Support/MachineDialect.h"
 
 using namespace mlir;
 
@@ -292,15 +293,8 @@ static LogicalResult verifyClauses(Region &region, const GPU &gpu) {
 }
 
 static LogicalResult verifyBlocks(Region &region, Phase phase) {
-  llvm::SmallPtrSet<Block *, 16> reached;
-  for (Block &block : region) {
-    Operation *last = &block.back();
-    if (block.isEntryBlock() ? block.getNumArguments()
-                             : !reached.contains(&block))
-      return last->emitError("a block must be the first, without arguments, "
-                             "or have a predecessor before it");
-    reached.insert_range(block.getSuccessors());
-  }
+  if (failed(verifyBlockOrder(region)))
+    return failure();
   for (Operation &op : region.getOps())
     if (failed(verifyPhase(op, phase)))
       return failure();

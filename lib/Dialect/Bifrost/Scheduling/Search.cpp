@@ -6,8 +6,8 @@
 // passthrough is known to need no port. That is what lets two instructions with
 // five sources between them share three ports.
 //
-// A schedule is judged by what it has cost, plus a bound on the rest: the
-// tuples that the busier unit, or the longest chain, still needs. So an
+// A schedule is judged by what it has cost, plus a guess at the rest: the
+// tuples that the busier unit, the FAU or the longest chain still needs. So an
 // instruction that either unit can run goes where it takes no slot from one
 // that has no choice.
 //

@@ -29,7 +29,7 @@ struct Step {
   uint32_t front = 0;
 };
 
-/// Places every item but the fences.
+/// Places every item but the fences, which take no slot.
 std::vector<Step> findTuples(const Problem &problem, const Effort &effort);
 
 /// Moves the ops of the block into the order of `steps`. Calls `startTuple`

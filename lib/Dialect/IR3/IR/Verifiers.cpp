@@ -7,6 +7,7 @@
 
 #include "Dialect/IR3/IR/Ops.h"
 #include "Settings.h"
+#include "Support/MachineDialect.h"
 
 using namespace mlir;
 using namespace ir3;
@@ -266,22 +267,15 @@ static LogicalResult verifyPhase(Operation &op, Phase phase) {
 }
 
 static LogicalResult verifyRegion(Region &region, Phase phase) {
-  // Layout order must put each block after some predecessor.
-  llvm::SmallPtrSet<Block *, 16> reached;
   for (Block &block : region) {
     Operation *last = &block.back();
-    if (block.isEntryBlock() ? block.getNumArguments()
-                             : !reached.contains(&block))
-      return last->emitError("a block must be the first, without arguments, "
-                             "or have a predecessor before it");
     if (isa<ExitOp>(last) != (&block == &region.back()))
       return last->emitError("'ir3.exit' must end the last block and no other");
-    reached.insert_range(block.getSuccessors());
     for (Operation &op : block)
       if (failed(verifyPhase(op, phase)))
         return failure();
   }
-  return success();
+  return verifyBlockOrder(region);
 }
 
 LogicalResult ShaderOp::verifyRegions() {
