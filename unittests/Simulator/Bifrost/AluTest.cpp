@@ -9,6 +9,8 @@ using namespace ir3::exec;
 namespace {
 class BifrostAlu : public BifrostTest {
 protected:
+  BifrostAlu() { program.features = "+inferred_forms"; }
+
   float applyToFloat(llvm::StringRef code, float a) {
     return std::bit_cast<float>(apply(code, bits(a)));
   }
@@ -136,13 +138,13 @@ TEST_F(BifrostAlu, TheG71ApproximatesAndRefines) {
 TEST_F(BifrostAlu, InferredForms) {
   const char *sum = "*SHADDXL.s32 t0, r2, r3, shift:2 &"
                     "+SHADDXH.i32 r1:t1, r4, r4";
-  EXPECT_FAULT(run(sum), "needs the feature inferred_forms");
-  program.features = "+inferred_forms";
   EXPECT_EQ(apply(sum, 3, -1, 7), 6u);
   EXPECT_EQ(apply(sum, -4, 1, 7), 8u);
   EXPECT_EQ(apply("*IDP.v4i8 r1:t0, r2.sext, r3.zext", 0x02ff, 0x03ff),
             uint32_t(6 - 255));
   EXPECT_FAULT(run("+FPCLASS.f32 r1:t1, r2"), "is not known");
+  program.features.clear();
+  EXPECT_FAULT(run(sum), "needs the feature inferred_forms");
 }
 
 TEST_F(BifrostAlu, Passthroughs) {
