@@ -120,6 +120,7 @@ TEST(CAPI, KnowsGPUsByChipId) {
   EXPECT_STREQ(ir3GetGPUName(0x00ac43051401), "a750");
   EXPECT_STREQ(ir3GetGPUName(0x06030001), "a630");
   EXPECT_STREQ(ir3GetGPUName(100300), "gfx1030");
+  EXPECT_STREQ(ir3GetGPUName(0x7402), "g52");
   EXPECT_EQ(ir3GetGPUName(0x07030003), nullptr);
   EXPECT_STREQ(
       ir3ResultGetGPU(compile(getScaleShader(), {"chip_id=0x06060001"}).get()),
@@ -135,9 +136,11 @@ class EveryBackend : public ::testing::TestWithParam<const char *> {};
 
 #if IR3_ENABLE_LLVM
 INSTANTIATE_TEST_SUITE_P(CAPI, EveryBackend,
-                         ::testing::Values("gpu=a750", "gpu=gfx1030"));
+                         ::testing::Values("gpu=a750", "gpu=g52",
+                                           "gpu=gfx1030"));
 #else
-INSTANTIATE_TEST_SUITE_P(CAPI, EveryBackend, ::testing::Values("gpu=a750"));
+INSTANTIATE_TEST_SUITE_P(CAPI, EveryBackend,
+                         ::testing::Values("gpu=a750", "gpu=g52"));
 #endif
 
 static std::string getBytes(const Result &result,

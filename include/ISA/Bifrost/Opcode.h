@@ -72,7 +72,7 @@ enum class Message : uint8_t {
 
 /// How well the meaning of a form is known, best first.
 enum class Evidence : uint8_t {
-  /// Mesa emits it, or its compiler allows it.
+  /// Mesa's compiler can emit it.
   Proven,
   /// It follows closely from what Mesa says, but Mesa never uses it.
   Inferred,
