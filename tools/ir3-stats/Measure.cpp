@@ -7,6 +7,7 @@
 
 #include "Measure.h"
 #include "Cells.h"
+#include "Numbers.h"
 
 #include "Compiler/Backend.h"
 #include "Support/Files.h"
@@ -101,7 +102,10 @@ static SmallVector<Column> getNumberColumns(StringRef gpu) {
 static std::string formatCell(const Column &column, uint64_t count) {
   if (count % column.divisor == 0)
     return utostr(count / column.divisor);
-  return formatv("{0:F3}", double(count) / column.divisor);
+  std::string cell = formatv("{0:F3}", double(count) / column.divisor);
+  cell.resize(StringRef(cell).rtrim('0').size());
+  // With three decimals, "3.125" might be read back as thousands.
+  return Readings(cell).isAmbiguous() ? cell + "0" : cell;
 }
 
 static std::string formatRow(StringRef name, StringRef spirv,
