@@ -2,8 +2,8 @@
 
 #include "Modes.h"
 
-#include "ISA/Bifrost/GPU.h"
 #include "Conversion/NIRToAMDGPU/Passes.h"
+#include "ISA/Bifrost/GPU.h"
 #include "ISA/GPU.h"
 #include "Support/Files.h"
 #include "Support/FrontEnd.h"

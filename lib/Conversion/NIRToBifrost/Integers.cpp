@@ -235,9 +235,8 @@ static LogicalResult selectSelect(nir::SelectOp op, Selector &s) {
   ArrayRef<Value> conditions = s.getAll(op.getCondition());
   if (!fitsInRegister(op.getType()) || !llvm::all_equal(conditions))
     return s.refuse("it is not one register with one condition");
-  return s.define(op,
-                  s.select(conditions[0], s.get(op.getTrueValue()),
-                           s.get(op.getFalseValue())));
+  return s.define(op, s.select(conditions[0], s.get(op.getTrueValue()),
+                               s.get(op.getFalseValue())));
 }
 
 //===----------------------------------------------------------------------===//

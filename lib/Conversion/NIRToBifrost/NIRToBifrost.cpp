@@ -150,6 +150,15 @@ LogicalResult applySelectionPatterns(mlir::ModuleOp module,
       return failure();
     }
   }
+  // The shader's descriptor counts them in eight bits.
+  const ResourceTable &buffers = result.getInfo().uniformBuffers;
+  if (!buffers.empty() &&
+      !checkLimit(entry.getLoc(), target->gpu.name,
+                  uint64_t(buffers.back().index) + buffers.back().count, 255,
+                  "uniform buffers")) {
+    result.erase();
+    return failure();
+  }
   eraseSelectedFunctions(module);
   return success();
 }

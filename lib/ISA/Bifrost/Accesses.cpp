@@ -74,7 +74,7 @@ static void addTexture(Accesses &accesses, unsigned first,
 
 static uint8_t colorRegisters(ColorType type) {
   using enum ColorType;
-  return type == None                                        ? 0
+  return type == None                                         ? 0
          : llvm::is_contained({Float16, Int16, Uint16}, type) ? 2
                                                               : 4;
 }

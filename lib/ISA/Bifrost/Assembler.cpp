@@ -93,8 +93,9 @@ static std::optional<unsigned> numbered(StringRef word, StringRef prefix) {
 
 /// The sources that are one word without a number.
 static std::optional<Source> findPlainSource(StringRef word) {
-  for (Source source : {Source::ignored(), Source::stage(), Source::zero(),
-                        Source::previous(Unit::FMA), Source::previous(Unit::ADD)})
+  for (Source source :
+       {Source::ignored(), Source::stage(), Source::zero(),
+        Source::previous(Unit::FMA), Source::previous(Unit::ADD)})
     if (word == toString(source))
       return source;
   return std::nullopt;
@@ -126,9 +127,8 @@ bool Parser::expect(StringRef punctuation) {
 /// May be empty.
 StringRef Parser::word() {
   skipSpace();
-  StringRef result = rest.take_while([](char c) {
-    return llvm::isAlnum(c) || StringRef("_#-").contains(c);
-  });
+  StringRef result = rest.take_while(
+      [](char c) { return llvm::isAlnum(c) || StringRef("_#-").contains(c); });
   rest = rest.drop_front(result.size());
   return result;
 }
@@ -394,7 +394,8 @@ bool Parser::parseLine() {
   else if (!startClause(label))
     return false;
   if (code.clauses.empty())
-    return fail(start, "expected a label such as 'clause_0:' to start a clause");
+    return fail(start,
+                "expected a label such as 'clause_0:' to start a clause");
 
   for (skipSpace(); !rest.empty(); skipSpace()) {
     if (accept("*"))

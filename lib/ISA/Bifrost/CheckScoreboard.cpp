@@ -70,7 +70,8 @@ static const char *reasonToWait(const Instruction &message, unsigned number,
 }
 
 /// The complaint about an instruction that runs in `state`, or nothing.
-static std::string findHazard(const State &state, const Instruction &instruction,
+static std::string findHazard(const State &state,
+                              const Instruction &instruction,
                               const Accesses &accesses, const GPU &gpu) {
   for (auto [number, slot] : llvm::enumerate(state)) {
     if (!slot.work)

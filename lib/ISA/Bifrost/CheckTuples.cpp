@@ -70,9 +70,9 @@ static std::string checkPassthroughs(const Place &at) {
     bool allowed = canReadPrevious(instruction.opcode, at.unit, index);
     if (source.kind == Source::Stage) {
       producer = &at.tuple.fma;
-      allowed =
-          at.unit == Unit::ADD &&
-          canReadStage(instruction.opcode, instruction.modifiers, index, at.gpu);
+      allowed = at.unit == Unit::ADD &&
+                canReadStage(instruction.opcode, instruction.modifiers, index,
+                             at.gpu);
     } else if (source.kind != Source::PreviousFMA &&
                source.kind != Source::PreviousADD) {
       continue;
@@ -139,8 +139,8 @@ static std::string checkPair(const Place &at) {
     return "must share its tuple with " + infoOf(*wanted).mnemonic.str();
   using enum Opcode;
   if (at.unit == Unit::ADD &&
-      llvm::is_contained({ATOM_CX, SEG_ADD, CUBEFACE2, SHADDXH_I32, LEA_ATTR_TEX},
-                         add))
+      llvm::is_contained(
+          {ATOM_CX, SEG_ADD, CUBEFACE2, SHADDXH_I32, LEA_ATTR_TEX}, add))
     return "lacks its first half in the FMA unit";
   return "";
 }

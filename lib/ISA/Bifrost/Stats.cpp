@@ -54,8 +54,9 @@ void Stats::addClause(const Clause &clause, unsigned size) {
       ++ldst;
       break;
     case Message::Varying:
-      varying += add.modifiers.components() *
-                 (add.modifiers.registerFormat() == RegisterFormat::F16 ? 1 : 2);
+      varying +=
+          add.modifiers.components() *
+          (add.modifiers.registerFormat() == RegisterFormat::F16 ? 1 : 2);
       break;
     case Message::VarTex:
       varying += coordinateHalves;

@@ -18,7 +18,8 @@ struct Span {
   uint16_t first = 0, size = 0;
 };
 
-template <typename T> constexpr llvm::ArrayRef<T> at(const T *array, Span span) {
+template <typename T>
+constexpr llvm::ArrayRef<T> at(const T *array, Span span) {
   return {array + span.first, span.size};
 }
 

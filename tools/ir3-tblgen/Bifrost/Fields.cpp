@@ -121,8 +121,9 @@ static uint64_t valuesWith(const Field &field, StringRef evidence) {
   if (!field.record->isSubClassOf("Choice"))
     return field.record->getValueAsString("evidence") == evidence ? ~1ull : 0;
   uint64_t mask = 0;
-  for (StringRef value : field.record->getValueAsDef("type")
-                             ->getValueAsListOfStrings(evidence.lower()))
+  for (StringRef value :
+       field.record->getValueAsDef("type")->getValueAsListOfStrings(
+           evidence.lower()))
     mask |= 1ull << (find(field.values, value) - field.values.begin());
   return mask;
 }
