@@ -523,8 +523,10 @@ struct LowerStageIO : impl::LowerStageIOPassBase<LowerStageIO> {
       return;
     mlir::func::FuncOp function = getSelectableEntry(getOperation());
     mlir::FailureOr<Target> target = getTarget(getOperation());
+    // Selection refuses a stage that the GPU lacks.
     if (!function || failed(target) ||
-        failed(lowerStageIO(function, target->options)))
+        (target->gpu.hasGeometryStages &&
+         failed(lowerStageIO(function, target->options))))
       signalPassFailure();
   }
 };

@@ -78,6 +78,21 @@ static LogicalResult checkFeatures(mlir::Location loc, const adreno::GPU &gpu,
                                    const adreno::ProgramInfo &info) {
   if (std::optional<std::string> lack = findMissingFeature(gpu, info))
     return emitRefusal(loc) << "unsupported shader: " << *lack;
+  if (gpu.generation >= 6)
+    return success();
+  // Mesa's driver has these only from a6xx on.
+  auto writes = [&](adreno::Semantic semantic) {
+    return llvm::any_of(info.outputs, [&](const adreno::RegisterOutput &out) {
+      return out.semantic == semantic;
+    });
+  };
+  for (auto [isUsed, name] :
+       {std::pair(writes(adreno::Semantic::StencilRef), "stencil export"),
+        std::pair(writes(adreno::Semantic::SampleMask),
+                  "the sample mask as an output"),
+        std::pair(info.fragment.postDepthCoverage, "post-depth coverage")})
+    if (isUsed)
+      return emitRefusal(loc) << "unsupported on " << gpu.name << ": " << name;
   return success();
 }
 
@@ -85,6 +100,9 @@ static LogicalResult checkLimits(mlir::Location loc,
                                  const nir::ShaderInfo &shader,
                                  const Target &target) {
   const adreno::GPU &gpu = target.gpu;
+  // A missing stage is refused as such, and not for its limits.
+  if (Stage(shader.stage) == Stage::Compute && !gpu.hasCompute)
+    return success();
   if (target.options.viewMask && !gpu.hasMultiview)
     return emitRefusal(loc) << "unsupported on " << gpu.name << ": multiview";
   if (shader.privateSize && !gpu.hasPvtMem)

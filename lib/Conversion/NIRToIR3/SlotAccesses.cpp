@@ -41,17 +41,22 @@ static Values getUniformAddress(Selector &s, Value slot) {
   slots = std::min<uint64_t>(slots, s.gpu.maxUniformSlots);
 
   std::optional<uint32_t> known = getImmediate(slot);
-  Value a0 =
-      known ? Value() : s.toA0(s.resize(s.shift(slot, s.gpu.is64Bit), true));
+  adreno::DriverBlock &table = s.info.consts.uboAddresses;
   Values address;
+  for (unsigned word = 0; word < words; ++word)
+    address.push_back(s.readDriverBlock(table, words * slots,
+                                        words * known.value_or(0) + word));
+  if (known)
+    return address;
+
+  // An operand adds at most 511 to a0.x.
+  uint32_t start = table.constOffset.value_or(0), near = start % 512;
+  Value index = s.add(s.shift(slot, s.gpu.is64Bit), start - near);
+  Value a0 = s.toA0(s.resize(index, true));
   for (unsigned word = 0; word < words; ++word) {
-    Value value = s.readDriverBlock(s.info.consts.uboAddresses, words * slots,
-                                    words * known.value_or(0) + word);
-    if (!known)
-      value = s.create(Opcode::Mov, fullReg, Source(value, {.relative = true}),
-                       {}, {}, a0)
-                  ->getResult(0);
-    address.push_back(value);
+    Source entry(s.constant(near + word), {.relative = true});
+    address[word] =
+        s.create(Opcode::Mov, fullReg, entry, {}, {}, a0)->getResult(0);
   }
   return address;
 }
@@ -68,8 +73,8 @@ static uint32_t getEnd(nir::LoadOp op, Selector &s) {
   return binding ? binding->size : 0;
 }
 
-/// Nothing bounds an `ldg`, but nir takes uniform loads to be safe and moves
-/// them out of their guards. So a computed offset is clamped.
+/// Nothing bounds an `ldg`, and nir moves the loads of a constant table out of
+/// their guards. So a computed offset is clamped.
 static LogicalResult selectUniformLoad(nir::LoadOp op, Selector &s) {
   // Mesa's bound on the immediate, less room for the rest of a vec4.
   constexpr uint32_t offsetLimit = 512;
@@ -169,9 +174,17 @@ static Place locateInImage(Selector &s, ImageOp op) {
   Value bytes;
   if (s.gpu.storageHasAddresses)
     bytes = readState(s, slot, state::address);
-  for (auto [pitch, position] : llvm::zip(pitches, coord))
-    bytes = bytes ? s.alu(Opcode::MadS24, {pitch, position, bytes})
-                  : s.alu(Opcode::MulS24, {pitch, position});
+  for (unsigned axis = 0; axis < coord.size(); ++axis) {
+    Value pitch = pitches[axis], position = coord[axis];
+    // A slice's bytes and a buffer's texels can number 2^23 or more.
+    if (axis == 2 || op.getDim() == nir::Dim::Buffer) {
+      Value product = s.multiply(pitch, position);
+      bytes = bytes ? s.add(bytes, product) : product;
+    } else {
+      bytes = bytes ? s.alu(Opcode::MadS24, {pitch, position, bytes})
+                    : s.alu(Opcode::MulS24, {pitch, position});
+    }
+  }
   return {slot, bytes, coord, uint8_t(coord.size())};
 }
 

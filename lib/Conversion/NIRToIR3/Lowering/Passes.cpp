@@ -77,6 +77,35 @@ static nir::LoweringOptions chooseOptions(const Target &target,
   return options;
 }
 
+/// Without descriptors nothing bounds a uniform load, and a buffer may be
+/// shorter than its block. So a load that may reach memory must stay under its
+/// guard, which `partially_bound` asks of nir's passes.
+static void keepUniformLoadsGuarded(ModuleOp module) {
+  // The const file always has room for a copy of this much.
+  constexpr uint64_t alwaysCopied = 2048;
+  nir::ShaderInfo info = nir::getShaderInfo(module);
+  auto buffers =
+      llvm::make_filter_range(info.bindings, [](const nir::Binding &binding) {
+        return binding.kind == nir::ResourceKind::UniformBuffer;
+      });
+  uint64_t bytes = 0;
+  for (const nir::Binding &buffer : buffers)
+    bytes += uint64_t(buffer.size) * buffer.count;
+  llvm::SmallDenseSet<std::pair<uint32_t, uint32_t>> indexed;
+  module.walk([&](nir::LoadOp load) {
+    if (load.getSpace() != nir::Space::Uniform ||
+        nir::getConstantBits(load.getOffset()))
+      return;
+    if (auto resource = load.getHandle().getDefiningOp<nir::ResourceOp>())
+      indexed.insert({resource.getSet(), resource.getBinding()});
+  });
+  for (nir::Binding &buffer : buffers)
+    buffer.partiallyBound |=
+        bytes > alwaysCopied || indexed.contains({buffer.set, buffer.binding});
+  if (info != nir::getShaderInfo(module))
+    nir::setShaderInfo(module, info);
+}
+
 namespace {
 struct LowerMemoryForTargetPass
     : ir3::impl::LowerMemoryForTargetPassBase<LowerMemoryForTargetPass> {
@@ -89,6 +118,8 @@ struct LowerMemoryForTargetPass
       return signalPassFailure();
     if (target->options.layout)
       nir::markPartiallyBound(getOperation(), *target->options.layout);
+    if (!target->gpu.hasBindless)
+      keepUniformLoadsGuarded(getOperation());
   }
 };
 
