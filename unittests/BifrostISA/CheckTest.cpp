@@ -128,8 +128,8 @@ TEST(BifrostCheck, WhatTheGPUHas) {
 TEST(BifrostCheck, Evidence) {
   GPU bold = gpuOf("g52", "+inferred_forms");
   for (const char *text :
-       {"a: r_uncond +BRANCHZ.{i32.eq t1, r0/i16.eq t1, r0.h0}"
-        ", a | b: eos +NOP",
+       {("a: r_uncond +BRANCHZ.{i32.eq t1, r0/i16.eq t1, r0.h0}"
+         ", a | b: eos +NOP"),
         "a: r_uncond +BRANCHZ.i16.{ne/eq} t1, r0.h0, a | b: eos +NOP",
         "a: eos *CSEL.s32.{ge/lt} t0, r0, r1, r2, r0",
         "a: eos *CSEL.{f32/i32}.eq t0, r0, r1, r2, r0",

@@ -148,8 +148,8 @@ def complete(example, given, flags):
     wrap = wrap_bifrost if "bifrost." in body else wrap_ir3
     for phase in PHASES:
         text, known = wrap(body, given, phase)
-        if not re.search("requires a shader in phase|expected a phase|too early",
-                         optimize(text, *flags).stderr):
+        wrong_phase = "requires a shader in phase|expected a phase|too early"
+        if not re.search(wrong_phase, optimize(text, *flags).stderr):
             break
     return text, known
 
