@@ -72,8 +72,9 @@ foreach(header
   cmake_path(GET header PARENT_PATH folder)
   install(FILES include/${header}.h DESTINATION ${include_dir}/${folder})
 endforeach()
-foreach(folder ISA Shader Dialect/NIR/IR Dialect/NIR/Analysis Dialect/IR3/IR
-               Dialect/IR3/Analysis Dialect/IR3/Target Dialect/IR3/Utils
+foreach(folder CodeGen ISA Shader Dialect/NIR/IR Dialect/NIR/Analysis
+               Dialect/IR3/IR Dialect/IR3/Analysis Dialect/IR3/Target
+               Dialect/IR3/Utils Dialect/Bifrost/Analysis
                Dialect/Bifrost/IR Dialect/Bifrost/Target Dialect/Bifrost/Utils)
   foreach(root ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     if(EXISTS ${root}/include/${folder})
@@ -105,7 +106,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME ir3)
 set(CPACK_PACKAGE_CONTACT "The IR3 project")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Compiler, assembler, simulator and libraries for Adreno 6xx and 7xx.")
+    "Compiler, assembler, simulator and libraries for Adreno and Mali GPUs.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
