@@ -113,8 +113,6 @@ public:
   Pair segmentAddress(Segment segment, mlir::Value offset);
   /// The largest magnitude, and the face.
   Pair cubeFace(Operand x, Operand y, Operand z);
-  /// a + (b << shift), by SHADDXL.i64. It needs the inferred forms.
-  Pair add64(Pair a, Pair b, unsigned shift = 0);
 
   GotoOp jump(mlir::Block *target, mlir::ValueRange arguments = {});
   /// The lanes in which the comparison holds go to `taken`.

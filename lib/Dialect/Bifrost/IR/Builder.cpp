@@ -105,11 +105,6 @@ Builder::Pair Builder::cubeFace(Operand x, Operand y, Operand z) {
   return getResults(create(Opcode::CUBEFACE1, 2, {x, y, z}));
 }
 
-Builder::Pair Builder::add64(Pair a, Pair b, unsigned shift) {
-  return getResults(create(Opcode::SHADDXL_I64, 2, {a[0], b[0], a[1], b[1]},
-                           {Modifiers().setShift(shift)}));
-}
-
 GotoOp Builder::jump(Block *target, ValueRange arguments) {
   return GotoOp::create(builder, loc, arguments, target);
 }

@@ -1,5 +1,6 @@
 ir3_add_library(IR3BifrostScheduling
   Alternatives.cpp
+  ApplySteps.cpp
   Dependences.cpp
   Pack.cpp
   Problem.cpp
