@@ -25,6 +25,8 @@ struct Program;
 
 namespace ir3 {
 
+struct KernelInfo;
+
 struct NamedCount {
   /// Its column in the table of `ir3-stats`.
   llvm::StringRef name;
@@ -62,6 +64,19 @@ public:
 
   /// The same with its record as a struct, if it is for an Adreno.
   virtual const adreno::Program *getProgram() const { return nullptr; }
+
+  /// How to pass the arguments, if it is an OpenCL kernel; else null.
+  const KernelInfo *getKernel() const { return kernel.get(); }
+
+  /// `json`, which describes this shader, with that under the key `kernel`.
+  llvm::json::Value addKernelTo(llvm::json::Value json) const;
+
+  /// The compiler calls this before it hands the shader out, so a back end need
+  /// not know of kernels.
+  void setKernel(const KernelInfo &info) const;
+
+private:
+  mutable std::shared_ptr<const KernelInfo> kernel;
 };
 
 using CompiledPtr = std::shared_ptr<const CompiledShader>;

@@ -64,6 +64,9 @@ public:
   /// What the flags make of `target`. The debug switches log to standard error.
   llvm::Expected<CompilerOptions> getOptions(TargetOptions target = {}) const;
 
+  /// The `-cl-` flags, as clang takes them.
+  std::vector<std::string> getKernelFlags() const;
+
   /// Options with the plugins and nothing else.
   CompilerOptions getPlugins() const;
 

@@ -15,6 +15,10 @@ namespace ir3 {
 /// Remarks on variables that stay in memory. Requires nir that has pointers.
 void remarkOnVariables(mlir::ModuleOp module);
 
+/// For a GPU without a fused multiply-add, says what a kernel's `fma`s cost.
+/// Requires nir that is yet to be lowered.
+void remarkOnFusedMultiplyAdds(mlir::ModuleOp module);
+
 /// Remarks on uncached loads, divergent branches and loops that are not
 /// unrolled. Requires nir that is ready for selection. `cachesReadonly`
 /// says that the GPU reads a buffer faster if nothing writes it.

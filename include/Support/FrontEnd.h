@@ -4,7 +4,7 @@
 // on the PATH and started without a shell. Their messages and line information
 // are rewritten to refer to the file that the user wrote. MLIR's mlir-pdll
 // is run in the same way, and so is our ir3-to-spirv, which stands beside the
-// running program.
+// running program, and LLVM's clang for OpenCL C.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,7 +22,7 @@
 
 namespace ir3 {
 
-enum class SourceLanguage { GLSL, SPIRVAssembly, SPIRVBinary, MLIR };
+enum class SourceLanguage { GLSL, SPIRVAssembly, SPIRVBinary, MLIR, OpenCL };
 
 struct ShaderSource {
   SourceLanguage language = SourceLanguage::GLSL;
@@ -42,7 +42,7 @@ struct FrontEndOptions {
   bool lineInfo = false;
   /// For upstream's MLIR: the kernel, if there are several.
   std::string entry;
-  /// For GLSL's preprocessor: "-DNAME=VALUE" and "-IFOLDER".
+  /// For the preprocessor of GLSL or OpenCL C: "-DNAME=VALUE" and "-IFOLDER".
   std::vector<std::string> preprocessorFlags;
   /// spirv-opt's flags, such as "-O". It does not run if there are none.
   std::vector<std::string> optimizerFlags;
@@ -52,14 +52,18 @@ struct FrontEndOptions {
   uint64_t cacheMaxBytes = DiskCache::defaultMaxBytes;
   /// Makes spirv-opt, if it runs, refuse an invalid module.
   bool validates = false;
+
+  /// For clang: OpenCL's build options, such as "-cl-std=CL2.0".
+  std::vector<std::string> kernelFlags;
 };
 
 /// Whether `bytes` start with the magic number, in either byte order.
 bool isSPIRV(llvm::StringRef bytes);
 
 /// Reads a shader. A binary module is known by its magic number or `.spv`,
-/// MLIR by how it starts or by `.mlir` or `.mlirbc`, assembly by `.spvasm`, and
-/// GLSL by `stage` or an extension such as `.comp` or `.comp.glsl`.
+/// MLIR by how it starts or by `.mlir` or `.mlirbc`, assembly by `.spvasm`,
+/// OpenCL C by `.cl`, and GLSL by `stage` or an extension such as `.comp` or
+/// `.comp.glsl`.
 llvm::Expected<ShaderSource> readShaderSource(llvm::StringRef path,
                                               llvm::StringRef stage = "");
 

@@ -8,8 +8,8 @@
 #ifndef IR3_SUPPORT_MACHINEDIALECT_H
 #define IR3_SUPPORT_MACHINEDIALECT_H
 
+#include "Support/JSONAttribute.h"
 #include "mlir/IR/OpImplementation.h"
-#include "llvm/Support/JSON.h"
 
 namespace ir3 {
 
@@ -40,10 +40,6 @@ convertFromAttribute(uint32_t &number, mlir::Attribute attribute,
 /// The value of an integer attribute, if it lies between `min` and `max`.
 std::optional<int64_t> getInteger(mlir::Attribute attribute, int64_t min,
                                   int64_t max);
-
-mlir::Attribute convertJSONToAttribute(mlir::MLIRContext *context,
-                                       const llvm::json::Value &value);
-llvm::json::Value convertAttributeToJSON(mlir::Attribute attribute);
 
 /// Reads a record through its `fromJSON`.
 template <typename Record>

@@ -236,7 +236,9 @@ const char *ir3ResultGetJSON(const IR3Result *result) {
   if (!shader)
     return nullptr;
   return result->json
-      .get([&] { return formatv("{0}", shader->toJSON()).str(); })
+      .get([&] {
+        return formatv("{0}", shader->addKernelTo(shader->toJSON())).str();
+      })
       .c_str();
 }
 

@@ -27,6 +27,7 @@ ir3_add_library(IR3Compiler
   LINK
   IR3BuildId
   IR3BuiltinBackends
+  IR3NIRKernel
   IR3NIRLowering
   IR3NIRTransforms
   IR3SPIRVImport

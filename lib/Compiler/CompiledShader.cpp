@@ -12,6 +12,7 @@
 #include "Support/Isolation.h"
 #include "Support/Nesting.h"
 
+#include "Shader/Kernel.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -28,9 +29,19 @@ Expected<std::string> CompiledShader::getLLVMIR() const {
                            " does not go through LLVM");
 }
 
+json::Value CompiledShader::addKernelTo(json::Value json) const {
+  if (kernel)
+    (*json.getAsObject())["kernel"] = ir3::toJSON(*kernel);
+  return json;
+}
+
+void CompiledShader::setKernel(const KernelInfo &info) const {
+  kernel = std::make_shared<KernelInfo>(info);
+}
+
 std::string ir3::storeShader(const CompiledShader &shader) {
   std::string json;
-  raw_string_ostream(json) << shader.toStoredJSON();
+  raw_string_ostream(json) << shader.addKernelTo(shader.toStoredJSON());
   return magic.str() + getShaderHash(json) + "\n" + json;
 }
 
@@ -47,7 +58,16 @@ static Expected<CompiledPtr> loadJSON(StringRef text) {
   Expected<const Backend &> backend = findBackend(*gpu);
   if (!backend)
     return backend.takeError();
-  return backend->load(*json);
+  Expected<CompiledPtr> shader = backend->load(*json);
+  if (const json::Value *arguments = object->get("kernel");
+      arguments && shader) {
+    KernelInfo kernel;
+    json::Path::Root root("kernel");
+    if (!fromJSON(*arguments, kernel, root))
+      return root.getError();
+    (*shader)->setKernel(kernel);
+  }
+  return shader;
 }
 
 Expected<CompiledPtr> ir3::loadShader(StringRef bytes) {

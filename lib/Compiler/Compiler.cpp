@@ -231,6 +231,8 @@ void Compiler::Impl::override(CompileResult &result, const PipelineStage &stage,
       cantFail(findBackend(target.gpu))
           .replaceCode(compiled, target, folder + name, result.diagnostics);
   result.isOverridden = result.compiled != compiled;
+  if (result.compiled && result.isOverridden && compiled->getKernel())
+    result.compiled->setKernel(*compiled->getKernel());
 }
 
 static Diagnostic &getError(CompileResult &failure) {

@@ -8,6 +8,7 @@
 #include "Support/Files.h"
 #include "Support/Tool.h"
 
+#include "Shader/Kernel.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Support/Timing.h"
@@ -35,6 +36,14 @@ struct CompilerFlags::Impl {
   cl::opt<std::string> waveSize{
       "wave-size", cl::value_desc("N"),
       cl::desc("The number of lanes that a wave must have"), cl::cat(target)};
+  cl::opt<std::string> workgroupSize{
+      "workgroup-size", cl::value_desc("X[,Y[,Z]]"),
+      cl::desc("The group size of a kernel (default: left to the dispatch)"),
+      cl::cat(target)};
+  cl::list<std::string> kernel{
+      "cl-", cl::AlwaysPrefix, cl::value_desc("OPTION"),
+      cl::desc("A build option of OpenCL, such as -cl-fast-relaxed-math"),
+      cl::cat(target)};
   cl::opt<std::string> abi{
       "abi", cl::value_desc("NAME"),
       cl::desc("The program that drives the GPU (default: vulkan)"),
@@ -137,7 +146,8 @@ const cl::Option *CompilerFlags::Impl::findGiven(FlagGroup group) const {
   case FlagGroup::Features:
     return among(features, abi);
   case FlagGroup::Target:
-    return among(level, waveSize, settings, layout, debug);
+    return among(level, waveSize, workgroupSize, kernel, settings, layout,
+                 debug);
   case FlagGroup::Check:
     return among(check);
   case FlagGroup::Plugins:
@@ -191,7 +201,30 @@ static Error setABI(TargetOptions &options, StringRef name) {
   return Error::success();
 }
 
+static Error setWorkgroupSize(TargetOptions &options, StringRef text) {
+  StringRef rest = text;
+  for (StringRef side : {"width", "height", "depth"}) {
+    StringRef number =
+        rest.empty() && side != "width" ? "1" : rest.split(',').first;
+    rest = rest.split(',').second;
+    if (Error error = setTargetOption(
+            options, ("workgroup_" + side + "=" + number).str()))
+      return error;
+  }
+  if (!rest.empty() || !options.workgroupWidth)
+    return createStringError(
+        "--workgroup-size takes one to three sizes, not '" + text + "'");
+  return Error::success();
+}
+
 Error CompilerFlags::Impl::readTarget(TargetOptions &options) const {
+  if (workgroupSize.getNumOccurrences())
+    if (Error error = setWorkgroupSize(options, workgroupSize))
+      return error;
+  for (const std::string &name : kernel)
+    if (!applyKernelFlag(options, "-cl-" + name))
+      return createStringError(
+          "-cl-" + name + " is not a build option that this compiler takes");
   if (gpu.getNumOccurrences() && isDigit(gpu[0])) {
     if (Error error = setTargetOption(options, "chip_id=" + gpu))
       return error;
@@ -283,6 +316,13 @@ CompilerFlags::getOptions(TargetOptions target) const {
       mlir::applyDefaultTimingPassManagerCLOptions(manager);
     };
   return options;
+}
+
+std::vector<std::string> CompilerFlags::getKernelFlags() const {
+  std::vector<std::string> flags;
+  for (const std::string &name : impl->kernel)
+    flags.push_back("-cl-" + name);
+  return flags;
 }
 
 CompilerOptions CompilerFlags::getPlugins() const {

@@ -28,6 +28,7 @@
 #include "Support/Nesting.h"
 #include "Target/SPIRV/Import.h"
 
+#include "Dialect/NIR/IR/Kernel.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
@@ -284,6 +285,17 @@ static LogicalResult retarget(ModuleOp module,
   return success();
 }
 
+/// These are part of importing, so that a shader does not pay for them and no
+/// step of the pipeline sees what they remove.
+static ArrayRef<ir3::Step> getKernelSteps() {
+  static const auto steps = llvm::map_to_vector(
+      ArrayRef<const char *>({"nir-structurize", "nir-inline",
+                              "nir-vars-to-ssa", "nir-resolve-generic",
+                              "nir-narrow-offsets"}),
+      [](const char *pass) { return ir3::Step{pass, pass, pass}; });
+  return steps;
+}
+
 /// Scripts and drivers ask for "main" unless they are told otherwise.
 static LogicalResult checkEntryPoint(ModuleOp module,
                                      const ir3::ShaderOptions &shader) {
@@ -332,7 +344,8 @@ OwningOpRef<ModuleOp> CompilerInstance::import(StringRef bytes,
                                  .stage = shader.stage,
                                  .specializations = shader.specializations,
                                  .target = std::move(*features),
-                                 .debugInfo = shader.debugInfo};
+                                 .debugInfo = shader.debugInfo,
+                                 .kernel = target};
     OwningOpRef<ModuleOp> module = spirv::importSPIRV(
         llvm::arrayRefFromStringRef(bytes), &impl->context, options);
     if (failed(impl->conclude(success(module && (!impl->options.check ||
@@ -345,6 +358,10 @@ OwningOpRef<ModuleOp> CompilerInstance::import(StringRef bytes,
     llvm::append_range(impl->diagnostics,
                        dropUnknownSpecializations(stage).front());
     setTarget(*module, target);
+    if (nir::isKernel(*module) &&
+        failed(impl->conclude(impl->runSteps(*module, getKernelSteps(), target),
+                              "importing")))
+      return nullptr;
     return module;
   });
 }
@@ -466,10 +483,15 @@ ir3::CompiledPtr CompilerInstance::encode(ModuleOp module,
     FailureOr<ModuleTarget> target = getModuleTarget(module);
     if (failed(target))
       return nullptr;
+    std::optional<KernelInfo> kernel;
+    if (nir::isKernel(module) && !(kernel = nir::readKernelInfo(module)))
+      return nullptr;
     CompiledPtr shader =
         target->backend->emit(module, target->options, origins);
     if (failed(impl->conclude(success(bool(shader)), "encoding")))
       return nullptr;
+    if (kernel)
+      shader->setKernel(*kernel);
     if (llvm::Error error = impl->inspect(*shader, target->options)) {
       emitFailure(module.getLoc(), std::move(error));
       return nullptr;

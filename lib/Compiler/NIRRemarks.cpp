@@ -4,6 +4,7 @@
 
 #include "Dialect/NIR/Analysis/Divergence.h"
 #include "Dialect/NIR/Analysis/Induction.h"
+#include "Dialect/NIR/IR/Kernel.h"
 #include "Support/Remarks.h"
 
 using namespace mlir;
@@ -49,6 +50,17 @@ void ir3::remarkOnVariables(ModuleOp module) {
         global && !op->use_empty() && getSpace(global) == Space::Private)
       remark(op, global.getSize());
   });
+}
+
+void ir3::remarkOnFusedMultiplyAdds(ModuleOp module) {
+  SmallVector<FFmaFusedOp> fused;
+  if (isKernel(module))
+    module.walk([&](FFmaFusedOp op) { fused.push_back(op); });
+  if (!fused.empty())
+    emitRemark(fused.front().getLoc())
+        << "fma must round once, which takes about 60 instructions for a float "
+           "on this GPU, and the kernel has "
+        << fused.size() << "; mad or -cl-mad-enable takes one";
 }
 
 using BindingKey = std::pair<uint32_t, uint32_t>;

@@ -9,6 +9,7 @@
 #include "Compiler/Backend.h"
 #include "Compiler/Passes.h"
 #include "Dialect/NIR/IR/Dialect.h"
+#include "Dialect/NIR/Kernel/Passes.h"
 #include "Dialect/NIR/Lowering/Passes.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -32,6 +33,7 @@ void ir3::registerPasses() {
     registerNamedPipelines();
     mlir::registerCanonicalizerPass();
     mlir::registerCSEPass();
+    nir::registerKernelPasses();
     nir::registerLoweringPasses();
     nir::registerTransformsPasses();
     for (const Backend *backend : getBackends())

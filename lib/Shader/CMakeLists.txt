@@ -1,4 +1,5 @@
 ir3_add_library(IR3Shader
+  Kernel.cpp
   Layout.cpp
   Options.cpp
   Stage.cpp

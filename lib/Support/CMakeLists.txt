@@ -21,6 +21,7 @@ set_source_files_properties(FrontEnd.cpp PROPERTIES
 
 ir3_add_library(IR3Patterns
   Extensions.cpp
+  JSONAttribute.cpp
   Patterns.cpp
   Peepholes.cpp
 
@@ -32,5 +33,5 @@ ir3_add_library(IR3MachineDialect
   MachineDialect.cpp
 
   PCH MLIR
-  LINK MLIRIR
+  LINK IR3Patterns MLIRIR
 )

@@ -68,6 +68,10 @@ static constexpr Tool pdll = {"mlir-pdll", "mlir-22-tools",
                               "^([^:]+):([0-9]+):[0-9]+: error: (.*)$",
                               IR3_LLVM_TOOLS_DIR};
 
+static constexpr Tool clang = {"clang", "clang-22",
+                               "^([^:]+):([0-9]+):[0-9]+: [a-z ]*error: (.*)$",
+                               IR3_LLVM_TOOLS_DIR};
+
 static constexpr TargetEnv targetEnvs[] = {
     {"spv1.0", "vulkan1.0", "spirv1.0"},
     {"spv1.1", "vulkan1.1", "spirv1.1"},
@@ -320,6 +324,72 @@ static Expected<std::string> compileGLSL(const ShaderSource &source,
   return relocateLines(*module, source, includes);
 }
 
+/// Renames some functions, so that LLVM's back end leaves their calls to our
+/// importer. It would make a costly `fma` of each `a * b + c` that may be
+/// contracted, and it gets the others wrong: see docs/opencl.md.
+static std::string hideFromBackEnd(StringRef ir) {
+  static const Regex product("@llvm\\.fmuladd\\."),
+      conversion("@(_Z[0-9]+(convert_|vloada_half|get_image_channel_|dot_[a-z_]"
+                 "*4x8))");
+  std::string result;
+  for (StringRef line : split(ir, '\n')) {
+    // Such a line defines a variable, which may hold any text.
+    bool mayCall = !line.starts_with("@") && line.contains('@');
+    result += mayCall ? conversion.sub("@opencl.\\1",
+                                       product.sub("@opencl._Z3mad", line))
+                      : line.str();
+    result += '\n';
+  }
+  return result;
+}
+
+static Expected<std::string> compileOpenCL(const ShaderSource &source,
+                                           const FrontEndOptions &options) {
+  std::string beside = "-I" + getFolder(source);
+  // A plain `inline` function must keep its body if it is not inlined.
+  SmallVector<StringRef> flags = {"--target=spirv64",
+                                  "-fno-discard-value-names",
+                                  "-x",
+                                  "cl",
+                                  "-O2",
+                                  "-S",
+                                  "-emit-llvm",
+                                  "-cl-std=CL1.2",
+                                  "-fgnu89-inline",
+                                  "-Xclang",
+                                  "-cl-ext=-cl_khr_fp64,-__opencl_c_fp64",
+                                  beside,
+                                  "-"};
+  // LLVM would give 64 bits to each counter that is used as an index.
+  append_values(flags, "-mllvm", "-indvars-widen-indvars=false");
+  // Its vectorizers make masks such as `i4`, on which its back end fails.
+  append_values(flags, "-fno-vectorize", "-fno-slp-vectorize");
+  append_range(flags, options.preprocessorFlags);
+  for (StringRef flag : options.kernelFlags) {
+    if (!flag.starts_with("-cl-") && !flag.starts_with("-D") &&
+        !flag.starts_with("-I"))
+      return createStringError(
+          source.fileName + ": '" + flag +
+          "' is not a build option; expected -D, -I or -cl-");
+    flags.push_back(flag);
+  }
+  Expected<std::string> ir =
+      run({clang, flags, normalizeText(source.contents), source}, {});
+  if (!ir)
+    return ir;
+  constexpr Tool backEnd = {clang.name, clang.package, "", clang.folder};
+  // It asks for the second even of some formats that are in constant memory.
+  StringRef extensions = "--spirv-ext=+SPV_KHR_bit_instructions,"
+                         "+SPV_EXT_relaxed_printf_string_address_space";
+  return run({backEnd,
+              {"--target=spirv64", "-fno-discard-value-names",
+               "-fno-crash-diagnostics", "-x", "ir", "-O2", "-Xclang",
+               "-disable-llvm-passes", "-mllvm", extensions, "-c", "-"},
+              hideFromBackEnd(*ir),
+              source},
+             options);
+}
+
 static Expected<std::string> compileMLIR(const ShaderSource &source,
                                          const FrontEndOptions &options) {
   std::string mlir = normalizeMLIR(source.contents, source.firstLine);
@@ -351,6 +421,8 @@ static Expected<std::string> translate(const ShaderSource &source,
                options);
   case SourceLanguage::SPIRVBinary:
     return source.contents;
+  case SourceLanguage::OpenCL:
+    return compileOpenCL(source, options);
   case SourceLanguage::MLIR:
     return compileMLIR(source, options);
   }
@@ -400,6 +472,8 @@ Expected<ShaderSource> ir3::readShaderSource(StringRef path, StringRef stage) {
     return source;
   if (hasMLIRExtension(path) || isMLIR(source.contents))
     source.language = SourceLanguage::MLIR;
+  else if (extension == "cl")
+    source.language = SourceLanguage::OpenCL;
   else if (!stage.empty())
     source.language = SourceLanguage::GLSL;
   else if (extension == "spvasm" ||

@@ -5,6 +5,7 @@ ir3_add_library(IR3Run
   Against/Search.cpp
   Against/Subject.cpp
   Bisect.cpp
+  Cases.cpp
   Engine.cpp
   ExecutionModes.cpp
   HeatMap.cpp
@@ -17,7 +18,7 @@ ir3_add_library(IR3Run
 
   PCH LLVM
   LINK IR3Amber IR3BifrostSimulator IR3Compiler IR3Flags IR3Inputs
-       IR3Interpreter IR3Referee IR3Simulator
+       IR3Interpreter IR3KernelCases IR3Referee IR3Simulator
 )
 target_include_directories(IR3Run SYSTEM PRIVATE ${IR3_SPIRV_INCLUDE_DIR})
 

@@ -2,6 +2,7 @@
 
 #include "Against/Flags.h"
 #include "Bisect.h"
+#include "Cases.h"
 #include "HeatMap.h"
 #include "Interpreted.h"
 
@@ -44,10 +45,11 @@ struct Reports {
 
 static cl::OptionCategory &category = getToolCategory();
 
-static cl::opt<std::string>
-    input(cl::Positional,
-          cl::desc("SCRIPT | SHADER --against=... | FOLDER --against=..."),
-          cl::Required, cl::cat(category));
+static cl::opt<std::string> input(
+    cl::Positional,
+    cl::desc(
+        "SCRIPT | CASE.json | SHADER --against=... | FOLDER --against=..."),
+    cl::Required, cl::cat(category));
 static cl::opt<Level> level(
     "level", cl::desc("What executes"), cl::cat(category),
     cl::values(clEnumValN(Level::MachineCode, "ir3",
@@ -103,6 +105,10 @@ static cl::list<std::string>
 static cl::opt<std::string>
     spirvCache("spirv-cache", cl::value_desc("DIR"), cl::cat(category),
                cl::desc("Keep the SPIR-V of GLSL and assembly here"));
+
+static cl::opt<unsigned>
+    slack("buffer-slack", cl::value_desc("BYTES"), cl::cat(category),
+          cl::desc("Let a case's kernels run this far past each buffer"));
 
 static Error replaceShader(Script &script, StringRef text) {
   auto [name, path] = text.split('=');
@@ -175,6 +181,7 @@ static Error readFlags(Job &job, const CompilerFlags &flags, Reports &reports) {
   job.frontEnd.lineInfo = debugInfo || !heatMap.empty();
   job.frontEnd.optimizerFlags = optimizerFlags;
   job.frontEnd.cacheDirectory = spirvCache;
+  job.frontEnd.kernelFlags = flags.getKernelFlags();
 
   job.simulator.stepLimit = stepLimit;
   if (trace.getNumOccurrences())
@@ -271,9 +278,46 @@ static Error runOnGeneratedInputs(const CompilerFlags &flags,
   if (Error error = readFlags(job, flags, reports))
     return error;
   job.frontEnd.lineInfo = true;
+  // Generated inputs cannot place a kernel's local arguments.
+  TargetOptions &target = job.compiler.target;
+  if (!target.localArgumentBytes)
+    target.localArgumentBytes = 2048;
+  target.noGlobalOffset = true;
   if (targetEnv.empty())
     job.frontEnd.targetEnv = FrontEndOptions().targetEnv;
   return finish(job, flags, runAgainst(job, input, bisectPasses, arguments));
+}
+
+static Error runKernels(const CompilerFlags &flags, StringRef text,
+                        EngineFactory createHostEngine) {
+  if (!programs.empty() || !dumps.empty() || level == Level::Vulkan)
+    return createStringError(
+        "--programs, --dump and --level=vulkan do not apply to a case");
+  Expected<exec::kernel::Case> all = exec::kernel::parseCase(text, input);
+  if (!all)
+    return all.takeError();
+  if (slack > 65536)
+    return createStringError("--buffer-slack must be at most 65536");
+  if (!shaders.empty())
+    all->modules = shaders;
+  for (exec::kernel::Run &run : all->runs)
+    for (exec::kernel::Argument &argument : run.arguments)
+      if (argument.kind == KernelArgument::Kind::Buffer)
+        argument.bytes += slack;
+  Script none;
+  Job settings{none};
+  Reports reports;
+  if (Error error = readFlags(settings, flags, reports))
+    return error;
+  if (settings.compiler.target.layout)
+    return createStringError("--layout does not apply to a case");
+  auto trial = [&](const Job &job, Judge judge) {
+    if (bisectPasses)
+      return bisect(job, judge, outs());
+    EngineOrError engine = createEngine(job, flags, createHostEngine);
+    return engine ? judge(**engine) : engine.takeError();
+  };
+  return finish(settings, flags, runCase(*all, settings, trial));
 }
 
 static Error runAsAsked(const CompilerFlags &flags,
@@ -282,12 +326,17 @@ static Error runAsAsked(const CompilerFlags &flags,
   Expected<bool> isAgainst = isAgainstAsked();
   if (!isAgainst)
     return isAgainst.takeError();
+  bool isCase = !*isAgainst && StringRef(input).ends_with(".json");
+  if (slack.getNumOccurrences() && !isCase)
+    return createStringError("--buffer-slack applies only to a case");
   if (*isAgainst)
     return runOnGeneratedInputs(flags, arguments);
 
   Expected<std::string> text = readText(input);
   if (!text)
     return text.takeError();
+  if (isCase)
+    return runKernels(flags, *text, createHostEngine);
   std::unique_ptr<Script> script;
   if (Error error = parseScript(*text, getDisplayName(input)).moveInto(script))
     return error;
@@ -328,6 +377,7 @@ int run::runTool(int argc, char **argv, EngineFactory createHostEngine) {
   flags.parse(argc, argv,
               "Runs an AmberScript or VkScript file on a simulated Adreno or "
               "Mali GPU.\n"
+              "A .json file holds runs of OpenCL kernels.\n"
               "With --against, runs a shader on generated inputs instead.\n"
               "Exits with 0 if it passes, 1 if it fails, and 77 if it needs "
               "something unsupported.\n",

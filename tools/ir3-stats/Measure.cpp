@@ -45,6 +45,24 @@ static Error addFolder(StringRef folder, StringRef prefix,
   return code ? createFileError(folder, code) : Error::success();
 }
 
+/// A file that cannot be read is reported when it is measured.
+static std::vector<ShaderFile> splitKernels(ArrayRef<ShaderFile> files) {
+  std::vector<ShaderFile> shaders;
+  for (const ShaderFile &file : files) {
+    std::string bytes =
+        sys::fs::is_regular_file(file.path)
+            ? expectedToOptional(readFile(file.path)).value_or("")
+            : "";
+    size_t before = shaders.size();
+    if (isSPIRV(bytes))
+      for (const std::string &kernel : spirv::summarize(bytes).kernels)
+        shaders.push_back({file.path, file.name + ":" + kernel, kernel});
+    if (shaders.size() == before)
+      shaders.push_back(file);
+  }
+  return shaders;
+}
+
 Expected<std::vector<ShaderFile>>
 stats::findShaders(ArrayRef<std::string> paths) {
   std::vector<ShaderFile> shaders;
@@ -62,6 +80,7 @@ stats::findShaders(ArrayRef<std::string> paths) {
   if (shaders.empty())
     return createStringError("no .spv, .mlir or .mlirbc file below " +
                              join(paths, " or "));
+  shaders = splitKernels(shaders);
   sort(shaders);
   shaders.erase(unique(shaders), shaders.end());
   return shaders;
@@ -172,7 +191,7 @@ static Expected<std::string> readShader(StringRef path) {
 
 static Outcome compileFile(const Compiler &compiler, const ShaderFile &file,
                            unsigned timedRuns) {
-  ShaderOptions shader{.name = file.path};
+  ShaderOptions shader{.name = file.path, .entry = file.kernel};
   Expected<std::string> spirv = readShader(file.path);
   if (Error error =
           spirv ? readSpecFile(file.path).moveInto(shader.specializations)
@@ -185,8 +204,11 @@ static Outcome compileFile(const Compiler &compiler, const ShaderFile &file,
   Outcome outcome{.isUnsupported = result.isUnsupported()};
   // A source file's name alone would not say which module is meant.
   for (const Diagnostic &diagnostic : result.diagnostics)
-    outcome.messages += (diagnostic.file == file.path ? "" : file.path + ": ") +
-                        diagnostic.str() + "\n";
+    outcome.messages +=
+        (!file.kernel.empty()           ? file.path + ":" + file.kernel + ": "
+         : diagnostic.file == file.path ? ""
+                                        : file.path + ": ") +
+        diagnostic.str() + "\n";
   if (result.compiled)
     outcome.row = formatRow(file.name, *spirv, *result.compiled,
                             timeCompiles(compiler, *spirv, shader, timedRuns));

@@ -11,12 +11,15 @@ struct ShaderFile {
   std::string path;
   /// What the table calls it.
   std::string name;
+  /// Each kernel of an OpenCL module has a line of its own.
+  std::string kernel;
 
   auto operator<=>(const ShaderFile &) const = default;
 };
 
 /// Each of `paths` that is a file, and every `.spv`, `.mlir` and `.mlirbc`
-/// below those that are folders, in the order of their names.
+/// below those that are folders, in the order of their names. A kernel
+/// is named FILE:KERNEL.
 llvm::Expected<std::vector<ShaderFile>>
 findShaders(llvm::ArrayRef<std::string> paths);
 

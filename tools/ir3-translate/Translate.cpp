@@ -13,6 +13,7 @@
 #include "Support/MLIRSource.h"
 #include "Target/IR3/Explain.h"
 
+#include "Dialect/NIR/IR/Kernel.h"
 #include "mlir/Support/ToolUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -34,7 +35,7 @@ struct Input {
 /// The job's own shader, and then those that it is linked with.
 static Expected<std::vector<Input>> readInputs(const Job &job) {
   std::vector<Input> inputs;
-  bool hasGLSL = false;
+  bool hasMacros = false;
   auto read = [&](StringRef path, ShaderOptions shader) -> Error {
     Expected<ShaderSource> source =
         inputs.empty() && !job.text.empty()
@@ -43,7 +44,8 @@ static Expected<std::vector<Input>> readInputs(const Job &job) {
                                shader.stage ? getExtension(*shader.stage) : "");
     if (!source)
       return source.takeError();
-    hasGLSL |= source->language == SourceLanguage::GLSL;
+    hasMacros |= is_contained({SourceLanguage::GLSL, SourceLanguage::OpenCL},
+                              source->language);
     if (Error error = readSpecFile(path).moveInto(shader.specializations))
       return error;
     append_range(shader.specializations, job.specializations);
@@ -54,7 +56,8 @@ static Expected<std::vector<Input>> readInputs(const Job &job) {
                            .entry = inputs.back().options.entry,
                            .preprocessorFlags = job.preprocessorFlags,
                            .cacheDirectory = job.options.cacheDirectory,
-                           .cacheMaxBytes = job.options.cacheMaxBytes})
+                           .cacheMaxBytes = job.options.cacheMaxBytes,
+                           .kernelFlags = job.flags.getKernelFlags()})
         .moveInto(inputs.back().spirv);
   };
   if (Error error = read(job.input, job.shader))
@@ -62,13 +65,15 @@ static Expected<std::vector<Input>> readInputs(const Job &job) {
   for (const std::string &path : job.linked)
     if (Error error = read(path, {.name = path}))
       return error;
-  if (!hasGLSL && any_of(job.preprocessorFlags,
-                         [](StringRef flag) { return flag.starts_with("-D"); }))
+  if (!hasMacros && any_of(job.preprocessorFlags, [](StringRef flag) {
+        return flag.starts_with("-D");
+      }))
     return createStringError("-D does not apply to SPIR-V");
   return inputs;
 }
 
-static std::string formatReport(const Job &job, const report::Report &report) {
+static std::string formatReport(const Job &job, const report::Report &report,
+                                const KernelInfo *kernel) {
   if (job.format == Format::Assembly)
     return printWithSource(report) + getSummary(report.program, report.name);
   if (job.format == Format::Report)
@@ -77,6 +82,8 @@ static std::string formatReport(const Job &job, const report::Report &report) {
     return printHTML(report);
   json::Value json = toJSON(report.program);
   (*json.getAsObject())["report"] = toJSON(report);
+  if (kernel)
+    (*json.getAsObject())["kernel"] = toJSON(*kernel);
   return formatv("{0:2}\n", json);
 }
 
@@ -93,14 +100,15 @@ static Output formatShader(const Job &job, const CompiledShader &whole,
     return shader->getLLVMIR();
   const adreno::Program *program = shader->getProgram();
   if (!program)
-    return formatv("{0:2}\n", shader->toJSON());
+    return formatv("{0:2}\n", shader->addKernelTo(shader->toJSON()));
 
   adreno::GPU gpu = cantFail(lookupGPU(target));
   Expected<report::Analysis> analysis = report::analyze(*program, gpu);
   if (!analysis)
     return analysis.takeError();
   return formatReport(job,
-                      {job.shader.name, *program, gpu, std::move(*analysis)});
+                      {job.shader.name, *program, gpu, std::move(*analysis)},
+                      shader->getKernel());
 }
 
 static std::string print(mlir::ModuleOp module) {
@@ -127,7 +135,9 @@ static Output finish(const Job &job, CompilerInstance &instance,
   } else if (std::optional<report::Report> report = explain(instance, module)) {
     report->name = job.shader.name;
     report->sources = report::getEmbeddedSources(spirv);
-    return formatReport(job, *report);
+    std::optional<KernelInfo> kernel =
+        nir::isKernel(module) ? nir::readKernelInfo(module) : std::nullopt;
+    return formatReport(job, *report, kernel ? &*kernel : nullptr);
   }
   return make_error<ReportedError>();
 }

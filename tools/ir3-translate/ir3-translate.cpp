@@ -48,8 +48,9 @@ static cl::opt<std::string> outputPath("o", cl::value_desc("FILE"),
 static cl::opt<Mode> mode(
     cl::desc("What to do"), cl::cat(category),
     cl::values(
-        clEnumValN(Mode::Compile, "spirv-to-ir3",
-                   "Compile SPIR-V, GLSL or upstream's MLIR (default)"),
+        clEnumValN(
+            Mode::Compile, "spirv-to-ir3",
+            "Compile SPIR-V, GLSL, OpenCL C or upstream's MLIR (default)"),
         clEnumValN(Mode::Import, "import-spirv", "Print the shader as nir"),
         clEnumValN(Mode::Resume, "mlir-to-ir3",
                    "Compile nir or ir3 at any stage (default for .mlir)"),
@@ -110,13 +111,12 @@ static cl::opt<std::string>
     targetEnv("target-env", cl::value_desc("ENV"), cl::cat(category),
               cl::init(FrontEndOptions().targetEnv),
               cl::desc("For GLSL and SPIR-V assembly (default: vulkan1.3)"));
-static cl::list<std::string> defines("D", cl::Prefix,
-                                     cl::value_desc("NAME[=VALUE]"),
-                                     cl::desc("Define a macro for GLSL"),
-                                     cl::cat(category));
+static cl::list<std::string>
+    defines("D", cl::Prefix, cl::value_desc("NAME[=VALUE]"),
+            cl::desc("Define a macro for GLSL or OpenCL C"), cl::cat(category));
 static cl::list<std::string>
     folders("I", cl::Prefix, cl::value_desc("DIR"),
-            cl::desc("Look here for the files that GLSL includes"),
+            cl::desc("Look here for the files that a source includes"),
             cl::cat(category));
 static cl::opt<bool>
     binning("binning", cl::cat(category),

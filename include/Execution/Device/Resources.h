@@ -48,6 +48,9 @@ struct Resources {
   std::vector<uint8_t> pushConstants;
   /// For a shader that leaves its workgroup size to the dispatch; else zeros.
   std::array<uint32_t, 3> workgroupSize = {};
+  /// For a kernel with local arguments, where the last one ends. A workgroup
+  /// gets this much memory if the shader itself declares less.
+  uint32_t workgroupBytes = 0;
 
   /// Null when nothing is bound there.
   const Binding *find(uint32_t set, uint32_t binding) const;

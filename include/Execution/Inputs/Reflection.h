@@ -95,7 +95,7 @@ struct Reflection {
   std::set<nir::SystemValue> systemValues;
   /// One more than the highest constant index of an input's vertex.
   unsigned inputVertices = 0;
-  bool usesSubgroups = false, hasBarrier = false;
+  bool usesSubgroups = false, hasBarrier = false, isKernel = false;
   /// Ops that a run might execute.
   unsigned size = 0;
 };

@@ -3,6 +3,7 @@
 #ifndef IR3_TARGET_SPIRV_IMPORT_H
 #define IR3_TARGET_SPIRV_IMPORT_H
 
+#include "Shader/Options.h"
 #include "Shader/Specialization.h"
 #include "Shader/Stage.h"
 #include "Target/SPIRV/Features.h"
@@ -31,11 +32,17 @@ struct ImportOptions {
   /// Gives ops their source lines and names. Without it they all share one
   /// location, which is quicker; the importer's own errors keep their lines.
   bool debugInfo = true;
+
+  /// Only what it says of kernels is read.
+  TargetOptions kernel;
 };
 
 /// Translates one entry point, and the functions that it calls, into a module
 /// that verifies. On failure, emits one error through `context` and returns
 /// null. `bytes` may have either byte order and any alignment.
+///
+/// An OpenCL kernel keeps its functions, its graphs of blocks and its generic
+/// pointers. docs/opencl.md names the passes that make a compute shader of it.
 mlir::OwningOpRef<mlir::ModuleOp>
 importSPIRV(llvm::ArrayRef<uint8_t> bytes, mlir::MLIRContext *context,
             const ImportOptions &options = {});

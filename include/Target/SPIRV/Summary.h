@@ -9,6 +9,8 @@
 
 #include <cstdint>
 #include <map>
+#include <string>
+#include <vector>
 
 namespace ir3::spirv {
 
@@ -16,6 +18,8 @@ namespace ir3::spirv {
 struct Summary {
   /// Of each entry point.
   llvm::SmallVector<uint32_t, 1> executionModels;
+  /// The names of those that are OpenCL kernels.
+  std::vector<std::string> kernels;
   /// Of all entry points together, without their operands.
   llvm::SmallVector<uint32_t> executionModes;
   llvm::SmallVector<uint32_t> specIds;

@@ -290,6 +290,8 @@ Host::Word Host::locate(Word space, Word set, Word binding, Word element,
       fail("reaches address 0x" + llvm::Twine::utohexstr(offset) +
            ", which is in no buffer");
     break;
+  case Space::Generic:
+    llvm_unreachable("no explicit access is generic");
   }
   nowhere = {};
   return reinterpret_cast<uintptr_t>(bytes ? bytes : nowhere.data());
@@ -342,7 +344,8 @@ Error Host::dispatch(const Resources &bound, Triple count) {
   resources = &bound;
   groupCount = count;
   pushConstants = bound.pushConstants;
-  workgroupMemory.resize(info.workgroupMemorySize);
+  workgroupMemory.resize(
+      std::max(info.workgroupMemorySize, bound.workgroupBytes));
   auto [width, height, depth] = info.workgroupSize;
   invocations.resize(size_t(width) * height * depth);
   for (uint32_t i = 0; i != invocations.size(); ++i) {

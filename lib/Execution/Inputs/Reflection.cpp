@@ -10,6 +10,7 @@
 
 #include "Dialect/NIR/Analysis/Layout.h"
 #include "Dialect/NIR/IR/Builder.h"
+#include "Dialect/NIR/IR/Kernel.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -97,6 +98,7 @@ private:
 
 Reflector::Reflector(ModuleOp module) : module(module) {
   result.info = getShaderInfo(module);
+  result.isKernel = isKernel(module);
   result.blocks.push_back({.isUniform = true});
 
   std::set<std::tuple<uint32_t, uint32_t, ResourceKind>> uses;
@@ -243,6 +245,10 @@ void Reflector::addAccess(Operation *op, Value data) {
     return;
   Type element = getElementType(data.getType());
   for (auto [block, field] : locateAccess(op, 0)) {
+    // A kernel indexes its buffers by bytes.
+    if (result.isKernel)
+      for (Field::Array &array : field.arrays)
+        array.stride = std::max(array.stride, getByteSize(data.getType()));
     field.bytes = getByteSize(element);
     field.isFloat = isFloatLike(element);
     for (unsigned i = 0; i != getNumElements(data.getType()); ++i) {

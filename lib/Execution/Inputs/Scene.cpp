@@ -408,8 +408,10 @@ string Scene::printAround(StringRef subjectText, StringRef buffers) const {
   string run =
       isCompute ? formatv("{0} {1} {2}", groups[0], groups[1], groups[2]).str()
                 : draw;
+  // Most kernels look only at x, and would race along the other axes.
   if (isCompute && !info.workgroupSize[0])
-    run += " WORKGROUP_SIZE 8 4 2";
+    run += subject.reflection.isKernel ? " WORKGROUP_SIZE 64 1 1"
+                                       : " WORKGROUP_SIZE 8 4 2";
   return formatv("#!amber\n\nSHADER {0} subject {1}END\n\n{2}{3}{4}\nPIPELINE "
                  "{5} pipeline\n{6}END\n\nRUN pipeline {7}\n",
                  stageNames[unsigned(info.stage)], subjectText, shaders,

@@ -8,6 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/NIR/IR/Kernel.h"
 #include "Wave.h"
 
 using namespace mlir;
@@ -38,8 +39,10 @@ uint64_t Wave::getSpaceObject(Space space) {
   if (number)
     return number;
   if (space == Space::Workgroup)
-    return number = addObject(info.workgroupMemorySize, false,
-                              info.zeroWorkgroupMemory ? 0 : undefinedByte);
+    return number =
+               addObject(std::max(info.workgroupMemorySize,
+                                  launch->resources->workgroupBytes),
+                         false, info.zeroWorkgroupMemory ? 0 : undefinedByte);
   if (!isReadOnly(space))
     return number = addObject(info.privateSize, true, undefinedByte);
   const std::vector<uint8_t> &contents = space == Space::Constant
@@ -58,9 +61,10 @@ uint64_t Wave::getGlobalPointer(GlobalOp op) {
   uint64_t &number = globals[key];
   bool isShared = space == Space::Workgroup;
   if (!number)
-    number =
-        addObject(globalSizes.lookup(key), !isShared,
-                  isShared && info.zeroWorkgroupMemory ? 0 : undefinedByte);
+    number = addObject(
+        std::max<size_t>(globalSizes.lookup(key),
+                         isShared ? launch->resources->workgroupBytes : 0),
+        !isShared, isShared && info.zeroWorkgroupMemory ? 0 : undefinedByte);
   return number << 32;
 }
 
@@ -126,7 +130,8 @@ void Wave::executePointerOp(Operation *op) {
     set([pointer = getGlobalPointer(global)](unsigned) { return pointer; });
   } else if (auto deref = dyn_cast<DerefOp>(op)) {
     Cells index = at(deref.getIndex());
-    Space space = getSpace(result);
+    // A kernel may compare a pointer that lies just before its object.
+    Space space = isKernel(op) ? Space::Global : getSpace(result);
     set([&](unsigned lane) {
       uint64_t count = !index                ? 0
                        : deref.getIsSigned() ? index.getSigned(lane)

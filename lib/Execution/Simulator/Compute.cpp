@@ -76,11 +76,12 @@ Error sim::runDispatch(const Shader &shader, const Resources &resources,
 
   std::vector<Extent> localIds = getLocalIds(shader, size, invocations);
   uint64_t numGroups = uint64_t(groupCount[0]) * groupCount[1] * groupCount[2];
+  uint32_t sharedBytes =
+      std::max(info.compute.sharedBytes, resources.workgroupBytes);
   for (uint64_t group = 0; group < numGroups; ++group) {
-    workgroupMemory.reset(
-        state.shader.hazardProfile == HazardProfile::Mesa243
-            ? alignTo(info.compute.sharedBytes, workgroupMemoryUnit)
-            : info.compute.sharedBytes);
+    workgroupMemory.reset(state.shader.hazardProfile == HazardProfile::Mesa243
+                              ? alignTo(sharedBytes, workgroupMemoryUnit)
+                              : sharedBytes);
     Extent id;
     for (unsigned axis = 0; axis < id.size(); ++axis)
       id[axis] = getCoordinate(group, groupCount, axis);

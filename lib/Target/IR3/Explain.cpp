@@ -65,6 +65,7 @@ std::optional<Report> ir3::explain(CompilerInstance &instance,
   keepNir(module, report);
   if (isFresh) {
     remarkOnVariables(module);
+    remarkOnFusedMultiplyAdds(module);
     if (failed(instance.run(module, getName(Part::Lower))))
       return std::nullopt;
     remarkOnLoweredNIR(module, getTarget(module)->gpu.hasIsamSsbo);

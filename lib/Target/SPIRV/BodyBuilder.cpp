@@ -32,7 +32,7 @@ void BodyBuilder::finishBody() {
 
 Value BodyBuilder::createPooled(mlir::Type type, std::optional<uint64_t> bits) {
   InsertionGuard guard(*this);
-  setInsertionPointToEnd(&pool);
+  setInsertionPointToEnd(graphEntry ? graphEntry : &pool);
   if (!bits)
     return nir::UndefOp::create(*this, type);
   return nir::ConstantOp::create(
@@ -58,6 +58,8 @@ bool BodyBuilder::isOpen(Block *block) const {
 }
 
 Value BodyBuilder::use(Value value) {
+  if (graphEntry)
+    return value;
   Operation *op = value.getDefiningOp();
   if (isOpen(op->getBlock()))
     return value;

@@ -38,6 +38,10 @@ public:
   void startBody(mlir::Block *entry);
   /// Puts the variables and the constants at the top of the function.
   void finishBody();
+  /// For a function that is a graph of blocks, where dominance is all that a
+  /// value needs. What would be pooled goes to the end of `first`.
+  void startGraph(mlir::Block *first) { graphEntry = first; }
+
   bool isPooled(Value value) const { return value.getParentBlock() == &pool; }
   Value createPooled(mlir::Type type, std::optional<uint64_t> bits);
 
@@ -68,6 +72,7 @@ private:
 
   mlir::Block pool;
   mlir::Block prologue;
+  mlir::Block *graphEntry = nullptr;
   SmallVector<Level, 16> nest;
   llvm::SmallPtrSet<mlir::Block *, 16> enclosing;
   llvm::DenseMap<Value, Value> variableOfValue;

@@ -30,6 +30,22 @@ ir3_add_library(IR3SPIRVImport
   Importer.cpp
   Interface.cpp
   InterfaceState.cpp
+  Kernel/Arithmetic.cpp
+  Kernel/Atomics.cpp
+  Kernel/Declarations.cpp
+  Kernel/Functions.cpp
+  Kernel/Geometry.cpp
+  Kernel/Groups.cpp
+  Kernel/Images.cpp
+  Kernel/Integers.cpp
+  Kernel/Mangled.cpp
+  Kernel/Maths.cpp
+  Kernel/Memory.cpp
+  Kernel/Module.cpp
+  Kernel/Printf.cpp
+  Kernel/Special.cpp
+  Kernel/Std.cpp
+  Kernel/WorkItems.cpp
   LinearAlgebra.cpp
   Local.cpp
   Memory.cpp
@@ -47,3 +63,8 @@ ir3_add_library(IR3SPIRVImport
   LINK IR3NIR)
 target_include_directories(IR3SPIRVImport SYSTEM PRIVATE
                            ${CMAKE_CURRENT_BINARY_DIR} ${IR3_SPIRV_INCLUDE_DIR})
+
+set(IR3_LIBCLC /usr/lib/clc/spirv64-mesa3d-.spv CACHE FILEPATH
+    "libclc's SPIR-V, which is read when a kernel needs one of its functions")
+set_source_files_properties(Kernel/Module.cpp PROPERTIES
+  COMPILE_DEFINITIONS IR3_LIBCLC="${IR3_LIBCLC}")

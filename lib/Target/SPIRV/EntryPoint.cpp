@@ -17,6 +17,14 @@ static std::string listEntryPoints(ArrayRef<Instruction> entryPoints) {
   return entryPoints.size() > maxListed ? list + ", ..." : list;
 }
 
+/// A kernel becomes a compute shader.
+static uint32_t getStage(Importer &in, Instruction entryPoint) {
+  return entryPoint[1] == uint32_t(spv::ExecutionModel::Kernel) &&
+                 in.declares(Capability::Kernel)
+             ? uint32_t(ir3::Stage::Compute)
+             : entryPoint[1];
+}
+
 Instruction ir3::spirv::chooseEntryPoint(Importer &in) {
   const ImportOptions &options = in.options;
   ArrayRef<Instruction> all = in.binary.entryPoints;
@@ -27,7 +35,7 @@ Instruction ir3::spirv::chooseEntryPoint(Importer &in) {
   SmallVector<Instruction, 2> candidates;
   for (Instruction inst : all)
     if ((options.entry.empty() || inst.text(3) == options.entry) &&
-        (!options.stage || inst[1] == uint32_t(*options.stage)))
+        (!options.stage || getStage(in, inst) == uint32_t(*options.stage)))
       candidates.push_back(inst);
   auto isNotMain = [](Instruction inst) { return inst.text(3) != "main"; };
   if (!llvm::all_of(candidates, isNotMain))
@@ -50,13 +58,13 @@ Instruction ir3::spirv::chooseEntryPoint(Importer &in) {
     return {};
 
   Instruction chosen = in.binary.current = candidates.front();
-  if (chosen[1] > uint32_t(Stage::Compute))
+  if (getStage(in, chosen) > uint32_t(Stage::Compute))
     in.binary.refuse("stage " + getName(spv::ExecutionModel(chosen[1])) +
                      " on " + options.target.name);
   in.check(!chosen.text(3).empty(), "the entry point has no name");
   if (in.failed())
     return {};
-  in.info.stage = nir::Stage(chosen[1]);
+  in.info.stage = nir::Stage(getStage(in, chosen));
   in.info.entry = chosen.text(3);
   return chosen;
 }

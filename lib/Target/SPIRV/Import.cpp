@@ -7,6 +7,15 @@
 
 using namespace ir3::spirv;
 
+/// Such a module is refused only for what its chosen kernel uses.
+static bool holdsKernels(Binary &binary) {
+  auto is = [](auto wanted) {
+    return [=](Instruction inst) { return inst[1] == uint32_t(wanted); };
+  };
+  return llvm::any_of(binary.capabilities, is(Capability::Kernel)) &&
+         llvm::all_of(binary.entryPoints, is(spv::ExecutionModel::Kernel));
+}
+
 /// The error for the capabilities that the module has and the target lacks.
 static std::optional<Binary::Error> findRefusal(Binary &binary,
                                                 const TargetFeatures &target) {
@@ -36,6 +45,8 @@ translate(Importer &in, SourceLines &lines, bool isRefused) {
   if (!entryPoint)
     return nullptr;
 
+  if (holdsKernels(in.binary))
+    return importKernel(in, entryPoint);
   mlir::Location location = in.b.getLoc();
   for (Instruction inst : in.binary.declarations) {
     importDeclaration(in, inst);
@@ -92,7 +103,8 @@ ir3::spirv::importSPIRV(ArrayRef<uint8_t> bytes, mlir::MLIRContext *context,
   context->loadDialect<nir::NirDialect>();
   Binary binary(bytes);
   SourceLines lines(binary, context, options.fileName);
-  std::optional<Binary::Error> refusal = findRefusal(binary, options.target);
+  std::optional<Binary::Error> refusal =
+      holdsKernels(binary) ? std::nullopt : findRefusal(binary, options.target);
 
   mlir::OwningOpRef<mlir::ModuleOp> module;
   if (!binary.failed()) {

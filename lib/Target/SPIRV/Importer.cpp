@@ -58,9 +58,17 @@ mlir::Location Importer::getNamedLocation(Id id) {
   return mlir::NameLoc::get(b.getStringAttr(name), b.getLoc());
 }
 
+const Definition *Importer::find(Id id) {
+  if (id >= definitions.size())
+    return nullptr;
+  if (!definitions[id] && resolve)
+    resolve(id);
+  return definitions[id];
+}
+
 const ValueType &Importer::getType(Id id) {
-  if (id < definitions.size() && definitions[id] && definitions[id]->isType)
-    return *definitions[id]->type;
+  if (const Definition *found = find(id); found && found->isType)
+    return *found->type;
   binary.fail(binary.describe(id) + " is not a type");
   return voidType;
 }
@@ -90,8 +98,8 @@ bool Importer::fits(ArrayRef<Value> scalars, const ValueType &type) {
 }
 
 const Definition &Importer::lookUp(Id id) {
-  if (id < definitions.size() && definitions[id] && !definitions[id]->isType)
-    return *definitions[id];
+  if (const Definition *found = find(id); found && !found->isType)
+    return *found;
   binary.fail(binary.describe(id) + " is not a value defined before its use");
   return nothing;
 }
@@ -141,6 +149,7 @@ std::optional<uint64_t> Importer::findConstant(Id id) const {
 }
 
 uint64_t Importer::getConstant(Id id) {
+  find(id);
   if (std::optional<uint64_t> bits = findConstant(id))
     return *bits;
   binary.fail(binary.describe(id) + " is not a scalar constant");
@@ -198,7 +207,7 @@ void Importer::defineKept(Instruction inst, ArrayRef<Value> scalars) {
   if (options.debugInfo && !binary.getDebugName(id).empty())
     for (Value scalar : scalars)
       if (mlir::Operation *op = scalar.getDefiningOp();
-          op->getLoc() == b.getLoc() && op->use_empty())
+          op && op->getLoc() == b.getLoc() && op->use_empty())
         op->setLoc(getNamedLocation(id));
   bind(id, {&type, scalars});
 }

@@ -123,11 +123,17 @@ public:
   /// A geometry shader's outputs are sent before each of these.
   SmallVector<nir::EmitVertexOp> emittedVertices;
 
+  /// If set, it is asked to define each id that is wanted and has no
+  /// definition. A kernel's declarations are read in this way.
+  std::function<void(Id)> resolve;
+  void forget(Id id) { definitions[id] = nullptr; }
+
 private:
   void notifyOperationInserted(mlir::Operation *,
                                mlir::OpBuilder::InsertPoint) override {
     ++numSteps;
   }
+  const Definition *find(Id id);
   void bind(Id id, const Definition &definition);
   nir::AluFlags getAluFlags(Instruction inst) const;
   nir::AluFlags getWithheldByDefault(Id id) const;
@@ -171,6 +177,11 @@ void initializeVariables(Importer &in);
 
 // ControlFlow.cpp
 void importBody(Importer &in, Id entry);
+
+// Kernel/Module.cpp
+/// Null on failure.
+mlir::OwningOpRef<mlir::ModuleOp> importKernel(Importer &in,
+                                               Instruction entryPoint);
 
 // LinearAlgebra.cpp
 Value emitDot(BodyBuilder &b, ArrayRef<Value> lhs, ArrayRef<Value> rhs);

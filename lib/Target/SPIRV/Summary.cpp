@@ -28,6 +28,13 @@ Summary ir3::spirv::summarize(StringRef bytes) {
       break;
     if (opcode == Op::OpEntryPoint && size > 1)
       summary.executionModels.push_back(getWord(at + 1));
+    if (opcode == Op::OpEntryPoint && size > 3 &&
+        getWord(at + 1) == uint32_t(spv::ExecutionModel::Kernel)) {
+      std::string &name = summary.kernels.emplace_back();
+      for (size_t byte = 0; byte < 4 * (size - 3); ++byte)
+        name += char(getWord(at + 3 + byte / 4) >> byte % 4 * 8);
+      name.resize(std::min(name.find('\0'), name.size()));
+    }
     if (opcode == Op::OpExecutionMode && size > 2)
       summary.executionModes.push_back(getWord(at + 2));
     if (opcode == Op::OpDecorate && size > 3 &&

@@ -111,7 +111,7 @@ def Nir_OptionalI32Prop : Nir_IntProp<"int32_t", "0">;
 
 def Nir_Space : Nir_Enum<"Space", "address space", [
   "function", "private", "workgroup", "push_constant", "constant", "uniform",
-  "storage", "global"]>;
+  "storage", "global", "generic"]>;
 
 //===----------------------------------------------------------------------===//
 // Types
@@ -124,7 +124,8 @@ def Nir_Pointer : TypeDef<Nir_Dialect, "Pointer"> {
     An untyped byte address in one space, such as `!nir.ptr<storage>`. The
     `constant` space is the shader's own table of constant data, and `global`
     is reached by 64-bit device addresses. In a variable, a pointer or a handle
-    takes 8 bytes.
+    takes 8 bytes. A kernel's `generic` pointer may lead to `function`,
+    `workgroup` or `global` memory, until `nir-resolve-generic` has run.
   }];
   let parameters = (ins EnumParameter<Nir_Space>:$space);
   let assemblyFormat = "`<` $space `>`";

@@ -128,4 +128,51 @@ def Nir_ContinueOp : Nir_JumpOp<"continue"> {
   }];
 }
 
+// A kernel arrives as a graph of blocks, which only `nir-structurize` takes.
+// The hint is for the loop that starts with the op's block, if one does.
+
+class Nir_GraphOp<string mnemonic, list<Trait> traits = []>
+    : Nir_Op<mnemonic, traits # [Terminator, HasParent<"::mlir::func::FuncOp">,
+                                 MemoryEffects<[MemWrite<ActiveLanes>]>]> {
+  let hasVerifier = 1;
+}
+
+def Nir_GotoOp : Nir_GraphOp<"goto"> {
+  let summary = "Go on in another block of the function";
+  let description = [{
+    The operands become the block's arguments.
+
+    ```mlir
+    nir.goto ^next(%a : f32)
+    ^next(%b: f32):
+    ```
+  }];
+  let arguments = (ins Variadic<Nir_Any>:$values,
+                       Nir_DefaultEnumProp<Nir_Hint>:$hint);
+  let successors = (successor AnySuccessor:$target);
+  let assemblyFormat = [{
+    (`hint` $hint^)? $target (`(` $values^ `:` type($values) `)`)? attr-dict
+  }];
+}
+
+def Nir_GotoIfOp : Nir_GraphOp<"goto_if", [AttrSizedOperandSegments]> {
+  let summary = "Go on in the first block if a condition holds, else the second";
+  let description = [{
+    ```mlir
+    nir.goto_if %condition, ^next(%a : f32), ^next(%b : f32)
+    ^next(%c: f32):
+    ```
+  }];
+  let arguments = (ins I1:$condition, Variadic<Nir_Any>:$trueValues,
+                       Variadic<Nir_Any>:$falseValues,
+                       Nir_DefaultEnumProp<Nir_Hint>:$hint);
+  let successors = (successor AnySuccessor:$trueTarget,
+                              AnySuccessor:$falseTarget);
+  let assemblyFormat = [{
+    (`hint` $hint^)? $condition `,`
+    $trueTarget (`(` $trueValues^ `:` type($trueValues) `)`)? `,`
+    $falseTarget (`(` $falseValues^ `:` type($falseValues) `)`)? attr-dict
+  }];
+}
+
 #endif // IR3_DIALECT_NIR_IR_CONTROLFLOWOPS_TD

@@ -23,7 +23,10 @@ def Nir_Access : Nir_Flags<"Access", "memory access flags", [
   // Cannot fault, even where its guard does not hold.
   "speculatable",
   // The value may be narrowed to 16 bits.
-  "relaxed"]>;
+  "relaxed",
+  // A global access that ends within 2 GiB after its address. For a pointer,
+  // that is the address from which its derefs start.
+  "near"]>;
 
 def Nir_AtomicKind : Nir_Enum<"AtomicKind", "atomic operation", [
   "add", "smin", "umin", "smax", "umax", "and", "or", "xor", "exchange",
@@ -150,8 +153,9 @@ def Nir_BufferPtrOp : Nir_Op<"buffer_ptr", [Pure]> {
 def Nir_AddressToPtrOp : Nir_Op<"address_to_ptr", [Pure]> {
   let summary = "The pointer to a device address";
   let description = [{
-    In spaces other than `global` the address must be the constant 0, and gives
-    the null pointer.
+    The address 0 gives the null pointer. Outside `global`, only a kernel may
+    give another: what `nir.ptr_to_address` made of a pointer into that space,
+    moved within its object.
 
     ```mlir
     %p = nir.address_to_ptr %address : !nir.ptr<global>
@@ -176,6 +180,44 @@ def Nir_PtrToAddressOp : Nir_Op<"ptr_to_address", [Pure]> {
   let arguments = (ins Nir_Pointer:$pointer);
   let results = (outs I64:$result);
   let assemblyFormat = "$pointer attr-dict `:` qualified(type($pointer))";
+}
+
+def Nir_BufferAtOp : Nir_Op<"buffer_at", [Pure]> {
+  let summary = "The first byte of a kernel's buffer";
+  let description = [{
+    Whatever is reached from it lies in the 2 GiB that follow. The flag
+    `restrict` promises that no other buffer overlaps it. `nir-narrow-offsets`
+    makes use of both, and leaves a `nir.address_to_ptr`.
+
+    ```mlir
+    %p = nir.buffer_at restrict %address : !nir.ptr<global>
+    ```
+  }];
+  let arguments = (ins I64:$address, Nir_FlagsProp<Nir_Access>:$access);
+  let results = (outs Nir_Pointer:$result);
+  let assemblyFormat = [{
+    ($access^)? $address attr-dict `:` qualified(type($result))
+  }];
+  let hasVerifier = 1;
+}
+
+def Nir_PtrCastOp : Nir_Op<"ptr_cast", [Pure]> {
+  let summary = "A pointer into or out of the generic space";
+  let description = [{
+    Null stays null. Any other generic pointer must lead to the space that it
+    is cast to.
+
+    ```mlir
+    %q = nir.ptr_cast %p : !nir.ptr<workgroup> to !nir.ptr<generic>
+    ```
+  }];
+  let arguments = (ins Nir_Pointer:$pointer);
+  let results = (outs Nir_Pointer:$result);
+  let assemblyFormat = [{
+    $pointer attr-dict `:` qualified(type($pointer)) `to`
+    qualified(type($result))
+  }];
+  let hasVerifier = 1;
 }
 
 def Nir_DerefOp : Nir_Op<"deref", [Pure, AllTypesMatch<["base", "result"]>]> {

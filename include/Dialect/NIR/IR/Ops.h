@@ -19,6 +19,10 @@
 #include "mlir/Interfaces/InferTypeOpInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
+namespace mlir::func {
+class FuncOp;
+} // namespace mlir::func
+
 namespace nir {
 
 struct ActiveLanes : mlir::SideEffects::Resource::Base<ActiveLanes> {

@@ -21,6 +21,8 @@ State nir::getState(Space space) {
   case Space::Storage:
   case Space::Global:
     return State::Device;
+  case Space::Generic:
+    return State::Private | State::Workgroup | State::Device;
   default:
     return State::None;
   }
@@ -93,6 +95,8 @@ Effects nir::getEffects(Operation *op) {
     return {State::Device, State::Device | State::Lanes};
   case Opcode::Break:
   case Opcode::Continue:
+  case Opcode::Goto:
+  case Opcode::GotoIf:
     return {State::None, State::Lanes};
   case Opcode::Tex:
     return {cast<TexOp>(op).takesDerivatives() ? State::Lanes : State::None};

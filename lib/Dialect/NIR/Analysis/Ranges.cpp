@@ -380,6 +380,7 @@ std::optional<Range> Ranges::getSystemValue(SystemValue kind,
                                             unsigned element) const {
   // No API offers more than these.
   constexpr uint64_t maxSubgroupSize = 128, maxSamples = 64;
+  constexpr uint64_t maxDispatchedSize = 1024;
   auto below = [](uint64_t count) { return Range::between(0, count - 1); };
   const std::array<uint32_t, 3> &size = info.workgroupSize;
   uint64_t invocations = uint64_t(size[0]) * size[1] * size[2];
@@ -387,17 +388,21 @@ std::optional<Range> Ranges::getSystemValue(SystemValue kind,
 
   switch (kind) {
   case SystemValue::LocalInvocationId:
-    return hasSize ? std::optional(below(size[element])) : std::nullopt;
+    return below(hasSize ? size[element] : maxDispatchedSize);
+  case SystemValue::WorkgroupSize:
+    return hasSize ? std::nullopt
+                   : std::optional(Range::between(1, maxDispatchedSize));
   case SystemValue::LocalInvocationIndex:
   case SystemValue::SubgroupId:
-    return hasSize ? std::optional(below(invocations)) : std::nullopt;
+    return below(hasSize ? invocations : maxDispatchedSize);
   case SystemValue::WorkgroupId:
   case SystemValue::NumWorkgroups:
     return maxWorkgroups ? std::optional(Range::between(0, maxWorkgroups))
                          : std::nullopt;
   case SystemValue::GlobalInvocationId: {
-    uint64_t count = (maxWorkgroups + uint64_t(1)) * size[element];
-    return hasSize && maxWorkgroups && llvm::isUInt<32>(count)
+    uint64_t count = (maxWorkgroups + uint64_t(1)) *
+                     (hasSize ? size[element] : maxDispatchedSize);
+    return maxWorkgroups && llvm::isUInt<32>(count)
                ? std::optional(below(count))
                : std::nullopt;
   }

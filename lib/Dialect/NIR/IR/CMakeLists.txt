@@ -7,6 +7,7 @@ ir3_add_library(IR3NIR
   Fold.cpp
   GeneratedAluOps.cpp
   GeneratedNonAluOps.cpp
+  Kernel.cpp
   Permissions.cpp
   ShaderInfo.cpp
   Syntax.cpp
@@ -17,6 +18,7 @@ ir3_add_library(IR3NIR
   PCH NIR
   DEPENDS IR3NIRIncGen
   LINK
+  IR3Patterns
   IR3Shader
   MLIRFuncDialect
   MLIRIR

@@ -72,6 +72,25 @@ LogicalResult ContinueOp::verify() {
   return verifyPasses(*this, loop.getInits().getTypes(), "the loop carries");
 }
 
+static LogicalResult verifyEdge(Operation *op, ValueRange values,
+                                Block *target) {
+  if (llvm::equal(values.getTypes(), target->getArgumentTypes()))
+    return success();
+  return op->emitOpError("passes (")
+         << values.getTypes() << ") but the block takes ("
+         << target->getArgumentTypes() << ")";
+}
+
+LogicalResult GotoOp::verify() {
+  return verifyEdge(*this, getValues(), getTarget());
+}
+
+LogicalResult GotoIfOp::verify() {
+  return success(
+      succeeded(verifyEdge(*this, getTrueValues(), getTrueTarget())) &&
+      succeeded(verifyEdge(*this, getFalseValues(), getFalseTarget())));
+}
+
 void YieldOp::build(OpBuilder &, OperationState &) {}
 void BreakOp::build(OpBuilder &, OperationState &) {}
 void ContinueOp::build(OpBuilder &, OperationState &) {}

@@ -18,6 +18,7 @@ using namespace nir;
 
 #include "Dialect/NIR/IR/Dialect.cpp.inc"
 #include "Dialect/NIR/IR/Enums.cpp.inc"
+#include "Dialect/NIR/IR/Kernel.h"
 
 namespace {
 
@@ -121,6 +122,8 @@ LogicalResult NirDialect::verifyOperationAttribute(Operation *op,
                                                    NamedAttribute attribute) {
   if (attribute.getName() == ir3::remarksAttrName)
     return success();
+  if (attribute.getName() == kernelAttrName)
+    return success(readKernelInfo(op).has_value());
   if (attribute.getName() != "nir.shader")
     return op->emitOpError("has the unknown attribute ") << attribute.getName();
   if (!isa<ModuleOp>(op) || !isa<ShaderInfoAttr>(attribute.getValue()))

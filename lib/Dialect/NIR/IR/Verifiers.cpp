@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/NIR/IR/Kernel.h"
 #include "Dialect/NIR/IR/Ops.h"
 
 using namespace mlir;
@@ -98,7 +99,7 @@ LogicalResult VariableOp::verify() {
 
 LogicalResult GlobalOp::verify() {
   Space space = getSpace(getResult());
-  if (space == Space::Function || space == Space::Global || isBuffer(space))
+  if (space == Space::Function || space >= Space::Global || isBuffer(space))
     return emitOpError("cannot be in the ")
            << stringifySpace(space) << " space";
   return verifyAlignment(*this, getAlign());
@@ -112,8 +113,24 @@ LogicalResult BufferPtrOp::verify() {
 
 LogicalResult AddressToPtrOp::verify() {
   if (getSpace(getResult()) != Space::Global &&
-      getConstantBits(getAddress()) != 0)
+      getConstantBits(getAddress()) != 0 && !isKernel(*this))
     return emitOpError("can only make a null pointer outside the global space");
+  return success();
+}
+
+LogicalResult BufferAtOp::verify() {
+  if (getSpace(getResult()) != Space::Global)
+    return emitOpError("must be in the global space");
+  return success();
+}
+
+LogicalResult PtrCastOp::verify() {
+  Space from = getSpace(getPointer()), to = getSpace(getResult());
+  if (std::max(from, to) != Space::Generic ||
+      !llvm::is_contained({Space::Function, Space::Workgroup, Space::Global},
+                          std::min(from, to)))
+    return emitOpError("must be between the generic space and the function, "
+                       "workgroup or global space");
   return success();
 }
 
@@ -139,6 +156,8 @@ LogicalResult PtrAtomicOp::verify() {
 static LogicalResult verifyPlace(AccessOpInterface op) {
   Space space = op.getSpace();
   StringRef name = stringifySpace(space);
+  if (space == Space::Generic)
+    return op.emitOpError("cannot be in the generic space");
   if (failed(verifyPresence(op, op.getHandle(), isBuffer(space), "a handle",
                             "in the " + name + " space")) ||
       failed(verifyPresence(op, op.getAddress(), space == Space::Global,

@@ -17,6 +17,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Address.h"
+#include "Dialect/NIR/IR/Kernel.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -84,6 +85,9 @@ private:
   Builder b;
   Ranges ranges;
   bool useMul24;
+  /// Added to an offset, so that the first variable is not null. A kernel sees
+  /// the sum, so there it keeps any alignment and leaves room below.
+  uint32_t bias = isKernel(module) ? maxSpaceSize : 1;
   bool hasFailed = false;
   uint64_t privateSize, workgroupSize;
 
@@ -113,6 +117,12 @@ LogicalResult MemoryLowering::collect() {
           }
           break;
         }
+        case Opcode::BufferAt:
+        case Opcode::PtrCast:
+        case Opcode::Goto:
+        case Opcode::GotoIf:
+          op->emitOpError("must be gone before memory is lowered");
+          return mlir::WalkResult::interrupt();
         case Opcode::Global: {
           auto global = cast<GlobalOp>(op);
           Object &object = getObject(global);
@@ -192,8 +202,7 @@ Value MemoryLowering::encode(Value reference) {
   Value offset = address.buildByteOffset(b);
   if (address.getRoot())
     return b.pack(offset, encodeHandle(address.getRoot()));
-  // One more than the offset, so that the first variable is not null.
-  return b.zext(b.iadd(offset, 1), 64);
+  return b.zext(b.iadd(offset, bias), 64);
 }
 
 /// Gives `reference` the meaning of the i64 `bits`.
@@ -212,7 +221,7 @@ void MemoryLowering::decode(Value reference, Value bits) {
   Address address(space == Space::Function ? Space::Private : space,
                   isBuffer(space) ? decodeHandle() : Value());
   Value offset = b.unpackLow(bits);
-  address.addBytes(isBuffer(space) ? offset : b.isub(offset, 1));
+  address.addBytes(isBuffer(space) ? offset : b.isub(offset, bias));
   define(reference, std::move(address));
 }
 

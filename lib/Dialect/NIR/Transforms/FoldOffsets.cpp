@@ -12,6 +12,10 @@
 // harm once scaling has shifted them out again. The access's own `shift` does
 // not count, since hardware may check the offset before it scales that.
 //
+// A `near` access is below 2 GiB, so adding to its offset cannot wrap, though
+// taking away may. Neighbours therefore share the highest of their offsets, and
+// count down from it.
+//
 // Requires: nir-lower-memory. nir-optimize then merges equal offsets.
 // Cost:     one walk; each value is split once.
 //
@@ -25,6 +29,7 @@
 namespace nir {
 #define GEN_PASS_DEF_FOLDOFFSETSPASS
 #include "Dialect/NIR/Transforms/Passes.h.inc"
+#include "llvm/ADT/MapVector.h"
 } // namespace nir
 
 using namespace mlir;
@@ -45,6 +50,7 @@ public:
   explicit OffsetFolder(Block &body)
       : b(&body.front()), ranges(body.getParentOp()) {}
   void fold(AccessOpInterface access);
+  void foldNearAccesses();
 
 private:
   Split split(Value value, unsigned depth = 0);
@@ -56,6 +62,10 @@ private:
   /// Whether a split may have doubtful bits, and the splits so far either way.
   bool mayDoubt = true;
   std::array<DenseMap<Value, Split>, 2> splits;
+  /// By their address and the rest of their offset, with their constants.
+  llvm::MapVector<std::pair<Value, Value>,
+                  SmallVector<std::pair<AccessOpInterface, int32_t>, 2>>
+      nearAccesses;
 };
 
 struct FoldOffsetsPass : nir::impl::FoldOffsetsPassBase<FoldOffsetsPass> {
@@ -66,6 +76,7 @@ struct FoldOffsetsPass : nir::impl::FoldOffsetsPassBase<FoldOffsetsPass> {
         if (isa<LoadOp, StoreOp, AtomicOp>(op))
           folder.fold(cast<AccessOpInterface>(op));
       });
+      folder.foldNearAccesses();
     };
     if (failed(forEachBody(getOperation(), foldAll)))
       signalPassFailure();
@@ -156,6 +167,10 @@ void OffsetFolder::fold(AccessOpInterface access) {
     parts = split(offset);
   }
   auto [rest, constant, doubtful] = parts;
+  if (has(access.getAccess(), Access::Near) && rest && !access.getShift() &&
+      llvm::isInt<29>(int32_t(constant)) && llvm::isInt<29>(access.getBase()))
+    return nearAccesses[{access.getAddress(), rest}].push_back(
+        {access, constant});
   int64_t base =
       access.getBase() + (int64_t(int32_t(constant)) << access.getShift());
   if (!constant || !llvm::isInt<32>(base))
@@ -167,4 +182,16 @@ void OffsetFolder::fold(AccessOpInterface access) {
   b.moveBefore(access);
   access.getOffsetMutable().set(rest ? rest : b.i32(0));
   access.setBase(base);
+}
+
+void OffsetFolder::foldNearAccesses() {
+  for (auto &[key, accesses] : nearAccesses) {
+    int32_t highest = *llvm::max_element(llvm::make_second_range(accesses));
+    for (auto [access, constant] : accesses) {
+      b.moveBefore(access);
+      access.getOffsetMutable().set(highest ? b.iadd(key.second, highest)
+                                            : key.second);
+      access.setBase(access.getBase() + constant - highest);
+    }
+  }
 }
