@@ -52,6 +52,9 @@ for feature, present in [
     ("chromium", shutil.which("chromium")),
     ("lavapipe", config.ir3_vulkan
      and glob.glob("/usr/share/vulkan/icd.d/lvp_icd*")),
+    ("layer", config.ir3_layer),
+    ("validation",
+     glob.glob("/usr/share/vulkan/explicit_layer.d/*validation*")),
     ("dpkg", shutil.which("dpkg-shlibdeps")),
     ("git", os.path.exists(os.path.join(config.ir3_source_dir, ".git"))),
 ]:

@@ -7,6 +7,7 @@ ir3_add_library(IR3Compiler
   Compiler.cpp
   Diagnostic.cpp
   Instance.cpp
+  LayoutFile.cpp
   Link.cpp
   ModuleTarget.cpp
   NIRRemarks.cpp

@@ -10,6 +10,7 @@
 #include "Numbers.h"
 
 #include "Compiler/Backend.h"
+#include "Compiler/LayoutFile.h"
 #include "Support/Files.h"
 #include "Support/FrontEnd.h"
 #include "Support/Hash.h"
@@ -199,6 +200,8 @@ static Outcome compileFile(const Compiler &compiler, const ShaderFile &file,
     return makeFailure(file, toString(std::move(error)));
   readDomainBeside(file.path, *spirv,
                    shader.target.emplace(compiler.getOptions().target));
+  if (Error error = readLayoutFile(file.path, *shader.target))
+    return makeFailure(file, toString(std::move(error)));
 
   CompileResult result = compiler.compile(*spirv, shader);
   Outcome outcome{.isUnsupported = result.isUnsupported()};

@@ -5,5 +5,5 @@ ir3_add_tool(ir3-translate
   ir3-translate.cpp
 
   PCH MLIR
-  LINK IR3BifrostISA IR3Flags
+  LINK IR3BifrostISA IR3Flags IR3Turnip
 )

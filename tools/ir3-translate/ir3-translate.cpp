@@ -2,6 +2,7 @@
 
 #include "Modes.h"
 
+#include "Compiler/LayoutFile.h"
 #include "Conversion/NIRToAMDGPU/Passes.h"
 #include "ISA/Bifrost/GPU.h"
 #include "ISA/GPU.h"
@@ -9,6 +10,7 @@
 #include "Support/FrontEnd.h"
 #include "Support/MLIRSource.h"
 #include "Support/Tool.h"
+#include "Target/Turnip/Turnip.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -65,6 +67,9 @@ static cl::opt<Mode> mode(
         clEnumValN(Mode::ListCapabilities, "list-capabilities",
                    "Print the SPIR-V capabilities of each GPU")));
 
+static cl::opt<std::string>
+    like("like", cl::value_desc("FILE"), cl::cat(category),
+         cl::desc("With --abi=turnip, Turnip's listing of the same shader"));
 static cl::opt<bool> toAMDGPU(
     "spirv-to-amdgpu", cl::cat(category), cl::ValueDisallowed,
     cl::desc("Compile for an AMD GPU: gfx1030, unless --gpu names another"));
@@ -167,6 +172,7 @@ static Error checkFlags(const CompilerFlags &flags) {
   const std::pair<const cl::Option *, SmallVector<Mode, 4>> uses[] = {
       {&toAMDGPU, {Mode::Compile}},
       {std::addressof(instanced), {Mode::Compile, Mode::Import}},
+      {&like, {Mode::Compile, Mode::Import}},
       {&entry, {Mode::Compile, Mode::Import}},
       {std::addressof(specs), {Mode::Compile, Mode::Import}},
       {std::addressof(linked), {Mode::Compile}},
@@ -216,8 +222,27 @@ static Error readShaderFlags(ShaderOptions &shader) {
   return Error::success();
 }
 
-static Error readTargetFlags(Job &job) {
+/// Sets the options that `--like` stands for, and gives the listing's hash.
+static Expected<std::string> readListing(TargetOptions &target) {
+  Expected<std::string> text = readFile(like);
+  if (!text)
+    return text.takeError();
+  Expected<TurnipListing> listing = parseTurnipListing(*text, like);
+  if (!listing)
+    return listing.takeError();
+  if (listing->isOverridden || !listing->hasNIR)
+    return createStringError(
+        like + ": expected all that IR3_SHADER_DEBUG=cs prints of a shader " +
+        "that is not overridden");
+  setTurnipInterface(target, listing->interface);
+  return listing->hash;
+}
+
+static Error readTargetFlags(Job &job, std::string &turnipHash) {
   TargetOptions target;
+  if (like.getNumOccurrences())
+    if (Error error = readListing(target).moveInto(turnipHash))
+      return error;
   if (toAMDGPU)
     target.gpu = "gfx1030";
   // Which options and steps exist depends on the back end.
@@ -231,6 +256,9 @@ static Error readTargetFlags(Job &job) {
   }
   if (Error error = job.flags.getOptions(target).moveInto(job.options))
     return error;
+
+  if (!turnipHash.empty() && !getTurnipInterface(job.options.target))
+    return createStringError("--like applies only to --abi=turnip");
 
   StringRef gpu = job.options.target.gpu;
   if (toAMDGPU && !is_contained(amd::getGPUs(), gpu))
@@ -288,8 +316,12 @@ static Error run(const CompilerFlags &flags) {
   for (const auto *list : {std::addressof(defines), std::addressof(folders)})
     for (StringRef value : *list)
       job.preprocessorFlags.push_back(("-" + list->ArgStr + value).str());
-  if (Error error = readTargetFlags(job))
+  std::string turnipHash;
+  if (Error error = readTargetFlags(job, turnipHash))
     return error;
+  if (mode == Mode::Compile || mode == Mode::Import)
+    if (Error error = readLayoutFile(input, job.options.target))
+      return error;
   if (Error error = readShaderFlags(job.shader))
     return error;
   for (StringRef text : specs)
@@ -299,6 +331,9 @@ static Error run(const CompilerFlags &flags) {
   Output output = actions[unsigned(mode.getValue())](job);
   if (!output)
     return output.takeError();
+  if (!turnipHash.empty() && mode == Mode::Compile && stopAfter.empty() &&
+      emit == Format::Assembly && !withSource)
+    *output += "; Turnip looks for " + turnipHash + ".asm\n";
   if (Error error = flags.finish())
     return error;
   return writeFile(outputPath, *output);

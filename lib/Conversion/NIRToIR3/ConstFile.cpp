@@ -7,6 +7,8 @@
 
 #include "Slots.h"
 
+#include "Dialect/IR3/Target/Turnip.h"
+
 using namespace ir3;
 
 uint32_t ir3::getConstantDataUbo(Selector &s) {
@@ -49,7 +51,32 @@ Value Selector::readDriverBlock(adreno::DriverBlock &block, unsigned dwords,
   return constant(mirror->constOffset + dword);
 }
 
+/// Turnip supplies parameters only up to the last that its own code read, and
+/// has already chosen their place.
+static void takeTurnipParams(Selector &s, const TurnipInterface &turnip,
+                             unsigned dword) {
+  if (int32_t(dword) >= turnip.paramDwords ||
+      (turnip.params < 0 && turnip.paramsUbo < 0))
+    return (void)s.unsupported("driver parameter " + llvm::Twine(dword) +
+                               ", which Turnip does not supply");
+  adreno::DriverBlock &block = s.info.consts.driverParams;
+  if (block.dwords)
+    return;
+  block.dwords = turnip.paramDwords;
+  if (turnip.params >= 0) {
+    block.constOffset = 4 * turnip.params;
+    return;
+  }
+  block.ubo = turnip.paramsUbo;
+  mirrorRange(
+      s.result, s.target,
+      {.bindless = false, .slot = *block.ubo, .bytes = 16 * constCopyVec4s});
+}
+
 Value Selector::driverParam(unsigned dword) {
+  if (auto turnip = getTurnipInterface(target.options);
+      turnip && info.stage == Stage::Compute)
+    takeTurnipParams(*this, *turnip, dword);
   bool hasWorkgroupId = info.stage == Stage::Compute && !gpu.numSharedRegisters;
   return readDriverBlock(info.consts.driverParams,
                          info.stage == Stage::Vertex ? 8

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Uniforms.h"
+#include "Dialect/IR3/Target/Turnip.h"
 #include "Dialect/NIR/Analysis/Layout.h"
 
 using namespace ir3;
@@ -51,6 +52,15 @@ static llvm::Error placePushConstants(adreno::ConstLayout &consts,
   return llvm::Error::success();
 }
 
+/// Keeps clear of the consts and the buffer that Turnip has given away.
+static void yieldToTurnip(adreno::ConstLayout &consts,
+                          const TurnipInterface &turnip) {
+  int32_t paramsEnd = turnip.params < 0 ? 0 : turnip.params + constCopyVec4s;
+  consts.allocatedVec4 = std::max<int32_t>(
+      {int32_t(consts.allocatedVec4), paramsEnd, turnip.immediates});
+  consts.numDriverUbos = std::max(turnip.paramsUbo, 0);
+}
+
 llvm::Error
 ir3::placeDriverUniforms(adreno::ProgramInfo &info,
                          const nir::ShaderInfo &shader, const Target &target,
@@ -59,6 +69,8 @@ ir3::placeDriverUniforms(adreno::ProgramInfo &info,
   if (llvm::Error error =
           placePushConstants(consts, shader, target, readsPushConstants))
     return error;
+  if (auto turnip = getTurnipInterface(target.options))
+    yieldToTurnip(consts, *turnip);
   if (!target.options.layout)
     return llvm::Error::success();
   for (const LayoutBinding &binding : target.options.layout->bindings) {

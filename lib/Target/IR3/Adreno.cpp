@@ -7,6 +7,9 @@
 #include "Support/Diagnostics.h"
 #include "Target/Computerator/Computerator.h"
 #include "Target/IR3/Emit.h"
+#include "Target/Turnip/Turnip.h"
+
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using namespace ir3;
@@ -39,7 +42,7 @@ ArrayRef<OptionInfo> AdrenoBackend::getOptions() const {
 }
 
 ArrayRef<StringRef> AdrenoBackend::getABIs() const {
-  static constexpr StringRef names[] = {"computerator"};
+  static constexpr StringRef names[] = {"computerator", "turnip"};
   return names;
 }
 
@@ -87,6 +90,22 @@ AdrenoBackend::getFeatures(const TargetOptions &target) const {
   return features;
 }
 
+Reader ir3::getReader(const TargetOptions &options) {
+  if (std::optional<TurnipInterface> turnip = getTurnipInterface(options))
+    return turnip->takesConstlen ? Reader::TurnipWithConstlen : Reader::Turnip;
+  return AdrenoOptions(options).computerator ? Reader::Computerator
+                                             : Reader::Any;
+}
+
+static Error adapt(adreno::Program &program, const adreno::GPU &gpu,
+                   const TargetOptions &options) {
+  if (std::optional<TurnipInterface> turnip = getTurnipInterface(options))
+    return adaptToTurnip(program, gpu, *turnip, options.subgroupSize);
+  if (AdrenoOptions(options).computerator)
+    return adaptToComputerator(program, gpu, options.subgroupSize);
+  return Error::success();
+}
+
 CompiledPtr AdrenoBackend::emit(mlir::ModuleOp module,
                                 const TargetOptions &options,
                                 std::vector<mlir::Operation *> *origins) const {
@@ -94,14 +113,11 @@ CompiledPtr AdrenoBackend::emit(mlir::ModuleOp module,
   if (failed(program))
     return nullptr;
   adreno::GPU gpu = cantFail(lookupGPU(options));
-  bool computerator = AdrenoOptions(options).computerator;
-  if (computerator)
-    if (Error error =
-            adaptToComputerator(*program, gpu, options.subgroupSize)) {
-      emitFailure(module.getLoc(), std::move(error));
-      return nullptr;
-    }
-  return wrapProgram(std::move(*program), gpu, computerator);
+  if (Error error = adapt(*program, gpu, options)) {
+    emitFailure(module.getLoc(), std::move(error));
+    return nullptr;
+  }
+  return wrapProgram(std::move(*program), gpu, getReader(options));
 }
 
 Expected<CompiledPtr> AdrenoBackend::load(const json::Value &json) const {
@@ -112,6 +128,11 @@ Expected<CompiledPtr> AdrenoBackend::load(const json::Value &json) const {
       program->code.empty() || (words && words != program->code.size()))
     return createStringError("program: words are missing from code");
   adreno::GPU gpu = cantFail(adreno::lookupGPU(program->gpu));
-  return wrapProgram(std::move(*program), gpu,
-                     json.getAsObject()->getBoolean("computerator") == true);
+  const json::Object &object = *json.getAsObject();
+  Reader reader = Reader::Any;
+  if (object.getBoolean("computerator") == true)
+    reader = Reader::Computerator;
+  if (std::optional<bool> takes = object.getBoolean("turnipTakesConstlen"))
+    reader = *takes ? Reader::TurnipWithConstlen : Reader::Turnip;
+  return wrapProgram(std::move(*program), gpu, reader);
 }

@@ -43,9 +43,14 @@ public:
                           std::vector<Diagnostic> &diagnostics) const override;
 };
 
+/// The program that a listing is written for.
+enum class Reader : uint8_t { Any, Computerator, Turnip, TurnipWithConstlen };
+
+Reader getReader(const TargetOptions &options);
+
 /// `gpu` is the program's row, with the changes that it was compiled for.
 CompiledPtr wrapProgram(adreno::Program program, const adreno::GPU &gpu,
-                        bool isForComputerator);
+                        Reader reader);
 
 } // namespace ir3
 

@@ -21,5 +21,6 @@ ir3_add_backend(Adreno
   IR3Scheduling
   IR3TargetLowering
   IR3Transforms
+  IR3Turnip
   IR3Uniform
 )

@@ -6,6 +6,7 @@
 #include "ISA/Check.h"
 #include "ISA/Encoding.h"
 #include "Target/Computerator/Computerator.h"
+#include "Target/Turnip/Turnip.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -43,13 +44,12 @@ ArrayRef<Column> AdrenoBackend::getColumns() const {
 namespace {
 class CompiledProgram : public CompiledShader {
 public:
-  CompiledProgram(Program given, const adreno::GPU &gpu, bool isForComputerator)
-      : program(std::move(given)), gpu(gpu),
-        isForComputerator(isForComputerator) {
+  CompiledProgram(Program given, const adreno::GPU &gpu, Reader reader)
+      : program(std::move(given)), gpu(gpu), reader(reader) {
     raw_string_ostream os(bytes);
     adreno::writeWords(os, program.code);
     if (program.binning)
-      binning = wrapProgram(*program.binning, gpu, isForComputerator);
+      binning = wrapProgram(*program.binning, gpu, reader);
   }
 
   StringRef getGPU() const override { return program.gpu; }
@@ -62,13 +62,20 @@ public:
 
   json::Value toStoredJSON() const override {
     json::Value json = toJSON();
-    if (isForComputerator)
+    if (reader == Reader::Computerator)
       (*json.getAsObject())["computerator"] = true;
+    if (reader >= Reader::Turnip)
+      (*json.getAsObject())["turnipTakesConstlen"] =
+          reader == Reader::TurnipWithConstlen;
     return json;
   }
 
   Expected<std::string> getListing(StringRef title) const override {
-    if (isForComputerator)
+    if (reader >= Reader::Turnip)
+      return printTurnipOverride(program, gpu,
+                                 reader == Reader::TurnipWithConstlen) +
+             getSummary(program, title);
+    if (reader == Reader::Computerator)
       return printComputerator(program, gpu) + getSummary(program, title);
     return ir3::getListing(program, title);
   }
@@ -90,14 +97,13 @@ public:
 private:
   Program program;
   adreno::GPU gpu;
-  bool isForComputerator;
+  Reader reader;
   std::string bytes;
   CompiledPtr binning;
 };
 } // namespace
 
 CompiledPtr ir3::wrapProgram(Program program, const adreno::GPU &gpu,
-                             bool isForComputerator) {
-  return std::make_shared<CompiledProgram>(std::move(program), gpu,
-                                           isForComputerator);
+                             Reader reader) {
+  return std::make_shared<CompiledProgram>(std::move(program), gpu, reader);
 }

@@ -102,6 +102,5 @@ ir3::AdrenoBackend::replaceCode(CompiledPtr shader, const TargetOptions &target,
   }
   if (diagnostics.size() == messages)
     return shader;
-  return wrapProgram(std::move(program), gpu,
-                     AdrenoOptions(target).computerator);
+  return wrapProgram(std::move(program), gpu, getReader(target));
 }

@@ -4,6 +4,7 @@
 
 #include "Against.h"
 
+#include "Compiler/LayoutFile.h"
 #include "Support/Files.h"
 #include "Support/Tool.h"
 
@@ -236,6 +237,8 @@ Error run::runAgainst(const Job &given, const cl::opt<std::string> &path,
   if (!sys::fs::is_directory(path)) {
     if (threads.getNumOccurrences() && !asRow)
       return createStringError("-j applies only to a folder");
+    if (Error error = readLayoutFile(path, settings.compiler.target))
+      return error;
     Outcome outcome = checkShader(request);
     if (!asRow)
       return conclude(outcome, request.shader.name);

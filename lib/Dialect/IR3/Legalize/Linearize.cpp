@@ -16,6 +16,8 @@
 #include "Dialect/IR3/Analysis/Timing.h"
 #include "Dialect/IR3/IR/Builder.h"
 #include "Dialect/IR3/Legalize/Passes.h"
+#include "Dialect/IR3/Target/Turnip.h"
+#include "Dialect/IR3/Utils/ConstFile.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
 
 namespace ir3 {
@@ -300,7 +302,12 @@ struct Linearize
       resumeBeforeEnd(shader.getBody());
 
     Region &preamble = shader.getPreamble();
-    if (preamble.getOps<InstOp>().empty()) {
+    // Turnip's early preamble cannot be turned off, so there has to be one.
+    std::optional<TurnipInterface> turnip = getTurnipInterface(target.options);
+    bool isNeeded = turnip && turnip->isEarly && target.gpu.hasEarlyPreamble;
+    if (isNeeded)
+      extendPreamble(shader, [](ir3::Builder &) {});
+    if (!isNeeded && preamble.getOps<InstOp>().empty()) {
       preamble.dropAllReferences();
       preamble.getBlocks().clear();
     } else {

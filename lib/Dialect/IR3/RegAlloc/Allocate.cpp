@@ -34,6 +34,7 @@
 #include "Dialect/IR3/IR/Builder.h"
 #include "Dialect/IR3/Prepare/OperandRules.h"
 #include "Dialect/IR3/RegAlloc/Passes.h"
+#include "Dialect/IR3/Target/Turnip.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Spill.h"
 #include "Support/Diagnostics.h"
@@ -311,6 +312,19 @@ static void copyInputRegisters(ShaderOp from, ShaderOp to) {
           result.setType(source.getType());
 }
 
+/// An override cannot move the ids that Turnip's own code reads.
+static void takeTurnipIds(ShaderOp shader, const TurnipInterface &turnip) {
+  for (InputOp input : shader.getBody().front().getOps<InputOp>()) {
+    bool isGroup = adreno::SystemValue(input.getIndex()) ==
+                   adreno::SystemValue::WorkgroupId;
+    int32_t id = isGroup ? turnip.groupId : turnip.localId;
+    if (id < 0 || (isGroup && !adreno::reg::isShared(id)))
+      continue;
+    for (Value value : input.getValues())
+      setRegister(value, getRegister(value).withId(id++));
+  }
+}
+
 namespace {
 struct Allocate
     : ShaderPass<ir3::impl::AllocatePassBase<Allocate>, Phase::Pinned> {
@@ -318,6 +332,9 @@ struct Allocate
     if (auto full = dyn_cast_if_present<ShaderOp>(shader->getPrevNode());
         full && shader.getInfo().binning && target.gpu.binningSharesInputs)
       copyInputRegisters(full, shader);
+    if (auto turnip = getTurnipInterface(target.options);
+        turnip && shader.getInfo().stage == adreno::Stage::Compute)
+      takeTurnipIds(shader, *turnip);
     for (Region *region : getCodeRegions(shader))
       if (failed(RegionAllocator(shader, *region, target).run()))
         return failure();

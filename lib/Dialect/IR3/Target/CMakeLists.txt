@@ -1,6 +1,7 @@
 ir3_add_library(IR3Target
   Attribute.cpp
   Options.cpp
+  Turnip.cpp
 
   PCH MLIR
   LINK

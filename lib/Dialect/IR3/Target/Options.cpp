@@ -2,6 +2,10 @@
 
 #include "Dialect/IR3/Target/Options.h"
 
+#include "Dialect/IR3/Target/Turnip.h"
+
+#include "llvm/ADT/STLExtras.h"
+
 using namespace llvm;
 using namespace ir3;
 
@@ -30,7 +34,9 @@ ArrayRef<OptionInfo> ir3::getAdrenoOptions() {
 #define IR3_LOG(member, name, summary) {name, summary, Kind::Log},
 #include "Dialect/IR3/Target/Options.def"
   };
-  return options;
+  static const auto all = to_vector_of<OptionInfo>(
+      concat<const OptionInfo>(ArrayRef(options), getTurnipOptions()));
+  return all;
 }
 
 /// Turns off what the GPU has, but computerator does not set up.
@@ -45,5 +51,18 @@ Expected<adreno::GPU> ir3::lookupGPU(const TargetOptions &options) {
   Expected<adreno::GPU> gpu = adreno::lookupGPU(options.gpu, options.features);
   if (gpu && options.get("computerator"))
     limitToComputerator(*gpu);
+  std::optional<TurnipInterface> turnip = getTurnipInterface(options);
+  if (!gpu || !turnip)
+    return gpu;
+  if (turnip->constlen < 0 || options.get("computerator"))
+    return createStringError("--abi=turnip needs Turnip's listing: give "
+                             "ir3-translate --like=FILE");
+  if (gpu->loadShaderConstsViaPreamble
+          ? turnip->params >= 0 || turnip->immediates >= 0
+          : turnip->paramsUbo >= 0)
+    return createStringError("Turnip's listing is not for " + gpu->name);
+  // Both would use storage buffers as textures.
+  if (!(turnip->bindless & TurnipInterface::textures))
+    gpu->hasIsamSsbo = gpu->hasDescriptorPrefetch = false;
   return gpu;
 }

@@ -12,6 +12,7 @@
 #include "Common.h"
 #include "Dialect/IR3/Utils/ConstFile.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
+#include "Dialect/IR3/Utils/Turnip.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Endian.h"
@@ -87,6 +88,14 @@ static uint32_t copyFromData(const Pool &pool, ShaderOp shader,
   return mirrorRange(shader, target, range);
 }
 
+/// Has the preamble write the pool, and returns its first dword.
+static uint32_t store(const Pool &pool, ShaderOp shader) {
+  uint32_t first =
+      shader.getMutableInfo().consts.allocate(llvm::divideCeil(pool.size(), 4));
+  storeConsts(shader, first, llvm::to_vector_of<uint32_t>(pool.keys()));
+  return first;
+}
+
 static void poolImmediates(ShaderOp shader, const Target &target) {
   // The moves that a copy must save, with a preamble to join and without.
   constexpr size_t worthACopy = 1, worthAPreamble = 3;
@@ -98,14 +107,17 @@ static void poolImmediates(ShaderOp shader, const Target &target) {
   if (taken >= limit || !consts.immediates.empty())
     return;
   Pool pool = gather(shader.getBody(), 4 * (limit - taken));
-  bool isCopied = target.gpu.loadShaderConstsViaPreamble;
+  std::optional<TurnipInterface> turnip = getTurnipInterface(target.options);
+  bool isStored = turnip && turnip->immediates < 0;
+  bool isCopied = isStored || target.gpu.loadShaderConstsViaPreamble;
   if (pool.size() < (!isCopied                      ? 1
                      : shader.getPreamble().empty() ? worthAPreamble
                                                     : worthACopy))
     return;
 
-  uint32_t dword =
-      isCopied ? copyFromData(pool, shader, target) : upload(pool, consts);
+  uint32_t dword = isStored   ? store(pool, shader)
+                   : isCopied ? copyFromData(pool, shader, target)
+                              : upload(pool, consts);
   auto builder = mlir::OpBuilder::atBlockBegin(&shader.getBody().front());
   Builder b(builder, shader.getLoc());
   for (const auto &uses : pool.values()) {

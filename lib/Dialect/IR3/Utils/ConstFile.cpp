@@ -2,7 +2,10 @@
 
 #include "Dialect/IR3/Utils/ConstFile.h"
 
+#include "Dialect/IR3/Utils/Turnip.h"
 #include "ISA/Program.h"
+
+#include "llvm/Support/Endian.h"
 
 using namespace ir3;
 
@@ -28,6 +31,38 @@ void ir3::extendPreamble(ShaderOp shader,
   emit(b);
 }
 
+void ir3::storeConsts(ShaderOp shader, uint32_t first,
+                      llvm::ArrayRef<uint32_t> values) {
+  // Beyond the dwords that its immediate can reach, `stc` adds a1.x.
+  constexpr uint32_t longestRun = 4, reach = 256;
+  extendPreamble(shader, [&](Builder &b) {
+    mlir::Value a1;
+    uint32_t origin = 0;
+    for (uint32_t done = 0; done < values.size(); done += longestRun) {
+      llvm::SmallVector<mlir::Value, longestRun> run;
+      for (uint32_t bits : values.drop_front(done).take_front(longestRun))
+        run.push_back(b.mov(b.imm(bits)));
+      if (first + done - origin >= reach) {
+        origin = first + done;
+        a1 = b.mov(b.imm(origin, true), Register::a1());
+      }
+      b.inst(adreno::Opcode::Stc, {}, 0,
+             {llvm::ArrayRef(run), b.imm(first + done - origin), a1},
+             {.count = uint16_t(run.size())});
+    }
+  });
+}
+
+static void storeTables(ShaderOp shader, const adreno::UboRange &range) {
+  std::vector<uint8_t> data = shader.getInfo().consts.constantData;
+  data.resize(llvm::alignTo(data.size(), 4));
+  size_t end = std::min<size_t>(range.firstByte + range.bytes, data.size());
+  llvm::SmallVector<uint32_t> values;
+  for (size_t byte = range.firstByte; byte < end; byte += 4)
+    values.push_back(llvm::support::endian::read32le(&data[byte]));
+  storeConsts(shader, range.constOffset, values);
+}
+
 uint32_t ir3::mirrorRange(ShaderOp shader, const Target &target,
                           adreno::UboRange range) {
   constexpr uint32_t mostVec4s = 256;
@@ -35,6 +70,13 @@ uint32_t ir3::mirrorRange(ShaderOp shader, const Target &target,
   uint32_t vec4s = range.bytes / 16;
   range.constOffset = consts.allocate(vec4s, target.gpu.constUploadUnit);
   range.loadedByDriver = !copiesInPreamble(target);
+  // Under Turnip, no buffer holds the tables for the code to load from.
+  if (auto turnip = getTurnipInterface(target.options);
+      turnip && !range.bindless && range.slot == consts.constantDataUbo) {
+    range.loadedByDriver = true;
+    if (turnip->immediates < 0)
+      storeTables(shader, range);
+  }
   consts.uboRanges.push_back(range);
   if (range.loadedByDriver)
     return range.constOffset;
