@@ -33,7 +33,7 @@ public:
 void spill(mlir::Region &region, const AllocatedMachine &machine,
            const RegisterFile &file, SpillArea *area, unsigned budget);
 
-/// One remark for each line whose values `stores` have as their last operands.
+/// One remark, at the line of most of the last operands of `stores`.
 /// `demand` and `limit` are in registers.
 void remarkOnSpills(llvm::ArrayRef<mlir::Operation *> stores, unsigned demand,
                     unsigned limit);

@@ -29,6 +29,10 @@ namespace ir3 {
 
 class PipelineBuilder;
 
+namespace report {
+struct Report;
+} // namespace report
+
 /// A statistic, as `ir3-stats` shows it.
 struct Column {
   llvm::StringRef name;
@@ -93,6 +97,17 @@ public:
   virtual llvm::Expected<CompiledPtr>
   load(const llvm::json::Value &json) const = 0;
   virtual llvm::ArrayRef<Column> getColumns() const = 0;
+
+  /// Fills in `report.machine`. The rest of the report is there, with the
+  /// origins that `emit` gave. By default, each line of the listing that is no
+  /// comment is an instruction, and all cost the same.
+  virtual llvm::Error describe(const CompiledShader &shader,
+                               const TargetOptions &target,
+                               report::Report &report) const;
+  /// Whether a buffer is read faster if nothing writes it.
+  virtual bool cachesReadonlyBuffers(const TargetOptions &target) const {
+    return false;
+  }
 
   /// If the stages of a pipeline do not fit the GPU together, changes some of
   /// `targets` so that they will take less, and returns true.

@@ -1,7 +1,8 @@
 //===- NIRRemarks.h - What optimized nir shows to be slow -------*- C++ -*-===//
 //
 // Several passes each get a chance at a loop or a variable, so none of them can
-// say that it stays. These remarks are read from what is left afterwards.
+// say that it stays. These remarks are read from what is left afterwards, with
+// the reason that the last of them has noted.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,6 +19,10 @@ void remarkOnVariables(mlir::ModuleOp module);
 /// For a GPU without a fused multiply-add, says what a kernel's `fma`s cost.
 /// Requires nir that is yet to be lowered.
 void remarkOnFusedMultiplyAdds(mlir::ModuleOp module);
+
+/// Remarks on what keeps a fragment from being tested for depth before it is
+/// shaded. Requires nir that has pointers.
+void remarkOnEarlyTests(mlir::ModuleOp module);
 
 /// Remarks on uncached loads, divergent branches and loops that are not
 /// unrolled. Requires nir that is ready for selection. `cachesReadonly`

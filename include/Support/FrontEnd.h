@@ -22,11 +22,18 @@
 
 namespace ir3 {
 
-enum class SourceLanguage { GLSL, SPIRVAssembly, SPIRVBinary, MLIR, OpenCL };
+enum class SourceLanguage {
+  GLSL,
+  SPIRVAssembly,
+  SPIRVBinary,
+  MLIR,
+  HLSL,
+  OpenCL
+};
 
 struct ShaderSource {
   SourceLanguage language = SourceLanguage::GLSL;
-  /// For GLSL: vert, tesc, tese, geom, frag or comp.
+  /// For GLSL and HLSL: vert, tesc, tese, geom, frag or comp.
   std::string stage;
   /// Text, or the bytes of a binary module.
   std::string contents;
@@ -40,7 +47,8 @@ struct FrontEndOptions {
   std::string targetEnv = "vulkan1.3";
   /// Makes GLSL's lines reach the module.
   bool lineInfo = false;
-  /// For upstream's MLIR: the kernel, if there are several.
+  /// For upstream's MLIR: the kernel, if there are several. For HLSL: the
+  /// function, if it is not `main`.
   std::string entry;
   /// For the preprocessor of GLSL or OpenCL C: "-DNAME=VALUE" and "-IFOLDER".
   std::vector<std::string> preprocessorFlags;
@@ -63,7 +71,7 @@ bool isSPIRV(llvm::StringRef bytes);
 /// Reads a shader. A binary module is known by its magic number or `.spv`,
 /// MLIR by how it starts or by `.mlir` or `.mlirbc`, assembly by `.spvasm`,
 /// OpenCL C by `.cl`, and GLSL by `stage` or an extension such as `.comp` or
-/// `.comp.glsl`.
+/// `.comp.glsl`. HLSL is like GLSL, with a name that ends in `.hlsl`.
 llvm::Expected<ShaderSource> readShaderSource(llvm::StringRef path,
                                               llvm::StringRef stage = "");
 

@@ -15,6 +15,7 @@
 #define IR3_SUPPORT_REMARKS_H
 
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/Support/Path.h"
 
 namespace ir3 {
 
@@ -27,12 +28,39 @@ inline bool wantsRemarks(mlir::Operation *op) {
   return op->hasAttr(remarksAttrName);
 }
 
+/// Leaves with `op` the reason why a pass kept it, in place of any earlier one.
+/// This is for a decision that a later pass may reverse: it becomes a remark
+/// only if the op is still there in the end.
+inline void noteDecision(mlir::Operation *op, const llvm::Twine &reason) {
+  mlir::MLIRContext *context = op->getContext();
+  op->setLoc(mlir::FusedLoc::get(context, {op->getLoc()},
+                                 mlir::StringAttr::get(context, reason)));
+}
+
+inline llvm::StringRef getDecision(mlir::Operation *op) {
+  auto noted =
+      op->getLoc()->findInstanceOf<mlir::FusedLocWith<mlir::StringAttr>>();
+  return noted ? noted.getMetadata().getValue() : "";
+}
+
 /// "line 12", or "another place" without debug information.
 inline std::string describeLine(mlir::Location location) {
   auto place = location->findInstanceOf<mlir::FileLineColRange>();
   if (!place || !place.getStartLine())
     return "another place";
   return "line " + std::to_string(place.getStartLine());
+}
+
+/// The same for a message that stands at `from`: "common.h:12" if that is in
+/// another file.
+inline std::string describeLine(mlir::Location location, mlir::Location from) {
+  auto place = location->findInstanceOf<mlir::FileLineColRange>();
+  auto own = from->findInstanceOf<mlir::FileLineColRange>();
+  if (!place || !own || !place.getStartLine() ||
+      place.getFilename() == own.getFilename())
+    return describeLine(location);
+  return llvm::sys::path::filename(place.getFilename().getValue()).str() + ":" +
+         std::to_string(place.getStartLine());
 }
 
 /// The name that the source gives to what is defined at `location`, in quotes,

@@ -17,10 +17,13 @@ void ir3::codegen::remarkOnSpills(ArrayRef<Operation *> stores, unsigned demand,
   llvm::MapVector<Location, unsigned> spillsOfLine;
   for (Operation *store : stores)
     ++spillsOfLine[dropColumn(store->getOperands().back().getLoc())];
-  for (auto [line, count] : spillsOfLine)
-    emitRemark(line) << "values from here are spilled to private memory ("
-                     << count << (count == 1 ? " store" : " stores")
-                     << "), because up to " << demand
-                     << " registers are live at once and the shader may have "
-                     << limit;
+  if (stores.empty())
+    return;
+  emitRemark(llvm::max_element(spillsOfLine, llvm::less_second())->first)
+      << (spillsOfLine.size() > 1 ? "values from here and elsewhere"
+                                  : "values from here")
+      << " are spilled to private memory (" << stores.size()
+      << (stores.size() == 1 ? " store" : " stores") << "), because up to "
+      << demand << " registers are live at once and the shader may have "
+      << limit;
 }

@@ -2,6 +2,8 @@
 
 #include "Compiler/Backend.h"
 
+#include "Target/Report/Report.h"
+
 #include "Compiler/Registration.h"
 #include "Support/Unsupported.h"
 
@@ -113,4 +115,34 @@ Expected<TargetFeatures> ir3::getFeatures(const TargetOptions &target) {
     return createStringError(target.gpu + " has no waves of " + Twine(size) +
                              " lanes");
   return features;
+}
+
+llvm::Error ir3::Backend::describe(const CompiledShader &shader,
+                                   const TargetOptions &,
+                                   report::Report &report) const {
+  llvm::Expected<std::string> listing = shader.getListing(report.name);
+  if (!listing)
+    return listing.takeError();
+  report::Description &machine = report.machine;
+  machine.measure = "instructions";
+  machine.units = {{"code"}};
+  for (llvm::StringRef line :
+       llvm::split(llvm::StringRef(*listing).rtrim(), '\n')) {
+    // All that is no instruction: comments, directives and labels.
+    llvm::StringRef code = line.split(';').first.trim();
+    if (code.empty() || code.starts_with(".") || code.ends_with(":"))
+      machine.footer += (line + "\n").str();
+    else
+      machine.code.push_back({.text = line.str(),
+                              .heading = std::exchange(machine.footer, ""),
+                              .cost = 1});
+  }
+  if (!machine.code.empty())
+    machine.blocks = {{0, unsigned(machine.code.size())}};
+  machine.sections = "\nStatistics\n";
+  for (auto [name, value] : shader.getStatistics())
+    if (value)
+      machine.sections +=
+          ("  " + name + ": " + llvm::Twine(*value) + "\n").str();
+  return llvm::Error::success();
 }

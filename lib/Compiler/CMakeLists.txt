@@ -1,4 +1,5 @@
 ir3_add_library(IR3Compiler
+  Advice.cpp
   ApplyPDLL.cpp
   Backend.cpp
   CacheKey.cpp
@@ -6,6 +7,7 @@ ir3_add_library(IR3Compiler
   CompiledShader.cpp
   Compiler.cpp
   Diagnostic.cpp
+  Explain.cpp
   Instance.cpp
   LayoutFile.cpp
   Link.cpp
@@ -31,6 +33,7 @@ ir3_add_library(IR3Compiler
   IR3NIRKernel
   IR3NIRLowering
   IR3NIRTransforms
+  IR3Report
   IR3SPIRVImport
   MLIRParser
   MLIRPass

@@ -2,9 +2,12 @@
 
 #include "Compiler/NIRRemarks.h"
 
+#include "Advice.h"
+
 #include "Dialect/NIR/Analysis/Divergence.h"
 #include "Dialect/NIR/Analysis/Induction.h"
 #include "Dialect/NIR/IR/Kernel.h"
+#include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Support/Remarks.h"
 
 using namespace mlir;
@@ -102,11 +105,12 @@ static void remarkOnUncachedLoads(ModuleOp module) {
     diagnostic << "the buffer at set " << binding.first << ", binding "
                << binding.second << " is read uncached, because ";
     if (Operation *writer = writers.lookup(binding))
-      diagnostic << describeLine(writer->getLoc()) << " writes it";
+      diagnostic << describeLine(writer->getLoc(), load.getLoc())
+                 << " writes it";
     else if (isShared)
       diagnostic << "it is coherent or volatile";
     else if (anyWriter)
-      diagnostic << describeLine(anyWriter->getLoc())
+      diagnostic << describeLine(anyWriter->getLoc(), load.getLoc())
                  << " writes a buffer that may be the same; declare this one "
                     "readonly or restrict";
     else
@@ -125,7 +129,7 @@ public:
   explicit DivergenceCauses(const Divergence &divergence)
       : divergence(divergence) {}
 
-  std::string describe(Value value) {
+  std::string describe(Value value, Location from) {
     Value source = findSource(value);
     Operation *op = source.getDefiningOp();
     if (auto system = dyn_cast_if_present<SystemValueOp>(op))
@@ -133,9 +137,10 @@ public:
     if (!op || op->getNumRegions())
       return "a value that comes out of the divergent control flow at " +
              describeLine(
-                 (op ? op : source.getParentRegion()->getParentOp())->getLoc());
+                 (op ? op : source.getParentRegion()->getParentOp())->getLoc(),
+                 from);
     return describeName(op->getLoc(), "the value") + " from " +
-           describeLine(op->getLoc());
+           describeLine(op->getLoc(), from);
   }
 
 private:
@@ -170,22 +175,48 @@ private:
 } // namespace
 
 static void remarkOnLoop(LoopOp loop) {
-  constexpr unsigned longestCounted = 256;
   // A loop that never repeats stands for a switch or an early return.
-  if (Jumps(loop.getBody()).continues.empty())
+  if (StringRef reason = ir3::getDecision(loop);
+      !reason.empty() && !Jumps(loop.getBody()).continues.empty())
+    emitRemark(loop.getLoc()) << "the loop is not unrolled, because " << reason;
+}
+
+/// What `op` does that the depth test must wait for, or nothing.
+static StringRef findLateEffect(Operation *op) {
+  if (isa<DemoteOp, TerminateOp>(op))
+    return "discards; draw opaque geometry with a variant that does not";
+  if (auto store = dyn_cast<StoreOutputOp>(op)) {
+    if (store.getBuiltin() == Builtin::SampleMask)
+      return "writes the sample mask";
+    if (store.getBuiltin() == Builtin::FragStencilRef)
+      return "writes the stencil reference";
+    if (store.getBuiltin() == Builtin::FragDepth)
+      return "writes the depth; leave that to the rasterizer if you can";
+  }
+  Value pointer;
+  if (auto store = dyn_cast<PtrStoreOp>(op))
+    pointer = store.getPointer();
+  if (auto atomic = dyn_cast<PtrAtomicOp>(op))
+    pointer = atomic.getPointer();
+  if (isa<ImageStoreOp, ImageAtomicOp>(op) ||
+      (pointer &&
+       llvm::is_contained({Space::Storage, Space::Global}, getSpace(pointer))))
+    return "writes memory; declare early_fragment_tests if hidden fragments "
+           "need not";
+  return "";
+}
+
+void ir3::remarkOnEarlyTests(ModuleOp module) {
+  if (!hasShaderInfo(module) ||
+      getShaderInfo(module).stage != ir3::Stage::Fragment ||
+      getShaderInfo(module).earlyFragmentTests)
     return;
-  InFlightDiagnostic diagnostic = emitRemark(loop.getLoc());
-  diagnostic << "the loop is not unrolled, because ";
-  if (loop.getHint() == Hint::Keep)
-    diagnostic << "the source asks so";
-  else if (std::optional<TripCount> count = getTripCount(loop, longestCounted))
-    diagnostic << "its copies would be too large"
-               << (loop.getHint() == Hint::Flatten
-                       ? ""
-                       : "; [[unroll]] raises the limit");
-  else
-    diagnostic << "constants do not limit it to " << longestCounted
-               << " iterations";
+  module.walk([](Operation *op) {
+    if (StringRef effect = findLateEffect(op); !effect.empty())
+      emitRemark(op->getLoc())
+          << "depth cannot be tested and written early, because this line "
+          << effect;
+  });
 }
 
 void ir3::remarkOnLoweredNIR(ModuleOp module, bool cachesReadonly) {
@@ -197,10 +228,12 @@ void ir3::remarkOnLoweredNIR(ModuleOp module, bool cachesReadonly) {
   module.walk([&](Operation *op) {
     if (auto loop = dyn_cast<LoopOp>(op))
       remarkOnLoop(loop);
+    // Without its line, this would say nothing.
     if (auto branch = dyn_cast<IfOp>(op);
-        branch && divergence.isDivergent(branch.getCondition()))
+        branch && ir3::getSourceLine(op->getLoc()).line &&
+        divergence.isDivergent(branch.getCondition()))
       emitRemark(op->getLoc())
           << "the branch is divergent, because it depends on "
-          << causes.describe(branch.getCondition());
+          << causes.describe(branch.getCondition(), op->getLoc());
   });
 }

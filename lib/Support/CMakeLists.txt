@@ -3,6 +3,7 @@ ir3_add_library(IR3Support
   DiskCache.cpp
   Files.cpp
   FrontEnd.cpp
+  GLSLText.cpp
   Hash.cpp
   Includes.cpp
   Isolation.cpp

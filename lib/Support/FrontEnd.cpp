@@ -8,6 +8,7 @@
 
 #include "Support/FrontEnd.h"
 
+#include "GLSLText.h"
 #include "Includes.h"
 
 #include "Support/Files.h"
@@ -25,8 +26,6 @@
 #include "llvm/Support/Regex.h"
 
 #include "spirv/unified1/spirv.hpp11"
-
-#include <cstring>
 
 using namespace llvm;
 using namespace ir3;
@@ -124,41 +123,63 @@ static bool isWhole(StringRef module) {
          set_is_subset(needed, defined);
 }
 
-/// Turns what a failed tool printed into one message.
+/// "FILE:LINE: text" if `message` is about a line, with the user's file.
+static std::optional<std::string> locate(const Tool &tool, StringRef message,
+                                         const ShaderSource &source) {
+  SmallVector<StringRef> groups;
+  unsigned number;
+  if (tool.locatedError.empty() ||
+      !Regex(tool.locatedError).match(message, &groups) ||
+      !to_integer(groups[2], number))
+    return std::nullopt;
+  StringRef file = groups[1];
+  if (all_of(file, isDigit) || file == "stdin" || file == "<stdin>") {
+    file = source.fileName;
+    number += source.firstLine - 1;
+  }
+  return (file + ":" + Twine(number) + ": " + groups[3].trim()).str();
+}
+
+/// Turns what a failed tool printed into one message, with a line for each of
+/// its errors.
 static Error explainFailure(const Tool &tool, StringRef log,
                             const ShaderSource &source) {
   auto isError = [](StringRef line) {
     return line.contains_insensitive("error: ");
   };
   SmallVector<StringRef> all = to_vector(split(log, '\n'));
-  ArrayRef<StringRef> lines = ArrayRef(all).drop_until(isError);
-  std::string message = (lines.empty() ? log : lines[0]).trim().str();
-  // A colon announces a list, with an item to a line.
-  if (!lines.empty() && message.ends_with(':'))
-    message += " " + join(lines.drop_front().take_until([&](StringRef line) {
-                 return isError(line) || line.trim().empty();
-               }),
+  SmallVector<std::string> errors;
+  for (auto [index, line] : enumerate(all)) {
+    // These only count the errors before them.
+    if (!isError(line) ||
+        (!errors.empty() && (line.contains("compilation terminated") ||
+                             line.contains("No code generated") ||
+                             line.contains("Missing entry point"))))
+      continue;
+    std::string &error = errors.emplace_back(line.trim());
+    // A colon announces a list, with an item to a line.
+    if (error.ends_with(':'))
+      error += " " + join(ArrayRef(all).drop_front(index + 1).take_until(
+                              [&](StringRef item) {
+                                return isError(item) || item.trim().empty();
+                              }),
                           ", ");
-
-  SmallVector<StringRef> groups;
-  unsigned number;
-  if (!tool.locatedError.empty() &&
-      Regex(tool.locatedError).match(message, &groups) &&
-      to_integer(groups[2], number)) {
-    StringRef file = groups[1];
-    if (all_of(file, isDigit) || file == "stdin" || file == "<stdin>") {
-      file = source.fileName;
-      number += source.firstLine - 1;
-    }
-    return createStringError(file + ":" + Twine(number) + ": " +
-                             groups[3].trim());
   }
-  StringRef reason = message;
-  if (reason.consume_front((tool.name + ": error: ").str()))
-    return createStringError(reason);
-  reason.consume_front_insensitive("error: ");
-  return createStringError(source.fileName + ": " + tool.name +
-                           " failed: " + reason);
+  if (errors.empty())
+    errors.emplace_back(log.trim());
+
+  for (std::string &error : errors) {
+    StringRef reason = error;
+    if (std::optional<std::string> located = locate(tool, error, source)) {
+      error = *located;
+    } else if (reason.consume_front((tool.name + ": error: ").str())) {
+      error = reason.str();
+    } else {
+      reason.consume_front_insensitive("error: ");
+      error = (source.fileName + ": " + tool.name + " failed: " + reason).str();
+    }
+  }
+  return createStringError(join(errors, "\n"));
 }
 
 /// The tools do not notice when a write fails, so ask whether one more would.
@@ -242,49 +263,17 @@ static Expected<std::string> run(const Command &command,
   return module;
 }
 
-/// glslang's first string names its input. Makes that the user's file, and
-/// counts the lines that refer to it from the start of that file. Later strings
-/// name the included files.
-static std::string relocateLines(StringRef module, const ShaderSource &source,
-                                 const IncludeTree &includes) {
-  std::vector<uint32_t> words(module.size() / 4);
-  std::memcpy(words.data(), module.data(), words.size() * 4);
-
-  uint32_t file = 0;
-  for (size_t at = headerWords; at + 2 < words.size();) {
-    auto opcode = spv::Op(words[at] & spv::OpCodeMask);
-    uint32_t size = words[at] >> spv::WordCountShift;
-    if (size == 0 || at + size > words.size())
-      break;
-    if (opcode == spv::Op::OpString && size > 2) {
-      StringRef old(reinterpret_cast<const char *>(&words[at + 2]),
-                    4 * (size - 2));
-      std::string path =
-          file ? includes.restoreNames(old.rtrim('\0')) : source.fileName;
-      file = file ? file : words[at + 1];
-      std::vector<uint32_t> name(path.size() / 4 + 1);
-      std::memcpy(name.data(), path.data(), path.size());
-      auto text = words.begin() + at + 2;
-      words.insert(words.erase(text, text + size - 2), name.begin(),
-                   name.end());
-      size = 2 + name.size();
-      words[at] = size << spv::WordCountShift | uint32_t(opcode);
-    } else if (opcode == spv::Op::OpLine && words[at + 1] == file) {
-      words[at + 2] += source.firstLine - 1;
-    }
-    at += size;
-  }
-  return {reinterpret_cast<const char *>(words.data()), words.size() * 4};
-}
-
 static std::string getFolder(const ShaderSource &source) {
   StringRef folder = sys::path::parent_path(source.fileName);
   return folder.empty() ? "." : folder.str();
 }
 
-static Expected<std::string> compileGLSL(const ShaderSource &source,
-                                         const FrontEndOptions &options,
-                                         const TargetEnv &env) {
+/// `isForOpenGL` gathers loose uniforms into a block, and numbers whatever has
+/// no binding or location.
+static Expected<std::string> runGlslang(const ShaderSource &source,
+                                        const FrontEndOptions &options,
+                                        const TargetEnv &env,
+                                        bool isForOpenGL) {
   if (!is_contained(stages, source.stage))
     return createStringError("unknown stage '" + source.stage +
                              "'; expected one of " +
@@ -294,6 +283,13 @@ static Expected<std::string> compileGLSL(const ShaderSource &source,
                                   env.language};
   if (options.lineInfo)
     flags.push_back("-g");
+  bool isHLSL = source.language == SourceLanguage::HLSL;
+  if (isHLSL)
+    append_values(flags, "-D", "-e",
+                  options.entry.empty() ? StringRef("main") : options.entry,
+                  "--auto-map-bindings", "--hlsl-iomap");
+  if (isForOpenGL)
+    append_values(flags, "-R", "--auto-map-bindings", "--auto-map-locations");
   std::vector<std::string> folders = {getFolder(source)};
   for (StringRef flag : options.preprocessorFlags) {
     if (flag.consume_front("-I"))
@@ -303,7 +299,8 @@ static Expected<std::string> compileGLSL(const ShaderSource &source,
   }
   folders.emplace_back(".");
 
-  std::string text = normalizeText(source.contents);
+  std::string original = normalizeText(source.contents);
+  std::string text = isHLSL ? original : adaptForGlslang(original);
   IncludeTree includes;
   bool hasIncludes = IncludeTree::isNeededFor(text);
   if (!hasIncludes)
@@ -321,7 +318,19 @@ static Expected<std::string> compileGLSL(const ShaderSource &source,
                              glslang.name + " is incomplete");
   if (!module || !options.lineInfo)
     return module;
-  return relocateLines(*module, source, includes);
+  return restoreSources(*module, source, original, includes);
+}
+
+/// Nothing in an ES shader says which API it is for, so Vulkan's rules get the
+/// first try. OpenGL's allow more, which makes their message the one to give.
+static Expected<std::string> compileGLSL(const ShaderSource &source,
+                                         const FrontEndOptions &options,
+                                         const TargetEnv &env) {
+  Expected<std::string> module = runGlslang(source, options, env, false);
+  if (module || !isES(normalizeText(source.contents)))
+    return module;
+  consumeError(module.takeError());
+  return runGlslang(source, options, env, true);
 }
 
 /// Renames some functions, so that LLVM's back end leaves their calls to our
@@ -412,6 +421,7 @@ static Expected<std::string> translate(const ShaderSource &source,
                                        const TargetEnv &env) {
   switch (source.language) {
   case SourceLanguage::GLSL:
+  case SourceLanguage::HLSL:
     return compileGLSL(source, options, env);
   case SourceLanguage::SPIRVAssembly:
     return run({assembler,
@@ -461,6 +471,7 @@ Expected<ShaderSource> ir3::readShaderSource(StringRef path, StringRef stage) {
     return contents.takeError();
 
   StringRef stem = path;
+  bool isHLSL = stem.consume_back(".hlsl");
   stem.consume_back(".glsl");
   StringRef extension = sys::path::extension(stem).substr(1);
   if (stage.empty() && is_contained(stages, extension))
@@ -475,7 +486,7 @@ Expected<ShaderSource> ir3::readShaderSource(StringRef path, StringRef stage) {
   else if (extension == "cl")
     source.language = SourceLanguage::OpenCL;
   else if (!stage.empty())
-    source.language = SourceLanguage::GLSL;
+    source.language = isHLSL ? SourceLanguage::HLSL : SourceLanguage::GLSL;
   else if (extension == "spvasm" ||
            StringRef(source.contents).contains("OpMemoryModel"))
     source.language = SourceLanguage::SPIRVAssembly;

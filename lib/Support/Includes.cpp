@@ -99,6 +99,8 @@ Error IncludeTree::build(StringRef text, ArrayRef<std::string> given) {
   for (auto [index, folder] : enumerate(given)) {
     if (sys::fs::real_path(folder, path))
       path.clear();
+    // An older glslang damages a name that is not ASCII.
+    std::ranges::replace_if(path, [](char c) { return !isASCII(c); }, '_');
     folders.push_back(
         {folder, withoutDots((root + "/" + Twine(index) + path).str())});
     if (std::error_code code = sys::fs::create_directories(folders.back().copy))
@@ -132,4 +134,10 @@ std::string IncludeTree::restoreNames(StringRef text) const {
   for (const Folder &folder : ArrayRef(folders).take_front(numGiven))
     restored = replaceAll(restored, folder.copy + "/", folder.original + "/");
   return restored;
+}
+
+std::optional<std::string> IncludeTree::read(StringRef path) const {
+  if (!paths.contains(withoutDots(path)))
+    return std::nullopt;
+  return expectedToOptional(readScratchFile(withoutDots(path)));
 }

@@ -39,6 +39,9 @@ public:
   /// becomes "stdin".
   std::string restoreNames(llvm::StringRef text) const;
 
+  /// The text of the copy at `path`, if that is one.
+  std::optional<std::string> read(llvm::StringRef path) const;
+
 private:
   struct Folder {
     std::string original, copy;

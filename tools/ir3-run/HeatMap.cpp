@@ -2,8 +2,8 @@
 
 #include "HeatMap.h"
 
+#include "Compiler/Explain.h"
 #include "Support/Files.h"
-#include "Target/IR3/Explain.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -11,7 +11,6 @@
 using namespace llvm;
 using namespace ir3;
 using namespace ir3::run;
-using adreno::Stage;
 
 /// A pipeline's name may be anything, and must not lead out of the folder.
 std::string HeatMaps::chooseFileName(StringRef pipeline, Stage stage) const {
@@ -39,16 +38,17 @@ HeatMaps::add(const Job &job, StringRef pipeline, ArrayRef<StageInput> inputs) {
   for (const StageInput &input : inputs) {
     mlir::OwningOpRef<mlir::ModuleOp> module =
         (*instance)->import(input.spirv, input.options);
-    std::optional<report::Report> report =
-        module ? explain(**instance, *module) : std::nullopt;
-    if (!report)
+    std::optional<Explanation> result =
+        module ? explain(**instance, *module, input.options.name)
+               : std::nullopt;
+    if (!result)
       return createStringError(toString((*instance)->takeDiagnostics()));
-    report->name = input.options.name;
-    report->sources = report::getEmbeddedSources(input.spirv);
-    report->timesExecuted.resize(report->program.code.size());
+    report::Report &report = result->report;
+    report.sources = report::getEmbeddedSources(input.spirv);
+    report.timesExecuted.resize(report.machine.code.size());
 
-    Stage stage = report->program.info.stage;
-    pages.push_back({chooseFileName(pipeline, stage), std::move(*report)});
+    Stage stage = report.stage;
+    pages.push_back({chooseFileName(pipeline, stage), std::move(report)});
     counters[unsigned(stage)] = pages.back().report.timesExecuted.data();
   }
 

@@ -27,8 +27,7 @@ private:
     report::Report report;
   };
 
-  std::string chooseFileName(llvm::StringRef pipeline,
-                             adreno::Stage stage) const;
+  std::string chooseFileName(llvm::StringRef pipeline, Stage stage) const;
 
   /// The hooks point into this.
   std::deque<Page> pages;

@@ -36,8 +36,6 @@ static ExecutorOrError simulateBifrost(ArrayRef<CompileResult> results,
                                        const exec::SimulatorOptions &options) {
   std::vector<bifrost::Program> programs;
   for (const CompileResult &result : results) {
-    if (Error error = reportDiagnostics(result.diagnostics))
-      return error;
     if (Error error = bifrost::readProgram(result.compiled->toJSON())
                           .moveInto(programs.emplace_back()))
       return error;
@@ -58,14 +56,9 @@ MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
   // The script reads the varyings itself, by their declared locations.
   link.optimizesVaryings &= !pipeline.vertices;
   std::vector<CompileResult> results = compiler->compileLinked(stages, link);
-  if (bifrost::findGPU(job.compiler.target.gpu))
-    return simulateBifrost(results, job.simulator);
-
-  std::vector<Program> programs;
   for (auto [input, result] : zip_equal(*inputs, results)) {
     if (Error error = reportDiagnostics(result.diagnostics))
       return error;
-    programs.push_back(std::move(*result.program));
     // A heat map compiles each stage again, to the same code.
     if (result.linkedTarget)
       input.options.target = result.linkedTarget;
@@ -75,14 +68,19 @@ MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
                    : Expected<exec::SimulatorOptions>(job.simulator);
   if (!options)
     return options.takeError();
+  if (bifrost::findGPU(job.compiler.target.gpu))
+    return simulateBifrost(results, *options);
+
+  std::vector<Program> programs;
+  programs.reserve(results.size());
+  for (CompileResult &result : results)
+    programs.push_back(std::move(*result.program));
   options->storage16Bit = AdrenoOptions(job.compiler.target).storage16Bit;
   return exec::createSimulator(programs, *options);
 }
 
 EngineOrError run::createMachineCodeEngine(const Job &job) {
   StringRef gpu = job.compiler.target.gpu;
-  if (bifrost::findGPU(gpu) && job.heatMaps)
-    return createStringError("--heat-map is only for an Adreno");
   if (!bifrost::findGPU(gpu) && errorToBool(adreno::lookupGPU(gpu).takeError()))
     return unsupported("there is no simulator for " + gpu +
                        "; --level=nir interprets its nir");

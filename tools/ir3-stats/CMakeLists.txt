@@ -3,6 +3,7 @@ ir3_add_tool(ir3-stats
   Compare.cpp
   Measure.cpp
   Numbers.cpp
+  SideBySide.cpp
   Table.cpp
   ir3-stats.cpp
 

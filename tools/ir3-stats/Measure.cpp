@@ -30,7 +30,15 @@ using namespace llvm;
 using namespace ir3;
 using namespace ir3::stats;
 
-static Error addFolder(StringRef folder, StringRef prefix,
+bool stats::isSourceName(StringRef path) {
+  if (!path.consume_back(".glsl"))
+    path.consume_back(".hlsl");
+  return is_contained(
+      {".vert", ".tesc", ".tese", ".geom", ".frag", ".comp", ".spvasm"},
+      sys::path::extension(path));
+}
+
+static Error addFolder(StringRef folder, StringRef prefix, bool withSources,
                        std::vector<ShaderFile> &shaders) {
   std::error_code code;
   for (sys::fs::recursive_directory_iterator
@@ -38,7 +46,8 @@ static Error addFolder(StringRef folder, StringRef prefix,
        end;
        entry != end && !code; entry.increment(code)) {
     StringRef path = entry->path();
-    if ((path.ends_with(".spv") || hasMLIRExtension(path)) &&
+    if ((path.ends_with(".spv") || hasMLIRExtension(path) ||
+         (withSources && isSourceName(path))) &&
         !sys::fs::is_directory(path))
       shaders.push_back(
           {path.str(), (prefix + path.substr(folder.size()).ltrim('/')).str()});
@@ -46,26 +55,8 @@ static Error addFolder(StringRef folder, StringRef prefix,
   return code ? createFileError(folder, code) : Error::success();
 }
 
-/// A file that cannot be read is reported when it is measured.
-static std::vector<ShaderFile> splitKernels(ArrayRef<ShaderFile> files) {
-  std::vector<ShaderFile> shaders;
-  for (const ShaderFile &file : files) {
-    std::string bytes =
-        sys::fs::is_regular_file(file.path)
-            ? expectedToOptional(readFile(file.path)).value_or("")
-            : "";
-    size_t before = shaders.size();
-    if (isSPIRV(bytes))
-      for (const std::string &kernel : spirv::summarize(bytes).kernels)
-        shaders.push_back({file.path, file.name + ":" + kernel, kernel});
-    if (shaders.size() == before)
-      shaders.push_back(file);
-  }
-  return shaders;
-}
-
 Expected<std::vector<ShaderFile>>
-stats::findShaders(ArrayRef<std::string> paths) {
+stats::findShaders(ArrayRef<std::string> paths, bool withSources) {
   std::vector<ShaderFile> shaders;
   for (const std::string &path : paths) {
     if (path != "-" && !sys::fs::exists(path))
@@ -75,13 +66,14 @@ stats::findShaders(ArrayRef<std::string> paths) {
         paths.size() > 1 ? StringRef(path).rtrim('/').str() + "/" : "";
     if (!sys::fs::is_directory(path))
       shaders.push_back({path, path});
-    else if (Error error = addFolder(path, prefix, shaders))
+    else if (Error error = addFolder(path, prefix, withSources, shaders))
       return error;
   }
   if (shaders.empty())
-    return createStringError("no .spv, .mlir or .mlirbc file below " +
-                             join(paths, " or "));
-  shaders = splitKernels(shaders);
+    return createStringError(
+        "no .spv, .mlir or .mlirbc file below " + join(paths, " or ") +
+        (withSources ? ", and no source"
+                     : "; --sources also takes GLSL and HLSL"));
   sort(shaders);
   shaders.erase(unique(shaders), shaders.end());
   return shaders;
@@ -174,6 +166,8 @@ struct Outcome {
   std::string row;
   std::string messages;
   bool isUnsupported = false;
+  /// Some entry points have a row, and some have none.
+  bool isPartial = false;
 };
 } // namespace
 
@@ -182,7 +176,19 @@ static Outcome makeFailure(const ShaderFile &file, std::string message) {
               Diagnostic{.message = std::move(message), .file = file.path})};
 }
 
-static Expected<std::string> readShader(StringRef path) {
+static Expected<std::string> readShader(StringRef path,
+                                        const Compiler &compiler,
+                                        const MeasureOptions &options) {
+  if (isSourceName(path)) {
+    Expected<ShaderSource> source = readShaderSource(path);
+    if (!source)
+      return source.takeError();
+    return compileToSPIRV(
+        *source, {.entry = options.entry,
+                  .preprocessorFlags = options.preprocessorFlags,
+                  .cacheDirectory = compiler.getOptions().cacheDirectory,
+                  .cacheMaxBytes = compiler.getOptions().cacheMaxBytes});
+  }
   Expected<std::string> bytes = readFile(path);
   if (!bytes || isSPIRV(*bytes) || !(hasMLIRExtension(path) || isMLIR(*bytes)))
     return bytes;
@@ -190,10 +196,33 @@ static Expected<std::string> readShader(StringRef path) {
       {SourceLanguage::MLIR, "", std::move(*bytes), path.str()});
 }
 
+static Outcome compileEntry(const Compiler &compiler, const ShaderFile &file,
+                            StringRef spirv, const ShaderOptions &shader,
+                            unsigned timedRuns) {
+  CompileResult result = compiler.compile(spirv, shader);
+  Outcome outcome{.isUnsupported = result.isUnsupported()};
+  // A source file's name alone would not say which module is meant.
+  for (const Diagnostic &diagnostic : result.diagnostics)
+    outcome.messages +=
+        (!file.entry.empty()            ? file.path + ":" + file.entry + ": "
+         : diagnostic.file == file.path ? ""
+                                        : file.path + ": ") +
+        diagnostic.str() + "\n";
+  if (result.compiled)
+    outcome.row = formatRow(file.name, spirv, *result.compiled,
+                            timeCompiles(compiler, spirv, shader, timedRuns));
+  return outcome;
+}
+
+/// SPIR-V's execution model Kernel.
+static constexpr uint32_t kernelModel = 6;
+
+/// A module with kernels or several entry points has a row FILE:ENTRY for each,
+/// or FILE:ENTRY.STAGE where stages share a name.
 static Outcome compileFile(const Compiler &compiler, const ShaderFile &file,
-                           unsigned timedRuns) {
-  ShaderOptions shader{.name = file.path, .entry = file.kernel};
-  Expected<std::string> spirv = readShader(file.path);
+                           const MeasureOptions &options) {
+  ShaderOptions shader{.name = file.path, .entry = options.entry};
+  Expected<std::string> spirv = readShader(file.path, compiler, options);
   if (Error error =
           spirv ? readSpecFile(file.path).moveInto(shader.specializations)
                 : spirv.takeError())
@@ -202,20 +231,36 @@ static Outcome compileFile(const Compiler &compiler, const ShaderFile &file,
                    shader.target.emplace(compiler.getOptions().target));
   if (Error error = readLayoutFile(file.path, *shader.target))
     return makeFailure(file, toString(std::move(error)));
+  spirv::Summary summary =
+      isSPIRV(*spirv) ? spirv::summarize(*spirv) : spirv::Summary();
+  bool hasKernels = is_contained(summary.executionModels, kernelModel);
+  if ((summary.entryNames.size() < 2 && !hasKernels) ||
+      (!options.entry.empty() &&
+       !is_contained(summary.entryNames, options.entry)))
+    return compileEntry(compiler, file, *spirv, shader, options.timedRuns);
 
-  CompileResult result = compiler.compile(*spirv, shader);
-  Outcome outcome{.isUnsupported = result.isUnsupported()};
-  // A source file's name alone would not say which module is meant.
-  for (const Diagnostic &diagnostic : result.diagnostics)
-    outcome.messages +=
-        (!file.kernel.empty()           ? file.path + ":" + file.kernel + ": "
-         : diagnostic.file == file.path ? ""
-                                        : file.path + ": ") +
-        diagnostic.str() + "\n";
-  if (result.compiled)
-    outcome.row = formatRow(file.name, *spirv, *result.compiled,
-                            timeCompiles(compiler, *spirv, shader, timedRuns));
-  return outcome;
+  Outcome all;
+  for (auto [name, model] :
+       zip_equal(summary.entryNames, summary.executionModels)) {
+    if (!options.entry.empty() && name != options.entry)
+      continue;
+    ShaderFile entry = file;
+    entry.name += ":" + name;
+    shader.entry = entry.entry = name;
+    shader.stage = std::nullopt;
+    if (count(summary.entryNames, name) > 1 &&
+        model <= uint32_t(Stage::Compute)) {
+      shader.stage = Stage(model);
+      entry.name += "." + getExtension(Stage(model)).str();
+    }
+    Outcome one =
+        compileEntry(compiler, entry, *spirv, shader, options.timedRuns);
+    all.row += one.row;
+    all.messages += one.messages;
+    all.isUnsupported |= one.isUnsupported;
+    all.isPartial |= one.row.empty();
+  }
+  return all;
 }
 
 static void showProgress(size_t done, size_t total) {
@@ -234,7 +279,7 @@ Measurement stats::measure(const Compiler &compiler,
     outcomes.push_back(pool.async([&] {
       Outcome outcome = makeFailure(file, "the compiler crashed");
       CrashRecoveryContext().RunSafely(
-          [&] { outcome = compileFile(compiler, file, options.timedRuns); });
+          [&] { outcome = compileFile(compiler, file, options); });
       return outcome;
     }));
 
@@ -251,7 +296,7 @@ Measurement stats::measure(const Compiler &compiler,
     const Outcome &outcome = future.get();
     errs() << (onTerminal ? "\033[K" : "") << outcome.messages;
     measurement.table += outcome.row;
-    measurement.failures += outcome.row.empty();
+    measurement.failures += outcome.row.empty() || outcome.isPartial;
     measurement.unsupported += outcome.isUnsupported;
   }
   return measurement;

@@ -11,27 +11,34 @@ struct ShaderFile {
   std::string path;
   /// What the table calls it.
   std::string name;
-  /// Each kernel of an OpenCL module has a line of its own.
-  std::string kernel;
+  /// The entry point, where each has a row of its own.
+  std::string entry;
 
   auto operator<=>(const ShaderFile &) const = default;
 };
 
 /// Each of `paths` that is a file, and every `.spv`, `.mlir` and `.mlirbc`
-/// below those that are folders, in the order of their names. A kernel
-/// is named FILE:KERNEL.
+/// below those that are folders, in the order of their names. `withSources`
+/// adds the GLSL and HLSL there.
 llvm::Expected<std::vector<ShaderFile>>
-findShaders(llvm::ArrayRef<std::string> paths);
+findShaders(llvm::ArrayRef<std::string> paths, bool withSources);
+
+/// Whether the name is that of GLSL, HLSL or SPIR-V assembly.
+bool isSourceName(llvm::StringRef path);
 
 struct MeasureOptions {
   /// 0 for one on each core.
   unsigned threads = 1;
   /// How often to compile each shader again to time it.
   unsigned timedRuns = 0;
+  /// For sources: "-DNAME=VALUE" and "-IFOLDER".
+  std::vector<std::string> preprocessorFlags;
+  /// If not empty, only entry points of this name. HLSL starts at it.
+  std::string entry;
 };
 
 struct Measurement {
-  /// A line of column names, and a line for each shader that compiled.
+  /// A line of column names, and a line for each entry point that compiled.
   std::string table;
   unsigned failures = 0;
   /// Those of the failures that need something the GPU lacks.

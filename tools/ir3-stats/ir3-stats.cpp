@@ -2,13 +2,16 @@
 
 #include "Compare.h"
 #include "Measure.h"
+#include "SideBySide.h"
 
 #include "Compiler/Flags.h"
 #include "Support/Files.h"
+#include "Support/MLIRSource.h"
 #include "Support/Tool.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/StringSaver.h"
 
 #include <cmath>
 
@@ -35,8 +38,28 @@ static cl::opt<std::string>
     only("only", cl::value_desc("TABLE"), cl::cat(category),
          cl::desc("Compile only the shaders that this table has"));
 
-static cl::opt<bool> comparing("compare", cl::desc("Compare two tables"),
+static cl::opt<bool>
+    withSources("sources", cl::cat(category),
+                cl::desc("Also compile the GLSL and HLSL below each folder"));
+static cl::list<std::string> defines("D", cl::Prefix,
+                                     cl::value_desc("NAME[=VALUE]"),
+                                     cl::desc("Define a macro for sources"),
+                                     cl::cat(category));
+static cl::list<std::string>
+    folders("I", cl::Prefix, cl::value_desc("DIR"),
+            cl::desc("Look here for the files that a source includes"),
+            cl::cat(category));
+static cl::opt<std::string>
+    entry("entry", cl::value_desc("NAME"), cl::cat(category),
+          cl::desc("Only this entry point (default: all, or main for HLSL)"));
+
+static cl::opt<bool> comparing("compare",
+                               cl::desc("Compare two tables, or two shaders"),
                                cl::cat(category));
+static cl::opt<std::string>
+    versus("versus", cl::value_desc("FLAGS"), cl::cat(category),
+           cl::desc("Compare a shader with itself, or with a second one, under "
+                    "these further flags"));
 static cl::list<std::string>
     metrics("metric", cl::CommaSeparated, cl::value_desc("COLUMN,..."),
             cl::desc("The columns to examine closely (default: instrs)"),
@@ -81,7 +104,7 @@ static Error compareTables() {
 }
 
 static Expected<std::vector<ShaderFile>> chooseShaders() {
-  Expected<std::vector<ShaderFile>> shaders = findShaders(inputs);
+  Expected<std::vector<ShaderFile>> shaders = findShaders(inputs, withSources);
   if (!shaders || only.empty())
     return shaders;
   Expected<Table> table = Table::read(only);
@@ -95,7 +118,8 @@ static Expected<std::vector<ShaderFile>> chooseShaders() {
   return shaders;
 }
 
-static Error measureShaders(const CompilerFlags &flags) {
+static Expected<std::unique_ptr<Compiler>>
+createCompiler(const CompilerFlags &flags) {
   Expected<CompilerOptions> options = flags.getOptions();
   if (!options)
     return options.takeError();
@@ -104,14 +128,69 @@ static Error measureShaders(const CompilerFlags &flags) {
       return error;
     options->cacheDirectory.clear();
   }
-  Expected<std::unique_ptr<Compiler>> compiler = Compiler::create(*options);
+  return Compiler::create(*options);
+}
+
+static MeasureOptions getMeasureOptions() {
+  MeasureOptions options{
+      .threads = threads, .timedRuns = timedRuns, .entry = entry};
+  for (const auto *list : {std::addressof(defines), std::addressof(folders)})
+    for (StringRef value : *list)
+      options.preprocessorFlags.push_back(("-" + list->ArgStr + value).str());
+  return options;
+}
+
+static Expected<std::string> measureOne(const CompilerFlags &flags,
+                                        const std::string &path) {
+  Expected<std::unique_ptr<Compiler>> compiler = createCompiler(flags);
+  if (!compiler)
+    return compiler.takeError();
+  Measurement result =
+      measure(**compiler, ShaderFile{path, path}, getMeasureOptions());
+  if (result.failures)
+    return createStringError(path + " did not compile");
+  return result.table;
+}
+
+static Error compareShaders(const CompilerFlags &flags) {
+  std::vector<std::string> paths = inputs;
+  if (paths.size() > 2 || (paths.size() == 1 && versus.empty()))
+    return createStringError("compare two shaders, or one with --versus=FLAGS");
+  Expected<std::string> before = measureOne(flags, paths.front());
+  if (!before)
+    return before.takeError();
+
+  // These are read as if they ended the command line.
+  std::string further = versus;
+  BumpPtrAllocator allocator;
+  StringSaver saver(allocator);
+  SmallVector<const char *> arguments = {"ir3-stats", paths.back().c_str()};
+  cl::TokenizeGNUCommandLine(further, saver, arguments);
+  if (!cl::ParseCommandLineOptions(arguments.size(), arguments.data(), "",
+                                   &errs()) ||
+      inputs.size() != paths.size() + 1)
+    return createStringError("--versus takes only flags, not '" + further +
+                             "'");
+  Expected<std::string> after = measureOne(flags, paths.back());
+  if (!after)
+    return after.takeError();
+  Expected<std::string> text = printSideBySide(*before, *after, further);
+  if (!text)
+    return text.takeError();
+  if (Error error = writeFile(outputPath, *text))
+    return error;
+  return flags.finish();
+}
+
+static Error measureShaders(const CompilerFlags &flags) {
+  Expected<std::unique_ptr<Compiler>> compiler = createCompiler(flags);
   if (!compiler)
     return compiler.takeError();
   Expected<std::vector<ShaderFile>> shaders = chooseShaders();
   if (!shaders)
     return shaders.takeError();
 
-  Measurement result = measure(**compiler, *shaders, {threads, timedRuns});
+  Measurement result = measure(**compiler, *shaders, getMeasureOptions());
   if (Error error = writeFile(outputPath, result.table))
     return error;
   if (Error error = flags.finish())
@@ -126,7 +205,27 @@ static Error measureShaders(const CompilerFlags &flags) {
 static Error run(const CompilerFlags &flags) {
   const cl::Option *forComparing[] = {
       std::addressof(metrics), std::addressof(stages), &worstCases, &threshold};
-  const cl::Option *forMeasuring[] = {&timedRuns, &only, &threads};
+  const cl::Option *forMeasuring[] = {&timedRuns,
+                                      &only,
+                                      &threads,
+                                      &withSources,
+                                      std::addressof(defines),
+                                      std::addressof(folders),
+                                      &entry};
+  if (versus.getNumOccurrences() ||
+      (comparing && all_of(inputs, [](StringRef path) {
+         return isSourceName(path) || path.ends_with(".spv") ||
+                hasMLIRExtension(path);
+       }))) {
+    const cl::Option *forFolders[] = {&only, &threads, &withSources};
+    for (const cl::Option *flag :
+         concat<const cl::Option *>(forComparing, forFolders))
+      if (flag->getNumOccurrences())
+        return createStringError(
+            (flag->ArgStr.size() == 1 ? "-" : "--") + flag->ArgStr +
+            " does not apply when single shaders are compared");
+    return compareShaders(flags);
+  }
   for (const cl::Option *flag :
        comparing ? ArrayRef(forMeasuring) : ArrayRef(forComparing))
     if (flag->getNumOccurrences())
@@ -143,11 +242,10 @@ static Error run(const CompilerFlags &flags) {
 int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
   CompilerFlags flags;
-  flags.parse(
-      argc, argv,
-      "Prints statistics for every .spv or .mlir file below a folder, or "
-      "compares two such tables\n",
-      category);
+  flags.parse(argc, argv,
+              "Prints statistics for shaders and folders of them, or "
+              "compares two such tables or two shaders\n",
+              category);
   Error error = run(flags);
   return error ? reportError("ir3-stats", std::move(error)) : 0;
 }

@@ -3,17 +3,14 @@
 #include "Modes.h"
 
 #include "Compiler/Compiler.h"
-#include "Compiler/Listing.h"
+#include "Compiler/Explain.h"
 #include "Compiler/ModuleTarget.h"
 #include "Compiler/Pipeline.h"
-#include "Dialect/IR3/Target/Options.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/FrontEnd.h"
 #include "Support/MLIRSource.h"
-#include "Target/IR3/Explain.h"
 
-#include "Dialect/NIR/IR/Kernel.h"
 #include "mlir/Support/ToolUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -44,8 +41,9 @@ static Expected<std::vector<Input>> readInputs(const Job &job) {
                                shader.stage ? getExtension(*shader.stage) : "");
     if (!source)
       return source.takeError();
-    hasMacros |= is_contained({SourceLanguage::GLSL, SourceLanguage::OpenCL},
-                              source->language);
+    hasMacros |= is_contained(
+        {SourceLanguage::GLSL, SourceLanguage::HLSL, SourceLanguage::OpenCL},
+        source->language);
     if (Error error = readSpecFile(path).moveInto(shader.specializations))
       return error;
     append_range(shader.specializations, job.specializations);
@@ -72,18 +70,16 @@ static Expected<std::vector<Input>> readInputs(const Job &job) {
   return inputs;
 }
 
-static std::string formatReport(const Job &job, const report::Report &report,
-                                const KernelInfo *kernel) {
+static std::string formatReport(const Job &job, const CompiledShader &shader,
+                                const report::Report &report) {
   if (job.format == Format::Assembly)
-    return printWithSource(report) + getSummary(report.program, report.name);
+    return printWithSource(report);
   if (job.format == Format::Report)
     return printText(report);
   if (job.format == Format::HTML)
     return printHTML(report);
-  json::Value json = toJSON(report.program);
+  json::Value json = shader.addKernelTo(shader.toJSON());
   (*json.getAsObject())["report"] = toJSON(report);
-  if (kernel)
-    (*json.getAsObject())["kernel"] = toJSON(*kernel);
   return formatv("{0:2}\n", json);
 }
 
@@ -98,17 +94,10 @@ static Output formatShader(const Job &job, const CompiledShader &whole,
     return shader->getBytes().str();
   if (job.format == Format::LLVM)
     return shader->getLLVMIR();
-  const adreno::Program *program = shader->getProgram();
-  if (!program)
-    return formatv("{0:2}\n", shader->addKernelTo(shader->toJSON()));
-
-  adreno::GPU gpu = cantFail(lookupGPU(target));
-  Expected<report::Analysis> analysis = report::analyze(*program, gpu);
-  if (!analysis)
-    return analysis.takeError();
-  return formatReport(job,
-                      {job.shader.name, *program, gpu, std::move(*analysis)},
-                      shader->getKernel());
+  report::Report report{.name = job.shader.name};
+  if (Error error = describe(*shader, target, report))
+    return error;
+  return formatReport(job, *shader, report);
 }
 
 static std::string print(mlir::ModuleOp module) {
@@ -117,9 +106,11 @@ static std::string print(mlir::ModuleOp module) {
   return text;
 }
 
-/// Takes `module`, which may have come from `spirv`, as far as the job asks.
+/// Takes `module`, which may have come from `spirv` and be a stage of
+/// `pipeline`, as far as the job asks.
 static Output finish(const Job &job, CompilerInstance &instance,
-                     mlir::ModuleOp module, StringRef spirv = "") {
+                     mlir::ModuleOp module, StringRef spirv = "",
+                     ArrayRef<mlir::ModuleOp> pipeline = {}) {
   if (!module)
     return make_error<ReportedError>();
   if (!job.stopAfter.empty()) {
@@ -132,12 +123,10 @@ static Output finish(const Job &job, CompilerInstance &instance,
       return print(module);
     if (CompiledPtr shader = instance.encode(module))
       return formatShader(job, *shader, getModuleTarget(module)->options);
-  } else if (std::optional<report::Report> report = explain(instance, module)) {
-    report->name = job.shader.name;
-    report->sources = report::getEmbeddedSources(spirv);
-    std::optional<KernelInfo> kernel =
-        nir::isKernel(module) ? nir::readKernelInfo(module) : std::nullopt;
-    return formatReport(job, *report, kernel ? &*kernel : nullptr);
+  } else if (std::optional<Explanation> result =
+                 explain(instance, module, job.shader.name, pipeline)) {
+    result->report.sources = report::getEmbeddedSources(spirv);
+    return formatReport(job, *result->compiled, result->report);
   }
   return make_error<ReportedError>();
 }
@@ -153,11 +142,15 @@ static Output withInstance(const Job &job,
   return output;
 }
 
-static Output compileStepwise(const Job &job, const Input &input) {
-  return withInstance(job, [&](CompilerInstance &instance) {
-    return finish(job, instance,
-                  instance.import(input.spirv, input.options).get(),
-                  input.spirv);
+static Output compileStepwise(const Job &job, ArrayRef<Input> inputs) {
+  return withInstance(job, [&](CompilerInstance &instance) -> Output {
+    SmallVector<OwnedModule> owners;
+    SmallVector<mlir::ModuleOp> modules;
+    for (const auto &[spirv, options] : inputs)
+      if (!modules.emplace_back(
+              *owners.emplace_back(instance.import(spirv, options))))
+        return make_error<ReportedError>();
+    return finish(job, instance, modules[0], inputs[0].spirv, modules);
   });
 }
 
@@ -168,19 +161,27 @@ Output translate::compileShader(const Job &job) {
   const Input &own = inputs->front();
   bool mayOverride = !job.options.overrideDirectory.empty();
   if (!job.stopAfter.empty() || job.format == Format::MLIR ||
-      (job.needsOrigins() && !mayOverride))
+      (job.needsOrigins() && !mayOverride && job.linked.empty()))
     return compileStepwise(job, own);
 
-  Expected<std::unique_ptr<Compiler>> compiler = Compiler::create(job.options);
+  CompilerOptions options = job.options;
+  // Only a compile finds the targets with which the stages fit together.
+  if (job.needsOrigins() && !job.linked.empty())
+    options.cacheDirectory.clear();
+  Expected<std::unique_ptr<Compiler>> compiler = Compiler::create(options);
   if (!compiler)
     return compiler.takeError();
   std::vector<PipelineStage> stages;
   for (const Input &input : *inputs)
     stages.push_back({input.spirv, input.options});
-  CompileResult result = std::move((*compiler)->compileLinked(stages).front());
+  std::vector<CompileResult> results = (*compiler)->compileLinked(stages);
+  const CompileResult &result = results.front();
   // Code from a file has no source lines, but the rest of a report holds.
-  if (job.needsOrigins() && result.compiled && !result.isOverridden)
-    return compileStepwise(job, own);
+  if (job.needsOrigins() && result.compiled && !result.isOverridden) {
+    for (auto [input, each] : zip_equal(*inputs, results))
+      input.options.target = each.linkedTarget;
+    return compileStepwise(job, *inputs);
+  }
   errs() << toString(result.diagnostics);
   if (!result.compiled)
     return make_error<ReportedError>();

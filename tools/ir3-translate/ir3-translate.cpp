@@ -196,10 +196,9 @@ static Error checkFlags(const CompilerFlags &flags) {
   if (binning && (withSource || emit >= Format::Report))
     return createStringError(
         "the binning variant has no source lines or report");
-  if (!linked.empty() && (withSource || emit >= Format::Report ||
-                          emit == Format::MLIR || !stopAfter.empty()))
+  if (!linked.empty() && (emit == Format::MLIR || !stopAfter.empty()))
     return createStringError(
-        "--link gives only asm, bin, llvm and json, without source lines");
+        "--link does not apply to --emit=mlir or --stop-after");
   if (withSource && emit >= Format::Binary && emit <= Format::MLIR)
     return createStringError(
         "--source does not apply to --emit=bin, llvm or mlir");
@@ -263,8 +262,7 @@ static Error readTargetFlags(Job &job, std::string &turnipHash) {
   StringRef gpu = job.options.target.gpu;
   if (toAMDGPU && !is_contained(amd::getGPUs(), gpu))
     return amd::lookupTarget(job.options.target).takeError();
-  StringRef forAdreno = job.needsOrigins()          ? "a report or --source"
-                        : bifrost::findGPU(gpu)     ? ""
+  StringRef forAdreno = bifrost::findGPU(gpu)       ? ""
                         : mode == Mode::Assemble    ? "--assemble"
                         : mode == Mode::Disassemble ? "--disassemble"
                                                     : "";

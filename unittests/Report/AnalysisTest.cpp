@@ -1,7 +1,7 @@
 //===- AnalysisTest.cpp ---------------------------------------------------===//
 
+#include "Target/IR3/Analysis.h"
 #include "ISA/Assembly.h"
-#include "Target/Report/Report.h"
 
 #include "gtest/gtest.h"
 
@@ -9,13 +9,59 @@ using namespace llvm;
 using namespace adreno;
 using namespace ir3::report;
 
-static Report reportOn(StringRef assembly, ProgramInfo info = {}) {
-  Report report{.name = "test", .gpu = defaultGPU()};
-  report.program.code =
-      cantFail(assemble(assembly, report.gpu.generation)).words;
-  report.program.info = std::move(info);
-  report.analysis = cantFail(analyze(report.program, report.gpu));
-  return report;
+namespace {
+struct Analyzed {
+  Report report;
+  Analysis analysis;
+};
+} // namespace
+
+static Analyzed reportOn(StringRef assembly, ProgramInfo info = {}) {
+  const GPU &gpu = defaultGPU();
+  Program program;
+  program.code = cantFail(assemble(assembly, gpu.generation)).words;
+  program.info = std::move(info);
+  Analyzed result{{.name = "test"}, cantFail(analyze(program, gpu))};
+  cantFail(describe(program, gpu, result.report));
+  return result;
+}
+
+TEST(Analysis, WaitsCountAroundALoopAndPastASkippedBranch) {
+  Analysis loop = reportOn(R"(
+    (ss)add.f r0.z, r0.y, r0.y
+    rcp r0.y, r0.x
+    br p0.x, #-2
+    end)")
+                      .analysis;
+  ASSERT_EQ(loop.stalls.size(), 1u);
+  EXPECT_EQ(loop.stalls[0].consumer, 0u);
+  EXPECT_EQ(loop.stalls[0].cycles, 9u);
+
+  Analysis skipped = reportOn(R"(
+    rcp r0.y, r0.x
+    br p0.x, #2
+    (rpt5)nop
+    (ss)add.f r0.z, r0.y, r0.y
+    end)")
+                         .analysis;
+  ASSERT_EQ(skipped.stalls.size(), 1u);
+  EXPECT_EQ(skipped.stalls[0].cycles, 9u);
+}
+
+TEST(Sources, StopWhereANewlineMayBeLost) {
+  Sources sources;
+  sources.add("a", "// \xc3\xff\nkept\n// \xc3\xff\xff\xffnt x;\nshifted\n");
+  EXPECT_EQ(sources.getText({"a", 2}), "kept");
+  EXPECT_EQ(sources.getText({"a", 4}), "");
+}
+
+TEST(Sources, FollowLineDirectives) {
+  Sources sources;
+  sources.add("a", "#version 450\n#line 100\nfirst\n # line 7 \"b\"\nsecond");
+  sources.add("old", "#version 150\n#line 100\nthird");
+  EXPECT_EQ(sources.getText({"a", 100}), "first");
+  EXPECT_EQ(sources.getText({"b", 7}), "second");
+  EXPECT_EQ(sources.getText({"old", 101}), "third");
 }
 
 TEST(Analysis, ChargesAWaitToItsProducer) {
@@ -25,7 +71,7 @@ TEST(Analysis, ChargesAWaitToItsProducer) {
     (ss)add.f r0.z, r0.y, r0.y
     end)")
                           .analysis;
-  EXPECT_EQ(analysis.cost.slots, (std::array{2u, 1u, 0u, 0u, 1u, 2u}));
+  EXPECT_EQ(analysis.cost.slots, (std::array{2u, 1u, 0u, 0u, 1u, 2u, 0u}));
   ASSERT_EQ(analysis.stalls.size(), 1u);
   EXPECT_EQ(analysis.stalls[0].producer, 0u);
   EXPECT_EQ(analysis.stalls[0].consumer, 2u);
@@ -102,9 +148,9 @@ TEST(Analysis, SaysWhatLimitsOccupancy) {
 }
 
 TEST(Report, SourceStaysText) {
-  Report report = reportOn("end");
+  Report report = reportOn("end").report;
   report.origins = {{"a\nnop", 1}};
-  report.sources["a\nnop"] = {"</script><!-- \xff"};
-  EXPECT_EQ(printWithSource(report), "; a nop:1: </script><!-- \xff\nend\n");
+  report.sources.add("a\nnop", "</script><!-- \xfe");
+  EXPECT_EQ(printWithSource(report), "; a nop:1: </script><!-- \xfe\nend\n");
   EXPECT_EQ(StringRef(printHTML(report)).count("</script>"), 2u);
 }

@@ -1,5 +1,5 @@
 ir3_add_unittest(ReportTests
   AnalysisTest.cpp
 
-  LINK IR3Report
+  LINK IR3AdrenoReport
 )

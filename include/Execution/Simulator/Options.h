@@ -30,7 +30,8 @@ struct SimulatorOptions {
   /// The one for the GPU's family is added to, if it is not null.
   Counts *counts = nullptr;
   BifrostCounts *bifrostCounts = nullptr;
-  /// If set, is told the index of each instruction that an Adreno issues.
+  /// If set, is told the index of each instruction that an Adreno issues, or
+  /// of each clause that a Mali does.
   std::function<void(Stage, unsigned)> onInstruction;
   /// If set, is asked when an undefined value has an effect. That is no fault
   /// if the shader's source does the same on these inputs.

@@ -50,6 +50,9 @@ struct Stats {
   bool operator==(const Stats &) const = default;
 };
 
+/// The time of the busiest unit, in parts of a cycle.
+unsigned cyclesOf(const Stats &stats);
+
 /// A member of Stats, under its name in tables and JSON.
 struct StatsColumn {
   llvm::StringLiteral name;

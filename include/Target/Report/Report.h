@@ -1,59 +1,130 @@
 //===- Report.h - Explain a program to its author ---------------*- C++ -*-===//
+//
+// A report knows no machine. The compiler gives what it knows of the source,
+// and `Backend::describe` the code, with costs in the machine's own measure.
+// Everything that is printed is worked out from those two.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef IR3_TARGET_REPORT_REPORT_H
 #define IR3_TARGET_REPORT_REPORT_H
 
-#include "Target/Report/Analysis.h"
+#include "Shader/Stage.h"
+#include "Target/Report/Sources.h"
 
-#include <map>
+#include "llvm/Support/JSON.h"
+
+#include <set>
 
 namespace ir3::report {
 
-struct SourceLine {
-  std::string file;
-  /// Counted from 1; 0 if unknown.
-  unsigned line = 0;
+/// A part of the GPU that does work.
+struct Resource {
+  llvm::StringRef name;
+  /// It moves data, and does not compute.
+  bool fetches = false;
+  /// For a line that mostly uses it, if the line's operations suggest nothing.
+  llvm::StringRef advice;
+};
 
-  auto operator<=>(const SourceLine &) const = default;
+struct Instruction {
+  std::string text;
+  /// Lines of the listing that come before it, such as a label.
+  std::string heading;
+  /// An index into `Description::units`.
+  unsigned unit = 0;
+  /// For one execution, with the time that others wait for its result.
+  double cost = 0;
+  /// The registers that are live before it, where a half one counts as 0.5.
+  double pressure = 0;
+  /// What the simulator calls it, or the group that it is issued with.
+  unsigned issue = 0;
+  /// It runs once for a whole draw, and has no cost.
+  bool isSetup = false;
+  bool usesPrivateMemory = false;
+};
+
+struct Block {
+  unsigned begin = 0, end = 0;
+  std::vector<unsigned> successors;
+};
+
+/// What a back end says of its code.
+struct Description {
+  /// What a cost counts, in the plural.
+  llvm::StringRef measure = "cycles";
+  std::vector<Resource> units;
+  std::vector<Instruction> code;
+  /// In the order of the code. An edge that leads back closes a loop.
+  std::vector<Block> blocks;
+  /// The instruction with the most pressure, if pressure is known.
+  std::optional<unsigned> peak;
+
+  /// The machine's own sections of the text, each after an empty line.
+  std::string sections;
+  /// Its own keys of the JSON.
+  llvm::json::Object figures;
+  /// Comments that end its listing.
+  std::string footer;
 };
 
 struct Remark {
   SourceLine where;
   std::string message;
-
-  auto operator<=>(const Remark &) const = default;
+  /// Where else the same is true.
+  std::vector<SourceLine> others;
 };
 
-/// The lines of each file, by its name.
-using Sources = std::map<std::string, std::vector<std::string>>;
+/// What could be done about a line. Each is a sentence or two, or empty.
+struct Advice {
+  /// For when most of the line's cost is of that kind.
+  std::string computing, fetching;
+  std::string precision, divergence;
+  /// Its use of private memory is for a variable, and so is no spill.
+  bool hasPrivateVariable = false;
+};
 
-/// The source text that a SPIR-V module carries. No file is opened.
-Sources getEmbeddedSources(llvm::StringRef spirv);
+struct Loop {
+  unsigned begin = 0, end = 0;
+  /// The source has no such loop: an operation was expanded into it.
+  bool isGenerated = false;
+};
 
-/// A program with what is known of its making. All but the first four members
-/// may be empty.
+/// A program with what is known of its making. All after `machine` may be
+/// empty.
 struct Report {
-  std::string name;
-  adreno::Program program;
-  adreno::GPU gpu;
-  Analysis analysis;
+  std::string name, gpu;
+  Stage stage = Stage::Compute;
+  Description machine;
 
-  /// For each word.
+  /// For each instruction.
   std::vector<SourceLine> origins;
+  /// By `Instruction::issue`.
   std::vector<uint64_t> timesExecuted;
 
   Sources sources;
   std::vector<Remark> remarks;
+  std::map<SourceLine, Advice> advice;
+  /// The lines of the source's loops, if they are known.
+  std::optional<std::set<SourceLine>> loopLines;
   /// The lines of the optimized nir, each with its origin.
   std::vector<std::pair<std::string, SourceLine>> nir;
 
   SourceLine getOrigin(unsigned instruction) const;
-  /// Empty if it is not known.
-  llvm::StringRef getText(const SourceLine &where) const;
+  bool hasOrigins() const;
+  /// "blur.frag:12", or else "instruction 7".
+  std::string locate(unsigned instruction) const;
+  /// In the order of their starts.
+  std::vector<Loop> getLoops() const;
 };
 
+/// Sections for a back end to put in `Description::sections`, once the rest of
+/// the description is there. `note` ends the table of units.
+std::string printUnits(const Report &report, llvm::StringRef note = "");
+std::string printLoops(const Report &report);
+
 std::string printText(const Report &report);
-/// The assembly, with a comment wherever its source line changes.
+/// The listing, with a comment wherever its source line changes.
 std::string printWithSource(const Report &report);
 /// One page that needs nothing else.
 std::string printHTML(const Report &report);

@@ -18,8 +18,7 @@ namespace ir3::spirv {
 struct Summary {
   /// Of each entry point.
   llvm::SmallVector<uint32_t, 1> executionModels;
-  /// The names of those that are OpenCL kernels.
-  std::vector<std::string> kernels;
+  std::vector<std::string> entryNames;
   /// Of all entry points together, without their operands.
   llvm::SmallVector<uint32_t> executionModes;
   llvm::SmallVector<uint32_t> specIds;

@@ -1,7 +1,7 @@
 //===- Check.cpp - Bifrost's headers, branches and record -----------------===//
 
 #include "ISA/Bifrost/Check.h"
-#include "Accesses.h"
+#include "ISA/Bifrost/Accesses.h"
 #include "ISA/Bifrost/Assembly.h"
 
 #include <bitset>

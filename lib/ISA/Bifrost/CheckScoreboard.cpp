@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Accesses.h"
+#include "ISA/Bifrost/Accesses.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace ir3::bifrost {

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Accesses.h"
+#include "ISA/Bifrost/Accesses.h"
 #include "ISA/Bifrost/Assembly.h"
 #include "ISA/Bifrost/Constants.h"
 

@@ -72,7 +72,7 @@ void Stats::addClause(const Clause &clause, unsigned size) {
 
 /// Mesa's model of a G52 core does, in one cycle, 24 tuples, one access to
 /// memory, 16 halves of varyings and two samples.
-static unsigned cyclesOf(const Stats &stats) {
+unsigned cyclesOf(const Stats &stats) {
   return std::max({stats.arith * (partsOfCycle / 24), stats.ldst * partsOfCycle,
                    stats.varying * (partsOfCycle / 16),
                    stats.texture * (partsOfCycle / 2)});

@@ -82,12 +82,20 @@ public:
   ArrayRef<Column> getColumns() const override {
     return amd::Object::getColumns();
   }
+
+  Error describe(const CompiledShader &shader, const TargetOptions &target,
+                 report::Report &report) const override {
+    if (Error error = Backend::describe(shader, target, report))
+      return error;
+    amd::refineDescription(report);
+    return Error::success();
+  }
 };
 } // namespace
 
 CompiledPtr AMDGPUBackend::emit(mlir::ModuleOp module,
                                 const TargetOptions &options,
-                                std::vector<mlir::Operation *> *) const {
+                                std::vector<mlir::Operation *> *origins) const {
   auto record = module->getAttrOfType<mlir::StringAttr>(amd::recordAttrName);
   if (!record || module.getOps<mlir::LLVM::LLVMFuncOp>().empty()) {
     emitError(module.getLoc(), "encoding requires convert-nir-to-amdgpu");
@@ -104,6 +112,8 @@ CompiledPtr AMDGPUBackend::emit(mlir::ModuleOp module,
   }
   Expected<CompiledPtr> object = amd::Object::generate(
       std::move(source), record, cantFail(amd::lookupTarget(options)));
+  if (object && origins)
+    *origins = static_cast<const amd::Object &>(**object).findOrigins(module);
   if (object)
     return *object;
   emitFailure(module.getLoc(), object.takeError());

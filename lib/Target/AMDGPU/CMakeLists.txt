@@ -1,5 +1,6 @@
 ir3_add_backend(AMDGPU
   AMDGPU.cpp
+  Describe.cpp
   Object.cpp
 
   PCH NIRToLLVM

@@ -12,6 +12,7 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm-c/Target.h"
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -101,6 +102,30 @@ static uint64_t getCodeSize(StringRef bytes) {
   return size;
 }
 
+static void numberOps(mlir::ModuleOp source) {
+  using namespace mlir::LLVM;
+  mlir::Builder b(source.getContext());
+  mlir::MLIRContext *context = source.getContext();
+  mlir::StringAttr name = b.getStringAttr("ops");
+  auto makeId = [&] { return mlir::DistinctAttr::create(b.getUnitAttr()); };
+  auto file = DIFileAttr::get(context, name, name);
+  auto unit = DICompileUnitAttr::get(makeId(), dwarf::DW_LANG_C, file, name,
+                                     true, DIEmissionKind::LineTablesOnly);
+  unsigned number = 0;
+  source.walk([&](mlir::Operation *op) {
+    op->setLoc(mlir::FileLineColLoc::get(name, ++number, 0));
+    if (auto function = dyn_cast<LLVMFuncOp>(op);
+        function && !function.isExternal())
+      op->setLoc(b.getFusedLoc(
+          op->getLoc(),
+          DISubprogramAttr::get(
+              context, makeId(), unit, file, name, name, file, number, number,
+              DISubprogramFlags::Definition | DISubprogramFlags::Optimized,
+              DISubroutineTypeAttr::get(context, dwarf::DW_CC_normal, {}), {},
+              {})));
+  });
+}
+
 static Error generate(const amd::Request &request, amd::Reply &reply) {
   using amd::Format;
   mlir::MLIRContext parser(mlir::MLIRContext::Threading::DISABLED);
@@ -114,6 +139,8 @@ static Error generate(const amd::Request &request, amd::Reply &reply) {
       mlir::parseSourceString<mlir::ModuleOp>(request.source, &parser);
   if (!source)
     return createStringError(cause);
+  if (request.format == Format::Numbered)
+    numberOps(*source);
 
   LLVMContext context;
   auto owned = std::make_unique<Listener>();

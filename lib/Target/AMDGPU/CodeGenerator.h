@@ -16,7 +16,9 @@
 
 namespace ir3::amd {
 
-enum class Format : uint8_t { LLVM, Assembly, Object };
+/// `Numbered` is assembly whose `.loc` lines give the place of an op in a walk
+/// of the source, counted from 1.
+enum class Format : uint8_t { LLVM, Assembly, Numbered, Object };
 /// The stage of the hardware that runs the shader.
 enum class HardwareStage : uint8_t { Vertex, Primitive, Pixel, Compute };
 

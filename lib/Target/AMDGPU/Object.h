@@ -30,6 +30,10 @@ public:
   llvm::Expected<std::string> getListing(llvm::StringRef title) const override;
   llvm::Expected<std::string> getLLVMIR() const override;
 
+  /// The op of `module`, which this was generated from, behind each instruction
+  /// of the listing. Empty if tracing them would change the code.
+  std::vector<mlir::Operation *> findOrigins(mlir::ModuleOp module) const;
+
 private:
   llvm::Error setRecord(llvm::json::Value json, llvm::StringRef gpu);
   llvm::Expected<Reply> run(Format format) const;
@@ -43,6 +47,9 @@ private:
   std::string bytes;
   std::map<std::string, uint64_t> statistics;
 };
+
+/// Adds units and blocks to what `Backend::describe` finds in a listing.
+void refineDescription(report::Report &report);
 
 } // namespace ir3::amd
 

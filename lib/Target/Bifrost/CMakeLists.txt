@@ -2,6 +2,7 @@ ir3_add_subdirectories()
 
 ir3_add_backend(Mali
   CompiledProgram.cpp
+  Describe.cpp
   FitStages.cpp
   Mali.cpp
   Override.cpp

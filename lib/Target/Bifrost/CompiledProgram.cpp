@@ -85,10 +85,16 @@ Expected<std::string> CompiledProgram::getListing(StringRef title) const {
     if (Error error = disassemble(os, program.getCode(entry)))
       return error;
   }
+  return text + getSummary(program, title);
+}
+
+std::string ir3::bifrost::getSummary(const Program &program, StringRef title) {
+  std::string text;
+  raw_string_ostream os(text);
   auto count = [&](StringRef column) {
     return getCount(program, column).value_or(0);
   };
-  os << "; " << toOneLine(title) << ": " << getName(getStage())
+  os << "; " << toOneLine(title) << ": " << getName(program.info.stage)
      << " shader for " << program.gpu << "\n"
      << formatv(statsFormat, count("instrs"), count("tuples"), count("clauses"),
                 count("loops"), count("code_bytes"),

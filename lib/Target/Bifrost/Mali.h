@@ -32,6 +32,9 @@ public:
   llvm::Expected<CompiledPtr>
   load(const llvm::json::Value &json) const override;
   llvm::ArrayRef<Column> getColumns() const override;
+  llvm::Error describe(const CompiledShader &shader,
+                       const TargetOptions &target,
+                       report::Report &report) const override;
 
   llvm::Expected<bool>
   fitPipeline(llvm::ArrayRef<CompiledPtr> stages,
@@ -57,6 +60,9 @@ public:
 
   const Program program;
 };
+
+/// The statistics under `title`, as comments of the assembly.
+std::string getSummary(const Program &program, llvm::StringRef title);
 
 /// The line that starts an entry point in a listing; none for `Main`.
 llvm::StringRef getHeading(EntryRole role);

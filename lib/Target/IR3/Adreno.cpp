@@ -2,10 +2,12 @@
 
 #include "Adreno.h"
 
+#include "Compiler/Listing.h"
 #include "Conversion/NIRToIR3/DescriptorLayout.h"
 #include "Dialect/IR3/Target/Attribute.h"
 #include "Support/Diagnostics.h"
 #include "Target/Computerator/Computerator.h"
+#include "Target/IR3/Analysis.h"
 #include "Target/IR3/Emit.h"
 #include "Target/Turnip/Turnip.h"
 
@@ -118,6 +120,19 @@ CompiledPtr AdrenoBackend::emit(mlir::ModuleOp module,
     return nullptr;
   }
   return wrapProgram(std::move(*program), gpu, getReader(options));
+}
+
+Error AdrenoBackend::describe(const CompiledShader &shader,
+                              const TargetOptions &target,
+                              report::Report &report) const {
+  const adreno::Program &program = *shader.getProgram();
+  report.origins.resize(report.origins.empty() ? 0 : program.code.size());
+  report.machine.footer = getSummary(program, report.name);
+  return report::describe(program, cantFail(lookupGPU(target)), report);
+}
+
+bool AdrenoBackend::cachesReadonlyBuffers(const TargetOptions &target) const {
+  return cantFail(lookupGPU(target)).hasIsamSsbo;
 }
 
 Expected<CompiledPtr> AdrenoBackend::load(const json::Value &json) const {

@@ -34,6 +34,10 @@ public:
   llvm::Expected<CompiledPtr>
   load(const llvm::json::Value &json) const override;
   llvm::ArrayRef<Column> getColumns() const override;
+  llvm::Error describe(const CompiledShader &shader,
+                       const TargetOptions &target,
+                       report::Report &report) const override;
+  bool cachesReadonlyBuffers(const TargetOptions &target) const override;
 
   llvm::Expected<bool>
   fitPipeline(llvm::ArrayRef<CompiledPtr> stages,

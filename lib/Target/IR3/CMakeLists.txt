@@ -1,8 +1,9 @@
+add_subdirectory(Report)
+
 ir3_add_backend(Adreno
   Adreno.cpp
   CompiledProgram.cpp
   Emit.cpp
-  Explain.cpp
   FitConsts.cpp
   Listing.cpp
   Override.cpp
@@ -10,6 +11,7 @@ ir3_add_backend(Adreno
 
   PCH IR3
   LINK
+  IR3AdrenoReport
   IR3Analysis
   IR3Check
   IR3Computerator
@@ -17,7 +19,6 @@ ir3_add_backend(Adreno
   IR3NIRToIR3
   IR3Prepare
   IR3RegAlloc
-  IR3Report
   IR3Scheduling
   IR3TargetLowering
   IR3Transforms

@@ -5,9 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Target/Report/Report.h"
+#include "Costs.h"
 
-#include "ISA/Assembly.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace ir3::report;
@@ -16,50 +17,92 @@ static constexpr StringLiteral page =
 #include "Page.inc"
     ;
 
-/// A row is its text, and a key that all rows of one source line share.
-static json::Array makeRow(StringRef text, const SourceLine &where) {
-  return json::Array{
-      json::fixUTF8(text),
-      where.line ? json::fixUTF8(where.file) + ":" + utostr(where.line) : ""};
-}
+namespace {
+/// The page knows a source line by its place in this table, where 0 is none.
+class LineTable {
+public:
+  explicit LineTable(const Costs &costs) : costs(costs) {}
 
-static json::Array getSourceRows(const Report &report) {
+  size_t getIndex(const SourceLine &where) {
+    if (!where.line)
+      return 0;
+    auto [entry, isNew] = indices.try_emplace(where, lines.size());
+    if (isNew) {
+      auto cost = costs.ofLine.find(where);
+      lines.push_back(json::Object{
+          {"place", json::fixUTF8(where.str())},
+          {"number", where.line},
+          {"cost", cost == costs.ofLine.end() ? 0 : cost->second}});
+    }
+    return entry->second;
+  }
+
+  json::Object makeRow(StringRef text, const SourceLine &where) {
+    return json::Object{{"text", json::fixUTF8(text)},
+                        {"line", getIndex(where)}};
+  }
+
+  json::Array lines = json::Array{json::Object()};
+
+private:
+  const Costs &costs;
+  std::map<SourceLine, size_t> indices;
+};
+} // namespace
+
+static json::Array getCode(const Report &report, const Costs &costs,
+                           LineTable &table) {
   json::Array rows;
-  for (const auto &[file, lines] : report.sources) {
-    if (report.sources.size() > 1)
-      rows.push_back(makeRow(file, {}));
-    for (auto [index, line] : enumerate(lines))
-      rows.push_back(makeRow(formatv("{0,4}  {1}", index + 1, line).str(),
-                             {file, unsigned(index + 1)}));
+  for (auto [index, instruction] : enumerate(report.machine.code)) {
+    json::Object row = table.makeRow(instruction.text, report.getOrigin(index));
+    row["cost"] = costs.ofInstruction[index];
+    row["pressure"] = instruction.pressure;
+    if (!instruction.heading.empty())
+      row["heading"] = json::fixUTF8(StringRef(instruction.heading).trim());
+    if (instruction.isSetup)
+      row["setup"] = true;
+    if (!report.timesExecuted.empty())
+      row["executed"] = report.timesExecuted[instruction.issue];
+    rows.push_back(std::move(row));
   }
   return rows;
 }
 
 static json::Value getData(const Report &report) {
-  json::Array nir, assembly, remarks, blocks;
+  Costs costs(report);
+  LineTable table(costs);
+  json::Array source, nir, remarks, findings, blocks;
+  for (const auto &[text, where] : report.sources.getRows())
+    source.push_back(table.makeRow(text, where));
   for (const auto &[text, where] : report.nir)
-    nir.push_back(makeRow(text, where));
-  for (auto [index, word] : enumerate(report.program.code))
-    assembly.push_back(makeRow(adreno::disassemble(word, report.gpu.generation),
-                               report.getOrigin(index)));
+    nir.push_back(table.makeRow(text, where));
   for (const Remark &remark : report.remarks)
-    remarks.push_back(makeRow(remark.message, remark.where));
-  for (const adreno::CodeBlock &block : report.analysis.blocks)
-    blocks.push_back(
-        json::Object{{"begin", block.begin},
-                     {"end", block.end},
-                     {"successors", json::Array(block.successors)}});
-
-  Report withoutRemarks = report;
-  withoutRemarks.remarks.clear();
-  return json::Object{{"summary", json::fixUTF8(printText(withoutRemarks))},
-                      {"source", getSourceRows(report)},
+    remarks.push_back(
+        table.makeRow(remark.message + listOtherPlaces(remark), remark.where));
+  for (const Finding &finding : costs.getCostliest()) {
+    json::Object row = table.makeRow(join(finding.advice, " "), finding.where);
+    row["figures"] = summarize(report, costs, finding);
+    findings.push_back(std::move(row));
+  }
+  for (const Block &block : report.machine.blocks)
+    blocks.push_back(json::Object{{"begin", block.begin},
+                                  {"end", block.end},
+                                  {"successors", block.successors}});
+  json::Array code = getCode(report, costs, table);
+  return json::Object{{"title", json::fixUTF8(getTitle(report))},
+                      {"measure", report.machine.measure},
+                      {"method", costs.method},
+                      {"total", costs.total},
+                      {"noLines", explainMissingLines(report)},
+                      {"summary", json::fixUTF8(report.machine.sections)},
+                      {"peak", report.machine.peak},
+                      {"source", std::move(source)},
                       {"nir", std::move(nir)},
-                      {"assembly", std::move(assembly)},
+                      {"code", std::move(code)},
+                      {"findings", std::move(findings)},
                       {"remarks", std::move(remarks)},
                       {"blocks", std::move(blocks)},
-                      {"pressure", report.analysis.pressure},
-                      {"executed", report.timesExecuted}};
+                      {"lines", std::move(table.lines)}};
 }
 
 std::string ir3::report::printHTML(const Report &report) {

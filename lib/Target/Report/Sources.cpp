@@ -5,11 +5,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Target/Report/Report.h"
+#include "Target/Report/Sources.h"
 
 #include "Support/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
+#include "llvm/Support/Path.h"
 
 #include "spirv/unified1/NonSemanticShaderDebugInfo100.h"
 #include "spirv/unified1/spirv.hpp11"
@@ -88,26 +90,81 @@ Sources ir3::report::getEmbeddedSources(StringRef spirv) {
   }
 
   Sources sources;
-  for (const auto &[file, raw] : reader.texts) {
-    std::string normalized = normalizeText(raw);
-    StringRef text = normalized;
-    // For SPIR-V 1.0, glslang puts its command line first.
-    if (text.starts_with("// OpModuleProcessed"))
-      text = text.split("#line 1\n").second;
-    text.consume_back("\n");
-    for (StringRef line : split(text, '\n'))
-      sources[file].push_back(line.str());
-  }
+  for (const auto &[file, raw] : reader.texts)
+    sources.add(file, normalizeText(raw));
   return sources;
 }
 
-SourceLine Report::getOrigin(unsigned instruction) const {
-  return instruction < origins.size() ? origins[instruction] : SourceLine();
+std::string SourceLine::str() const {
+  return ir3::toOneLine(sys::path::filename(file)) + ":" + utostr(line);
 }
 
-StringRef Report::getText(const SourceLine &where) const {
-  auto source = sources.find(where.file);
-  if (source == sources.end() || where.line - 1 >= source->second.size())
-    return "";
-  return source->second[where.line - 1];
+/// Whether `line` is the directive `name`. If so, it is left with the rest.
+static bool consumeDirective(StringRef &line, StringRef name) {
+  StringRef rest = line.ltrim();
+  if (!rest.consume_front("#") || !rest.ltrim().starts_with(name))
+    return false;
+  line = rest.ltrim().drop_front(name.size()).ltrim();
+  return true;
+}
+
+/// An older glslang fills a word with 0xff after a byte that is not
+/// ASCII. If that covers more than the one character, it may hide a newline.
+static bool mayHideNewline(StringRef line) {
+  for (size_t at = line.find('\xff'); at != StringRef::npos && at > 0;
+       at = line.find('\xff', at)) {
+    size_t lead = at - 1;
+    while (lead > 0 && (uint8_t(line[lead]) & 0xc0) == 0x80)
+      --lead;
+    at = std::min(line.find_first_not_of('\xff', at), line.size());
+    if (at - lead > size_t(countl_one(uint8_t(line[lead]))))
+      return true;
+  }
+  return false;
+}
+
+static bool mayHoldCode(StringRef line) {
+  line = line.ltrim();
+  return !line.empty() && !line.starts_with("#") && !line.starts_with("//");
+}
+
+void Sources::add(StringRef file, StringRef text) {
+  // For SPIR-V 1.0, glslang puts its command line first.
+  if (text.starts_with("// OpModuleProcessed"))
+    text = text.split("#line 1\n").second;
+  // A shader in a script has a blank line for each line before it.
+  StringRef body = text.ltrim('\n');
+  SourceLine next{file.str(), unsigned(1 + text.size() - body.size())};
+  body.consume_back("\n");
+  rows.push_back({file.str()});
+
+  // Before GLSL 3.30, `#line` gives the number of its own line.
+  unsigned version = 330;
+  for (StringRef line : split(body, '\n')) {
+    if (auto [row, isNew] = rowOfLine.try_emplace(next, rows.size());
+        !isNew && mayHoldCode(line))
+      row->second = rows.size();
+    if (mayHideNewline(line)) {
+      rows.push_back({line.take_front(line.find('\xff') - 1).str(), next});
+      rows.push_back({"An old glslang damaged the module's text from here on. "
+                      "Give the source file itself."});
+      return;
+    }
+    rows.push_back({line.str(), next});
+    ++next.line;
+    unsigned number = 0;
+    if (consumeDirective(line, "version") && !line.contains("es"))
+      line.consumeInteger(10, version);
+    else if (consumeDirective(line, "line") &&
+             !line.consumeInteger(10, number)) {
+      next.line = number + (version < 330);
+      if (line = line.ltrim(); line.consume_front("\""))
+        next.file = line.split('"').first;
+    }
+  }
+}
+
+StringRef Sources::getText(const SourceLine &where) const {
+  auto found = rowOfLine.find(where);
+  return found == rowOfLine.end() ? StringRef() : rows[found->second].text;
 }

@@ -380,6 +380,9 @@ void ir3::spirv::storeInterface(Importer &in, const Pointer &pointer,
 /// Sends the components of `variable` that the shader ever stores.
 static void sendOutput(Importer &in, Variable &variable, uint32_t stream) {
   Local &local = *variable.local;
+  mlir::Location sender = in.b.getLoc();
+  if (local.lastStore)
+    in.b.setLoc(local.lastStore);
   SmallVector<Pointer, 1> places;
   local.getPointer().forEachLeaf(
       in, [&](const Pointer &leaf) { places.push_back(leaf); });
@@ -408,6 +411,7 @@ static void sendOutput(Importer &in, Variable &variable, uint32_t stream) {
       storeLeaf(in, element, value[index]);
     }
   });
+  in.b.setLoc(sender);
 }
 
 /// Lists what transform feedback captures of `pointer`, from byte `offset`.

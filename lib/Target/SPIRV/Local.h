@@ -38,6 +38,9 @@ public:
   /// Makes every later load a real one.
   void forget() { isForgotten = true; }
 
+  /// Where the source last writes it. An output is sent on from that line.
+  mlir::LocationAttr lastStore;
+
 private:
   struct Note {
     Value value;

@@ -128,8 +128,10 @@ void ir3::spirv::store(Importer &in, const Pointer &pointer,
                 "the stored value has the wrong type") ||
       !checkWritable(in, pointer) || value.empty())
     return;
-  if (pointer.root == Pointer::InLocal)
+  if (pointer.root == Pointer::InLocal) {
+    pointer.local->lastStore = in.b.getLoc();
     return pointer.local->store(pointer, value);
+  }
 
   Scalars usable(value);
   for (Value &scalar : usable)

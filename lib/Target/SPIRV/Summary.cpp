@@ -26,14 +26,12 @@ Summary ir3::spirv::summarize(StringRef bytes) {
     auto opcode = Op(getWord(at) & spv::OpCodeMask);
     if (size == 0 || at + size > words || opcode == Op::OpFunction)
       break;
-    if (opcode == Op::OpEntryPoint && size > 1)
+    if (opcode == Op::OpEntryPoint && size > 1) {
       summary.executionModels.push_back(getWord(at + 1));
-    if (opcode == Op::OpEntryPoint && size > 3 &&
-        getWord(at + 1) == uint32_t(spv::ExecutionModel::Kernel)) {
-      std::string &name = summary.kernels.emplace_back();
-      for (size_t byte = 0; byte < 4 * (size - 3); ++byte)
-        name += char(getWord(at + 3 + byte / 4) >> byte % 4 * 8);
-      name.resize(std::min(name.find('\0'), name.size()));
+      std::string name;
+      for (size_t byte = 12; byte < 4 * size; ++byte)
+        name += char(getWord(at + byte / 4) >> 8 * (byte % 4));
+      summary.entryNames.emplace_back(name.c_str());
     }
     if (opcode == Op::OpExecutionMode && size > 2)
       summary.executionModes.push_back(getWord(at + 2));

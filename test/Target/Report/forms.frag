@@ -1,11 +1,13 @@
 #version 450
 // RUN: ir3-translate %s --emit=report | FileCheck %s
 // CHECK:      forms.frag: fragment shader for a750
+// CHECK:      Costliest lines, in modelled cycles, taking a loop to run 8 times
+// CHECK-NEXT:   forms.frag:[[@LINE+36]]: {{[0-9]+}} cycles, {{[0-9]+}}%, mostly texture
 // CHECK:      Limited by: texture
 // CHECK:      Loops, for one trip
-// CHECK-NEXT:   forms.frag:{{[0-9]+}}: {{[0-9]+}} slots, {{[0-9]+}} cycles, limited by texture
+// CHECK-NEXT:   forms.frag:{{[0-9]+}}: {{[0-9]+}} cycles, mostly texture
 // CHECK:      Longest waits
-// CHECK-NEXT:   waits for sam at forms.frag:[[@LINE+30]]
+// CHECK-NEXT:   waits for sam at forms.frag:[[@LINE+31]]
 // CHECK:      16 of 16 waves
 // CHECK:      Pressure peaks at
 // CHECK:      Preamble
@@ -15,17 +17,18 @@
 // RUN: FileCheck %s --check-prefix=SOURCE < %t.asm
 // RUN: ir3-translate %s --emit=bin -o %t.bin
 // RUN: ir3-translate --assemble %t.asm | cmp - %t.bin
-// SOURCE: ; forms.frag:[[@LINE+20]]: colour += texture(image, uv * i); // </script>
+// SOURCE: ; forms.frag:[[@LINE+21]]: colour += texture(image, uv * i); // </script>
 
 // RUN: ir3-translate %s --emit=json --source | FileCheck %s --check-prefix=JSON
 // JSON: "report": {
 // JSON: "limitingUnit": "texture"
+// JSON: "lines": [
 // JSON: "origins": [
 // JSON: "line": [[@LINE+14]]
 
 // RUN: ir3-translate %s --emit=html | FileCheck %s --check-prefix=HTML
 // HTML: {{^<script id="data"}}
-// HTML-SAME: uv * i); // \u003c/script>",
+// HTML-SAME: uv * i); // \u003c/script>"
 
 layout(binding = 0) uniform sampler2D image;
 layout(binding = 1) uniform Blur { int taps; };

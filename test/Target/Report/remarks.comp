@@ -1,6 +1,6 @@
 #version 450
 #extension GL_EXT_control_flow_attributes : require
-// RUN: ir3-translate %s --emit=report | sed -n '/^Remarks/,$p' | FileCheck %s --implicit-check-not=remarks.comp
+// RUN: ir3-translate %s --emit=report | sed -n '/^Remarks/,/^$/p' | FileCheck %s --implicit-check-not=remarks.comp
 
 layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer Cached { uint cached[]; };
@@ -11,7 +11,6 @@ layout(push_constant) uniform Size { uint n; };
 
 void main() {
   uint i = gl_LocalInvocationID.x, large[200], small[4];
-  // CHECK: remarks.comp:[[@LINE+1]]: the loop is not unrolled, because the source asks so
   [[dont_unroll]] for (uint k = 0; k < 200; ++k)
     large[k] = cached[k];
   for (uint k = 0; k < 4; ++k)
@@ -29,7 +28,9 @@ void main() {
     result[64] = value;
   if (n > 7)
     result[65] = value;
-  // CHECK: remarks.comp:[[@LINE+1]]: the loop is not unrolled, because constants do not limit it
   for (uint k = 0; k < n; ++k)
     result[66 + k] = value;
+  // CHECK: remarks.comp:[[@LINE+1]]: the loop is not unrolled, because it has more than {{[0-9]+}} iterations; {{.*}}unroll
+  for (uint k = 0; k < 200; ++k)
+    result[k * n] = value;
 }

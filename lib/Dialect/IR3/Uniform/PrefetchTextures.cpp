@@ -36,17 +36,43 @@ static constexpr unsigned maxPrefetches = 4;
 /// Why a sample cannot be prefetched, or nothing.
 using Obstacle = std::optional<std::string>;
 
-static Obstacle checkKind(InstOp sample) {
+static bool isPlainSample(InstOp sample) {
   const adreno::Fields &fields = sample.fields();
-  if (sample.getOpcode() != Opcode::Sam)
-    return "it chooses its own level of detail";
-  if (fields.is3D || fields.array)
-    return "its texture is not a single 2D image";
-  if (fields.shadow)
-    return "it compares depths";
-  if (fields.hasOffsets || fields.projected)
-    return "it has an offset or a projection";
-  return std::nullopt;
+  return !fields.is3D && !fields.array && !fields.shadow &&
+         !fields.hasOffsets && !fields.projected &&
+         sample.getRun(0).size() == 2;
+}
+
+namespace {
+/// Of a polynomial in the interpolated inputs.
+enum Degree : uint8_t { Constant, Linear, Other };
+} // namespace
+
+/// A vertex shader could compute what is no more than linear.
+static unsigned getDegree(Value value, unsigned depth = 0) {
+  constexpr unsigned deepest = 6;
+  if (getImmediate(value) || value.getDefiningOp<ConstOp>())
+    return Constant;
+  auto inst = value.getDefiningOp<InstOp>();
+  if (!inst || depth > deepest)
+    return Other;
+  if (inst.getOpcode() == Opcode::BaryF)
+    return Linear;
+  llvm::SmallVector<unsigned, 3> degrees;
+  for (Value operand : inst->getOperands())
+    if (degrees.emplace_back(getDegree(operand, depth + 1)) >= Other)
+      return Other;
+  unsigned most = degrees.empty() ? Other : *llvm::max_element(degrees);
+  switch (inst.getOpcode()) {
+  case Opcode::Mov:
+  case Opcode::AddF:
+    return most;
+  case Opcode::MulF:
+  case Opcode::MadF32:
+    return std::max(most, degrees[0] + degrees[1]);
+  default:
+    return most == Constant ? Constant : Other;
+  }
 }
 
 static bool isPixelPair(mlir::OperandRange pair) {
@@ -59,8 +85,6 @@ static bool isPixelPair(mlir::OperandRange pair) {
 static Obstacle findCoordinates(InstOp sample, const adreno::ProgramInfo &info,
                                 TexturePrefetch &prefetch) {
   mlir::OperandRange coordinates = sample.getRun(0);
-  if (coordinates.size() != 2)
-    return "it does not have two coordinates";
   llvm::SmallVector<uint32_t, 2> offsets;
   for (Value coordinate : coordinates) {
     InstOp bary = getDefiningInst(coordinate, Opcode::BaryF);
@@ -83,36 +107,20 @@ static Obstacle findCoordinates(InstOp sample, const adreno::ProgramInfo &info,
   return std::nullopt;
 }
 
-static Obstacle findDescriptors(InstOp sample, TexturePrefetch &prefetch) {
+static bool findDescriptors(InstOp sample, TexturePrefetch &prefetch) {
   constexpr uint32_t bindlessSlots = 65536, textures = 32, samplers = 16;
   std::optional<NamedDescriptors> slots = getNamedDescriptors(sample);
   if (!slots || !slots->sampler)
-    return "its texture or sampler is chosen at run time";
+    return false;
   prefetch.bindless = sample.fields().bindless;
   if (slots->resource.index >= (prefetch.bindless ? bindlessSlots : textures) ||
       slots->sampler->index >= (prefetch.bindless ? bindlessSlots : samplers))
-    return "its texture or sampler lies too far into its set";
+    return false;
   prefetch.textureSet = slots->resource.set;
   prefetch.textureSlot = slots->resource.index;
   prefetch.samplerSet = slots->sampler->set;
   prefetch.samplerSlot = slots->sampler->index;
-  return std::nullopt;
-}
-
-static Obstacle describe(InstOp sample, const adreno::ProgramInfo &info,
-                         mlir::Operation *guard, TexturePrefetch &prefetch) {
-  if (Obstacle obstacle = checkKind(sample))
-    return obstacle;
-  if (Obstacle obstacle = findCoordinates(sample, info, prefetch))
-    return obstacle;
-  if (Obstacle obstacle = findDescriptors(sample, prefetch))
-    return obstacle;
-  if (guard)
-    return describeLine(guard->getLoc()) + " may skip it";
-  if (info.prefetches.size() >= maxPrefetches)
-    return "four others are prefetched already";
-  prefetch.mask = sample.fields().writeMask;
-  return std::nullopt;
+  return true;
 }
 
 static void replaceByInput(InstOp sample, ShaderOp shader,
@@ -138,10 +146,7 @@ static void replaceByInput(InstOp sample, ShaderOp shader,
 }
 
 static bool isSample(InstOp inst) {
-  return inst->getNumResults() &&
-         llvm::is_contained(
-             {Opcode::Sam, Opcode::Samb, Opcode::Saml, Opcode::Samgq},
-             inst.getOpcode());
+  return inst->getNumResults() && inst.getOpcode() == Opcode::Sam;
 }
 
 namespace {
@@ -155,23 +160,38 @@ struct PrefetchTextures
       return mlir::success();
     BlockLayout layout(shader.getBody());
     mlir::Operation *kill = nullptr;
+    // Those that the author could make fit, while there is room for them.
+    std::vector<std::pair<mlir::Location, std::string>> missed;
     for (InstOp inst :
          llvm::make_early_inc_range(shader.getBody().getOps<InstOp>())) {
       if (inst.desc().terminates)
         kill = inst;
-      if (!isSample(inst))
+      TexturePrefetch prefetch;
+      if (!isSample(inst) || !isPlainSample(inst) ||
+          !findDescriptors(inst, prefetch))
         continue;
+      if (info.prefetches.size() >= maxPrefetches)
+        break;
       mlir::Operation *guard = layout[inst->getBlock()].guard;
       if (!guard && mayUseUnwrittenDescriptor(inst, info))
         guard = kill;
-      TexturePrefetch prefetch;
-      Obstacle obstacle = describe(inst, info, guard, prefetch);
+      Obstacle obstacle = findCoordinates(inst, info, prefetch);
+      if (!obstacle && guard)
+        obstacle = describeLine(guard->getLoc()) + " may skip it";
+      prefetch.mask = inst.fields().writeMask;
       if (!obstacle)
         replaceByInput(inst, shader, prefetch);
-      else if (wantsRemarks(shader))
-        mlir::emitRemark(inst.getLoc())
-            << "this sample missed prefetch, because " << *obstacle;
+      else if (wantsRemarks(shader) &&
+               llvm::all_of(inst.getRun(0), [](Value coordinate) {
+                 return getDegree(coordinate) <= Linear;
+               }))
+        missed.emplace_back(inst.getLoc(), *obstacle);
     }
+    for (const auto &[location, obstacle] : llvm::ArrayRef(missed).take_front(
+             maxPrefetches -
+             std::min<size_t>(maxPrefetches, info.prefetches.size())))
+      mlir::emitRemark(location)
+          << "this sample missed prefetch, because " << obstacle;
     return mlir::success();
   }
 };

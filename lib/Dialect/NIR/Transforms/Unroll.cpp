@@ -14,6 +14,7 @@
 #include "Dialect/NIR/Analysis/Effects.h"
 #include "Dialect/NIR/Analysis/Induction.h"
 #include "Dialect/NIR/Transforms/Passes.h"
+#include "Support/Remarks.h"
 #include "Utils.h"
 #include "mlir/IR/IRMapping.h"
 
@@ -191,6 +192,14 @@ struct UnrollPass : WithCosts<nir::impl::UnrollPassBase<UnrollPass>> {
 };
 } // namespace
 
+static bool refuse(LoopOp loop, const Twine &reason) {
+  if (ir3::wantsRemarks(loop))
+    ir3::noteDecision(loop, reason + (loop.getHint() == Hint::Flatten
+                                          ? ""
+                                          : "; [[unroll]] raises the limit"));
+  return false;
+}
+
 bool UnrollPass::isWorthwhile(LoopOp loop, unsigned trips, bool isFresh) {
   if (trips <= 1)
     return true;
@@ -202,13 +211,14 @@ bool UnrollPass::isWorthwhile(LoopOp loop, unsigned trips, bool isFresh) {
   if (copy.indexesVariable)
     limit = std::max<uint64_t>(limit, 4 * maxSize);
   else if (trips > maxTrips && !isAsked)
-    return false;
+    return refuse(loop, "it has more than " + Twine(maxTrips.getValue()) +
+                            " iterations");
   else if (copy.holdsLoop || (copy.isSplit && !copy.usesCounter))
     limit = maxSplitSize / 8;
   else if (copy.isSplit)
     limit = copy.saved >= copy.size ? maxSize : maxSplitSize;
   if (copy.size * trips > limit || growth + copy.numOps * trips > maxGrowth)
-    return false;
+    return refuse(loop, "its copies would be too large");
   growth += copy.numOps * trips;
   return true;
 }
@@ -227,6 +237,10 @@ bool UnrollPass::unrollIn(Block &block) {
       continue;
     std::optional<TripCount> count = getTripCount(
         loop, loop.getHint() == Hint::Flatten ? maxHintedTrips : 2 * maxTrips);
+    if (!count && ir3::wantsRemarks(loop) && loop.getHint() != Hint::Keep &&
+        getTripCount(loop, maxHintedTrips))
+      refuse(loop,
+             "it has more than " + Twine(maxTrips.getValue()) + " iterations");
     if (!count || count->exit.op.getNumResults() ||
         !isBare(getBranch(count->exit.op, !count->exit.leavesOn)) ||
         !isWorthwhile(loop, count->trips, isFresh))

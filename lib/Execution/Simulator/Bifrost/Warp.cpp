@@ -90,6 +90,10 @@ void Warp::runClause(const Block &block) {
   }
   if (options.bifrostCounts)
     *options.bifrostCounts += block.counts;
+  if (options.onInstruction)
+    options.onInstruction(state->shader.info.stage,
+                          state->shader.firstBlocks[block.entry] +
+                              block.clause);
   if (!scoreboard.isClear(block.reads, block.writes))
     checkRegisters(block);
 

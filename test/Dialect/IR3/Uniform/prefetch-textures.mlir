@@ -9,6 +9,8 @@
 // CHECK:      ir3.input system "perspective-pixel" -> r0.x, r0.y
 // CHECK:      ir3.sam([%[[FIRST]]#0, %[[FIRST]]#1]
 
+// Four are prefetched, so no other could be, and there is no remark.
+
 // NONE-NOT:   ir3.input prefetch
 module attributes {nir.remarks, ir3.target = {gpu = "a630"}} {
   ir3.shader selected info {stage = "fragment", varyings = [{mask = 7}]} {
@@ -27,30 +29,22 @@ module attributes {nir.remarks, ir3.target = {gpu = "a630"}} {
     %a1 = ir3.mov(%bits:half) <from = u16, type = u16> -> a1.x
     %b = ir3.sam([%v, %w], _, _, %n1, %a1:a1.x) <type = f16, bindless> -> half
 
-    // expected-remark @below {{this sample missed prefetch, because its coordinates are not an interpolated input}}
     %c = ir3.sam([%a#0, %a#1], _, %n0, %n1) <type = f32, bindless> -> full
-    // expected-remark @below {{not consecutive components}}
     %d = ir3.sam([%v, %u], _, %n0, %n1) <type = f32, bindless> -> full
     %cu = ir3.bary.f(%n0, [%centroid#0, %centroid#1]) -> full
-    // expected-remark @below {{not interpolated at the pixel's centre}}
     %e = ir3.sam([%cu, %v], _, %n0, %n1) <type = f32, bindless> -> full
-    // expected-remark @below {{chosen at run time}}
     %f = ir3.sam([%u, %v], _, [%c, %d]) <type = f32, bindless> -> full
-    // expected-remark @below {{not a single 2D image}}
     %g = ir3.sam([%u, %v, %w], _, %n0, %n1) <type = f32, three_d, bindless> -> full
-    // expected-remark @below {{its own level of detail}}
     %h = ir3.saml([%u, %v], %w, %n0, %n1) <type = f32, bindless> -> full
 
     %third = ir3.sam([%u, %v], _, %n1, %n1) <type = f32, bindless> -> full
     %p = ir3.cmps.f(%u, %v) -> pred
     ir3.branch if(%p:pred) ^then, ^join
   ^then:
-    // expected-remark @below {{may skip it}}
     %i = ir3.sam([%u, %v], _, %n2, %n1) <type = f32, bindless> -> full
     ir3.goto ^join
   ^join:
     %fourth = ir3.sam([%u, %v], _, %n2, %n2) <type = f32, bindless> -> full
-    // expected-remark @below {{four others are prefetched already}}
     %fifth = ir3.sam([%u, %v], _, %n0, %n2) <type = f32, bindless> -> full
     ir3.exit
   }

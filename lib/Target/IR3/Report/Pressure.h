@@ -1,9 +1,9 @@
 //===- Pressure.h - Which registers are live in machine code ----*- C++ -*-===//
 
-#ifndef IR3_LIB_TARGET_REPORT_PRESSURE_H
-#define IR3_LIB_TARGET_REPORT_PRESSURE_H
+#ifndef IR3_LIB_TARGET_IR3_REPORT_PRESSURE_H
+#define IR3_LIB_TARGET_IR3_REPORT_PRESSURE_H
 
-#include "Target/Report/Analysis.h"
+#include "Target/IR3/Analysis.h"
 
 namespace ir3::report {
 
@@ -12,4 +12,4 @@ void findPressure(const adreno::Program &program, Analysis &analysis);
 
 } // namespace ir3::report
 
-#endif // IR3_LIB_TARGET_REPORT_PRESSURE_H
+#endif // IR3_LIB_TARGET_IR3_REPORT_PRESSURE_H

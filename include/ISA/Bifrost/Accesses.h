@@ -1,7 +1,7 @@
 //===- Accesses.h - The registers that a Bifrost clause touches -----------===//
 
-#ifndef IR3_LIB_ISA_BIFROST_ACCESSES_H
-#define IR3_LIB_ISA_BIFROST_ACCESSES_H
+#ifndef IR3_ISA_BIFROST_ACCESSES_H
+#define IR3_ISA_BIFROST_ACCESSES_H
 
 #include "ISA/Bifrost/Encoding.h"
 #include "ISA/Bifrost/ProgramInfo.h"
@@ -39,4 +39,4 @@ std::optional<Violation> checkScoreboard(llvm::ArrayRef<Clause> code,
 
 } // namespace ir3::bifrost
 
-#endif // IR3_LIB_ISA_BIFROST_ACCESSES_H
+#endif // IR3_ISA_BIFROST_ACCESSES_H

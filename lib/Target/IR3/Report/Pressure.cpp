@@ -12,7 +12,8 @@
 
 using namespace llvm;
 using namespace adreno;
-using namespace ir3::report;
+using ir3::report::Analysis;
+using ir3::report::LiveRegister;
 
 using Halves = std::bitset<2 * reg::numGeneral>;
 
@@ -60,7 +61,7 @@ static std::vector<Access> findAccesses(const Program &program,
   return accesses;
 }
 
-static std::vector<LiveRegister> describe(Halves live, unsigned at,
+static std::vector<LiveRegister> listLive(Halves live, unsigned at,
                                           const Analysis &analysis,
                                           ArrayRef<Access> accesses) {
   std::vector<LiveRegister> registers;
@@ -101,5 +102,5 @@ void ir3::report::findPressure(const Program &program, Analysis &analysis) {
         pressure > analysis.pressure[analysis.peak])
       analysis.peak = index;
   analysis.liveAtPeak =
-      describe(liveIn[analysis.peak], analysis.peak, analysis, accesses);
+      listLive(liveIn[analysis.peak], analysis.peak, analysis, accesses);
 }

@@ -7,18 +7,28 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef IR3_TARGET_REPORT_ANALYSIS_H
-#define IR3_TARGET_REPORT_ANALYSIS_H
+#ifndef IR3_TARGET_IR3_ANALYSIS_H
+#define IR3_TARGET_IR3_ANALYSIS_H
 
 #include "ISA/FlowGraph.h"
 #include "ISA/Program.h"
+#include "Target/Report/Report.h"
 #include "llvm/ADT/Sequence.h"
 
 namespace ir3::report {
 
-enum class Unit : uint8_t { Alu, Special, Texture, Memory, Control, Idle };
-inline constexpr unsigned numUnits = unsigned(Unit::Idle) + 1;
+enum class Unit : uint8_t {
+  Alu,
+  Special,
+  Texture,
+  Memory,
+  Control,
+  Idle,
+  Subgroup
+};
+inline constexpr unsigned numUnits = unsigned(Unit::Subgroup) + 1;
 llvm::StringRef getName(Unit unit);
+Unit getUnit(const adreno::Instruction &instruction);
 
 /// Indexed by Unit. A wait is charged to the unit that it waits for.
 struct Cost {
@@ -29,7 +39,7 @@ struct Cost {
   Unit getLimitingUnit() const;
 };
 
-struct Loop {
+struct LoopCost {
   unsigned begin = 0, end = 0;
   Cost cost;
 };
@@ -62,7 +72,7 @@ struct Analysis {
   Cost cost;
   /// Slots from the start to the end, for lanes that all go one way.
   unsigned shortestPath = 0, longestPath = 0;
-  std::vector<Loop> loops;
+  std::vector<LoopCost> loops;
   /// The longest first.
   std::vector<Stall> stalls;
   /// Slots of float arithmetic, and those of them at 16 bits.
@@ -83,6 +93,10 @@ struct Analysis {
 llvm::Expected<Analysis> analyze(const adreno::Program &program,
                                  const adreno::GPU &gpu);
 
+/// Fills in `report.machine`, given the rest of the report.
+llvm::Error describe(const adreno::Program &program, const adreno::GPU &gpu,
+                     Report &report);
+
 } // namespace ir3::report
 
-#endif // IR3_TARGET_REPORT_ANALYSIS_H
+#endif // IR3_TARGET_IR3_ANALYSIS_H

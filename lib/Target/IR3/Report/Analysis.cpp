@@ -1,6 +1,6 @@
 //===- Analysis.cpp - Where a program's time and registers go -------------===//
 
-#include "Target/Report/Analysis.h"
+#include "Target/IR3/Analysis.h"
 
 #include "Pressure.h"
 
@@ -13,8 +13,8 @@ using namespace adreno;
 using namespace ir3::report;
 
 StringRef ir3::report::getName(Unit unit) {
-  static constexpr StringLiteral names[] = {"alu",    "special", "texture",
-                                            "memory", "control", "idle"};
+  static constexpr StringLiteral names[] = {
+      "alu", "special", "texture", "memory", "control", "idle", "subgroup"};
   return names[unsigned(unit)];
 }
 
@@ -29,7 +29,14 @@ Unit Cost::getLimitingUnit() const {
   return Unit(most);
 }
 
-static Unit getUnit(const Instruction &instruction) {
+Unit ir3::report::getUnit(const adreno::Instruction &instruction) {
+  // These are encoded as samples or loads, but only move values between lanes.
+  using enum Opcode;
+  if (is_contained({BrcstActive, QuadShuffleBrcst, QuadShuffleHoriz,
+                    QuadShuffleVert, QuadShuffleDiag, Dsx, Dsy, Dsxpp1, Dsypp1,
+                    Shfl, Getfiberid},
+                   instruction.opcode))
+    return Unit::Subgroup;
   static constexpr Unit byCategory[] = {
       Unit::Control, Unit::Alu,     Unit::Alu,    Unit::Alu,
       Unit::Special, Unit::Texture, Unit::Memory, Unit::Control};
@@ -38,7 +45,7 @@ static Unit getUnit(const Instruction &instruction) {
              : byCategory[instruction.info().category];
 }
 
-static bool startsPredication(const Instruction &instruction) {
+static bool startsPredication(const adreno::Instruction &instruction) {
   return is_contained({Opcode::Predt, Opcode::Predf}, instruction.opcode);
 }
 
@@ -47,7 +54,7 @@ static bool startsPredication(const Instruction &instruction) {
 static void addPredicationEdges(Analysis &analysis) {
   CodeBlock *open = nullptr;
   for (auto [index, block] : enumerate(drop_end(analysis.blocks))) {
-    const Instruction &last = analysis.code[block.end - 1];
+    const adreno::Instruction &last = analysis.code[block.end - 1];
     if (!startsPredication(last) && last.opcode != Opcode::Prede)
       continue;
     if (open)
@@ -58,32 +65,55 @@ static void addPredicationEdges(Analysis &analysis) {
   }
 }
 
+namespace {
+/// The last result that (ss) or (sy) would wait for, and the cycles until then.
+struct Pending {
+  unsigned producer = 0, left = 0;
+
+  void add(Pending other) { *this = other.left > left ? other : *this; }
+};
+
+struct Outstanding {
+  Pending ss, sy;
+
+  void advance(unsigned cycles) {
+    ss.left -= std::min(ss.left, cycles);
+    sy.left -= std::min(sy.left, cycles);
+  }
+};
+} // namespace
+
+/// A block starts with the most that any block before it leaves outstanding.
+/// The second sweep sees what comes around a loop.
 static std::vector<Stall> findStalls(const Analysis &analysis, Stage stage) {
-  struct Pending {
-    unsigned producer = 0, arrival = 0;
-  } ss, sy;
+  std::vector<Outstanding> atStart(analysis.blocks.size());
   std::vector<Stall> stalls;
-  unsigned now = 0;
-  for (auto [at, instruction] : enumerate(analysis.code)) {
-    unsigned index = at;
-    if (analysis.isInPreamble(index))
-      continue;
-    auto wait = [&](const Pending &pending) {
-      if (pending.arrival > now)
-        stalls.push_back({pending.producer, index, pending.arrival - now});
-      now = std::max(now, pending.arrival);
-    };
-    auto issue = [&](Pending &pending, unsigned latency) {
-      if (latency && now + latency > pending.arrival)
-        pending = {index, now + latency};
-    };
-    if (instruction.fields.sy)
-      wait(sy);
-    if (instruction.fields.ss)
-      wait(ss);
-    now += issueSlots(instruction);
-    issue(ss, ssLatency(instruction));
-    issue(sy, syLatency(instruction, stage));
+  for (unsigned sweep = 0; sweep < 2; ++sweep) {
+    stalls.clear();
+    for (auto [block, start] : zip_equal(analysis.blocks, atStart)) {
+      Outstanding state = start;
+      for (unsigned index : seq(block.begin, block.end)) {
+        const adreno::Instruction &instruction = analysis.code[index];
+        if (analysis.isInPreamble(index))
+          continue;
+        auto wait = [&](Pending pending) {
+          if (pending.left)
+            stalls.push_back({pending.producer, index, pending.left});
+          state.advance(pending.left);
+        };
+        if (instruction.fields.sy)
+          wait(state.sy);
+        if (instruction.fields.ss)
+          wait(state.ss);
+        state.advance(issueSlots(instruction));
+        state.ss.add({index, ssLatency(instruction)});
+        state.sy.add({index, syLatency(instruction, stage)});
+      }
+      for (unsigned successor : block.successors) {
+        atStart[successor].ss.add(state.ss);
+        atStart[successor].sy.add(state.sy);
+      }
+    }
   }
   return stalls;
 }
@@ -92,7 +122,7 @@ static std::vector<Stall> findStalls(const Analysis &analysis, Stage stage) {
 static Cost getCost(const Analysis &analysis, unsigned begin, unsigned end) {
   Cost cost;
   for (unsigned index : seq(begin, end)) {
-    const Instruction &instruction = analysis.code[index];
+    const adreno::Instruction &instruction = analysis.code[index];
     if (analysis.isInPreamble(index))
       continue;
     unsigned nops = instruction.fields.nops;
@@ -183,8 +213,8 @@ Expected<Analysis> ir3::report::analyze(const Program &program,
     }
 
   analysis.blocks = findBlocks(analysis.code);
-  addPredicationEdges(analysis);
   analysis.stalls = findStalls(analysis, program.info.stage);
+  addPredicationEdges(analysis);
   analysis.cost = getCost(analysis, 0, analysis.code.size());
   findLoops(analysis);
   findPaths(analysis);
