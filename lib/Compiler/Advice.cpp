@@ -111,6 +111,14 @@ static bool accesses(Operation *op, std::initializer_list<Space> spaces) {
   return pointer && llvm::is_contained(spaces, getSpace(pointer));
 }
 
+static bool isIndexed(Value pointer) {
+  for (auto deref = pointer.getDefiningOp<DerefOp>(); deref;
+       deref = deref->getOperand(0).getDefiningOp<DerefOp>())
+    if (deref.getIndex())
+      return true;
+  return false;
+}
+
 static bool isFetch(Operation *op) {
   return isa<TexOp, ImageLoadOp>(op) ||
          (isa<PtrLoadOp>(op) && accesses(op, {Space::Storage, Space::Global}));
@@ -140,6 +148,12 @@ static Vote voteOnFetching(Operation *op, Operation *earlier) {
     return {"Workgroup memory. Keep what one invocation reuses in variables, "
             "and move whole vectors.",
             2};
+  if (accesses(op, {Space::Uniform, Space::PushConstant, Space::Constant}) &&
+      isIndexed(getPointer(op)))
+    return {
+        "A uniform array is indexed by a computed value, which takes a load. "
+        "Constant indices, as in an unrolled loop, may need none.",
+        8};
   if (isa<PtrLoadOp>(op))
     return {"Loads from a buffer. Read neighbouring values as one vector, and "
             "well before they are used.",

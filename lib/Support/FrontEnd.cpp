@@ -268,6 +268,18 @@ static std::string getFolder(const ShaderSource &source) {
   return folder.empty() ? "." : folder.str();
 }
 
+/// OpenGL and Direct3D number each kind of resource apart, so each kind gets a
+/// hundred bindings of its own, within the given thousand.
+static std::vector<std::string> getShifts(size_t thousand) {
+  static constexpr StringLiteral kinds[] = {"UBO",   "texture", "sampler",
+                                            "image", "ssbo",    "uav"};
+  std::vector<std::string> flags;
+  for (auto [index, kind] : enumerate(kinds))
+    append_values(flags, ("--shift-" + kind + "-binding").str(),
+                  utostr(1000 * thousand + 100 * index));
+  return flags;
+}
+
 /// `isForOpenGL` gathers loose uniforms into a block, and numbers whatever has
 /// no binding or location.
 static Expected<std::string> runGlslang(const ShaderSource &source,
@@ -290,6 +302,10 @@ static Expected<std::string> runGlslang(const ShaderSource &source,
                   "--auto-map-bindings", "--hlsl-iomap");
   if (isForOpenGL)
     append_values(flags, "-R", "--auto-map-bindings", "--auto-map-locations");
+  std::vector<std::string> shifts;
+  if (isHLSL || isForOpenGL)
+    shifts = getShifts(isHLSL ? 0 : find(stages, source.stage) - stages);
+  append_range(flags, shifts);
   std::vector<std::string> folders = {getFolder(source)};
   for (StringRef flag : options.preprocessorFlags) {
     if (flag.consume_front("-I"))
