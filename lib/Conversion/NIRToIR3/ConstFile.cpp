@@ -68,9 +68,10 @@ static void takeTurnipParams(Selector &s, const TurnipInterface &turnip,
     return;
   }
   block.ubo = turnip.paramsUbo;
-  mirrorRange(
-      s.result, s.target,
-      {.bindless = false, .slot = *block.ubo, .bytes = 16 * constCopyVec4s});
+  mirrorRange(s.result, s.target,
+              {.bindless = false,
+               .slot = *block.ubo,
+               .bytes = 16 * s.gpu.constUploadUnit});
 }
 
 Value Selector::driverParam(unsigned dword) {

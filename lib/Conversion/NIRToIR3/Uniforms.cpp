@@ -54,8 +54,10 @@ static llvm::Error placePushConstants(adreno::ConstLayout &consts,
 
 /// Keeps clear of the consts and the buffer that Turnip has given away.
 static void yieldToTurnip(adreno::ConstLayout &consts,
-                          const TurnipInterface &turnip) {
-  int32_t paramsEnd = turnip.params < 0 ? 0 : turnip.params + constCopyVec4s;
+                          const TurnipInterface &turnip,
+                          const adreno::GPU &gpu) {
+  int32_t paramsEnd =
+      turnip.params < 0 ? 0 : turnip.params + gpu.constUploadUnit;
   consts.allocatedVec4 = std::max<int32_t>(
       {int32_t(consts.allocatedVec4), paramsEnd, turnip.immediates});
   consts.numDriverUbos = std::max(turnip.paramsUbo, 0);
@@ -70,7 +72,7 @@ ir3::placeDriverUniforms(adreno::ProgramInfo &info,
           placePushConstants(consts, shader, target, readsPushConstants))
     return error;
   if (auto turnip = getTurnipInterface(target.options))
-    yieldToTurnip(consts, *turnip);
+    yieldToTurnip(consts, *turnip, target.gpu);
   if (!target.options.layout)
     return llvm::Error::success();
   for (const LayoutBinding &binding : target.options.layout->bindings) {
