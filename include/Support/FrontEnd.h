@@ -45,7 +45,7 @@ struct ShaderSource {
 struct FrontEndOptions {
   /// spv1.0 to spv1.6, vulkan1.0 to vulkan1.3, or vulkan1.1spv1.4.
   std::string targetEnv = "vulkan1.3";
-  /// Makes GLSL's lines reach the module.
+  /// Makes the source's lines reach the module.
   bool lineInfo = false;
   /// For upstream's MLIR: the kernel, if there are several. For HLSL: the
   /// function, if it is not `main`.

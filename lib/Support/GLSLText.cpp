@@ -8,14 +8,13 @@
 
 #include "GLSLText.h"
 
+#include "ModuleWords.h"
+
 #include "Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
-#include "spirv/unified1/spirv.hpp11"
-
-#include <cstring>
 #include <map>
 
 using namespace llvm;
@@ -73,29 +72,9 @@ std::string ir3::adaptForGlslang(StringRef text) {
                utostr(line) + "\n");
 }
 
-static void addInstruction(std::vector<uint32_t> &words, spv::Op opcode,
-                           ArrayRef<uint32_t> operands, StringRef text) {
-  size_t size = 1 + operands.size() + text.size() / 4 + 1, at = words.size();
-  words.push_back(size << spv::WordCountShift | uint32_t(opcode));
-  append_range(words, operands);
-  words.resize(at + size);
-  copy(text, reinterpret_cast<char *>(&words[at + 1 + operands.size()]));
-}
-
-static void addSource(std::vector<uint32_t> &words, ArrayRef<uint32_t> operands,
-                      StringRef text) {
-  constexpr size_t longest = size_t(4) * 65000;
-  addInstruction(words, spv::Op::OpSource, operands, text.take_front(longest));
-  while (!(text = text.substr(longest)).empty())
-    addInstruction(words, spv::Op::OpSourceContinued, {},
-                   text.take_front(longest));
-}
-
 std::string ir3::restoreSources(StringRef module, const ShaderSource &source,
                                 StringRef text, const IncludeTree &includes) {
-  constexpr size_t headerWords = 5;
-  std::vector<uint32_t> given(module.size() / 4);
-  std::memcpy(given.data(), module.data(), given.size() * 4);
+  std::vector<uint32_t> given = toWords(module);
   std::vector<uint32_t> words = ArrayRef(given).take_front(headerWords);
 
   // Lines count from the start of the file, unless the text numbers them.
@@ -109,9 +88,7 @@ std::string ir3::restoreSources(StringRef module, const ShaderSource &source,
     ArrayRef<uint32_t> all = rest.take_front(rest[0] >> spv::WordCountShift);
     rest = rest.drop_front(all.size());
     if (opcode == spv::Op::OpString && all.size() > 2) {
-      StringRef name = StringRef(reinterpret_cast<const char *>(&all[2]),
-                                 4 * (all.size() - 2))
-                           .rtrim('\0');
+      StringRef name = readString(all.drop_front(2));
       input = input ? input : all[1];
       if (all[1] == input)
         texts[input] = std::string(linesBefore, '\n') + text.str();
@@ -131,5 +108,5 @@ std::string ir3::restoreSources(StringRef module, const ShaderSource &source,
     if (opcode == spv::Op::OpLine && all.size() == 4 && all[1] == input)
       words.end()[-2] += linesBefore;
   }
-  return {reinterpret_cast<const char *>(words.data()), words.size() * 4};
+  return toBytes(words);
 }

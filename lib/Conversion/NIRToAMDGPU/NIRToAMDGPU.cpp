@@ -8,6 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/NIR/IR/Kernel.h"
 #include "Dialect/NIR/IR/Target.h"
 #include "Shader.h"
 #include "Support/Diagnostics.h"
@@ -191,8 +192,19 @@ static LogicalResult checkSupport(mlir::ModuleOp module, const Target &target) {
                           info.stage))
     return refuse("stage '" + nir::stringifyStage(info.stage) + "'");
   auto [x, y, z] = info.workgroupSize;
-  if (!x || std::max({x, y, z}) > maxWorkgroupSize ||
-      x * y * z > maxWorkgroupSize)
+  if (!x)
+    return refuse("workgroup size that is left to the dispatch");
+  if (nir::isKernel(module)) {
+    std::optional<ir3::KernelInfo> kernel = nir::readKernelInfo(module);
+    if (!kernel)
+      return llvm::failure();
+    // LLVM assumes that no access passes the declared end of the memory.
+    for (const ir3::KernelArgument &argument : kernel->arguments)
+      if (argument.kind == ir3::KernelArgument::Kind::Local &&
+          !argument.capacity)
+        return refuse("local argument without the option local_argument_bytes");
+  }
+  if (std::max({x, y, z}) > maxWorkgroupSize || x * y * z > maxWorkgroupSize)
     return refuse("workgroup size " + Twine(x) + "x" + Twine(y) + "x" +
                   Twine(z));
   if (info.workgroupMemorySize > maxWorkgroupMemory)

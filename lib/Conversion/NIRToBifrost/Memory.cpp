@@ -76,8 +76,9 @@ static Pair getGlobalAddress(Selector &s, nir::AccessOpInterface access,
   unsigned shift = access.getShift();
   nir::Range range = s.getRanges().get(access.getOffset());
   Value offset = getScaledOffset(s, access);
-  if (int64_t(range.min << shift) + base >= 0 &&
-      llvm::isUInt<32>((range.max << shift) + std::max<int64_t>(base, 0)))
+  if (has(access.getAccess(), nir::Access::Near) ||
+      (int64_t(range.min << shift) + base >= 0 &&
+       llvm::isUInt<32>((range.max << shift) + std::max<int64_t>(base, 0))))
     return s.addToAddress(address, offset, base);
 
   if (!range.fitsIn(32 - shift))

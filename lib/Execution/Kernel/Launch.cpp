@@ -19,7 +19,7 @@ using Triple = std::array<uint32_t, 3>;
 /// Neither zero nor a likely number, so that reliance on it shows.
 constexpr uint8_t undefinedByte = 0xcd;
 constexpr uint32_t printfBytes = 1 << 20;
-constexpr uint32_t maxGroupsAlongAxis = 65535, maxGroups = 1 << 24;
+constexpr uint32_t maxGroups = 1 << 24;
 constexpr uint32_t maxInvocations = 1024, usualInvocations = 64;
 constexpr uint32_t maxLocalBytes = 32 << 10;
 
@@ -174,8 +174,7 @@ Expected<Triple> Launch::chooseGroups() {
     groups[axis] = run.global[axis] / size[axis];
     numGroups = SaturatingMultiply<uint64_t>(numGroups, groups[axis]);
     invocations = SaturatingMultiply<uint64_t>(invocations, size[axis]);
-    if (groups[axis] > maxGroupsAlongAxis || numGroups > maxGroups ||
-        invocations > maxInvocations ||
+    if (numGroups > maxGroups || invocations > maxInvocations ||
         !isUInt<32>(uint64_t(run.offset[axis]) + run.global[axis] - 1))
       return unsupported("a dispatch, or a group, of this size");
   }

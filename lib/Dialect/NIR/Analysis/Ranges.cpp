@@ -7,6 +7,7 @@
 #include "Dialect/NIR/Analysis/Ranges.h"
 
 #include "Dialect/NIR/Analysis/Induction.h"
+#include "Dialect/NIR/IR/Kernel.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
@@ -231,8 +232,10 @@ Range nir::evaluate(const AluSignature &op, ArrayRef<Range> operands) {
   return tighten(transfer(op, operands));
 }
 
+/// OpenCL sets no limit on the number of groups.
 Ranges::Ranges(Operation *op, uint32_t maxWorkgroups)
-    : info(getShaderInfo(op)), maxWorkgroups(maxWorkgroups) {}
+    : info(getShaderInfo(op)),
+      maxWorkgroups(maxWorkgroups && !isKernel(op) ? maxWorkgroups : 0) {}
 
 Range Ranges::get(Value value, unsigned depth) {
   constexpr unsigned maxDepth = 24;

@@ -12,9 +12,9 @@
 // harm once scaling has shifted them out again. The access's own `shift` does
 // not count, since hardware may check the offset before it scales that.
 //
-// A `near` access is below 2 GiB, so adding to its offset cannot wrap, though
-// taking away may. Neighbours therefore share the highest of their offsets, and
-// count down from it.
+// A `near` access is below 2 GiB if it runs, so adding to its offset cannot
+// wrap, though taking away may. Neighbours that run together therefore share
+// the lowest of their offsets, and count up from it.
 //
 // Requires: nir-lower-memory. nir-optimize then merges equal offsets.
 // Cost:     one walk; each value is split once.
@@ -25,11 +25,11 @@
 #include "Dialect/NIR/IR/Builder.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "Utils.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace nir {
 #define GEN_PASS_DEF_FOLDOFFSETSPASS
 #include "Dialect/NIR/Transforms/Passes.h.inc"
-#include "llvm/ADT/MapVector.h"
 } // namespace nir
 
 using namespace mlir;
@@ -62,7 +62,8 @@ private:
   /// Whether a split may have doubtful bits, and the splits so far either way.
   bool mayDoubt = true;
   std::array<DenseMap<Value, Split>, 2> splits;
-  /// By their address and the rest of their offset, with their constants.
+  /// Those since the last control flow, by their address and the rest of their
+  /// offset, with their constants.
   llvm::MapVector<std::pair<Value, Value>,
                   SmallVector<std::pair<AccessOpInterface, int32_t>, 2>>
       nearAccesses;
@@ -75,8 +76,9 @@ struct FoldOffsetsPass : nir::impl::FoldOffsetsPassBase<FoldOffsetsPass> {
       forEachOp(body, [&](Operation *op) {
         if (isa<LoadOp, StoreOp, AtomicOp>(op))
           folder.fold(cast<AccessOpInterface>(op));
+        else if (op->getNumRegions() || !op->getNextNode())
+          folder.foldNearAccesses();
       });
-      folder.foldNearAccesses();
     };
     if (failed(forEachBody(getOperation(), foldAll)))
       signalPassFailure();
@@ -168,7 +170,7 @@ void OffsetFolder::fold(AccessOpInterface access) {
   }
   auto [rest, constant, doubtful] = parts;
   if (has(access.getAccess(), Access::Near) && rest && !access.getShift() &&
-      llvm::isInt<29>(int32_t(constant)) && llvm::isInt<29>(access.getBase()))
+      llvm::isInt<29>(int32_t(constant)) && llvm::isUInt<29>(access.getBase()))
     return nearAccesses[{access.getAddress(), rest}].push_back(
         {access, constant});
   int64_t base =
@@ -186,12 +188,15 @@ void OffsetFolder::fold(AccessOpInterface access) {
 
 void OffsetFolder::foldNearAccesses() {
   for (auto &[key, accesses] : nearAccesses) {
-    int32_t highest = *llvm::max_element(llvm::make_second_range(accesses));
+    auto [anchor, lowest] = *llvm::min_element(accesses, llvm::less_second());
+    if (lowest > 0 && ranges.get(anchor.getOffset()).min >= uint32_t(lowest))
+      lowest = 0;
     for (auto [access, constant] : accesses) {
       b.moveBefore(access);
-      access.getOffsetMutable().set(highest ? b.iadd(key.second, highest)
-                                            : key.second);
-      access.setBase(access.getBase() + constant - highest);
+      access.getOffsetMutable().set(lowest ? b.iadd(key.second, lowest)
+                                           : key.second);
+      access.setBase(access.getBase() + constant - lowest);
     }
   }
+  nearAccesses.clear();
 }

@@ -139,7 +139,8 @@ Error Simulator::dispatch(const Resources &resources, Extent groupCount) {
   SmallVector<WaveBase *> workgroup(make_pointer_range(warps));
 
   for (uint64_t index = 0; index < getVolume(groupCount); ++index) {
-    state.workgroupMemory.reset(compute.sharedBytes);
+    state.workgroupMemory.reset(
+        std::max(compute.sharedBytes, resources.workgroupBytes));
     Extent group;
     for (unsigned axis = 0; axis < 3; ++axis)
       group[axis] = getCoordinate(index, groupCount, axis);

@@ -28,7 +28,7 @@ static Scalars getGlobalSize(BodyBuilder &b) {
   Scalars groups = getVector(b, SystemValue::NumWorkgroups);
   for (auto [count, size] :
        llvm::zip_equal(groups, getVector(b, SystemValue::WorkgroupSize)))
-    count = b.umul24(count, size);
+    count = b.imul(count, size);
   return groups;
 }
 
