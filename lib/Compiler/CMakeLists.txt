@@ -9,13 +9,13 @@ ir3_add_library(IR3Compiler
   Diagnostic.cpp
   Explain.cpp
   Instance.cpp
-  LayoutFile.cpp
   Link.cpp
   ModuleTarget.cpp
   NIRRemarks.cpp
   Options.cpp
   Pipeline.cpp
   PipelineBuilder.cpp
+  PipelineFiles.cpp
   Plugins.cpp
   Progress.cpp
   Registration.cpp

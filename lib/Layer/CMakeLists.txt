@@ -17,7 +17,7 @@ ir3_add_library(IR3LayerCore
   Replace.cpp
   Settings.cpp
 
-  PCH LLVM
+  PCH NIR
   LINK IR3Compiler IR3Turnip
 )
 target_include_directories(IR3LayerCore SYSTEM PRIVATE ${IR3_SPIRV_INCLUDE_DIR})

@@ -2,7 +2,7 @@
 
 #include "Pipeline.h"
 
-#include "Compiler/LayoutFile.h"
+#include "Compiler/PipelineFiles.h"
 #include "Support/Files.h"
 #include "Support/Hash.h"
 
@@ -23,9 +23,8 @@ static std::string printSpecFile(const Shader &shader) {
 }
 
 std::string layer::getName(const Pipeline &pipeline) {
-  std::vector<std::string> parts = {printLayoutFile(pipeline.layout.whole),
-                                    std::to_string(pipeline.subgroupSize),
-                                    std::to_string(pipeline.isRobust)};
+  std::vector<std::string> parts = {printLayoutFile(pipeline.layout),
+                                    printOptionsFile(pipeline.state)};
   for (const Shader &shader : pipeline.shaders)
     append_values(parts, getShaderHash(*shader.spirv), shader.entry,
                   getName(shader.stage).str(), printSpecFile(shader));
@@ -77,9 +76,9 @@ Error layer::capture(const Pipeline &pipeline, StringRef folder) {
     // The module comes last, so that it is never found without the others.
     const std::pair<StringRef, std::string> files[] = {
         {".spec", printSpecFile(shader)},
-        {".layout.json", pipeline.layout.doubt.empty()
-                             ? printLayoutFile(pipeline.layout.whole)
-                             : ""},
+        {".options", printOptionsFile(pipeline.state)},
+        {".layout.json",
+         pipeline.layout.doubt.empty() ? printLayoutFile(pipeline.layout) : ""},
         {".spv", keepOneEntryPoint(shader)}};
     for (const auto &[suffix, bytes] : files)
       if (!bytes.empty())

@@ -8,6 +8,9 @@
 
 #include "Carrier.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+
 #include <map>
 #include <set>
 #include <spirv/unified1/GLSL.std.450.h>
@@ -307,11 +310,11 @@ Section CarrierBuilder::finish(unsigned lanes) {
   return all;
 }
 
-std::vector<uint32_t> layer::makeCarrier(const Layout &layout,
+std::vector<uint32_t> layer::makeCarrier(const PipelineLayout &used,
                                          unsigned waveSize, bool isLinear) {
   CarrierBuilder builder;
   builder.readIds(isLinear);
-  builder.readPushConstants(layout.whole.pushConstantBytes / 4);
-  builder.readDescriptors(layout.forCompute);
+  builder.readPushConstants(used.pushConstantBytes / 4);
+  builder.readDescriptors(used.bindings);
   return builder.finish(waveSize);
 }

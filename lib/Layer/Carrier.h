@@ -10,13 +10,15 @@
 #ifndef IR3_LIB_LAYER_CARRIER_H
 #define IR3_LIB_LAYER_CARRIER_H
 
-#include "Pipeline.h"
+#include "Shader/Layout.h"
 
 namespace ir3::layer {
 
 /// A SPIR-V module with the entry point "main", whose workgroup fills one wave
-/// of `waveSize`. With `isLinear`, Turnip launches its lanes in order.
-std::vector<uint32_t> makeCarrier(const Layout &layout, unsigned waveSize,
+/// of `waveSize`. With `isLinear`, Turnip launches its lanes in order. `used`
+/// must have no binding that the real shader leaves alone: an application need
+/// not bind such a set, and Turnip prefetches from every set of the carrier.
+std::vector<uint32_t> makeCarrier(const PipelineLayout &used, unsigned waveSize,
                                   bool isLinear);
 
 } // namespace ir3::layer

@@ -144,19 +144,21 @@ static void onDestroyDevice(VkDevice handle,
   device->next.vkDestroyDevice(handle, allocator);
 }
 
-// A handle is forgotten before it is destroyed, since another thread may be
-// given the same value at once.
-#define IR3_TRACK(Kind, map)                                                   \
-  static VkResult onCreate##Kind(                                              \
-      VkDevice handle, const Vk##Kind##CreateInfo *info,                       \
-      const VkAllocationCallbacks *allocator, Vk##Kind *object) {              \
+#define IR3_REMEMBER(Name, Kind, Info)                                         \
+  static VkResult onCreate##Name(VkDevice handle, const Info *info,            \
+                                 const VkAllocationCallbacks *allocator,       \
+                                 Vk##Kind *object) {                           \
     Device &device = getDevice(handle);                                        \
     VkResult result =                                                          \
-        device.next.vkCreate##Kind(handle, info, allocator, object);           \
+        device.next.vkCreate##Name(handle, info, allocator, object);           \
     if (result == VK_SUCCESS)                                                  \
       device.objects.add(*object, *info);                                      \
     return result;                                                             \
-  }                                                                            \
+  }
+// A handle is forgotten before it is destroyed, since another thread may be
+// given the same value at once.
+#define IR3_TRACK(Kind, map)                                                   \
+  IR3_REMEMBER(Kind, Kind, Vk##Kind##CreateInfo)                               \
   static void onDestroy##Kind(VkDevice handle, Vk##Kind object,                \
                               const VkAllocationCallbacks *allocator) {        \
     Device &device = getDevice(handle);                                        \
@@ -166,7 +168,11 @@ static void onDestroyDevice(VkDevice handle,
 IR3_TRACK(ShaderModule, modules)
 IR3_TRACK(DescriptorSetLayout, sets)
 IR3_TRACK(PipelineLayout, layouts)
+IR3_TRACK(RenderPass, passes)
+IR3_REMEMBER(RenderPass2, RenderPass, VkRenderPassCreateInfo2)
+IR3_REMEMBER(RenderPass2KHR, RenderPass, VkRenderPassCreateInfo2)
 #undef IR3_TRACK
+#undef IR3_REMEMBER
 
 static VkResult onCreateSampler(VkDevice handle,
                                 const VkSamplerCreateInfo *info,
@@ -179,11 +185,11 @@ static VkResult onCreateSampler(VkDevice handle,
 
 /// This comes before the driver sees the pipeline, in case that is its end.
 static void captureIfAsked(const Device &device, const Pipeline &pipeline) {
-  if (device.captureFolder.empty())
+  if (device.captureFolder.empty() || pipeline.shaders.empty())
     return;
   if (Error error = capture(pipeline, device.captureFolder))
     log(getName(pipeline) + ": not captured: " + toString(std::move(error)));
-  else if (!pipeline.shaders.empty() && !pipeline.layout.doubt.empty())
+  else if (!pipeline.layout.doubt.empty())
     log(getName(pipeline) + ": captured without its layout, which has " +
         pipeline.layout.doubt);
 }
@@ -237,8 +243,9 @@ static PFN_vkVoidFunction onGetDeviceProcAddr(VkDevice handle,
   bool isNeeded =
       device.turnip || !device.captureFolder.empty() ||
       is_contained<StringRef>({"vkDestroyDevice", "vkGetDeviceProcAddr"}, name);
-  PFN_vkVoidFunction hook = isNeeded ? findDeviceHook(name) : nullptr;
-  return hook ? hook : device.next.vkGetDeviceProcAddr(handle, name);
+  PFN_vkVoidFunction next = device.next.vkGetDeviceProcAddr(handle, name);
+  PFN_vkVoidFunction hook = next && isNeeded ? findDeviceHook(name) : nullptr;
+  return hook ? hook : next;
 }
 
 static PFN_vkVoidFunction onGetInstanceProcAddr(VkInstance handle,

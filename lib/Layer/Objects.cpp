@@ -28,10 +28,24 @@ void Objects::add(VkShaderModule handle, const VkShaderModuleCreateInfo &info) {
   modules.set(handle, copyCode(info));
 }
 
+void Objects::add(VkRenderPass handle, const VkRenderPassCreateInfo &info) {
+  if (const auto *views = findInChain<VkRenderPassMultiviewCreateInfo>(
+          info.pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO))
+    passes.set(handle, ArrayRef(views->pViewMasks, views->subpassCount));
+}
+
+void Objects::add(VkRenderPass handle, const VkRenderPassCreateInfo2 &info) {
+  std::vector<uint32_t> masks;
+  for (const auto &subpass : ArrayRef(info.pSubpasses, info.subpassCount))
+    masks.push_back(subpass.viewMask);
+  passes.set(handle, std::move(masks));
+}
+
 void Objects::add(const VkSamplerCreateInfo &info) {
-  if (findInChain<VkBaseInStructure>(
+  if (info.flags & VK_SAMPLER_CREATE_SUBSAMPLED_BIT_EXT ||
+      findInChain<VkBaseInStructure>(
           info.pNext, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_INFO))
-    convertsYCbCr = true;
+    hasSpecialSampler = true;
 }
 
 static std::optional<DescriptorKind> getKind(VkDescriptorType type) {
@@ -73,16 +87,14 @@ void Objects::add(VkDescriptorSetLayout handle,
       set.doubt = "descriptors of type " + itostr(given.descriptorType);
       continue;
     }
-    // The driver compiles a sampler's conversion into the shader.
-    if (*kind == DescriptorKind::CombinedImageSampler && convertsYCbCr &&
+    // The driver compiles what these do into the shader, and may give them
+    // larger descriptors.
+    if (*kind == DescriptorKind::CombinedImageSampler && hasSpecialSampler &&
         given.pImmutableSamplers)
-      set.doubt = "samplers that may convert YCbCr";
-    LayoutBinding binding = {0, given.binding, *kind, given.descriptorCount,
-                             flags && index < flags->bindingCount &&
-                                 flags->pBindingFlags[index] & mayBeUnwritten};
-    set.whole.bindings.push_back(binding);
-    if (given.stageFlags & VK_SHADER_STAGE_COMPUTE_BIT)
-      set.forCompute.push_back(binding);
+      set.doubt = "samplers that may convert YCbCr or be subsampled";
+    set.bindings.push_back({0, given.binding, *kind, given.descriptorCount,
+                            flags && index < flags->bindingCount &&
+                                flags->pBindingFlags[index] & mayBeUnwritten});
   }
   sets.set(handle, std::move(set));
 }
@@ -92,20 +104,16 @@ void Objects::add(VkPipelineLayout handle,
   Layout layout;
   for (uint32_t number = 0; number < info.setLayoutCount; ++number) {
     Layout set =
-        sets.get(info.pSetLayouts[number], {.doubt = "a set without a layout"});
-    auto append = [&](auto &to, const auto &from) {
-      for (const LayoutBinding &binding : sortBindings(from))
-        to.emplace_back(binding).set = number;
-    };
-    append(layout.whole.bindings, set.whole.bindings);
-    append(layout.forCompute, set.forCompute);
+        sets.get(info.pSetLayouts[number], {{}, "a set without a layout"});
+    for (const LayoutBinding &binding : sortBindings(set.bindings))
+      layout.bindings.emplace_back(binding).set = number;
     if (!set.doubt.empty())
       layout.doubt = set.doubt;
   }
   for (const VkPushConstantRange &range :
        ArrayRef(info.pPushConstantRanges, info.pushConstantRangeCount))
-    layout.whole.pushConstantBytes =
-        std::max(layout.whole.pushConstantBytes, range.offset + range.size);
+    layout.pushConstantBytes =
+        std::max(layout.pushConstantBytes, range.offset + range.size);
   layouts.set(handle, std::move(layout));
 }
 
@@ -129,8 +137,8 @@ getSpecializations(const VkSpecializationInfo &info, StringRef spirv) {
 
 Pipeline Objects::describe(ArrayRef<VkPipelineShaderStageCreateInfo> stages,
                            VkPipelineLayout layout) const {
-  Pipeline pipeline{.layout =
-                        layouts.get(layout, {.doubt = "an unknown layout"})};
+  Pipeline pipeline{.layout = layouts.get(layout, {{}, "an unknown layout"})};
+  pipeline.state.robustBufferAccess2 = isRobust;
   for (const VkPipelineShaderStageCreateInfo &info : stages) {
     const auto *code = findInChain<VkShaderModuleCreateInfo>(
         info.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
@@ -152,11 +160,7 @@ Pipeline Objects::describe(ArrayRef<VkPipelineShaderStageCreateInfo> stages,
   return pipeline;
 }
 
-Pipeline Objects::describe(const VkGraphicsPipelineCreateInfo &info) const {
-  return describe(ArrayRef(info.pStages, info.stageCount), info.layout);
-}
-
-/// Reads the chain of a compute pipeline or of its stage.
+/// Reads the chain of a pipeline or of one of its stages.
 static void readChain(const void *chain, Pipeline &pipeline) {
   for (const auto *link = static_cast<const VkBaseInStructure *>(chain); link;
        link = link->pNext) {
@@ -165,13 +169,13 @@ static void readChain(const void *chain, Pipeline &pipeline) {
       // Checking more than was asked for is allowed.
       const auto &info =
           reinterpret_cast<const VkPipelineRobustnessCreateInfoEXT &>(*link);
-      pipeline.isRobust |= is_contained(
+      pipeline.state.robustBufferAccess2 |= is_contained(
           {info.storageBuffers, info.uniformBuffers},
           VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2_EXT);
       break;
     }
     case VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO:
-      pipeline.subgroupSize =
+      pipeline.state.subgroupSize =
           reinterpret_cast<
               const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo &>(
               *link)
@@ -204,11 +208,64 @@ Pipeline Objects::describe(const VkComputePipelineCreateInfo &info,
       full = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
 
   Pipeline pipeline = describe(info.stage, info.layout);
-  pipeline.isRobust = isRobust;
-  pipeline.subgroupSize = info.stage.flags == full ? fullSize : 0;
+  pipeline.state.subgroupSize = info.stage.flags == full ? fullSize : 0;
   readChain(info.pNext, pipeline);
   readChain(info.stage.pNext, pipeline);
   if (getFlags(info) & ~knownFlags || info.stage.flags & ~(varying | full))
     pipeline.doubt = "some flag of the pipeline";
+  return pipeline;
+}
+
+/// A library of other parts, and a pipeline that only links libraries, may have
+/// anything in the place of the stages.
+static bool hasStages(const VkGraphicsPipelineCreateInfo &info) {
+  if (const auto *parts = findInChain<VkGraphicsPipelineLibraryCreateInfoEXT>(
+          info.pNext,
+          VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT))
+    return parts->flags &
+           (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+            VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT);
+  const auto *linked = findInChain<VkPipelineLibraryCreateInfoKHR>(
+      info.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+  return !(getFlags(info) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
+         !(linked && linked->libraryCount);
+}
+
+uint32_t Objects::getViewMask(const VkGraphicsPipelineCreateInfo &info) const {
+  if (info.renderPass) {
+    std::vector<uint32_t> masks = passes.get(info.renderPass);
+    return info.subpass < masks.size() ? masks[info.subpass] : 0;
+  }
+  const auto *rendering = findInChain<VkPipelineRenderingCreateInfo>(
+      info.pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
+  return rendering ? rendering->viewMask : 0;
+}
+
+Pipeline Objects::describe(const VkGraphicsPipelineCreateInfo &info) const {
+  if (!hasStages(info))
+    return {};
+  ArrayRef stages(info.pStages, info.stageCount);
+  Pipeline pipeline = describe(stages, info.layout);
+  readChain(info.pNext, pipeline);
+  for (const VkPipelineShaderStageCreateInfo &stage : stages)
+    readChain(stage.pNext, pipeline);
+
+  TargetOptions &state = pipeline.state;
+  state.viewMask = int32_t(getViewMask(info));
+  // If nothing is rasterized, the state of multisampling may be anything.
+  bool mayRasterize = true;
+  for (const Shader &shader : pipeline.shaders) {
+    state.feedsGeometry |= shader.stage == Stage::Geometry;
+    if (shader.stage == Stage::Vertex && info.pRasterizationState)
+      mayRasterize = !info.pRasterizationState->rasterizerDiscardEnable;
+    if (shader.stage == Stage::Fragment && mayRasterize &&
+        info.pMultisampleState)
+      state.sampleShading = info.pMultisampleState->sampleShadingEnable;
+    if (shader.stage != Stage::TessControl && shader.stage != Stage::TessEval)
+      continue;
+    state.feedsTessellation = true;
+    if (state.tessDomain == TessDomain::None)
+      state.tessDomain = spirv::summarize(*shader.spirv).domain;
+  }
   return pipeline;
 }

@@ -47,6 +47,8 @@ public:
   void add(VkDescriptorSetLayout handle,
            const VkDescriptorSetLayoutCreateInfo &info);
   void add(VkPipelineLayout handle, const VkPipelineLayoutCreateInfo &info);
+  void add(VkRenderPass handle, const VkRenderPassCreateInfo &info);
+  void add(VkRenderPass handle, const VkRenderPassCreateInfo2 &info);
   void add(const VkSamplerCreateInfo &info);
 
   /// `fullSize` is the subgroup size that the device reports.
@@ -58,13 +60,18 @@ public:
   /// Each as if it were set 0 of a pipeline layout.
   HandleMap<VkDescriptorSetLayout, Layout> sets;
   HandleMap<VkPipelineLayout, Layout> layouts;
+  /// The view mask of each subpass. Those that are missing are 0.
+  HandleMap<VkRenderPass, std::vector<uint32_t>> passes;
 
 private:
   Pipeline describe(llvm::ArrayRef<VkPipelineShaderStageCreateInfo> stages,
                     VkPipelineLayout layout) const;
 
+  uint32_t getViewMask(const VkGraphicsPipelineCreateInfo &info) const;
+
   bool isRobust = false;
-  std::atomic<bool> convertsYCbCr = false;
+  /// Some sampler converts YCbCr or is subsampled.
+  std::atomic<bool> hasSpecialSampler = false;
 };
 
 } // namespace ir3::layer

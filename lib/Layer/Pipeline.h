@@ -15,20 +15,16 @@ struct Shader {
   std::vector<Specialization> specializations;
 };
 
-struct Layout {
-  PipelineLayout whole;
-  /// The bindings that a compute shader may use.
-  std::vector<LayoutBinding> forCompute;
-  /// If not empty, what the layout holds that the above cannot describe.
+struct Layout : PipelineLayout {
+  /// If not empty, what the layout holds that the rest cannot describe.
   std::string doubt;
 };
 
 struct Pipeline {
   std::vector<Shader> shaders;
   Layout layout;
-  /// These are for a compute pipeline. A size of 0 allows any.
-  uint32_t subgroupSize = 0;
-  bool isRobust = false;
+  /// What else changes the code. Only the options of every back end are set.
+  TargetOptions state;
   /// If not empty, what it asks for that the above cannot describe.
   std::string doubt;
 };
@@ -37,7 +33,7 @@ struct Pipeline {
 /// the rest. It is the same in every run.
 std::string getName(const Pipeline &pipeline);
 
-/// Writes each shader into `folder`, with its `.spec` and `.layout.json`.
+/// Writes each shader into `folder`, with the files that go beside it.
 llvm::Error capture(const Pipeline &pipeline, llvm::StringRef folder);
 
 } // namespace ir3::layer

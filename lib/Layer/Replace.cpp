@@ -13,14 +13,20 @@
 #include "Replace.h"
 
 #include "Carrier.h"
+#include "Compiler/Backend.h"
+#include "Compiler/Instance.h"
 #include "Dialect/IR3/Target/Options.h"
+#include "Dialect/NIR/IR/Ops.h"
 #include "OverrideFolder.h"
+#include "Support/Isolation.h"
 #include "Target/Turnip/Turnip.h"
 
 using namespace llvm;
 using namespace ir3;
 using namespace ir3::layer;
 using adreno::Program;
+
+constexpr size_t slotBytes = 64;
 
 namespace {
 struct Shape {
@@ -31,12 +37,37 @@ struct Shape {
 };
 } // namespace
 
+Error layer::checkMesa(VersionTuple mesa) {
+  // The last year of releases whose source was read.
+  constexpr unsigned lastYear = 26;
+  if (mesa < firstMesa || mesa.getMajor() > lastYear)
+    return createStringError("the layer does not know Mesa " +
+                             mesa.getAsString());
+  return Error::success();
+}
+
+bool layer::isTested(VersionTuple mesa) {
+  return is_contained(
+      {VersionTuple(24, 3), VersionTuple(25, 0), VersionTuple(26, 1)},
+      VersionTuple(mesa.getMajor(), mesa.getMinor().value_or(0)));
+}
+
+Expected<std::string> layer::findTurnipGPU(uint64_t chip) {
+  std::string name;
+  if (Error error = findChip(chip).moveInto(name))
+    return error;
+  const adreno::GPU *gpu = adreno::findChip(chip);
+  if (!gpu || !gpu->hasBindless)
+    return createStringError(name + " is no Adreno 6xx or 7xx");
+  return name;
+}
+
 /// Has Turnip compile a carrier, overridden by `file` unless `hash` is empty.
-static Expected<TurnipListing> carry(Driver &driver, const Layout &layout,
+static Expected<TurnipListing> carry(Driver &driver, const PipelineLayout &used,
                                      Shape shape, StringRef hash = "",
                                      StringRef file = "") {
   std::vector<uint32_t> carrier =
-      makeCarrier(layout, shape.waveSize, shape.isLinear);
+      makeCarrier(used, shape.waveSize, shape.isLinear);
   std::optional<Expected<Driver::Executable>> made;
   if (Error error = OverrideFolder::get().offer(hash, file, [&] {
         made.emplace(driver.create(carrier, shape.waveSize));
@@ -54,9 +85,13 @@ static Expected<TurnipListing> carry(Driver &driver, const Layout &layout,
       parseTurnipListing(executable.listing, "Turnip's listing");
   if (!listing)
     return listing;
+  if (listing->readsDescriptors)
+    return createStringError("Turnip emulates some kind of descriptor");
   TurnipInterface &interface = listing->interface;
   interface.isCarrier = true;
-  interface.isLater |= driver.isLater;
+  // Mesa's release notes give these versions.
+  interface.hasLargeConsts = driver.mesa >= VersionTuple(25, 0, 6);
+  interface.takesConstlen = driver.mesa >= VersionTuple(26, 1);
   interface.isEarly = executable.earlyPreamble;
   // A carrier reads the base of the workgroup id, if only in its preamble.
   interface.paramDwords = std::max<int32_t>(
@@ -64,24 +99,65 @@ static Expected<TurnipListing> carry(Driver &driver, const Layout &layout,
   return listing;
 }
 
-static Expected<Program> compile(const Pipeline &pipeline,
-                                 const Compiler &compiler,
-                                 const TurnipInterface &interface) {
+static ShaderOptions getOptions(const Pipeline &pipeline,
+                                const Compiler &compiler, const Driver &driver,
+                                TurnipInterface interface) {
   const Shader &shader = pipeline.shaders.front();
-  ShaderOptions options{.entry = shader.entry,
-                        .stage = Stage::Compute,
-                        .specializations = shader.specializations,
-                        .target = compiler.getOptions().target};
-  options.target->layout = pipeline.layout.whole;
-  options.target->robustBufferAccess2 |= pipeline.isRobust;
-  if (pipeline.subgroupSize)
-    options.target->subgroupSize = pipeline.subgroupSize;
-  setTurnipInterface(*options.target, interface);
+  TargetOptions target = compiler.getOptions().target;
+  target.layout = pipeline.layout;
+  target.robustBufferAccess2 |= pipeline.state.robustBufferAccess2;
+  if (pipeline.state.subgroupSize)
+    target.subgroupSize = pipeline.state.subgroupSize;
+  // On a7xx, a second descriptor can only be the one for bytes.
+  interface.hasByteViews =
+      cantFail(adreno::lookupGPU(target.gpu)).generation >= 7 &&
+      driver.getDescriptorSize(DescriptorKind::StorageBuffer) > slotBytes;
+  setTurnipInterface(target, interface);
+  return {.entry = shader.entry,
+          .stage = Stage::Compute,
+          .specializations = shader.specializations,
+          .target = std::move(target)};
+}
 
-  CompileResult result = compiler.compile(*shader.spirv, options);
-  for (const Diagnostic &diagnostic : result.diagnostics)
+static Error getFirstError(ArrayRef<Diagnostic> diagnostics) {
+  for (const Diagnostic &diagnostic : diagnostics)
     if (diagnostic.severity == Diagnostic::Severity::Error)
       return createStringError(diagnostic.message);
+  return Error::success();
+}
+
+/// The pipeline's layout, with only the bindings that its shader uses.
+static Expected<PipelineLayout> getUsedLayout(const Pipeline &pipeline,
+                                              const ShaderOptions &options) {
+  std::unique_ptr<CompilerInstance> instance;
+  if (Error error = CompilerInstance::create({.target = *options.target})
+                        .moveInto(instance))
+    return error;
+  mlir::OwningOpRef<mlir::ModuleOp> module =
+      instance->import(*pipeline.shaders.front().spirv, options);
+  if (Error error = getFirstError(instance->takeDiagnostics()))
+    return error;
+  DenseSet<std::pair<uint64_t, uint64_t>> places;
+  runIsolated([&] {
+    module->walk([&](nir::ResourceOp op) {
+      places.insert({op.getSet(), op.getBinding()});
+    });
+    module = nullptr;
+  });
+  PipelineLayout used = pipeline.layout;
+  erase_if(used.bindings, [&](const LayoutBinding &binding) {
+    return !places.contains({binding.set, binding.binding});
+  });
+  return used;
+}
+
+static Expected<Program> compile(const Pipeline &pipeline,
+                                 const Compiler &compiler,
+                                 const ShaderOptions &options) {
+  CompileResult result =
+      compiler.compile(*pipeline.shaders.front().spirv, options);
+  if (Error error = getFirstError(result.diagnostics))
+    return error;
   if (Error error = result.compiled->check())
     return error;
   return std::move(*result.program);
@@ -89,7 +165,6 @@ static Expected<Program> compile(const Pipeline &pipeline,
 
 /// Mesa's versions differ in how many views of a storage buffer there are.
 static Error checkDescriptors(const Program &program, const Driver &driver) {
-  constexpr size_t slotBytes = 64;
   for (const adreno::DescriptorBinding &binding : program.info.descriptors)
     if (binding.kind != DescriptorKind::InlineUniformBlock &&
         driver.getDescriptorSize(binding.kind) !=
@@ -108,9 +183,12 @@ Expected<Program> layer::replace(const Pipeline &pipeline,
   for (StringRef doubt : {pipeline.doubt, pipeline.layout.doubt})
     if (!doubt.empty())
       return createStringError("the layer does not know " + doubt);
-  const TargetOptions &target = compiler.getOptions().target;
-  adreno::GPU gpu = cantFail(lookupGPU(target));
-  bool takesConstlen = target.get("turnip_takes_constlen");
+  adreno::GPU gpu = cantFail(lookupGPU(compiler.getOptions().target));
+  // Importing needs no more of the interface than that there is one.
+  Expected<PipelineLayout> used = getUsedLayout(
+      pipeline, getOptions(pipeline, compiler, driver, {.constlen = 0}));
+  if (!used)
+    return used.takeError();
 
   Shape shape = {adreno::deviceSubgroupSize(gpu)};
   Program program;
@@ -121,20 +199,21 @@ Expected<Program> layer::replace(const Pipeline &pipeline,
       return createStringError("no carrier fits the code");
     shape = round ? getShape(program) : shape;
     TurnipInterface before = listing.interface;
-    if (Error error = carry(driver, pipeline.layout, shape).moveInto(listing))
+    if (Error error = carry(driver, *used, shape).moveInto(listing))
       return error;
-    listing.interface.takesConstlen = takesConstlen;
     if (listing.interface != before)
       if (Error error =
-              compile(pipeline, compiler, listing.interface).moveInto(program))
+              compile(pipeline, compiler,
+                      getOptions(pipeline, compiler, driver, listing.interface))
+                  .moveInto(program))
         return error;
   }
   if (Error error = checkDescriptors(program, driver))
     return error;
 
   Expected<TurnipListing> after =
-      carry(driver, pipeline.layout, shape, listing.hash,
-            printTurnipOverride(program, gpu, takesConstlen));
+      carry(driver, *used, shape, listing.hash,
+            printTurnipOverride(program, gpu, listing.interface.takesConstlen));
   if (!after)
     return after.takeError();
   if (Error error = checkTurnipOverride(*after, program))

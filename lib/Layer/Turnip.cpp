@@ -2,14 +2,12 @@
 
 #include "Turnip.h"
 
-#include "Compiler/Backend.h"
 #include "Log.h"
 #include "OverrideFolder.h"
 #include "Replace.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace ir3;
@@ -29,40 +27,37 @@ Properties::Properties(VkPhysicalDevice device,
   core = all.properties;
   subgroupSize = subgroups.subgroupSize;
   isTurnip = driver.driverID == VK_DRIVER_ID_MESA_TURNIP;
+  if (!isTurnip)
+    return;
+  mesa = VersionTuple(VK_API_VERSION_MAJOR(core.driverVersion),
+                      VK_API_VERSION_MINOR(core.driverVersion),
+                      VK_API_VERSION_PATCH(core.driverVersion));
   all.pNext = &descriptors;
-  if (isTurnip)
-    query(device, &all);
+  query(device, &all);
 }
 
 Expected<std::unique_ptr<Turnip>> Turnip::create(const Properties &properties) {
-  // The version that the layer was run on, and the last whose source was read.
-  constexpr std::pair<uint32_t, uint32_t> tested(24, 3);
-  constexpr uint32_t lastYear = 26;
   if (!properties.core.apiVersion)
     return createStringError("the application asks for Vulkan 1.0");
   if (!properties.isTurnip)
     return createStringError("its driver is not Turnip");
-  std::pair version(VK_API_VERSION_MAJOR(properties.core.driverVersion),
-                    VK_API_VERSION_MINOR(properties.core.driverVersion));
-  std::string mesa = formatv("Mesa {0}.{1}", version.first, version.second);
-  if (version < tested || version.first > lastYear)
-    return createStringError("the layer does not know " + mesa);
+  if (Error error = checkMesa(properties.mesa))
+    return error;
 
   Expected<Settings> settings = readSettings();
   if (!settings)
     return settings.takeError();
   TargetOptions &target = settings->compiler.target;
-  if (Error error = findChip(properties.core.deviceID).moveInto(target.gpu))
+  if (Error error =
+          findTurnipGPU(properties.core.deviceID).moveInto(target.gpu))
     return error;
-  if (!adreno::findChip(properties.core.deviceID))
-    return createStringError(target.gpu + " is no Adreno");
   std::unique_ptr<Turnip> turnip(new Turnip(properties, *settings));
   if (Error error =
           Compiler::create(settings->compiler).moveInto(turnip->compiler))
     return error;
-  turnip->isLater = version > tested;
-  if (turnip->isLater)
-    log("the layer has never been tested on " + mesa + ": check the results");
+  if (!isTested(properties.mesa))
+    log("the layer has never been tested on Mesa " +
+        properties.mesa.getAsString() + ": check the results");
   return turnip;
 }
 
@@ -258,7 +253,7 @@ void Turnip::replace(VkDevice device, const DeviceFunctions &next,
     return noteKept(name, "the driver gives no listings");
 
   VulkanDriver driver(device, next, properties, info, allocator);
-  driver.isLater = isLater;
+  driver.mesa = properties.mesa;
   Expected<adreno::Program> program =
       layer::replace(pipeline, *compiler, driver);
   if (!program)

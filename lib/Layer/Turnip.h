@@ -9,6 +9,8 @@
 
 #include "Compiler/Compiler.h"
 
+#include "llvm/Support/VersionTuple.h"
+
 namespace ir3::layer {
 
 /// What a physical device says of itself.
@@ -19,6 +21,7 @@ struct Properties {
   uint32_t subgroupSize = 0;
   bool isTurnip = false;
   /// These are filled in only for Turnip.
+  llvm::VersionTuple mesa;
   VkPhysicalDeviceDescriptorBufferPropertiesEXT descriptors = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_PROPERTIES_EXT};
 };
@@ -49,7 +52,6 @@ private:
   Properties properties;
   Settings settings;
   std::unique_ptr<Compiler> compiler;
-  bool isLater = false;
 };
 
 } // namespace ir3::layer

@@ -34,7 +34,8 @@ struct WideFlags {
   uint64_t flags;
 };
 
-inline uint64_t getFlags(const VkComputePipelineCreateInfo &info) {
+template <typename PipelineInfo>
+uint64_t getFlags(const PipelineInfo &info) {
   const auto *wide =
       findInChain<WideFlags>(info.pNext, VkStructureType(WideFlags::type));
   return wide ? wide->flags : info.flags;

@@ -10,7 +10,7 @@
 #include "Numbers.h"
 
 #include "Compiler/Backend.h"
-#include "Compiler/LayoutFile.h"
+#include "Compiler/PipelineFiles.h"
 #include "Support/Files.h"
 #include "Support/FrontEnd.h"
 #include "Support/Hash.h"
@@ -229,7 +229,7 @@ static Outcome compileFile(const Compiler &compiler, const ShaderFile &file,
     return makeFailure(file, toString(std::move(error)));
   readDomainBeside(file.path, *spirv,
                    shader.target.emplace(compiler.getOptions().target));
-  if (Error error = readLayoutFile(file.path, *shader.target))
+  if (Error error = readPipelineFiles(file.path, *shader.target))
     return makeFailure(file, toString(std::move(error)));
   spirv::Summary summary =
       isSPIRV(*spirv) ? spirv::summarize(*spirv) : spirv::Summary();

@@ -2,7 +2,7 @@
 
 #include "Modes.h"
 
-#include "Compiler/LayoutFile.h"
+#include "Compiler/PipelineFiles.h"
 #include "Conversion/NIRToAMDGPU/Passes.h"
 #include "ISA/Bifrost/GPU.h"
 #include "ISA/GPU.h"
@@ -318,7 +318,7 @@ static Error run(const CompilerFlags &flags) {
   if (Error error = readTargetFlags(job, turnipHash))
     return error;
   if (mode == Mode::Compile || mode == Mode::Import)
-    if (Error error = readLayoutFile(input, job.options.target))
+    if (Error error = readPipelineFiles(input, job.options.target))
       return error;
   if (Error error = readShaderFlags(job.shader))
     return error;

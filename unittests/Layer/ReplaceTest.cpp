@@ -30,7 +30,9 @@ struct StandIn : Driver {
         OverrideFolder::get().announce([&] { folder = getenv(variable); }));
   }
 
-  Expected<Executable> create(ArrayRef<uint32_t>, unsigned waveSize) override {
+  Expected<Executable> create(ArrayRef<uint32_t> module,
+                              unsigned waveSize) override {
+    carrier = module;
     std::string hash(40, 'c'), immediates, code;
     file =
         expectedToOptional(readFile(folder + "/" + hash + ".asm")).value_or("");
@@ -48,18 +50,19 @@ struct StandIn : Driver {
     return Executable{
         formatv("Native code{0} for unnamed CL shader x with sha1 {1}:\n"
                 "; num_driver_params:  12\n;   driver_param:     c8.x\n{2}"
-                "isam.base0 (u32)(x)r0.x\nstib.b.base0 r0.x\n{3}"
+                "isam.base0 (u32)(x)r0.x\nstib.b.base0 r0.x\n{3}{6}"
                 "; CL: inputs: r49.x (SYSTEM_VALUE_WORKGROUP_ID slot=44) "
                 "r1.y (SYSTEM_VALUE_LOCAL_INVOCATION_ID slot=39)\n"
                 "; CL prog 1/1: 0 half, {4} full, {5} constlen\n",
                 code.empty() ? "" : " (overridden)", hash,
                 immediates.empty() ? "@const(c12.x) 1, 2, 3, 4\n" : immediates,
-                code, limits.first, limits.second),
+                code, limits.first, limits.second, moreCode),
         keepsWaveSize ? waveSize : 32, isEarly};
   }
   size_t getDescriptorSize(DescriptorKind) const override { return slotBytes; }
 
-  std::string folder, file;
+  std::string folder, file, moreCode;
+  std::vector<uint32_t> carrier;
   std::pair<unsigned, unsigned> limits = {2, 16};
   bool ignoresFile = false, countsConsts = true, keepsWaveSize = true;
   bool isEarly = false;
@@ -69,7 +72,7 @@ struct StandIn : Driver {
 struct Replace : ::testing::Test {
   Replace() {
     pipeline.shaders = {{Stage::Compute, spirv, "main"}};
-    pipeline.layout.whole.bindings = {{0, 0, DescriptorKind::StorageBuffer}};
+    pipeline.layout.bindings = {{0, 0, DescriptorKind::StorageBuffer}};
   }
 
   std::string getFailure(StandIn &driver) {
@@ -115,6 +118,41 @@ TEST_F(Replace, GivesUpOnAnyDifference) {
   EXPECT_EQ(getFailureWith(&StandIn::slotBytes, 128),
             "Turnip's descriptors of the kind storage-buffer have an unknown "
             "size");
+  EXPECT_EQ(getFailureWith(&StandIn::moreCode, "resbase.b.base0 r0.x, 0\n"),
+            "Turnip emulates some kind of descriptor");
+}
+
+TEST_F(Replace, CarrierLeavesUnusedSetsAlone) {
+  PipelineLayout used = pipeline.layout;
+  pipeline.layout.bindings.push_back({1, 0, DescriptorKind::UniformBuffer});
+  StandIn driver;
+  adreno::Program program = cantFail(replace(pipeline, *compiler, driver));
+  EXPECT_EQ(driver.carrier, makeCarrier(used, program.info.waveSize, true));
+}
+
+TEST_F(Replace, WritesConstlenOnlyForAMesaThatParsesIt) {
+  for (VersionTuple mesa : {VersionTuple(24, 3, 4), VersionTuple(26, 0, 99),
+                            VersionTuple(26, 1, 0)}) {
+    StandIn driver;
+    driver.mesa = mesa;
+    EXPECT_EQ(getFailure(driver), "");
+    EXPECT_EQ(StringRef(driver.file).contains("@constlen"),
+              mesa.getMinor() == 1U);
+  }
+}
+
+TEST(Device, IsRefusedUnlessItsMesaAndChipAreKnown) {
+  EXPECT_EQ(toString(checkMesa(VersionTuple(24, 3, 0))), "");
+  EXPECT_EQ(toString(checkMesa(VersionTuple(24, 2, 99))),
+            "the layer does not know Mesa 24.2.99");
+  EXPECT_NE(toString(checkMesa(VersionTuple(27, 0, 0))), "");
+  EXPECT_TRUE(isTested(VersionTuple(25, 0, 7)));
+  EXPECT_FALSE(isTested(VersionTuple(25, 1, 0)));
+
+  EXPECT_EQ(cantFail(findTurnipGPU(0x43051401)), "a750");
+  EXPECT_EQ(toString(findTurnipGPU(0x05030002).takeError()),
+            "a530 is no Adreno 6xx or 7xx");
+  EXPECT_NE(toString(findTurnipGPU(0x44050000).takeError()), "");
 }
 
 TEST_F(Replace, WritesNoFileForAShaderThatFails) {
@@ -183,12 +221,12 @@ TEST(Capture, KeepsOnlyThePipelinesEntryPoint) {
 }
 
 TEST(Carrier, IsValidForEachKindOfDescriptorAndForAll) {
-  std::vector<Layout> layouts(2);
-  layouts[1].whole.pushConstantBytes = 200;
+  std::vector<PipelineLayout> layouts(2);
+  layouts[1].pushConstantBytes = 200;
   for (uint32_t kind = 0; kind < getNames(DescriptorKind()).size(); ++kind) {
     LayoutBinding binding = {kind % 2, kind, DescriptorKind(kind)};
-    layouts[1].forCompute.push_back(binding);
-    layouts.emplace_back().forCompute = {binding};
+    layouts[1].bindings.push_back(binding);
+    layouts.emplace_back().bindings = {binding};
   }
   Folder folder;
   std::string path = folder.getPath() + "/carrier.spv";

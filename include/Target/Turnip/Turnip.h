@@ -22,6 +22,9 @@ struct TurnipListing {
   /// The shader's NIR precedes the code. Without it, `hasTables` is unknown,
   /// and a buffer of driver parameters may be longer than `paramDwords`.
   bool hasNIR = false;
+  /// The code takes numbers out of a descriptor. Versions after 26.1 do that
+  /// where they emulate large buffers, whose descriptors ours cannot use.
+  bool readsDescriptors = false;
   TurnipInterface interface;
   unsigned footprint = 0;
   std::vector<uint32_t> immediates;

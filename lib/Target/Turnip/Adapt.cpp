@@ -17,6 +17,9 @@ static Error refuse(const Twine &what) {
   return ir3::unsupported("unsupported in an override of Turnip: " + what);
 }
 
+static constexpr StringLiteral misplacedPush =
+    "push constants that Turnip's code does not read from the same place";
+
 static Error checkShader(const ProgramInfo &info,
                          const TurnipInterface &turnip) {
   if (info.stage != Stage::Compute)
@@ -28,6 +31,10 @@ static Error checkShader(const ProgramInfo &info,
     return refuse("a workgroup size that is given at dispatch");
   if (!info.consts.inlineUniforms.empty())
     return refuse("inline uniform blocks");
+  const PushConstantRange &push = info.consts.pushConstants;
+  if (push.dwords && push.mode == PushConstantMode::PerStage &&
+      (turnip.sharesPush || turnip.copiesPush))
+    return refuse(misplacedPush);
   return Error::success();
 }
 
@@ -50,8 +57,7 @@ static Error checkCode(const Program &program, const GPU &gpu,
     });
     if ((readsShared && !turnip.sharesPush) ||
         (instruction.opcode == Opcode::Stsc && !turnip.copiesPush))
-      return refuse("push constants that Turnip's code does not read from the "
-                    "same place");
+      return refuse(misplacedPush);
   }
   constexpr StringLiteral kinds[] = {"textures", "samplers", "storage",
                                      "uniform buffers"};
@@ -142,7 +148,8 @@ static Error takeConstlen(ProgramInfo &info, const GPU &gpu,
   if (constlen > theirs && turnip.isLater && !turnip.takesConstlen &&
       !turnip.isCarrier)
     return refuse("more consts than Turnip's code has, which a Turnip after "
-                  "24.3 may not count; see turnip_takes_constlen");
+                  "24.3 may not count; from Mesa 26.1, give the target option "
+                  "turnip_takes_constlen");
   constlen = std::max(constlen, theirs);
   if (constlen > constLimit(gpu, info))
     return refuse("a constlen of " + Twine(constlen) + ", which cannot shrink");

@@ -141,6 +141,8 @@ bool ListingReader::readComment(StringRef line) {
       line.ends_with(" vec4)") || line.ends_with(" double_threadsize");
   if (key == "driver_param:" || key == "driver_params")
     return readVec4(interface.params);
+  if (key == "push_consts")
+    return value.starts_with("c0.x");
   if (key == "num_driver_params:")
     return interface.paramsUbo >= 0 ||
            to_integer(value, interface.paramDwords, 10);
@@ -191,6 +193,7 @@ void ListingReader::readInstruction(StringRef line) {
     isInPreamble = interface.isEarly = true;
   isInPreamble &= !text.starts_with("shpe");
   interface.isEarly &= !isInPreamble || !needsWave(line);
+  listing.readsDescriptors |= text.starts_with("resbase");
   interface.copiesPush |= text.starts_with("stsc");
   interface.sharesPush |= text.contains("c<a0.x + 4");
   for (StringRef operand : split(text.split(' ').second, ',')) {
@@ -226,8 +229,8 @@ bool ListingReader::finish() {
     interface.paramsUbo = ranges[0].buffer;
     interface.paramDwords = 0;
     for (int32_t dword : constsRead)
-      if (dword -= 4 *ranges[0].first; dword < mostParams)
-        interface.paramDwords = std::max(interface.paramDwords, dword + 1);
+      if (int32_t index = dword - 4 * ranges[0].first; index < mostParams)
+        interface.paramDwords = std::max(interface.paramDwords, index + 1);
   }
   return hasInputs && interface.constlen >= 0;
 }

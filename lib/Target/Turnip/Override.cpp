@@ -9,21 +9,13 @@
 #include "Target/Turnip/Turnip.h"
 
 #include "ISA/Assembly.h"
+#include "ISA/Encoding.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace adreno;
 using namespace llvm;
-
-/// An instruction by which a listing can be told to hold this code. Its number
-/// is large enough to be printed in hexadecimal, and is positive.
-static std::string getSignature(const Program &program) {
-  uint64_t hash =
-      xxh3_64bits({reinterpret_cast<const uint8_t *>(program.code.data()),
-                   program.code.size() * sizeof(uint64_t)});
-  return formatv("mov.u32u32 r0.x, {0:x8}", hash >> 34 | 1 << 30);
-}
 
 static void printHeaders(raw_ostream &os, const ProgramInfo &info) {
   auto [x, y, z] = info.compute.workgroupSize;
@@ -42,6 +34,17 @@ static void printHeaders(raw_ostream &os, const ProgramInfo &info) {
   for (unsigned vec4 = 0; rest.size() >= 4; ++vec4, rest = rest.drop_front(4))
     os << formatv("@const(c{0}.x) {1:x8}, {2:x8}, {3:x8}, {4:x8}\n", vec4,
                   rest[0], rest[1], rest[2], rest[3]);
+}
+
+/// An instruction by which a listing can be told to come from this file, though
+/// it shows few of the headers. Its number is large enough to be printed in
+/// hexadecimal, and is positive.
+static std::string getSignature(const Program &program) {
+  std::string bytes;
+  raw_string_ostream os(bytes);
+  printHeaders(os, program.info);
+  writeWords(os, program.code);
+  return formatv("mov.u32u32 r0.x, {0:x8}", xxh3_64bits(bytes) >> 34 | 1 << 30);
 }
 
 std::string ir3::printTurnipOverride(const Program &program, const GPU &gpu,

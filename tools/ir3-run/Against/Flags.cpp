@@ -4,7 +4,7 @@
 
 #include "Against.h"
 
-#include "Compiler/LayoutFile.h"
+#include "Compiler/PipelineFiles.h"
 #include "Support/Files.h"
 #include "Support/Tool.h"
 
@@ -237,7 +237,7 @@ Error run::runAgainst(const Job &given, const cl::opt<std::string> &path,
   if (!sys::fs::is_directory(path)) {
     if (threads.getNumOccurrences() && !asRow)
       return createStringError("-j applies only to a folder");
-    if (Error error = readLayoutFile(path, settings.compiler.target))
+    if (Error error = readPipelineFiles(path, settings.compiler.target))
       return error;
     Outcome outcome = checkShader(request);
     if (!asRow)

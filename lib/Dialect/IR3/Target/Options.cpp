@@ -3,6 +3,7 @@
 #include "Dialect/IR3/Target/Options.h"
 
 #include "Dialect/IR3/Target/Turnip.h"
+#include "Support/Unsupported.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -47,6 +48,26 @@ static void limitToComputerator(adreno::GPU &gpu) {
   gpu.loadShaderConstsViaPreamble = gpu.loadInlineUniformsViaPreamble = false;
 }
 
+/// Makes `gpu` what it is under a Turnip that has chosen this interface.
+static Error limitToTurnip(adreno::GPU &gpu, const TurnipInterface &turnip) {
+  if (gpu.loadShaderConstsViaPreamble
+          ? turnip.params >= 0 || turnip.immediates >= 0
+          : turnip.paramsUbo >= 0)
+    return createStringError("Turnip's listing is not for " + gpu.name);
+  // Both would use storage buffers as textures.
+  if (!(turnip.bindless & TurnipInterface::textures))
+    gpu.hasIsamSsbo = gpu.hasDescriptorPrefetch = false;
+  gpu.storage8Bit |= turnip.hasByteViews;
+  // Consts share a memory with the workgroup's variables. Turnip once gave them
+  // this many vec4s of it whatever the shader needed; see CONSTANTRAMMODE in
+  // Mesa's a6xx.xml. Its own constlen cannot be lowered.
+  constexpr int32_t fixedShare = 256;
+  if (!turnip.hasLargeConsts)
+    gpu.maxConstCompute = std::min<unsigned>(
+        gpu.maxConstCompute, std::max(fixedShare, turnip.constlen));
+  return Error::success();
+}
+
 Expected<adreno::GPU> ir3::lookupGPU(const TargetOptions &options) {
   Expected<adreno::GPU> gpu = adreno::lookupGPU(options.gpu, options.features);
   if (gpu && options.get("computerator"))
@@ -54,15 +75,13 @@ Expected<adreno::GPU> ir3::lookupGPU(const TargetOptions &options) {
   std::optional<TurnipInterface> turnip = getTurnipInterface(options);
   if (!gpu || !turnip)
     return gpu;
+  if (!gpu->hasBindless)
+    return unsupported("unsupported on " + gpu->name +
+                       ": --abi=turnip, since Turnip starts at a6xx");
   if (turnip->constlen < 0 || options.get("computerator"))
     return createStringError("--abi=turnip needs Turnip's listing: give "
                              "ir3-translate --like=FILE");
-  if (gpu->loadShaderConstsViaPreamble
-          ? turnip->params >= 0 || turnip->immediates >= 0
-          : turnip->paramsUbo >= 0)
-    return createStringError("Turnip's listing is not for " + gpu->name);
-  // Both would use storage buffers as textures.
-  if (!(turnip->bindless & TurnipInterface::textures))
-    gpu->hasIsamSsbo = gpu->hasDescriptorPrefetch = false;
+  if (Error error = limitToTurnip(*gpu, *turnip))
+    return error;
   return gpu;
 }
