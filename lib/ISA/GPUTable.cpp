@@ -136,6 +136,7 @@ static GPU getA730() {
   gpu.maxConstCompute = 512;
   gpu.sharedConstsBase = gpu.sharedConstsSize = gpu.geomSharedConstsSize = 0;
   gpu.hasEarlyPreamble = gpu.hasDescriptorPrefetch = true;
+  gpu.hasShortDelays = true;
   gpu.hasComputeQuads = gpu.earlyA1Quirk = true;
   gpu.computeLockQuirk = gpu.fsConstlenQuirk = true;
   return gpu;

@@ -201,8 +201,9 @@ Accesses Checker::reads() const {
         (opcode == Opcode::FlatB ||
          (opcode == Opcode::BaryF && instruction.dsts[0].isDiscard())))
       continue;
+    unsigned addendTime = gpu.hasShortDelays ? 1 : 2;
     unsigned first = opcode == Opcode::Swz || opcode == Opcode::Gat ? slot
-                     : slot == 2 && isMultiplyAdd(opcode)           ? 2
+                     : slot == 2 && isMultiplyAdd(opcode)           ? addendTime
                                                                     : 0;
     // Mesa 24.3 also takes a repeated bary.f to read j a slot after i.
     bool advances = (source.advance && !source.isRelative()) ||
@@ -274,6 +275,8 @@ void Checker::checkDelay(const Access &read, const Fact &fact) {
   bool isForwarded = current().info().timing == Timing::Alu &&
                      reg::isGeneral(read.id) && read.half == fact.half;
   unsigned delay = isForwarded ? forwardedDelay : InFlight::longestDelay;
+  if (gpu.hasShortDelays)
+    --delay;
   if (unsigned elapsed = fact.age + read.time; elapsed < delay)
     report(formatv("reading {0} needs {1} more delay slot{2} after {3}",
                    read.name(), delay - elapsed, delay - elapsed > 1 ? "s" : "",

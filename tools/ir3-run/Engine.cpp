@@ -113,8 +113,8 @@ private:
 
 } // namespace
 
-EngineOrError run::createReadyMadeEngine(const Job &job, StringRef path,
-                                         std::optional<StringRef> gpu) {
+Expected<exec::ProgramFile> run::readPrograms(const Job &job, StringRef path,
+                                              std::optional<StringRef> gpu) {
   Expected<std::string> text = readText(path);
   if (!text)
     return text.takeError();
@@ -126,5 +126,13 @@ EngineOrError run::createReadyMadeEngine(const Job &job, StringRef path,
                                admit(file->getBifrostPrograms(), job, gpu)))
     return createStringError(getDisplayName(path) + ": " +
                              toString(std::move(error)));
+  return file;
+}
+
+EngineOrError run::createReadyMadeEngine(const Job &job, StringRef path,
+                                         std::optional<StringRef> gpu) {
+  Expected<exec::ProgramFile> file = readPrograms(job, path, gpu);
+  if (!file)
+    return file.takeError();
   return std::make_unique<ReadyMadeEngine>(job, std::move(*file));
 }

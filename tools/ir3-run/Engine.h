@@ -5,6 +5,7 @@
 
 #include "Compiler/Compiler.h"
 #include "Execution/Amber/Runner.h"
+#include "Execution/Simulator/ProgramFile.h"
 #include "Execution/Simulator/Simulator.h"
 
 #include <map>
@@ -36,6 +37,8 @@ struct Job {
   LinkOptions link;
   /// If set, the front end runs once for each pipeline.
   StageCache *stages = nullptr;
+  /// If set, its programs run in place of those compiled for their stages.
+  const exec::ProgramFile *substitutes = nullptr;
 };
 
 using ExecutorOrError = llvm::Expected<std::unique_ptr<exec::Executor>>;
@@ -53,7 +56,11 @@ public:
 
 using EngineOrError = llvm::Expected<std::unique_ptr<Engine>>;
 
-/// Simulates the programs in a file, which must be for `gpu` if one is given.
+/// Reads programs, which must be for `gpu` if one is given.
+llvm::Expected<exec::ProgramFile>
+readPrograms(const Job &job, llvm::StringRef path,
+             std::optional<llvm::StringRef> gpu);
+/// Simulates the programs that it reads.
 EngineOrError createReadyMadeEngine(const Job &job, llvm::StringRef path,
                                     std::optional<llvm::StringRef> gpu);
 /// Compiles the shaders and simulates their machine code.

@@ -32,7 +32,24 @@ private:
 
 } // namespace
 
-static ExecutorOrError simulateBifrost(ArrayRef<CompileResult> results,
+template <typename Program>
+static Error substitute(std::vector<Program> &programs,
+                        ArrayRef<Program> others) {
+  for (const Program &other : others) {
+    auto place = find_if(programs, [&](const Program &program) {
+      return program.info.stage == other.info.stage;
+    });
+    if (place == programs.end())
+      return createStringError("the pipeline has no " +
+                               getName(other.info.stage) +
+                               " shader to replace");
+    *place = other;
+  }
+  return Error::success();
+}
+
+static ExecutorOrError simulateBifrost(const Job &job,
+                                       ArrayRef<CompileResult> results,
                                        const exec::SimulatorOptions &options) {
   std::vector<bifrost::Program> programs;
   for (const CompileResult &result : results) {
@@ -40,6 +57,10 @@ static ExecutorOrError simulateBifrost(ArrayRef<CompileResult> results,
                           .moveInto(programs.emplace_back()))
       return error;
   }
+  if (job.substitutes)
+    if (Error error =
+            substitute(programs, job.substitutes->getBifrostPrograms()))
+      return error;
   return exec::createSimulator(programs, options);
 }
 
@@ -69,12 +90,15 @@ MachineCodeEngine::createExecutor(const exec::amber::Pipeline &pipeline,
   if (!options)
     return options.takeError();
   if (bifrost::findGPU(job.compiler.target.gpu))
-    return simulateBifrost(results, *options);
+    return simulateBifrost(job, results, *options);
 
   std::vector<Program> programs;
   programs.reserve(results.size());
   for (CompileResult &result : results)
     programs.push_back(std::move(*result.program));
+  if (job.substitutes)
+    if (Error error = substitute(programs, job.substitutes->getPrograms()))
+      return error;
   options->storage16Bit = AdrenoOptions(job.compiler.target).storage16Bit;
   return exec::createSimulator(programs, *options);
 }

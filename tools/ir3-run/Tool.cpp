@@ -256,10 +256,10 @@ static Error finish(const Job &job, const CompilerFlags &flags, Error outcome) {
 static Error runOnGeneratedInputs(const CompilerFlags &flags,
                                   ArrayRef<char *> arguments) {
   bool isFolder = sys::fs::is_directory(input);
-  const cl::Option *forScripts[] = {&level, &through, &programs,
-                                    std::addressof(shaders),
+  const cl::Option *forScripts[] = {&level, &through, std::addressof(shaders),
                                     std::addressof(dumps)};
-  const cl::Option *forOne[] = {&bisectPasses, &printCounts, &heatMap, &trace};
+  const cl::Option *forOne[] = {&bisectPasses, &printCounts, &heatMap, &trace,
+                                &programs};
   for (const cl::Option *flag : forScripts)
     if (flag->getNumOccurrences())
       return createStringError("--" + flag->ArgStr +
@@ -278,6 +278,14 @@ static Error runOnGeneratedInputs(const CompilerFlags &flags,
   if (Error error = readFlags(job, flags, reports))
     return error;
   job.frontEnd.lineInfo = true;
+  std::optional<exec::ProgramFile> substitutes;
+  if (!programs.empty()) {
+    if (Error error = readPrograms(job, programs, job.compiler.target.gpu)
+                          .moveInto(substitutes))
+      return error;
+    job.substitutes = &*substitutes;
+    job.link.optimizesVaryings = false;
+  }
   // Generated inputs cannot place a kernel's local arguments.
   TargetOptions &target = job.compiler.target;
   if (!target.localArgumentBytes)

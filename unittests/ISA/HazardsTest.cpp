@@ -13,17 +13,23 @@
 using namespace adreno;
 using llvm::StringRef;
 
+/// A GPU's name, and any change of its features after a space.
+static constexpr StringRef usualGPU = "a750 -short_delays";
+
 static std::string check(std::string text, const HazardContext &context = {},
-                         StringRef gpuName = "a750") {
+                         StringRef gpuName = usualGPU) {
   std::ranges::replace(text, '/', '\n');
-  GPU gpu = cantFail(lookupGPU(gpuName));
+  auto [name, change] = gpuName.split(' ');
+  GPU gpu = cantFail(lookupGPU(name));
+  if (!change.empty())
+    cantFail(applyFeatures(gpu, change));
   std::vector<Hazard> hazards =
       findHazards(codeOf(text, gpu.generation), gpu, context);
   return hazards.empty() ? "" : hazards[0].message;
 }
 
 static void expectNeeded(StringRef text, const HazardContext &context = {},
-                         StringRef gpu = "a750") {
+                         StringRef gpu = usualGPU) {
   auto [before, rest] = text.split('{');
   auto [piece, after] = rest.split('}');
   EXPECT_EQ(check((before + piece + after).str(), context, gpu), "")
@@ -50,6 +56,15 @@ TEST(Hazards, DelaySlots) {
   expectNeeded("mova a0.x, 0 / (rpt4)nop / {nop /} not.b r0.x, c<a0.x>");
   expectNeeded("(nop2) not.b r0.x, r1.x / {nop /} rcp r2.x, r3.x / jump #1 /"
                "not.b r1.x, r0.x");
+}
+
+TEST(Hazards, ShortDelays) {
+  for (StringRef text :
+       {"(nop1) not.b r0.x, r1.x / {nop /} not.b r1.x, r0.x",
+        "{(nop1)} not.b r0.x, r1.x / mad.f32 r1.x, r2.x, r2.x, r0.x",
+        "not.b r0.x, r1.x / (rpt3)nop / {nop /} not.b hr4.x, hr0.y",
+        "mova a0.x, 0 / (rpt3)nop / {nop /} not.b r0.x, c<a0.x>"})
+    expectNeeded(text, {}, "a750");
 }
 
 TEST(Hazards, Repeats) {

@@ -7,6 +7,7 @@ ir3_add_unittest(SimulatorTests
   Bifrost/Harness.cpp
   Bifrost/MemoryTest.cpp
   ControlFlowTest.cpp
+  CyclesTest.cpp
   FaultTest.cpp
   GraphicsTest.cpp
   Harness.cpp

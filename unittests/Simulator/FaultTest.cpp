@@ -25,11 +25,12 @@ protected:
 TEST_F(FaultTest, MessageNamesBothInstructions) {
   EXPECT_EQ(runRaw("add.u r1.x, r0.x, 1 / add.u r2.x, r1.x, 1"),
             "compute shader, instruction 1 `add.u r2.x, r1.x, 1`: stale read "
-            "of r1.x: it needs 3 more delay slots after instruction 0 "
+            "of r1.x: it needs 2 more delay slots after instruction 0 "
             "`add.u r1.x, r0.x, 1`");
 }
 
 TEST_F(FaultTest, DelaySlots) {
+  gpu = "a660";
   auto expectSlots = [&](const std::string &writer, const std::string &reader,
                          unsigned slots) {
     auto nops = [](unsigned count) {
@@ -49,6 +50,12 @@ TEST_F(FaultTest, DelaySlots) {
   expectSlots("cmps.u.ne p0.x, r0.x, r0.x", "br p0.x, #1", 6);
   expectSlots("mova a0.x, hr0.x", "mov.u32u32 r1.x, r<a0.x>", 6);
   EXPECT_EQ(runRaw("(rpt3)" + add + "/ (rpt3)not.b r2.x, (r)r1.x"), "");
+
+  gpu = "a750";
+  expectSlots(add, "mul.f r2.x, r1.x, r0.x", 2);
+  expectSlots(add, "mad.f32 r2.x, r0.x, r0.x, r1.x", 1);
+  expectSlots(add, "add.u hr4.x, hr2.y, 1", 5);
+  expectSlots(add, "rcp r2.x, r1.x", 5);
 }
 
 TEST_F(FaultTest, SyncFlags) {
@@ -74,6 +81,7 @@ TEST_F(FaultTest, HazardsArePerLane) {
 }
 
 TEST_F(FaultTest, OtherLanesLeaveADelayAsItIs) {
+  gpu = "a660";
   auto code = [](const std::string &writer, const std::string &otherLanes) {
     return "and.b p0.x, r0.x, 1 / (rpt5)nop /" + writer + "/ predt /" +
            otherLanes + "/ predf / @ / not.b hr4.x, hr2.x / prede";

@@ -6,6 +6,7 @@
 #include "Shader/Stage.h"
 
 #include <functional>
+#include <optional>
 
 namespace ir3::exec {
 
@@ -30,12 +31,18 @@ struct SimulatorOptions {
   /// The one for the GPU's family is added to, if it is not null.
   Counts *counts = nullptr;
   BifrostCounts *bifrostCounts = nullptr;
+  /// If set, the other stages are left out of those counts.
+  std::optional<Stage> countedStage;
   /// If set, is told the index of each instruction that an Adreno issues, or
   /// of each clause that a Mali does.
   std::function<void(Stage, unsigned)> onInstruction;
   /// If set, is asked when an undefined value has an effect. That is no fault
   /// if the shader's source does the same on these inputs.
   std::function<bool()> isUndefinedExpected;
+
+  bool isCounted(Stage stage) const {
+    return countedStage.value_or(stage) == stage;
+  }
 };
 
 } // namespace ir3::exec

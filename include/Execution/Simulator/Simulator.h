@@ -30,6 +30,8 @@ struct Counts {
   /// Modelled cycles spent waiting at (ss) and at (sy).
   uint64_t ssStalls = 0;
   uint64_t syStalls = 0;
+  /// Modelled cycles of a core full of such waves, without preambles.
+  uint64_t coreCycles = 0;
 
   uint64_t getCycles() const { return slots + ssStalls + syStalls; }
 };

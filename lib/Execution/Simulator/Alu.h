@@ -3,12 +3,15 @@
 #ifndef IR3_LIB_EXECUTION_SIMULATOR_ALU_H
 #define IR3_LIB_EXECUTION_SIMULATOR_ALU_H
 
+#include "ISA/GPU.h"
 #include "ISA/Instruction.h"
 
 namespace ir3::exec::sim {
 
 /// A multiply-add reads its addend this many slots after its factors.
-constexpr unsigned addendLateness = 2;
+inline unsigned getAddendLateness(const adreno::GPU &gpu) {
+  return gpu.hasShortDelays ? 1 : 2;
+}
 
 /// Whether the operation runs at 16 bits. An immediate has no size of its own.
 inline bool hasHalfSources(const adreno::Instruction &instruction) {

@@ -5,6 +5,7 @@ ir3_add_library(IR3Simulator
   Compute.cpp
   ControlFlow.cpp
   CrossLane.cpp
+  Cycles.cpp
   Descriptors.cpp
   FloatAlu.cpp
   Fragment.cpp

@@ -20,8 +20,9 @@ using namespace ir3::exec::sim;
 static Value readFloat(Wave &wave, const Instruction &instruction,
                        unsigned slot, unsigned repeat, bool half) {
   Operand source = instruction.srcs[slot];
-  Value value = wave.readRepeat(source, repeat, /*isFloat=*/true,
-                                slot == 2 ? addendLateness : 0);
+  Value value =
+      wave.readRepeat(source, repeat, /*isFloat=*/true,
+                      slot == 2 ? getAddendLateness(wave.getGPU()) : 0);
   uint32_t keep = source.abs ? 0x7fffffff : ~0u;
   uint32_t flip = source.neg ? 0x80000000 : 0;
   forEachLane(wave.getLanes(), [&](unsigned lane) {

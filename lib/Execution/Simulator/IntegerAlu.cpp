@@ -81,8 +81,9 @@ static void execute(Wave &wave, const Instruction &instruction, LaneFunction fn,
   for (unsigned repeat = 0; repeat <= fields.repeat; ++repeat) {
     Value a = readInteger(wave, instruction.srcs[0], repeat, 0);
     Value b = readInteger(wave, instruction.srcs[1], repeat, 0);
-    Value c = readInteger(wave, instruction.srcs[2], repeat,
-                          traits & MultiplyAdd ? addendLateness : 0);
+    Value c = readInteger(
+        wave, instruction.srcs[2], repeat,
+        traits & MultiplyAdd ? getAddendLateness(wave.getGPU()) : 0);
     Value result;
     if ((a.undefined | b.undefined | c.undefined) & lanes) {
       LaneMask open = lanes;

@@ -6,11 +6,13 @@ using namespace adreno;
 using namespace ir3::exec::sim;
 
 /// Slots between a vector ALU write and a read that the ALU's own forwarding
-/// serves, and between it and any other read.
+/// serves, and between it and any other read. Each is one less on a GPU with
+/// short delays.
 static constexpr unsigned forwardedDelay = 3;
 static constexpr unsigned fullDelay = 6;
 
-void Scoreboard::reset() {
+void Scoreboard::reset(const GPU &gpu) {
+  hasShortDelays = gpu.hasShortDelays;
   synchronize(true, true);
   held.clear();
   clock += 2 * fullDelay;
@@ -106,8 +108,9 @@ std::optional<Conflict> Scoreboard::read(Register reg, LaneMask lanes,
     if (unit.aluLanes & lanes) {
       bool forwarded =
           isAlu && reg::isGeneral(reg.id) && unit.aluWroteHalf == reg.half;
-      uint64_t ready =
-          unit.aluSlot + 1 + (forwarded ? forwardedDelay : fullDelay);
+      uint64_t ready = unit.aluSlot + 1 +
+                       (forwarded ? forwardedDelay : fullDelay) -
+                       hasShortDelays;
       if (clock + slot < ready)
         return Conflict{Conflict::DelaySlots, unit.aluWriter,
                         unsigned(ready - clock - slot)};

@@ -66,7 +66,7 @@ struct Conflict {
 class Scoreboard {
 public:
   /// Forgets everything that is under way.
-  void reset();
+  void reset(const adreno::GPU &gpu);
   void expectPrefetch(Register reg);
   /// Takes the latest vector ALU write to `reg` to have finished.
   void cancelDelay(Register reg);
@@ -113,6 +113,7 @@ private:
   unsigned currentIndex = 0;
   /// Delay slots filled so far.
   uint64_t clock = 0;
+  bool hasShortDelays = false;
 };
 
 } // namespace ir3::exec::sim

@@ -20,7 +20,8 @@ json::Value ir3::exec::toJSON(const Counts &counts) {
                       {"preamble_slots", counts.preambleSlots},
                       {"ss_stalls", counts.ssStalls},
                       {"sy_stalls", counts.syStalls},
-                      {"cycles", counts.getCycles()}};
+                      {"cycles", counts.getCycles()},
+                      {"core_cycles", counts.coreCycles}};
 }
 
 namespace {

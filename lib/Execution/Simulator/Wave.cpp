@@ -21,7 +21,8 @@ void Wave::reset(StageState &newState, LaneMask newLanes) {
   predicateCondition.reset();
   inPreamble = inEarlyPreamble = false;
   fragment = {};
-  cycle = ssArrival = syArrival = 0;
+  counts = options.isCounted(getInfo().stage) ? options.counts : nullptr;
+  clock = {};
   tracedLane.reset();
 
   auto clearUnits = [&](unsigned first, unsigned end) {
@@ -30,7 +31,7 @@ void Wave::reset(StageState &newState, LaneMask newLanes) {
   };
   clearUnits(0, 8 * getInfo().footprint);
   clearUnits(2 * reg::firstShared, Register::numUnits);
-  scoreboard.reset();
+  scoreboard.reset(getGPU());
   privateMemory.reset(size_t(getInfo().privateBytes) * (lastLane(lanes) + 1));
 }
 
@@ -39,8 +40,8 @@ void Wave::launch(StageState &newState, LaneMask newLanes,
   reset(newState, newLanes);
   helpers = newHelpers;
   pc = state->shader.earlyPreambleEntry.value_or(0);
-  if (options.counts)
-    ++options.counts->waves;
+  if (counts)
+    ++counts->waves;
   if (options.trace.stream)
     forEachLane(launched & ~helpers, [&](unsigned lane) {
       if (state->invocations++ == options.trace.lane)
@@ -67,7 +68,7 @@ Error Wave::runEarlyPreamble(StageState &newState) {
 void Wave::deliverPrefetch(Register reg, const Value &value, unsigned latency) {
   store(reg, value, launched);
   scoreboard.expectPrefetch(reg);
-  syArrival = std::max<uint64_t>(syArrival, latency);
+  clock.expectPrefetch(latency);
 }
 
 Error Wave::run(uint64_t &steps, uint64_t timeSlice) {
@@ -78,6 +79,8 @@ Error Wave::run(uint64_t &steps, uint64_t timeSlice) {
       step();
     else
       failAtStepLimit();
+    if (counts && status == Status::Finished)
+      clock.finish(state->shader, *counts);
   }
   return takeError();
 }
@@ -88,8 +91,8 @@ void Wave::step() {
   if (!pendingConsts.empty())
     synchronizeConsts(instruction.fields);
   scoreboard.issue(step, pc);
-  if (options.counts)
-    account(step);
+  if (counts)
+    clock.issue(step, state->shader, inPreamble || inEarlyPreamble, *counts);
   if (options.onInstruction)
     options.onInstruction(state->shader.info.stage, pc);
   if (instruction.fields.jp && predicateCondition)
@@ -120,31 +123,6 @@ void Wave::step() {
     pc = nextPC;
   else if (status != Status::Finished)
     fail("runs off the end of the program");
-}
-
-/// Results arrive a fixed time after issue, and a sync flag waits for the last
-/// of its kind. Nothing else runs meanwhile.
-void Wave::account(const Step &step) {
-  Counts &counts = *options.counts;
-  auto waitFor = [&](uint64_t arrival, uint64_t &stalls) {
-    if (arrival > cycle)
-      stalls += arrival - std::exchange(cycle, arrival);
-  };
-  if (step.instruction.fields.ss)
-    waitFor(ssArrival, counts.ssStalls);
-  if (step.instruction.fields.sy)
-    waitFor(syArrival, counts.syStalls);
-  cycle += step.issueSlots;
-  if (step.ssLatency)
-    ssArrival = std::max(ssArrival, cycle + step.ssLatency);
-  if (step.syLatency)
-    syArrival = std::max(syArrival, cycle + step.syLatency);
-
-  ++counts.instructions;
-  counts.slots += step.issueSlots;
-  counts.nops += step.nops;
-  if (inPreamble || inEarlyPreamble)
-    counts.preambleSlots += step.issueSlots;
 }
 
 void Wave::synchronizeConsts(const Fields &fields) {

@@ -11,7 +11,7 @@
 #define IR3_LIB_EXECUTION_SIMULATOR_WAVE_H
 
 #include "Core/Wave.h"
-#include "Execution/Simulator/Simulator.h"
+#include "Cycles.h"
 #include "Scoreboard.h"
 #include "StageState.h"
 
@@ -164,7 +164,6 @@ private:
 
   void reset(StageState &state, LaneMask lanes);
   void step();
-  void account(const Step &step);
   void synchronizeConsts(const adreno::Fields &fields);
   void trace(LaneMask executed);
 
@@ -217,8 +216,9 @@ private:
   std::array<std::optional<Origin>, Register::numUnits> origins;
   Scoreboard scoreboard;
 
-  /// The cycle model's clock, and when each kind of result will have arrived.
-  uint64_t cycle = 0, ssArrival = 0, syArrival = 0;
+  /// Null unless this wave is counted.
+  Counts *counts = nullptr;
+  WaveClock clock;
 
   std::optional<unsigned> tracedLane;
   llvm::SmallVector<Register, 4> tracedWrites;

@@ -95,6 +95,8 @@ public:
     // These have been applied to the subject.
     job.frontEnd.optimizerFlags.clear();
     job.frontEnd.preprocessorFlags.clear();
+    job.substitutes = request.settings.substitutes;
+    job.simulator.countedStage = scene.getReflection().info.stage;
     job.simulator.isUndefinedExpected = [this] { return actsOnUndefined; };
   }
 
@@ -280,8 +282,8 @@ static Outcome check(const Request &request) {
   auto [x, y, z] = info.workgroupSize;
   if (outcome.kind == Outcome::Agrees && subject->reflection.hasBarrier &&
       !options.target.subgroupSize && !info.subgroupSize &&
-      !request.settings.heatMaps && x * y * z > gpu.minSubgroupSize &&
-      x * y * z <= gpu.maxSubgroupSize)
+      !request.settings.heatMaps && !request.settings.substitutes &&
+      x * y * z > gpu.minSubgroupSize && x * y * z <= gpu.maxSubgroupSize)
     if (Outcome narrow = compare(request, *subject, **importer,
                                  /*isDriver=*/false, /*isNarrow=*/true);
         narrow.kind == Outcome::Differs)

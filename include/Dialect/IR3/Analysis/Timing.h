@@ -34,10 +34,15 @@ mlir::ValueRange getWritten(InstOp inst);
 /// How many delay slots of earlier instructions `inst` is sure to fill.
 unsigned getFilledSlots(InstOp inst, Pipe pipe);
 
+/// The most slots that the reader of a vector result ever has to wait.
+inline unsigned getLongestDelay(const adreno::GPU &gpu) {
+  return gpu.hasShortDelays ? 5 : 6;
+}
+
 /// The slots that must lie between a vector write of `written` and the read of
 /// those bits by source `slot` of `reader`, as `read`.
-unsigned getDelay(Register written, InstOp reader, unsigned slot,
-                  Register read);
+unsigned getDelay(Register written, InstOp reader, unsigned slot, Register read,
+                  const adreno::GPU &gpu);
 
 /// The machine's view of `inst`. A value without a register reads as the first
 /// of its file, and a branch keeps the position of its edge for a target.

@@ -58,13 +58,16 @@ unsigned ir3::getFilledSlots(InstOp inst, Pipe pipe) {
 }
 
 unsigned ir3::getDelay(Register written, InstOp reader, unsigned slot,
-                       Register read) {
+                       Register read, const adreno::GPU &gpu) {
+  unsigned longest = getLongestDelay(gpu);
   if (reader.getInfo().timing != Timing::Alu || !written.isGeneral())
-    return 6;
+    return longest;
   // A multiply-add needs its addend only once it has the product.
   bool late = slot == 2 && reader.getOpcode() >= Opcode::MadU16 &&
               reader.getOpcode() <= Opcode::MadF32;
-  return (written.half == read.half ? 3 : 6) - (late ? 2 : 0);
+  unsigned forwarded = gpu.hasShortDelays ? 2 : 3;
+  return (written.half == read.half ? forwarded : longest) -
+         (late ? forwarded - 1 : 0);
 }
 
 static Operand toOperand(Value value) {

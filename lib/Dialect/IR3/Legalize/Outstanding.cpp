@@ -6,8 +6,6 @@ using namespace mlir;
 using namespace ir3;
 using adreno::Opcode;
 
-static constexpr int longestDelay = 6;
-
 static bool overlap(Register a, Register b, bool merged) {
   return (merged || a.half == b.half) &&
          a.firstUnit() < b.firstUnit() + b.width() &&
@@ -38,10 +36,10 @@ Wait Outstanding::getWait(InstOp inst, Pipe pipe, ValueRange outputs) const {
     }
     awaitResult(wait, reg, pipe);
     for (Recent write : recent)
-      if (overlap(write.reg, reg, merged))
-        wait.slots =
-            std::max<int>(wait.slots, getDelay(write.reg, inst, slot, reg) -
-                                          write.age - step);
+      if (overlap(write.reg, reg, gpu->mergedRegisters))
+        wait.slots = std::max<int>(wait.slots,
+                                   getDelay(write.reg, inst, slot, reg, *gpu) -
+                                       write.age - step);
   };
 
   const InstDesc &desc = inst.desc();
@@ -91,7 +89,7 @@ void Outstanding::pass(Wait wait) {
     sets[LongRead].reset();
   if (wait.slots)
     llvm::erase_if(recent, [&](Recent &write) {
-      return (write.age += wait.slots) >= longestDelay;
+      return (write.age += wait.slots) >= int(getLongestDelay(*gpu));
     });
 }
 

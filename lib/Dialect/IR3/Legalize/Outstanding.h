@@ -25,7 +25,7 @@ struct Wait {
 
 class Outstanding {
 public:
-  explicit Outstanding(const adreno::GPU &gpu) : merged(gpu.mergedRegisters) {}
+  explicit Outstanding(const adreno::GPU &gpu) : gpu(&gpu) {}
 
   /// What must pass before `inst`. `outputs` are read without delay.
   Wait getWait(InstOp inst, Pipe pipe, mlir::ValueRange outputs) const;
@@ -69,11 +69,11 @@ private:
   };
 
   bool has(Set set, Register reg) const {
-    codegen::Storage at = toStorage(reg, merged);
+    codegen::Storage at = toStorage(reg, gpu->mergedRegisters);
     return sets[set][at.unit] || sets[set][at.unit + at.width - 1];
   }
   void add(Set set, Register reg) {
-    codegen::Storage at = toStorage(reg, merged);
+    codegen::Storage at = toStorage(reg, gpu->mergedRegisters);
     sets[set][at.unit] = sets[set][at.unit + at.width - 1] = true;
   }
   void awaitResult(Wait &wait, Register reg, Pipe pipe) const;
@@ -81,7 +81,7 @@ private:
   std::array<Units, NumSets> sets;
   llvm::SmallVector<Recent, 8> recent;
   Wait owed;
-  bool merged;
+  const adreno::GPU *gpu;
 };
 
 } // namespace ir3

@@ -23,8 +23,6 @@ constexpr unsigned prefetchArrival = 20;
 /// The next block is likely to read an argument soon, so most of the 3 slots
 /// that an ALU reader needs are sought before the edge.
 constexpr unsigned edgeDelay = 2;
-/// The slots that the hardware needs between a compare and a branch on it.
-constexpr unsigned branchDelay = 6;
 constexpr unsigned cells = firstSpace + numSpaces, storedConsts = cells + 1;
 constexpr unsigned lanes = storedConsts + 1;
 
@@ -90,9 +88,9 @@ void Dependences::addUse(const FlatRegion::Op &op, unsigned operand,
         graph.nodes[from].queue != Graph::noQueue &&
             (pipes[from] != Pipe::Scalar || pipes.back() != Pipe::Scalar));
   else if (Register reg = getRegister(value.value); inst)
-    dependOnResult(from, getDelay(reg, inst, slot, reg));
+    dependOnResult(from, getDelay(reg, inst, slot, reg, gpu));
   else
-    dependOnResult(from, isa<BranchOp>(op.op) ? branchDelay : 0);
+    dependOnResult(from, isa<BranchOp>(op.op) ? getLongestDelay(gpu) : 0);
 }
 
 void Dependences::orderEffects(InstOp inst) {

@@ -32,7 +32,7 @@ using codegen::FlatRegion;
 namespace {
 
 constexpr uint32_t none = FlatRegion::none;
-/// The most slots that the reader of an ALU result ever has to wait.
+/// The most slots that the reader of an ALU result has to wait on any GPU.
 constexpr int longestDelay = 6;
 /// How many instructions ahead work is sought.
 constexpr unsigned window = 96;
@@ -173,12 +173,12 @@ private:
         MutableArrayRef(delays).slice(op.uses.first, op.uses.size());
     auto inst = dyn_cast<InstOp>(op.op);
     if (!isa<GotoOp, ExitOp>(op.op))
-      llvm::fill(delay, longestDelay);
+      llvm::fill(delay, getLongestDelay(gpu));
     if (!inst)
       return;
     for (auto [slot, source] : llvm::enumerate(inst.desc().sources))
       for (unsigned i = 0; i < source.size; ++i)
-        delay.consume_front() = getDelay({}, inst, slot, {});
+        delay.consume_front() = getDelay({}, inst, slot, {}, gpu);
     ops[index].pipe = getPipe(inst, gpu);
     Register reg =
         op.results.size() ? getRegister(op.op->getResult(0)) : Register();

@@ -53,7 +53,7 @@ static constexpr unsigned hardLimitSlack = 4 * allocationSlack;
 /// An order that comes within a full register of the budget was held back by
 /// it.
 static constexpr unsigned nearBudget = 2;
-/// The most slots that the reader of an ALU result ever has to wait.
+/// The most slots that the reader of an ALU result has to wait on any GPU.
 static constexpr unsigned longestDelay = 6;
 
 /// The best of `base` and of the orders that `strategy` pays for.

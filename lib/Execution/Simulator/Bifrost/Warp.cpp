@@ -30,8 +30,8 @@ void Warp::launch(StageState &newState, unsigned index, LaneMask lanes,
   for (uint16_t reg = 0; reg < numWarpValues; ++reg)
     values[reg] = makeUndefined({theReader, nullptr, reg});
   privateMemory.reset(size_t(getInfo().privateBytes) * (lastLane(lanes) + 1));
-  if (options.bifrostCounts)
-    ++options.bifrostCounts->warps;
+  if (BifrostCounts *counts = getCounts())
+    ++counts->warps;
 
   tracedLane.reset();
   if (options.trace.stream)
@@ -88,8 +88,8 @@ void Warp::runClause(const Block &block) {
     if (!active)
       return resumeParked();
   }
-  if (options.bifrostCounts)
-    *options.bifrostCounts += block.counts;
+  if (BifrostCounts *counts = getCounts())
+    *counts += block.counts;
   if (options.onInstruction)
     options.onInstruction(state->shader.info.stage,
                           state->shader.firstBlocks[block.entry] +

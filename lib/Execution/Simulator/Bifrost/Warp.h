@@ -75,7 +75,9 @@ public:
   /// The fault, if there has been one.
   llvm::Error takeError();
   /// Null unless they are wanted.
-  BifrostCounts *getCounts() const { return options.bifrostCounts; }
+  BifrostCounts *getCounts() const {
+    return options.isCounted(getInfo().stage) ? options.bifrostCounts : nullptr;
+  }
 
   //===--------------------------------------------------------------------===//
   // For the instructions.

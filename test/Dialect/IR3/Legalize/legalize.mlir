@@ -12,17 +12,38 @@
 // CHECK-NEXT: ir3.not.b({{.*}}) <ss> -> r0.w
 // CHECK-NEXT: ir3.ldp({{[^<]*}}) -> r2.x
 // CHECK-NEXT: ir3.end() <sy>
-ir3.shader linear info {outputs = [{semantic = "color", mask = 1, reg = "r0.x"}]} {
+module attributes {ir3.target = {gpu = "a750", features = "-short_delays"}} {
+  ir3.shader linear info {outputs = [{semantic = "color", mask = 1, reg = "r0.x"}]} {
+    %x = ir3.input attribute 0 -> r0.x
+    %a = ir3.add.f(%x:r0.x, %x:r0.x) -> r0.y
+    %b = ir3.mul.f(%a:r0.y, %x:r0.x) -> r0.z
+    %c = ir3.mad.f32(%x:r0.x, %x:r0.x, %b:r0.z) -> r0.w
+    %d = ir3.rcp(%c:r0.w) -> r1.x
+    %e = ir3.not.b(%x:r0.x) -> r1.y
+    %f = ir3.not.b(%x:r0.x) -> r0.w
+    %g = ir3.ldp(%x:r0.x) -> r2.x
+    ir3.end()
+    ir3.exit [%g:r2.x]
+  }
+}
+
+// -----
+
+// On a7xx a result comes a slot sooner, and an addend is read only one late.
+// CHECK-LABEL: ir3.shader legal
+// CHECK:      ir3.add.f({{.*}}) <nop = 2>
+// CHECK-NEXT: ir3.mul.f({{.*}}) <nop = 1>
+// CHECK-NEXT: ir3.mad.f32({{[^<]*}}) -> r0.w
+// CHECK-NEXT: ir3.nop() <rpt = 4>
+// CHECK-NEXT: ir3.rcp
+ir3.shader linear {
   %x = ir3.input attribute 0 -> r0.x
   %a = ir3.add.f(%x:r0.x, %x:r0.x) -> r0.y
   %b = ir3.mul.f(%a:r0.y, %x:r0.x) -> r0.z
   %c = ir3.mad.f32(%x:r0.x, %x:r0.x, %b:r0.z) -> r0.w
   %d = ir3.rcp(%c:r0.w) -> r1.x
-  %e = ir3.not.b(%x:r0.x) -> r1.y
-  %f = ir3.not.b(%x:r0.x) -> r0.w
-  %g = ir3.ldp(%x:r0.x) -> r2.x
   ir3.end()
-  ir3.exit [%g:r2.x]
+  ir3.exit []
 }
 
 // -----
@@ -52,18 +73,20 @@ ir3.shader linear {
 // CHECK-NEXT: ir3.ldp({{[^<]*}}) ->
 // CHECK-NEXT: ir3.nop() <rpt = 5>
 // CHECK-NEXT: ir3.br
-ir3.shader linear {
-  %x = ir3.input attribute 0 -> r0.x
-  %carried = ir3.undef -> r0.y
-  ir3.edges [^loop]
-^loop:
-  %p = ir3.cmps.u(%carried:r0.y, %x:r0.x) -> p0.x
-  %next = ir3.ldp(%x:r0.x) -> r0.y
-  ir3.br(%p:p0.x)
-  ir3.edges [^loop, ^done]
-^done:
-  ir3.end()
-  ir3.exit
+module attributes {ir3.target = {gpu = "a750", features = "-short_delays"}} {
+  ir3.shader linear {
+    %x = ir3.input attribute 0 -> r0.x
+    %carried = ir3.undef -> r0.y
+    ir3.edges [^loop]
+  ^loop:
+    %p = ir3.cmps.u(%carried:r0.y, %x:r0.x) -> p0.x
+    %next = ir3.ldp(%x:r0.x) -> r0.y
+    ir3.br(%p:p0.x)
+    ir3.edges [^loop, ^done]
+  ^done:
+    ir3.end()
+    ir3.exit
+  }
 }
 
 // -----
