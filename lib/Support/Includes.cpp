@@ -24,10 +24,32 @@ static std::string withoutDots(StringRef path) {
   return plain.str().str();
 }
 
+/// `text` with each `#include <NAME>` as `#include "PATH"`.
+static std::string quoteNames(StringRef text,
+                              function_ref<std::string(StringRef)> getPath) {
+  SmallVector<std::string> lines;
+  for (StringRef line : split(text, '\n')) {
+    StringRef rest = line.ltrim();
+    auto consume = [&](StringRef token) {
+      rest = rest.ltrim();
+      return rest.consume_front(token);
+    };
+    if (!consume("#") || !consume("include") || !consume("<") ||
+        !rest.contains('>')) {
+      lines.emplace_back(line);
+      continue;
+    }
+    auto [name, after] = rest.split('>');
+    lines.push_back(("#include \"" + getPath(name) + "\"" + after).str());
+  }
+  return join(lines, "\n");
+}
+
 /// Adds each quoted name that follows the word `include`. One in a comment or
 /// in a skipped branch costs only a needless copy.
 static void findNames(StringRef text, std::vector<std::string> &names) {
-  std::string joined = replaceAll(text, "\\\n", "");
+  std::string joined =
+      quoteNames(replaceAll(text, "\\\n", ""), std::mem_fn(&StringRef::str));
   for (StringRef line : split(joined, '\n')) {
     StringRef quoted = line.split("include").second.split('"').second;
     std::string name = replaceAll(quoted.split('"').first, "\\", "/");
@@ -52,7 +74,20 @@ Error IncludeTree::store(StringRef path, StringRef text) {
           sys::fs::create_directories(sys::path::parent_path(path)))
     return createFileError(root, code);
   findNames(text, names);
-  return writeFile(path, text);
+  texts[withoutDots(path)] = text;
+  return writeFile(path, quoteNames(text, [&](StringRef name) {
+                     return findInSearchPath(name);
+                   }));
+}
+
+/// The path from the root to the copy of what `<name>` means: it is not looked
+/// for beside the file that includes it, unless it is nowhere else.
+std::string IncludeTree::findInSearchPath(StringRef name) const {
+  std::string tail = "/" + replaceAll(name, "\\", "/");
+  for (const Folder &folder : ArrayRef(folders).slice(1, numGiven - 1))
+    if (sys::fs::is_regular_file(folder.original + tail))
+      return folder.copy.substr(root.size() + 1) + tail;
+  return name.str();
 }
 
 Error IncludeTree::copy(Folder folder, StringRef name) {
@@ -71,8 +106,7 @@ Error IncludeTree::copy(Folder folder, StringRef name) {
   Expected<std::string> text = readText(original);
   if (!text)
     return text.takeError();
-  if (!paths.insert(withoutDots(copy)).second &&
-      expectedToOptional(readScratchFile(withoutDots(copy))) != *text)
+  if (!paths.insert(withoutDots(copy)).second && read(copy) != *text)
     return createStringError("cannot tell '" + original +
                              "' from another included file, since '..' "
                              "follows a symbolic link");
@@ -109,6 +143,7 @@ Error IncludeTree::build(StringRef text, ArrayRef<std::string> given) {
     arguments.push_back("-I" + folders.back().copy);
   }
   numGiven = folders.size();
+  arguments.push_back("-I" + root);
   arguments[0] = folders[0].copy + "/.ir3-source";
   if (Error error = store(arguments[0], text))
     return error;
@@ -137,7 +172,8 @@ std::string IncludeTree::restoreNames(StringRef text) const {
 }
 
 std::optional<std::string> IncludeTree::read(StringRef path) const {
-  if (!paths.contains(withoutDots(path)))
+  auto found = texts.find(withoutDots(path));
+  if (found == texts.end())
     return std::nullopt;
-  return expectedToOptional(readScratchFile(withoutDots(path)));
+  return found->second;
 }

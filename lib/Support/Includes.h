@@ -3,7 +3,8 @@
 // glslang opens included files itself, and refuses a byte-order mark. So it is
 // shown a temporary tree of normalized copies instead of the user's folders.
 // Which file an `#include` means is still glslang's decision: each name that
-// may be included is copied from each folder that may be searched.
+// may be included is copied from each folder that may be searched. It
+// knows no `#include <NAME>`, so the copies name such a file by its path.
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,7 +40,7 @@ public:
   /// becomes "stdin".
   std::string restoreNames(llvm::StringRef text) const;
 
-  /// The text of the copy at `path`, if that is one.
+  /// The user's text for the copy at `path`, if that is one.
   std::optional<std::string> read(llvm::StringRef path) const;
 
 private:
@@ -49,6 +50,7 @@ private:
 
   llvm::Error copy(Folder folder, llvm::StringRef name);
   llvm::Error store(llvm::StringRef path, llvm::StringRef text);
+  std::string findInSearchPath(llvm::StringRef name) const;
 
   std::string root;
   std::vector<std::string> arguments;
@@ -58,6 +60,8 @@ private:
   std::vector<std::string> names;
   /// Of folders and files in the tree, without dots.
   llvm::StringSet<> paths;
+  /// The user's text for each of those files.
+  llvm::StringMap<std::string> texts;
 };
 
 } // namespace ir3
