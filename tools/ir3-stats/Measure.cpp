@@ -12,7 +12,6 @@
 #include "Compiler/Backend.h"
 #include "Compiler/PipelineFiles.h"
 #include "Support/Files.h"
-#include "Support/FrontEnd.h"
 #include "Support/Hash.h"
 #include "Support/MLIRSource.h"
 #include "Target/SPIRV/Summary.h"
@@ -24,6 +23,8 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 
+#include "spirv/unified1/spirv.hpp11"
+
 #include <ctime>
 
 using namespace llvm;
@@ -34,7 +35,7 @@ bool stats::isSourceName(StringRef path) {
   if (!path.consume_back(".glsl"))
     path.consume_back(".hlsl");
   return is_contained(
-      {".vert", ".tesc", ".tese", ".geom", ".frag", ".comp", ".spvasm"},
+      {".vert", ".tesc", ".tese", ".geom", ".frag", ".comp", ".cl", ".spvasm"},
       sys::path::extension(path));
 }
 
@@ -73,7 +74,7 @@ stats::findShaders(ArrayRef<std::string> paths, bool withSources) {
     return createStringError(
         "no .spv, .mlir or .mlirbc file below " + join(paths, " or ") +
         (withSources ? ", and no source"
-                     : "; --sources also takes GLSL and HLSL"));
+                     : "; --sources also takes GLSL, HLSL and OpenCL C"));
   sort(shaders);
   shaders.erase(unique(shaders), shaders.end());
   return shaders;
@@ -162,18 +163,26 @@ static std::optional<uint64_t> timeCompiles(const Compiler &compiler,
 
 namespace {
 struct Outcome {
-  /// Empty if the shader did not compile.
-  std::string row;
+  /// One for each entry point that compiled.
+  std::string rows;
   std::string messages;
-  bool isUnsupported = false;
-  /// Some entry points have a row, and some have none.
-  bool isPartial = false;
+  unsigned shaders = 0, failures = 0, unsupported = 0;
+};
+
+/// What gets a row.
+struct Entry {
+  /// Follows the file's name in the table. Empty for a file's only shader.
+  std::string suffix;
+  std::string name;
+  std::optional<Stage> stage;
 };
 } // namespace
 
 static Outcome makeFailure(const ShaderFile &file, std::string message) {
   return {.messages = toString(
-              Diagnostic{.message = std::move(message), .file = file.path})};
+              Diagnostic{.message = std::move(message), .file = file.path}),
+          .shaders = 1,
+          .failures = 1};
 }
 
 static Expected<std::string> readShader(StringRef path,
@@ -183,11 +192,10 @@ static Expected<std::string> readShader(StringRef path,
     Expected<ShaderSource> source = readShaderSource(path);
     if (!source)
       return source.takeError();
-    return compileToSPIRV(
-        *source, {.entry = options.entry,
-                  .preprocessorFlags = options.preprocessorFlags,
-                  .cacheDirectory = compiler.getOptions().cacheDirectory,
-                  .cacheMaxBytes = compiler.getOptions().cacheMaxBytes});
+    FrontEndOptions frontEnd = options.frontEnd;
+    frontEnd.cacheDirectory = compiler.getOptions().cacheDirectory;
+    frontEnd.cacheMaxBytes = compiler.getOptions().cacheMaxBytes;
+    return compileToSPIRV(*source, frontEnd);
   }
   Expected<std::string> bytes = readFile(path);
   if (!bytes || isSPIRV(*bytes) || !(hasMLIRExtension(path) || isMLIR(*bytes)))
@@ -196,32 +204,35 @@ static Expected<std::string> readShader(StringRef path,
       {SourceLanguage::MLIR, "", std::move(*bytes), path.str()});
 }
 
-static Outcome compileEntry(const Compiler &compiler, const ShaderFile &file,
-                            StringRef spirv, const ShaderOptions &shader,
-                            unsigned timedRuns) {
-  CompileResult result = compiler.compile(spirv, shader);
-  Outcome outcome{.isUnsupported = result.isUnsupported()};
-  // A source file's name alone would not say which module is meant.
-  for (const Diagnostic &diagnostic : result.diagnostics)
-    outcome.messages +=
-        (!file.entry.empty()            ? file.path + ":" + file.entry + ": "
-         : diagnostic.file == file.path ? ""
-                                        : file.path + ": ") +
-        diagnostic.str() + "\n";
-  if (result.compiled)
-    outcome.row = formatRow(file.name, spirv, *result.compiled,
-                            timeCompiles(compiler, spirv, shader, timedRuns));
-  return outcome;
-}
-
-/// SPIR-V's execution model Kernel.
-static constexpr uint32_t kernelModel = 6;
-
 /// A module with kernels or several entry points has a row FILE:ENTRY for each,
 /// or FILE:ENTRY.STAGE where stages share a name.
+static std::vector<Entry> listEntries(StringRef spirv, StringRef wanted) {
+  spirv::Summary summary =
+      isSPIRV(spirv) ? spirv::summarize(spirv) : spirv::Summary();
+  std::vector<Entry> entries;
+  for (auto [name, model] :
+       zip_equal(summary.entryNames, summary.executionModels)) {
+    if (!wanted.empty() && name != wanted)
+      continue;
+    Entry &entry = entries.emplace_back(Entry{.name = name});
+    bool isStage = model <= uint32_t(Stage::Compute);
+    if (summary.entryNames.size() > 1 ||
+        model == uint32_t(spv::ExecutionModel::Kernel))
+      entry.suffix = ":" + name;
+    if (isStage && count(summary.entryNames, name) > 1) {
+      entry.stage = Stage(model);
+      entry.suffix += "." + getExtension(Stage(model)).str();
+    }
+  }
+  // The compiler takes MLIR as it is, and says what is wrong with the rest.
+  if (entries.empty())
+    entries.push_back({.name = wanted.str()});
+  return entries;
+}
+
 static Outcome compileFile(const Compiler &compiler, const ShaderFile &file,
                            const MeasureOptions &options) {
-  ShaderOptions shader{.name = file.path, .entry = options.entry};
+  ShaderOptions shader{.name = file.path};
   Expected<std::string> spirv = readShader(file.path, compiler, options);
   if (Error error =
           spirv ? readSpecFile(file.path).moveInto(shader.specializations)
@@ -231,36 +242,31 @@ static Outcome compileFile(const Compiler &compiler, const ShaderFile &file,
                    shader.target.emplace(compiler.getOptions().target));
   if (Error error = readPipelineFiles(file.path, *shader.target))
     return makeFailure(file, toString(std::move(error)));
-  spirv::Summary summary =
-      isSPIRV(*spirv) ? spirv::summarize(*spirv) : spirv::Summary();
-  bool hasKernels = is_contained(summary.executionModels, kernelModel);
-  if ((summary.entryNames.size() < 2 && !hasKernels) ||
-      (!options.entry.empty() &&
-       !is_contained(summary.entryNames, options.entry)))
-    return compileEntry(compiler, file, *spirv, shader, options.timedRuns);
 
-  Outcome all;
-  for (auto [name, model] :
-       zip_equal(summary.entryNames, summary.executionModels)) {
-    if (!options.entry.empty() && name != options.entry)
+  Outcome outcome;
+  for (const Entry &entry : listEntries(*spirv, options.frontEnd.entry)) {
+    std::string name = file.name + entry.suffix;
+    if (options.only && !options.only->hasShader(name) &&
+        !options.only->hasShader(file.name))
       continue;
-    ShaderFile entry = file;
-    entry.name += ":" + name;
-    shader.entry = entry.entry = name;
-    shader.stage = std::nullopt;
-    if (count(summary.entryNames, name) > 1 &&
-        model <= uint32_t(Stage::Compute)) {
-      shader.stage = Stage(model);
-      entry.name += "." + getExtension(Stage(model)).str();
-    }
-    Outcome one =
-        compileEntry(compiler, entry, *spirv, shader, options.timedRuns);
-    all.row += one.row;
-    all.messages += one.messages;
-    all.isUnsupported |= one.isUnsupported;
-    all.isPartial |= one.row.empty();
+    shader.entry = entry.name;
+    shader.stage = entry.stage;
+    CompileResult result = compiler.compile(*spirv, shader);
+    // A source file's name alone would not say which module is meant.
+    for (const Diagnostic &diagnostic : result.diagnostics)
+      outcome.messages += (entry.suffix.empty() && diagnostic.file == file.path
+                               ? ""
+                               : toOneLine(file.path + entry.suffix) + ": ") +
+                          diagnostic.str() + "\n";
+    ++outcome.shaders;
+    outcome.failures += !result.compiled;
+    outcome.unsupported += result.isUnsupported();
+    if (result.compiled)
+      outcome.rows +=
+          formatRow(name, *spirv, *result.compiled,
+                    timeCompiles(compiler, *spirv, shader, options.timedRuns));
   }
-  return all;
+  return outcome;
 }
 
 static void showProgress(size_t done, size_t total) {
@@ -295,9 +301,10 @@ Measurement stats::measure(const Compiler &compiler,
       showProgress(index, shaders.size());
     const Outcome &outcome = future.get();
     errs() << (onTerminal ? "\033[K" : "") << outcome.messages;
-    measurement.table += outcome.row;
-    measurement.failures += outcome.row.empty() || outcome.isPartial;
-    measurement.unsupported += outcome.isUnsupported;
+    measurement.table += outcome.rows;
+    measurement.shaders += outcome.shaders;
+    measurement.failures += outcome.failures;
+    measurement.unsupported += outcome.unsupported;
   }
   return measurement;
 }

@@ -3,7 +3,10 @@
 #ifndef IR3_TOOLS_IR3_STATS_MEASURE_H
 #define IR3_TOOLS_IR3_STATS_MEASURE_H
 
+#include "Table.h"
+
 #include "Compiler/Compiler.h"
+#include "Support/FrontEnd.h"
 
 namespace ir3::stats {
 
@@ -11,19 +14,17 @@ struct ShaderFile {
   std::string path;
   /// What the table calls it.
   std::string name;
-  /// The entry point, where each has a row of its own.
-  std::string entry;
 
   auto operator<=>(const ShaderFile &) const = default;
 };
 
 /// Each of `paths` that is a file, and every `.spv`, `.mlir` and `.mlirbc`
 /// below those that are folders, in the order of their names. `withSources`
-/// adds the GLSL and HLSL there.
+/// adds the sources there.
 llvm::Expected<std::vector<ShaderFile>>
 findShaders(llvm::ArrayRef<std::string> paths, bool withSources);
 
-/// Whether the name is that of GLSL, HLSL or SPIR-V assembly.
+/// Whether the name is that of GLSL, HLSL, OpenCL C or SPIR-V assembly.
 bool isSourceName(llvm::StringRef path);
 
 struct MeasureOptions {
@@ -31,16 +32,17 @@ struct MeasureOptions {
   unsigned threads = 1;
   /// How often to compile each shader again to time it.
   unsigned timedRuns = 0;
-  /// For sources: "-DNAME=VALUE" and "-IFOLDER".
-  std::vector<std::string> preprocessorFlags;
-  /// If not empty, only entry points of this name. HLSL starts at it.
-  std::string entry;
+  /// For sources. Its `entry`, if not empty, also leaves out the entry points
+  /// of other names.
+  FrontEndOptions frontEnd;
+  /// If set, only the rows that it has.
+  const Table *only = nullptr;
 };
 
 struct Measurement {
   /// A line of column names, and a line for each entry point that compiled.
   std::string table;
-  unsigned failures = 0;
+  unsigned shaders = 0, failures = 0;
   /// Those of the failures that need something the GPU lacks.
   unsigned unsupported = 0;
 };

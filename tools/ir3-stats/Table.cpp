@@ -208,3 +208,10 @@ Expected<Table> Table::read(StringRef path) {
 bool Table::hasShader(StringRef path) const {
   return rows.contains(fromPathCell(toPathCell(path)));
 }
+
+bool Table::hasFile(StringRef path) const {
+  std::string prefix = fromPathCell(toPathCell(path)) + ":";
+  auto next = rows.lower_bound(prefix);
+  return hasShader(path) ||
+         (next != rows.end() && next->first.starts_with(prefix));
+}

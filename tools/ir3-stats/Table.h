@@ -30,6 +30,8 @@ struct Table {
 
   static llvm::Expected<Table> read(llvm::StringRef path);
   bool hasShader(llvm::StringRef path) const;
+  /// Whether it has `path` itself, or a row FILE:ENTRY of it.
+  bool hasFile(llvm::StringRef path) const;
 };
 
 /// As the first back end that has this column describes it.

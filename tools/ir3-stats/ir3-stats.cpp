@@ -40,7 +40,7 @@ static cl::opt<std::string>
 
 static cl::opt<bool>
     withSources("sources", cl::cat(category),
-                cl::desc("Also compile the GLSL and HLSL below each folder"));
+                cl::desc("Also compile the sources below each folder"));
 static cl::list<std::string> defines("D", cl::Prefix,
                                      cl::value_desc("NAME[=VALUE]"),
                                      cl::desc("Define a macro for sources"),
@@ -49,6 +49,10 @@ static cl::list<std::string>
     folders("I", cl::Prefix, cl::value_desc("DIR"),
             cl::desc("Look here for the files that a source includes"),
             cl::cat(category));
+static cl::opt<std::string>
+    targetEnv("target-env", cl::value_desc("ENV"), cl::cat(category),
+              cl::init(FrontEndOptions().targetEnv),
+              cl::desc("What sources are compiled for (default: vulkan1.3)"));
 static cl::opt<std::string>
     entry("entry", cl::value_desc("NAME"), cl::cat(category),
           cl::desc("Only this entry point (default: all, or main for HLSL)"));
@@ -103,21 +107,6 @@ static Error compareTables() {
   return joinErrors(writeFile(outputPath, report), std::move(verdict));
 }
 
-static Expected<std::vector<ShaderFile>> chooseShaders() {
-  Expected<std::vector<ShaderFile>> shaders = findShaders(inputs, withSources);
-  if (!shaders || only.empty())
-    return shaders;
-  Expected<Table> table = Table::read(only);
-  if (!table)
-    return table.takeError();
-  erase_if(*shaders, [&](const ShaderFile &shader) {
-    return !table->hasShader(shader.name);
-  });
-  if (shaders->empty())
-    return createStringError(only + " has none of the shaders");
-  return shaders;
-}
-
 static Expected<std::unique_ptr<Compiler>>
 createCompiler(const CompilerFlags &flags) {
   Expected<CompilerOptions> options = flags.getOptions();
@@ -131,12 +120,19 @@ createCompiler(const CompilerFlags &flags) {
   return Compiler::create(*options);
 }
 
-static MeasureOptions getMeasureOptions() {
-  MeasureOptions options{
-      .threads = threads, .timedRuns = timedRuns, .entry = entry};
-  for (const auto *list : {std::addressof(defines), std::addressof(folders)})
-    for (StringRef value : *list)
-      options.preprocessorFlags.push_back(("-" + list->ArgStr + value).str());
+static MeasureOptions getMeasureOptions(const CompilerFlags &flags) {
+  MeasureOptions options{.threads = threads,
+                         .timedRuns = timedRuns,
+                         .frontEnd = {.targetEnv = targetEnv, .entry = entry}};
+  options.frontEnd.kernelFlags = flags.getKernelFlags();
+  // A later definition replaces an earlier one, which --versus relies on.
+  std::map<StringRef, StringRef> macros;
+  for (StringRef macro : defines)
+    macros[macro.split('=').first] = macro;
+  for (StringRef macro : make_second_range(macros))
+    options.frontEnd.preprocessorFlags.push_back("-D" + macro.str());
+  for (const std::string &folder : folders)
+    options.frontEnd.preprocessorFlags.push_back("-I" + folder);
   return options;
 }
 
@@ -146,7 +142,7 @@ static Expected<std::string> measureOne(const CompilerFlags &flags,
   if (!compiler)
     return compiler.takeError();
   Measurement result =
-      measure(**compiler, ShaderFile{path, path}, getMeasureOptions());
+      measure(**compiler, ShaderFile{path, path}, getMeasureOptions(flags));
   if (result.failures)
     return createStringError(path + " did not compile");
   return result.table;
@@ -186,20 +182,31 @@ static Error measureShaders(const CompilerFlags &flags) {
   Expected<std::unique_ptr<Compiler>> compiler = createCompiler(flags);
   if (!compiler)
     return compiler.takeError();
-  Expected<std::vector<ShaderFile>> shaders = chooseShaders();
+  Expected<std::vector<ShaderFile>> shaders = findShaders(inputs, withSources);
   if (!shaders)
     return shaders.takeError();
+  MeasureOptions options = getMeasureOptions(flags);
+  Table chosen;
+  if (!only.empty()) {
+    if (Error error = Table::read(only).moveInto(chosen))
+      return error;
+    options.only = &chosen;
+    erase_if(*shaders, [&](const ShaderFile &shader) {
+      return !chosen.hasFile(shader.name);
+    });
+  }
 
-  Measurement result = measure(**compiler, *shaders, getMeasureOptions());
+  Measurement result = measure(**compiler, *shaders, options);
+  if (!result.shaders)
+    return createStringError(only + " has none of the shaders");
   if (Error error = writeFile(outputPath, result.table))
     return error;
   if (Error error = flags.finish())
     return error;
   if (!result.failures)
     return Error::success();
-  return createStringError("%u of %zu shaders did not compile (%u unsupported)",
-                           result.failures, shaders->size(),
-                           result.unsupported);
+  return createStringError("%u of %u shaders did not compile (%u unsupported)",
+                           result.failures, result.shaders, result.unsupported);
 }
 
 static Error run(const CompilerFlags &flags) {
@@ -211,6 +218,7 @@ static Error run(const CompilerFlags &flags) {
                                       &withSources,
                                       std::addressof(defines),
                                       std::addressof(folders),
+                                      &targetEnv,
                                       &entry};
   if (versus.getNumOccurrences() ||
       (comparing && all_of(inputs, [](StringRef path) {
