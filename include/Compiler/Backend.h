@@ -104,10 +104,6 @@ public:
   virtual llvm::Error describe(const CompiledShader &shader,
                                const TargetOptions &target,
                                report::Report &report) const;
-  /// Whether a buffer is read faster if nothing writes it.
-  virtual bool cachesReadonlyBuffers(const TargetOptions &target) const {
-    return false;
-  }
 
   /// If the stages of a pipeline do not fit the GPU together, changes some of
   /// `targets` so that they will take less, and returns true.

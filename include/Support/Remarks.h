@@ -3,11 +3,12 @@
 // A pass says why it left something slow, at the place where it decides so:
 //
 //   if (wantsRemarks(load))
-//     emitRemark(load.getLoc()) << "the buffer is read uncached, because "
-//                               << describeLine(store.getLoc()) << " writes
-//                               it";
+//     emitRemark(load.getLoc())
+//         << "this load is slow, because " << describeLine(store.getLoc())
+//         << " writes its buffer";
 //
-// A remark is one sentence in the terms of the source. A report collects them.
+// A remark is one sentence in the terms of the source, about something that the
+// author can change. A report collects them, and merges those that are equal.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,15 +33,24 @@ inline bool wantsRemarks(mlir::Operation *op) {
 /// This is for a decision that a later pass may reverse: it becomes a remark
 /// only if the op is still there in the end.
 inline void noteDecision(mlir::Operation *op, const llvm::Twine &reason) {
+  if (!wantsRemarks(op))
+    return;
+  // Other ops may be given this location, so it says what kind it is about.
   mlir::MLIRContext *context = op->getContext();
+  mlir::NamedAttribute note(op->getName().getIdentifier(),
+                            mlir::StringAttr::get(context, reason));
   op->setLoc(mlir::FusedLoc::get(context, {op->getLoc()},
-                                 mlir::StringAttr::get(context, reason)));
+                                 mlir::DictionaryAttr::get(context, note)));
 }
 
+/// The reason that was last noted for `op`, or nothing.
 inline llvm::StringRef getDecision(mlir::Operation *op) {
   auto noted =
-      op->getLoc()->findInstanceOf<mlir::FusedLocWith<mlir::StringAttr>>();
-  return noted ? noted.getMetadata().getValue() : "";
+      op->getLoc()->findInstanceOf<mlir::FusedLocWith<mlir::DictionaryAttr>>();
+  auto reason = noted ? noted.getMetadata().getAs<mlir::StringAttr>(
+                            op->getName().getIdentifier())
+                      : nullptr;
+  return reason ? reason.getValue() : "";
 }
 
 /// "line 12", or "another place" without debug information.

@@ -8,11 +8,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Advice.h"
+#include "Lanes.h"
 
-#include "Dialect/NIR/Analysis/Divergence.h"
 #include "Dialect/NIR/Analysis/Induction.h"
+#include "Dialect/NIR/IR/Kernel.h"
 #include "Support/Remarks.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -31,31 +33,26 @@ struct Vote {
   std::string advice;
   unsigned weight = 0;
 };
-
-struct Ballot {
-  std::map<std::string, unsigned> weights;
-
-  void add(const Vote &vote) {
-    if (vote.weight)
-      weights[vote.advice] += vote.weight;
-  }
-  std::string getWinner() const {
-    return weights.empty()
-               ? ""
-               : llvm::max_element(weights, llvm::less_second())->first;
-  }
-};
 } // namespace
 
-static Vote voteOnComputing(Operation *op) {
+static constexpr StringLiteral
+    fusedAdvice = "A multiply-add that must round once is emulated. Let it "
+                  "round twice if you can.",
+    libraryAdvice = "A function such as sin, exp or pow is a long routine at "
+                    "full precision. Use its native_ form, or "
+                    "-cl-fast-relaxed-math.",
+    uniformAdvice = "This is the same for every invocation. Compute it on the "
+                    "host, and pass the result.";
+
+static Vote voteOnComputing(Operation *op, const Costs &costs) {
   if (isa<IDivOp, UDivOp, IRemOp, IModOp, UModOp>(op)) {
     if (getConstantBits(op->getOperand(1)))
       return {"An integer division by a constant takes a wide multiplication. "
               "An unsigned one by a power of two is a shift.",
               8};
     return {"An integer division by a variable is a long sequence. Make the "
-            "divisor a constant or a specialization constant, or keep counters "
-            "in place of / and %.",
+            "divisor known when compiling, or keep counters in place of / and "
+            "%.",
             40};
   }
   if (isa<ScanOp>(op))
@@ -69,14 +66,11 @@ static Vote voteOnComputing(Operation *op) {
             "indices, or unroll the loop that computes them.",
             10};
   if (isa<FFmaFusedOp>(op))
-    return {"A multiply-add that must round once may be emulated. Let it round "
-            "twice if you can.",
-            10};
+    return {fusedAdvice.str(), 40};
   if (isa<FRcpOp, FRsqOp, FSqrtOp, FExp2Op, FLog2Op, FSinOp, FCosOp, FDivOp,
           FPowOp>(op))
     return {"Roots, powers, sines and float divisions are slow special "
-            "functions. Compute them once for a vertex or a draw, or use a "
-            "short polynomial.",
+            "functions. Compute them less often, or use a short polynomial.",
             8};
   if (isa<BarrierOp>(op))
     return {"A barrier waits for the whole workgroup. Do more work between "
@@ -92,7 +86,7 @@ static Vote voteOnComputing(Operation *op) {
     return {"Arithmetic on 64-bit integers is emulated. Use 32 bits where the "
             "values fit.",
             6};
-  if (isa<IMulOp, IMulHighOp, UMulHighOp>(op))
+  if (isa<IMulOp, IMulHighOp, UMulHighOp>(op) && costs.of(op) > 1)
     return {"Integer multiplications may take several instructions each. Step "
             "an index by addition, or use factors that fit 16 bits.",
             3};
@@ -142,7 +136,7 @@ static Vote voteOnFetching(Operation *op, Operation *earlier) {
             20};
   if (isa<TexOp, ImageLoadOp>(op))
     return {"Texture reads. Take fewer: pack channels into one image, or let "
-            "filtering or textureGather combine neighbours.",
+            "filtering combine neighbours.",
             8};
   if (accesses(op, {Space::Workgroup}))
     return {"Workgroup memory. Keep what one invocation reuses in variables, "
@@ -150,10 +144,10 @@ static Vote voteOnFetching(Operation *op, Operation *earlier) {
             2};
   if (accesses(op, {Space::Uniform, Space::PushConstant, Space::Constant}) &&
       isIndexed(getPointer(op)))
-    return {
-        "A uniform array is indexed by a computed value, which takes a load. "
-        "Constant indices, as in an unrolled loop, may need none.",
-        8};
+    return {"A uniform or constant array is indexed by a computed value, which "
+            "takes "
+            "a load. Constant indices, as in an unrolled loop, may need none.",
+            8};
   if (isa<PtrLoadOp>(op))
     return {"Loads from a buffer. Read neighbouring values as one vector, and "
             "well before they are used.",
@@ -161,32 +155,57 @@ static Vote voteOnFetching(Operation *op, Operation *earlier) {
   if (isa<PtrStoreOp, ImageStoreOp>(op))
     return {"Stores. Write neighbouring values as one vector.", 2};
   if (isa<LoadInputOp, StoreOutputOp>(op))
-    return {"Inputs and outputs. Pass fewer, or make them mediump.", 1};
+    return {"Inputs and outputs. Pass fewer, or pack them.", 1};
   return {};
 }
 
+/// Whether the results of `op` are the same for a whole draw or dispatch.
+static bool isDrawUniform(Operation *op, const DenseSet<Value> &uniform) {
+  return (isa<AluOp, ExtractOp, VecOp, DerefOp, ResourceOp, BufferPtrOp,
+              GlobalOp>(op) ||
+          op->hasTrait<OpTrait::ConstantLike>() ||
+          accesses(op, {Space::Uniform, Space::PushConstant})) &&
+         llvm::all_of(op->getOperands(),
+                      [&](Value value) { return uniform.contains(value); });
+}
+
 static std::string adviseOnDivergence(Operation *op,
-                                      const Divergence &divergence) {
-  for (auto loop = op->getParentOfType<LoopOp>(); loop;
-       loop = loop->getParentOfType<LoopOp>())
-    if (divergence.hasDivergentJump(loop) &&
-        !Jumps(loop.getBody()).continues.empty())
+                                      const DenseSet<Operation *> &uneven) {
+  for (Operation *loop = op; loop; loop = loop->getParentOp())
+    if (uneven.contains(loop))
       return "It is in the divergent loop at " +
-             ir3::describeLine(loop.getLoc(), op->getLoc()) +
+             ir3::describeLine(loop->getLoc(), op->getLoc()) +
              ", which runs until its last lane is done. Give neighbouring "
              "invocations the same count.";
   return "";
 }
 
-void ir3::adviseOnOptimizedNIR(ModuleOp module, report::Report &report) {
-  Divergence divergence(module);
-  std::map<SourceLine, std::pair<Ballot, Ballot>> ballots;
+void ir3::Advisor::readImported(ModuleOp module) {
+  // The library's routines are those that have no lines of their own.
+  SymbolTable symbols(module);
+  if (isKernel(module))
+    module.walk([&](func::CallOp call) {
+      Operation *callee = symbols.lookup(call.getCallee());
+      if (callee && !getSourceLine(callee->getLoc()).line)
+        lines[getSourceLine(call.getLoc())].computing[libraryAdvice.str()] +=
+            1000;
+    });
+}
+
+void ir3::Advisor::readOptimized(ModuleOp module, const Costs &costs) {
+  Lanes lanes(module);
+  DenseSet<Operation *> unevenLoops;
+  DenseSet<Value> uniform;
   DenseMap<Value, Operation *> fetchOf;
   report.loopLines.emplace();
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     SourceLine where = getSourceLine(op->getLoc());
-    if (isa<LoopOp, ContinueOp>(op))
-      report.loopLines->insert(where);
+    if (auto loop = dyn_cast<LoopOp>(op)) {
+      for (Operation *next : Jumps(loop.getBody()).continues)
+        report.loopLines->insert({where, getSourceLine(next->getLoc())});
+      if (lanes.findUnevenExit(loop))
+        unevenLoops.insert(loop);
+    }
 
     Operation *earlier = nullptr;
     for (Value operand : op->getOperands())
@@ -195,24 +214,28 @@ void ir3::adviseOnOptimizedNIR(ModuleOp module, report::Report &report) {
       for (Value result : op->getResults())
         fetchOf[result] = isFetch(op) ? op : earlier;
 
-    auto &[computing, fetching] = ballots[where];
-    computing.add(voteOnComputing(op));
-    fetching.add(voteOnFetching(op, earlier));
-    auto [entry, isNew] = report.advice.try_emplace(where);
-    report::Advice &advice = entry->second;
+    Line &line = lines[where];
+    Vote computing = voteOnComputing(op, costs);
+    if (isDrawUniform(op, uniform)) {
+      uniform.insert_range(op->getResults());
+      line.uniformWork += computing.weight;
+    } else {
+      line.computing[computing.advice] += computing.weight;
+    }
+    Vote fetching = voteOnFetching(op, earlier);
+    line.fetching[fetching.advice] += fetching.weight;
+
+    report::Advice &advice = report.advice[where];
     advice.hasPrivateVariable |=
         accesses(op, {Space::Function, Space::Private});
     if (advice.divergence.empty() &&
         isa<AluOp, TexOp, PtrLoadOp, PtrStoreOp>(op))
-      advice.divergence = adviseOnDivergence(op, divergence);
+      advice.divergence = adviseOnDivergence(op, unevenLoops);
   });
-  for (const auto &[where, ballot] : ballots) {
-    report.advice[where].computing = ballot.first.getWinner();
-    report.advice[where].fetching = ballot.second.getWinner();
-  }
 }
 
-void ir3::adviseOnLoweredNIR(ModuleOp module, report::Report &report) {
+/// The lines that compute at 32 bits on halves, if others compute at 16.
+static std::set<SourceLine> findWidening(ModuleOp module) {
   auto isHalf = [](Value value) { return getElementTypeOrSelf(value).isF16(); };
   bool hasHalves = false;
   std::set<SourceLine> widening;
@@ -223,11 +246,51 @@ void ir3::adviseOnLoweredNIR(ModuleOp module, report::Report &report) {
     for (Value operand : op->getOperands())
       if (auto cast = operand.getDefiningOp<F2FOp>();
           cast && !isHalf(operand) && isHalf(cast->getOperand(0)))
-        widening.insert(getSourceLine(op->getLoc()));
+        widening.insert(ir3::getSourceLine(op->getLoc()));
   });
-  if (hasHalves)
-    for (const SourceLine &where : widening)
-      report.advice[where].precision =
-          "It computes at 32 bits among halves, which adds conversions and "
-          "halves the rate. Make every operand mediump or float16_t.";
+  return hasHalves ? widening : std::set<SourceLine>();
+}
+
+/// How often the body of `loop` runs, or 0 if constants alone do not decide it.
+static unsigned countTrips(LoopOp loop) {
+  constexpr unsigned mostTrips = 1 << 16;
+  std::optional<TripCount> count = getTripCount(loop, mostTrips);
+  if (!count || Jumps(loop.getBody()).breaks.size() > 1)
+    return 0;
+  // A test at the bottom comes after the body's last run.
+  return count->trips + isa<ContinueOp>(count->exit.op->getNextNode());
+}
+
+void ir3::Advisor::readLowered(ModuleOp module) {
+  for (const SourceLine &where : findWidening(module))
+    report.advice[where].precision =
+        "It computes at 32 bits among halves, which adds conversions and "
+        "halves the rate. Give every operand 16 bits.";
+
+  module.walk([&](LoopOp loop) {
+    unsigned trips = countTrips(loop);
+    for (Operation *next : Jumps(loop.getBody()).continues)
+      for (Location location : {loop.getLoc(), next->getLoc()})
+        if (auto [known, isNew] =
+                report.trips.try_emplace(getSourceLine(location), trips);
+            known->second != trips)
+          known->second = 0;
+  });
+  // What is still there, the GPU has an instruction for.
+  module.walk([&](FFmaFusedOp op) {
+    lines[getSourceLine(op.getLoc())].computing.erase(fusedAdvice.str());
+  });
+
+  auto getWinner = [](const Ballot &ballot) {
+    return ballot.empty() ? Ballot::value_type()
+                          : *llvm::max_element(ballot, llvm::less_second());
+  };
+  for (const auto &[where, line] : lines) {
+    report::Advice &advice = report.advice[where];
+    auto [computing, weight] = getWinner(line.computing);
+    advice.computing = computing;
+    advice.fetching = getWinner(line.fetching).first;
+    if (line.uniformWork > weight)
+      advice.uniform = uniformAdvice;
+  }
 }

@@ -9,6 +9,7 @@ ir3_add_library(IR3Compiler
   Diagnostic.cpp
   Explain.cpp
   Instance.cpp
+  Lanes.cpp
   Link.cpp
   ModuleTarget.cpp
   NIRRemarks.cpp

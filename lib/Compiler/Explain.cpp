@@ -7,6 +7,7 @@
 #include "Compiler/ModuleTarget.h"
 #include "Compiler/NIRRemarks.h"
 #include "Compiler/Pipeline.h"
+#include "Shader/Kernel.h"
 #include "Support/Diagnostics.h"
 #include "Support/Remarks.h"
 
@@ -58,6 +59,8 @@ llvm::Error ir3::describe(const CompiledShader &shader,
                           const TargetOptions &target, Report &report) {
   report.gpu = shader.getGPU();
   report.stage = shader.getStage();
+  if (const KernelInfo *kernel = shader.getKernel())
+    report.kernel = kernel->name;
   return cantFail(findBackend(target.gpu)).describe(shader, target, report);
 }
 
@@ -80,6 +83,9 @@ std::optional<ir3::Explanation> ir3::explain(CompilerInstance &instance,
   Report report{.name = name.str()};
   bool isFresh = !module->hasAttr(lastStepAttrName) &&
                  !module.getOps<func::FuncOp>().empty();
+  Advisor advisor(report);
+  if (isFresh)
+    advisor.readImported(module);
   if (pipeline.size() > 1
           ? failed(instance.link(pipeline))
           : isFresh && failed(instance.run(module, getName(Part::Optimize))))
@@ -87,15 +93,14 @@ std::optional<ir3::Explanation> ir3::explain(CompilerInstance &instance,
   ModuleTarget target = *getModuleTarget(module);
   keepNir(module, report);
   if (isFresh) {
-    adviseOnOptimizedNIR(module, report);
+    advisor.readOptimized(module, target.backend->getCosts());
     remarkOnVariables(module);
-    remarkOnFusedMultiplyAdds(module);
+    remarkOnDivergentLoops(module);
     remarkOnEarlyTests(module);
     if (failed(instance.run(module, getName(Part::Lower))))
       return std::nullopt;
-    adviseOnLoweredNIR(module, report);
-    remarkOnLoweredNIR(module,
-                       target.backend->cachesReadonlyBuffers(target.options));
+    advisor.readLowered(module);
+    remarkOnLoweredNIR(module);
   }
 
   std::vector<Operation *> origins;

@@ -55,10 +55,12 @@ struct Description {
   llvm::StringRef measure = "cycles";
   std::vector<Resource> units;
   std::vector<Instruction> code;
-  /// In the order of the code. An edge that leads back closes a loop.
+  /// In the order of the code.
   std::vector<Block> blocks;
   /// The instruction with the most pressure, if pressure is known.
   std::optional<unsigned> peak;
+  /// What pressure counts.
+  llvm::StringRef registers = "registers";
 
   /// The machine's own sections of the text, each after an empty line.
   std::string sections;
@@ -66,6 +68,11 @@ struct Description {
   llvm::json::Object figures;
   /// Comments that end its listing.
   std::string footer;
+
+  /// Of the instructions in this range, each counted once.
+  std::vector<double> getCostByUnit(size_t begin, size_t end) const;
+  /// Sets `peak`, from the pressure of each instruction.
+  void findPeak();
 };
 
 struct Remark {
@@ -79,6 +86,8 @@ struct Remark {
 struct Advice {
   /// For when most of the line's cost is of that kind.
   std::string computing, fetching;
+  /// Takes the place of `computing`, unless setup code has taken that work.
+  std::string uniform;
   std::string precision, divergence;
   /// Its use of private memory is for a variable, and so is no spill.
   bool hasPrivateVariable = false;
@@ -88,12 +97,18 @@ struct Loop {
   unsigned begin = 0, end = 0;
   /// The source has no such loop: an operation was expanded into it.
   bool isGenerated = false;
+  /// The line of its `for` or `while`, or else that of its last instruction.
+  SourceLine where;
+  /// 0 if it is not known.
+  unsigned trips = 0;
 };
 
 /// A program with what is known of its making. All after `machine` may be
 /// empty.
 struct Report {
   std::string name, gpu;
+  /// The name of the kernel, if it is one.
+  std::string kernel;
   Stage stage = Stage::Compute;
   Description machine;
 
@@ -107,6 +122,8 @@ struct Report {
   std::map<SourceLine, Advice> advice;
   /// The lines of the source's loops, if they are known.
   std::optional<std::set<SourceLine>> loopLines;
+  /// How often the loop at a line runs, or 0 if that is not constant.
+  std::map<SourceLine, unsigned> trips;
   /// The lines of the optimized nir, each with its origin.
   std::vector<std::pair<std::string, SourceLine>> nir;
 
@@ -122,6 +139,8 @@ struct Report {
 /// the description is there. `note` ends the table of units.
 std::string printUnits(const Report &report, llvm::StringRef note = "");
 std::string printLoops(const Report &report);
+/// The same two for `Description::figures`, as the keys `units` and `loops`.
+llvm::json::Object getUnitFigures(const Report &report);
 
 std::string printText(const Report &report);
 /// The listing, with a comment wherever its source line changes.

@@ -12,6 +12,7 @@
 
 #include "Access.h"
 #include "Conversion/NIRToIR3/DescriptorLayout.h"
+#include "Support/Remarks.h"
 
 using namespace ir3;
 using nir::Space;
@@ -133,6 +134,15 @@ static LogicalResult selectStorage(Operation *op, Selector &s) {
   return s.define(op, inst.getDsts());
 }
 
+/// The reason is the one that `nir-infer-readonly` has noted.
+static void remarkOnUncached(nir::LoadOp op) {
+  auto buffer = op.getHandle().getDefiningOp<nir::ResourceOp>();
+  if (llvm::StringRef reason = getDecision(op); buffer && !reason.empty())
+    emitRemark(op.getLoc())
+        << "the buffer at set " << buffer.getSet() << ", binding "
+        << buffer.getBinding() << " is read uncached, because " << reason;
+}
+
 /// The texture cache does not see stores, but is so much quicker that it pays
 /// even where each element takes an instruction.
 static LogicalResult selectReadOnlyStorage(nir::LoadOp op, Selector &s) {
@@ -140,9 +150,13 @@ static LogicalResult selectReadOnlyStorage(nir::LoadOp op, Selector &s) {
   setLoadFlags(desc, op.getAccess());
   unsigned width = nir::getBitWidth(op.getType());
   unsigned count = nir::getNumElements(op.getType());
-  if (!isNative(op, Space::Storage) || !desc.reorderable ||
-      !s.gpu.hasIsamSsbo || width < (has16BitStorage(s.target) ? 16 : 32))
-    return s.refuse("isam cannot read it, or the buffer may be written");
+  if (!isNative(op, Space::Storage) || !s.gpu.hasIsamSsbo ||
+      width < (has16BitStorage(s.target) ? 16 : 32))
+    return s.refuse("isam cannot read it");
+  if (!desc.reorderable) {
+    remarkOnUncached(op);
+    return s.refuse("the buffer may be written");
+  }
 
   Descriptor buffer = getBuffer(s, op);
   SplitOffset offset = splitOffset(s, op, llvm::Log2_32(width / 8),

@@ -2,6 +2,7 @@ ir3_add_backend(AMDGPU
   AMDGPU.cpp
   Describe.cpp
   Object.cpp
+  Pressure.cpp
 
   PCH NIRToLLVM
   LINK IR3NIRToAMDGPU ${CMAKE_DL_LIBS}

@@ -10,6 +10,8 @@
 
 #include "Target/Report/Report.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 using namespace llvm;
 using namespace ir3;
 
@@ -104,5 +106,16 @@ void amd::refineDescription(report::Report &report) {
   for (report::Instruction &instruction : machine.code)
     instruction.unit = getUnit(StringRef(instruction.text).ltrim());
   findBlocks(machine);
-  machine.sections = printUnits(report) + printLoops(report) + machine.sections;
+  findPressure(machine);
+  machine.findPeak();
+  machine.registers = "VGPRs";
+  machine.figures = getUnitFigures(report);
+  std::string pressure;
+  if (std::optional<unsigned> peak = machine.peak)
+    pressure = formatv(
+        "\nPressure peaks at {0} VGPRs, before instruction {1}{2}\n",
+        unsigned(machine.code[*peak].pressure), *peak,
+        report.getOrigin(*peak).line ? ", at " + report.locate(*peak) : "");
+  machine.sections =
+      printUnits(report) + printLoops(report) + pressure + machine.sections;
 }

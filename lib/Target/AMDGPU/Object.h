@@ -10,6 +10,10 @@
 
 #include "llvm/Support/JSON.h"
 
+namespace ir3::report {
+struct Description;
+} // namespace ir3::report
+
 namespace ir3::amd {
 
 class Object : public CompiledShader {
@@ -48,7 +52,11 @@ private:
   std::map<std::string, uint64_t> statistics;
 };
 
-/// Adds units and blocks to what `Backend::describe` finds in a listing.
+/// Sets the pressure of each instruction: the VGPRs that are live before it.
+void findPressure(report::Description &machine);
+
+/// Adds units, blocks and pressure to what `Backend::describe` finds in a
+/// listing.
 void refineDescription(report::Report &report);
 
 } // namespace ir3::amd

@@ -152,9 +152,7 @@ Error MaliBackend::describe(const CompiledShader &shader, const TargetOptions &,
   }
   if (machine.code.empty())
     return Error::success();
-  machine.peak = std::ranges::max_element(machine.code, {},
-                                          &report::Instruction::pressure) -
-                 machine.code.begin();
+  machine.findPeak();
 
   Expected<GPU> gpu = bifrost::lookupGPU(program.gpu, program.features);
   if (!gpu)
@@ -171,8 +169,6 @@ Error MaliBackend::describe(const CompiledShader &shader, const TargetOptions &,
   machine.sections = printUnits(report, note) + printLoops(report) +
                      printRegisters(report, *stats, *gpu);
   machine.footer = getSummary(program, report.name);
-  machine.figures["peak"] = json::Object{
-      {"instruction", machine.peak},
-      {"registers", unsigned(machine.code[*machine.peak].pressure)}};
+  machine.figures = getUnitFigures(report);
   return Error::success();
 }

@@ -131,10 +131,6 @@ Error AdrenoBackend::describe(const CompiledShader &shader,
   return report::describe(program, cantFail(lookupGPU(target)), report);
 }
 
-bool AdrenoBackend::cachesReadonlyBuffers(const TargetOptions &target) const {
-  return cantFail(lookupGPU(target)).hasIsamSsbo;
-}
-
 Expected<CompiledPtr> AdrenoBackend::load(const json::Value &json) const {
   Expected<adreno::Program> program = adreno::readProgram(json);
   if (!program)

@@ -37,7 +37,6 @@ public:
   llvm::Error describe(const CompiledShader &shader,
                        const TargetOptions &target,
                        report::Report &report) const override;
-  bool cachesReadonlyBuffers(const TargetOptions &target) const override;
 
   llvm::Expected<bool>
   fitPipeline(llvm::ArrayRef<CompiledPtr> stages,

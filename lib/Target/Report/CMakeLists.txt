@@ -6,6 +6,7 @@ ir3_add_library(IR3Report
   Costs.cpp
   HTML.cpp
   JSON.cpp
+  Loops.cpp
   Report.cpp
   Sources.cpp
   Text.cpp

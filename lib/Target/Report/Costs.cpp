@@ -14,7 +14,8 @@
 using namespace llvm;
 using namespace ir3::report;
 
-/// Without a run, a loop is taken to have this many trips, down to this depth.
+/// Without a run, a loop of unknown count is taken to have this many trips,
+/// down to this depth of such loops.
 static constexpr unsigned assumedTrips = 8, deepestLoop = 3;
 static constexpr size_t mostFindings = 5;
 static constexpr double leastShare = 0.03;
@@ -23,8 +24,8 @@ static constexpr StringLiteral spillAdvice =
     "Registers are spilled to private memory; this is the cost of all spills. "
     "Keep fewer values live at once: use smaller tiles or arrays, or 16 bits.";
 static constexpr StringLiteral plainAdvice =
-    "Plain arithmetic. Move what you can to a loop or a stage that runs less "
-    "often, or use 16 bits.";
+    "Plain arithmetic. Move what you can to where it runs less often, or use "
+    "16 bits.";
 
 static std::vector<double> getWeights(const Report &report,
                                       std::string &method) {
@@ -39,10 +40,13 @@ static std::vector<double> getWeights(const Report &report,
   std::vector<unsigned> depths(code.size());
   for (const Loop &loop : report.getLoops())
     for (unsigned index = loop.begin; index < loop.end; ++index)
-      if (!loop.isGenerated && depths[index]++ < deepestLoop)
+      if (loop.trips)
+        weights[index] *= loop.trips;
+      else if (!loop.isGenerated && depths[index]++ < deepestLoop)
         weights[index] *= assumedTrips;
   if (any_of(depths, [](unsigned depth) { return depth > 0; }))
-    method += ", taking a loop to run " + utostr(assumedTrips) + " times";
+    method +=
+        ", with " + utostr(assumedTrips) + " trips for a loop of unknown count";
   return weights;
 }
 
@@ -58,7 +62,14 @@ static void advise(const Report &report, Finding &finding) {
   if (found == report.advice.end())
     return;
   const Advice &advice = found->second;
-  add(unit.fetches ? advice.fetching : advice.computing);
+  bool isUniform = !advice.uniform.empty() &&
+                   none_of(enumerate(report.origins), [&](auto at) {
+                     return at.value() == finding.where &&
+                            report.machine.code[at.index()].isSetup;
+                   });
+  add(unit.fetches ? advice.fetching
+      : isUniform  ? advice.uniform
+                   : advice.computing);
   add(unit.fetches ? "" : StringRef(advice.precision));
   add(advice.divergence);
   if (finding.advice.empty())
@@ -146,6 +157,8 @@ StringRef ir3::report::explainMissingLines(const Report &report) {
     return "";
   if (any_of(report.nir, [](const auto &row) { return row.second.line; }))
     return "The back end cannot tell which lines these instructions come from.";
+  if (!report.kernel.empty())
+    return "There are no source lines. Give the .cl file itself.";
   return "There are no source lines. Give the source file itself, or SPIR-V "
          "with debug information: glslangValidator -g or -gVS, or dxc -Zi.";
 }

@@ -96,6 +96,7 @@ static json::Value getData(const Report &report) {
                       {"noLines", explainMissingLines(report)},
                       {"summary", json::fixUTF8(report.machine.sections)},
                       {"peak", report.machine.peak},
+                      {"registers", report.machine.registers},
                       {"source", std::move(source)},
                       {"nir", std::move(nir)},
                       {"code", std::move(code)},

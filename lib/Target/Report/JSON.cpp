@@ -23,6 +23,30 @@ static json::Array toArray(ArrayRef<SourceLine> lines) {
   return array;
 }
 
+json::Object ir3::report::getUnitFigures(const Report &report) {
+  const Description &machine = report.machine;
+  auto getUnits = [&](size_t begin, size_t end) {
+    json::Object units;
+    for (auto [unit, cost] :
+         zip_equal(machine.units, machine.getCostByUnit(begin, end)))
+      units[unit.name] = cost;
+    return units;
+  };
+  json::Array loops;
+  for (const Loop &loop : report.getLoops())
+    loops.push_back(json::Object{{"begin", loop.begin},
+                                 {"end", loop.end},
+                                 {"generated", loop.isGenerated},
+                                 {"units", getUnits(loop.begin, loop.end)}});
+  json::Object figures{{"units", getUnits(0, machine.code.size())},
+                       {"loops", std::move(loops)}};
+  if (machine.peak)
+    figures["peak"] = json::Object{
+        {"instruction", machine.peak},
+        {"registers", unsigned(machine.code[*machine.peak].pressure)}};
+  return figures;
+}
+
 json::Value ir3::report::toJSON(const Report &report) {
   json::Array remarks, lines;
   for (const Remark &remark : report.remarks) {

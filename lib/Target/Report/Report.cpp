@@ -1,4 +1,4 @@
-//===- Report.cpp - Where instructions and loops come from ----------------===//
+//===- Report.cpp - Where instructions come from --------------------------===//
 
 #include "Target/Report/Report.h"
 
@@ -20,28 +20,15 @@ std::string Report::locate(unsigned instruction) const {
   return where.line ? where.str() : "instruction " + utostr(instruction);
 }
 
-/// All of an expansion has the line of the operation that it stands for.
-static bool isGenerated(const Report &report, unsigned begin, unsigned end) {
-  if (!report.loopLines)
-    return false;
-  std::set<SourceLine> lines;
-  for (unsigned index = begin; index < end; ++index)
-    if (SourceLine where = report.getOrigin(index); where.line)
-      lines.insert(where);
-  return report.loopLines->empty() ||
-         (lines.size() == 1 && !report.loopLines->contains(*lines.begin()));
+std::vector<double> Description::getCostByUnit(size_t begin, size_t end) const {
+  std::vector<double> costs(units.size());
+  for (const Instruction &each : ArrayRef(code).slice(begin, end - begin))
+    costs[each.unit] += each.cost;
+  return costs;
 }
 
-std::vector<Loop> Report::getLoops() const {
-  std::map<unsigned, unsigned> endOfLoopAt;
-  for (const Block &block : machine.blocks)
-    for (unsigned successor : block.successors)
-      if (unsigned begin = machine.blocks[successor].begin;
-          begin < block.end && !machine.code[begin].isSetup)
-        endOfLoopAt[begin] = block.end;
-  std::vector<Loop> loops;
-  loops.reserve(endOfLoopAt.size());
-  for (auto [begin, end] : endOfLoopAt)
-    loops.push_back({begin, end, isGenerated(*this, begin, end)});
-  return loops;
+void Description::findPeak() {
+  if (!code.empty())
+    peak = std::ranges::max_element(code, {}, &Instruction::pressure) -
+           code.begin();
 }

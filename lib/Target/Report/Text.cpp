@@ -26,16 +26,6 @@ static void printWrapped(raw_ostream &os, StringRef text, size_t indent) {
   os << "\n";
 }
 
-/// For one execution of each instruction.
-static std::vector<double> getCostByUnit(const Description &machine,
-                                         size_t begin, size_t end) {
-  std::vector<double> costs(machine.units.size());
-  for (const Instruction &each :
-       ArrayRef(machine.code).slice(begin, end - begin))
-    costs[each.unit] += each.cost;
-  return costs;
-}
-
 static StringRef getBusiest(const Description &machine,
                             ArrayRef<double> costs) {
   return machine.units[max_element(costs) - costs.begin()].name;
@@ -43,7 +33,7 @@ static StringRef getBusiest(const Description &machine,
 
 std::string ir3::report::printUnits(const Report &report, StringRef note) {
   const Description &machine = report.machine;
-  std::vector<double> costs = getCostByUnit(machine, 0, machine.code.size());
+  std::vector<double> costs = machine.getCostByUnit(0, machine.code.size());
   double total = sum_of(costs);
   constexpr char row[] = "  {0,-8} {1,12} {2,6}\n";
   std::string text = "\nWork of each unit, counting each instruction once\n";
@@ -61,12 +51,13 @@ std::string ir3::report::printLoops(const Report &report) {
   std::string own, generated;
   for (const Loop &loop : report.getLoops()) {
     std::vector<double> costs =
-        getCostByUnit(report.machine, loop.begin, loop.end);
+        report.machine.getCostByUnit(loop.begin, loop.end);
     (loop.isGenerated ? generated : own) +=
-        formatv("  {0}: {1} {2}, mostly {3} (instructions {4} to {5})\n",
-                report.locate(loop.end - 1), formatCost(sum_of(costs)),
-                report.machine.measure, getBusiest(report.machine, costs),
-                loop.begin, loop.end - 1);
+        formatv("  {0}: {1} {2}, mostly {3} (instructions {4} to {5}){6}\n",
+                loop.where.line ? loop.where.str() : "a loop",
+                formatCost(sum_of(costs)), report.machine.measure,
+                getBusiest(report.machine, costs), loop.begin, loop.end - 1,
+                loop.trips ? "; " + utostr(loop.trips) + " trips" : "");
   }
   return (own.empty() ? "" : "\nLoops, for one trip\n" + own) +
          (generated.empty()
@@ -107,9 +98,10 @@ std::string ir3::report::listOtherPlaces(const Remark &remark) {
 }
 
 std::string ir3::report::getTitle(const Report &report) {
-  return (toOneLine(report.name) + ": " + getName(report.stage) +
-          " shader for " + report.gpu)
-      .str();
+  std::string what = report.kernel.empty()
+                         ? getName(report.stage).str() + " shader"
+                         : "kernel " + report.kernel;
+  return toOneLine(report.name + ": " + what + " for " + report.gpu);
 }
 
 std::string ir3::report::printText(const Report &report) {

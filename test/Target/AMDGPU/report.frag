@@ -3,8 +3,8 @@
 // CHECK: report.frag:[[@LINE+16]]: {{[0-9]+}} instructions
 // CHECK: report.frag:[[@LINE+17]]: depth cannot be tested and written early
 // CHECK: texture {{[1-9]}}
-// CHECK: Loops, for one trip
-// CHECK: vgprs:
+// CHECK: report.frag:[[@LINE+12]]: {{[0-9]+}} instructions, mostly {{.*}} to
+// CHECK: Pressure peaks at {{[6-9]|1[0-9]}} VGPRs
 // RUN: ir3-translate %s --gpu=gfx1030 --source | grep -v '^; report.frag:[0-9]' > %t
 // RUN: ir3-translate %s --gpu=gfx1030 | diff - %t
 #version 450

@@ -1,5 +1,6 @@
-// RUN: ir3-translate %s -O3 --emit=report | FileCheck %s
-// RUN: ir3-translate %s --emit=report | not grep "no order of it"
+// RUN: ir3-translate %s -O3 --ir3-debug=schedmsgs 2>&1 | FileCheck %s
+// An author can do nothing about it, so it is no remark.
+// RUN: ir3-translate %s -O3 --emit=report | not grep "no order of it"
 
 // One chain of dependent instructions cannot be done in fewer slots.
 // CHECK: the block that starts here takes [[SLOTS:[0-9][0-9]]] slots, and no order of it takes fewer than [[SLOTS]]

@@ -15,19 +15,32 @@ void main() {
     large[k] = cached[k];
   for (uint k = 0; k < 4; ++k)
     small[k] = cached[i + k];
-  // CHECK: remarks.comp:[[@LINE+1]]: 'large' (800 bytes) is kept in private memory, because it is indexed here
+  // CHECK: remarks.comp:[[@LINE+1]]: 'large' (800 bytes) is kept in private memory, because it is indexed here by a computed value, and has more than 64 scalars
   result[i] = large[i] + small[i & 3];
 
-  // CHECK: remarks.comp:[[@LINE+1]]: the buffer at set 0, binding 1 is read uncached, because line [[@LINE-2]] writes a buffer that may be the same
+  // CHECK: remarks.comp:[[@LINE+1]]: the buffer at set 0, binding 1 is read uncached, because line [[@LINE-2]] writes memory that may be the same
   uint value = aliased[i];
   // CHECK: remarks.comp:[[@LINE+1]]: the buffer at set 0, binding 2 is read uncached, because it is coherent or volatile
   value += flags[i];
 
-  // CHECK: remarks.comp:[[@LINE+1]]: the branch is divergent, because it depends on the built-in local_invocation_id
+  // CHECK: remarks.comp:[[@LINE+1]]: the branch is divergent, because it depends on the built-in local_invocation_id; {{.*}} both
   if (i > 7)
-    result[64] = value;
-  if (n > 7)
-    result[65] = value;
+    result[64] = value / i;
+  else
+    result[65] = value % n;
+  // Lanes that part here have nothing else to do, and the others stay together.
+  if (i > 9)
+    result[66] = value / (i + n);
+  if (cached[0] > 7)
+    result[67] = n / value;
+  else
+    result[68] = i / value;
+
+  // CHECK: remarks.comp:[[@LINE+1]]: the loop is divergent, because its count depends on the built-in local_invocation_id
+  for (uint k = 0; k < i; ++k)
+    result[k + 69] = value;
+  for (uint k = i; k < n; k += 64)
+    result[k + 70] = value;
   for (uint k = 0; k < n; ++k)
     result[66 + k] = value;
   // CHECK: remarks.comp:[[@LINE+1]]: the loop is not unrolled, because it has more than {{[0-9]+}} iterations; {{.*}}unroll

@@ -36,7 +36,6 @@
 #include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Strategy.h"
 #include "Support/Diagnostics.h"
-#include "Support/Remarks.h"
 
 namespace ir3 {
 #define GEN_PASS_DEF_SCHEDULEPASS
@@ -227,14 +226,14 @@ private:
 };
 } // namespace
 
-static void remarkOnBound(const DependenceGraph &graph, const Order &order) {
+static void logBound(const DependenceGraph &graph, const Order &order) {
   if (graph.nodes.size() < 2)
     return;
   unsigned issued = 0;
   for (const DependenceGraph::Node &node : graph.nodes)
     issued += node.issueSlots;
-  emitRemark(graph.nodes[order.nodes.front()].op->getLoc())
-      << "the block that starts here takes " << issued + order.cost.nops
+  emitLog(graph.nodes[order.nodes.front()].op->getLoc())
+      << "sched: the block that starts here takes " << issued + order.cost.nops
       << " slots, and no order of it takes fewer than "
       << issued + getFewestNops(graph);
 }
@@ -242,7 +241,7 @@ static void remarkOnBound(const DependenceGraph &graph, const Order &order) {
 static void scheduleAfterAllocation(ShaderOp shader, Region &region,
                                     const Target &target) {
   bool reports = target.options.optLevel >= 3 && &region == &shader.getBody() &&
-                 !shader.getInfo().binning && wantsRemarks(shader);
+                 !shader.getInfo().binning && target.options.schedMessages;
   for (const DependenceGraph &graph : buildDependenceGraphs(
            FlatRegion(region, AdrenoMachine(region.getContext(), target.gpu)),
            target.gpu, shader.getInfo().stage, 0)) {
@@ -254,7 +253,7 @@ static void scheduleAfterAllocation(ShaderOp shader, Region &region,
     if (order.nodes != present.nodes)
       applyOrder(graph, order);
     if (reports)
-      remarkOnBound(graph, order);
+      logBound(graph, order);
   }
 }
 

@@ -15,6 +15,8 @@
 
 #include "AluRules.h"
 
+#include "Support/Remarks.h"
+
 using namespace nir;
 
 constexpr unsigned fractionBits = 23;
@@ -113,6 +115,12 @@ static Value expandSingle(Builder &b, Value x, Value y, Value z) {
 }
 
 Value nir::expandFusedMultiplyAdd(Builder &b, AluOp op) {
+  if (ir3::wantsRemarks(op))
+    mlir::emitRemark(op.getLoc())
+        << "fma must round once, which takes about "
+        << (op.getType().isF32() ? 60 : 17)
+        << " instructions on this GPU; a multiply-add that may round twice, "
+           "such as OpenCL's mad, takes one";
   b.flags = AluFlags::Exact;
   Value x = b.f2f(op.getOperand(0), 32), y = b.f2f(op.getOperand(1), 32);
   Value z = b.f2f(op.getOperand(2), 32);

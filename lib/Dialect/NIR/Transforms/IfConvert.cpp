@@ -14,6 +14,7 @@
 #include "Dialect/NIR/Analysis/Induction.h"
 #include "Dialect/NIR/IR/Builder.h"
 #include "Dialect/NIR/Transforms/Passes.h"
+#include "Support/Remarks.h"
 #include "Utils.h"
 
 namespace nir {
@@ -127,6 +128,17 @@ static void convertIn(Block &block, unsigned maxCost, const Costs &costs) {
   }
 }
 
+/// Lanes that part at a branch cost time only if both sides have work to do.
+static void noteTwoSided(IfOp op, const Costs &costs) {
+  auto hasWork = [&](Region &side) {
+    unsigned cost = 0;
+    side.walk([&](Operation *inner) { cost += costs.of(inner); });
+    return cost > 2 * costs.branch;
+  };
+  if (llvm::all_of(op->getRegions(), hasWork))
+    ir3::noteDecision(op, "a wave may have to run both of its sides");
+}
+
 namespace {
 struct IfConvertPass : WithCosts<nir::impl::IfConvertPassBase<IfConvertPass>> {
   using WithCosts::WithCosts;
@@ -135,6 +147,8 @@ struct IfConvertPass : WithCosts<nir::impl::IfConvertPassBase<IfConvertPass>> {
           convertIn(body, maxCost, costs);
         })))
       signalPassFailure();
+    if (ir3::wantsRemarks(getOperation()))
+      getOperation().walk([&](IfOp op) { noteTwoSided(op, costs); });
   }
 };
 } // namespace

@@ -11,6 +11,7 @@
 
 #include "Dialect/NIR/Analysis/Effects.h"
 #include "Dialect/NIR/Transforms/Passes.h"
+#include "Support/Remarks.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -37,15 +38,16 @@ namespace {
 class Writes {
 public:
   void add(Operation *op) {
+    first = first ? first : op;
     if (std::optional<BindingKey> binding = findBinding(op))
-      bindings.insert(*binding);
+      bindings.try_emplace(*binding, op);
     else
-      hasUnknown = true;
+      unknown = unknown ? unknown : op;
   }
 
   bool mayChange(Operation *load, Access access) const {
     // These ask to see what other stages and dispatches write.
-    if (hasUnknown || has(access, Access::Coherent | Access::Volatile))
+    if (unknown || has(access, Access::Coherent | Access::Volatile))
       return true;
     std::optional<BindingKey> binding = findBinding(load);
     return binding && has(access, Access::Restrict)
@@ -53,9 +55,26 @@ public:
                : !bindings.empty();
   }
 
+  /// Notes why `load` may change, for the GPUs on which that matters.
+  void explain(Operation *load, Access access) const {
+    auto lineOf = [&](Operation *op) {
+      return ir3::describeLine(op->getLoc(), load->getLoc());
+    };
+    std::optional<BindingKey> binding = findBinding(load);
+    if (Operation *writer = binding ? bindings.lookup(*binding) : nullptr)
+      ir3::noteDecision(load, lineOf(writer) + " writes it");
+    else if (has(access, Access::Coherent | Access::Volatile))
+      ir3::noteDecision(load, "it is coherent or volatile");
+    else
+      ir3::noteDecision(load, lineOf(unknown ? unknown : first) +
+                                  " writes memory that may be the same; "
+                                  "declare this buffer readonly");
+  }
+
 private:
-  llvm::SmallDenseSet<BindingKey> bindings;
-  bool hasUnknown = false;
+  /// The first write to each binding, to none that is known, and of all.
+  llvm::SmallDenseMap<BindingKey, Operation *> bindings;
+  Operation *unknown = nullptr, *first = nullptr;
 };
 
 struct InferReadonlyPass : nir::impl::InferReadonlyPassBase<InferReadonlyPass> {
@@ -74,11 +93,14 @@ struct InferReadonlyPass : nir::impl::InferReadonlyPassBase<InferReadonlyPass> {
         }
       });
 
+    bool explains = ir3::wantsRemarks(getOperation());
     for (Operation *op : loads)
       llvm::TypeSwitch<Operation *>(op).Case<LoadOp, ImageLoadOp>(
           [&](auto load) {
             if (!writes.mayChange(load, load.getAccess()))
               load.setAccess(load.getAccess() | Access::Readonly);
+            else if (explains)
+              writes.explain(load, load.getAccess());
           });
   }
 };

@@ -95,9 +95,17 @@ LogicalResult Inliner::orderFrom(Function &root) {
   return success();
 }
 
+static bool hasLine(Operation *op) {
+  auto place = op->getLoc()->findInstanceOf<FileLineColRange>();
+  return place && place.getStartLine();
+}
+
 void Inliner::expand(func::CallOp call) {
   Function &callee = getCallee(call);
   Block &body = callee.op.front();
+  // A function without lines, as from a library, is charged to each caller.
+  if (hasLine(call) && !hasLine(callee.op))
+    body.walk([&](Operation *op) { op->setLoc(call.getLoc()); });
   SmallVector<Value> results;
   if (--callee.numCallers == 0) {
     for (auto [argument, operand] :

@@ -193,10 +193,10 @@ struct UnrollPass : WithCosts<nir::impl::UnrollPassBase<UnrollPass>> {
 } // namespace
 
 static bool refuse(LoopOp loop, const Twine &reason) {
-  if (ir3::wantsRemarks(loop))
-    ir3::noteDecision(loop, reason + (loop.getHint() == Hint::Flatten
-                                          ? ""
-                                          : "; [[unroll]] raises the limit"));
+  ir3::noteDecision(loop,
+                    reason + (loop.getHint() == Hint::Flatten
+                                  ? ""
+                                  : "; asking to unroll raises the limit"));
   return false;
 }
 

@@ -6,6 +6,7 @@
 
 #include "Variables.h"
 
+#include "Support/Remarks.h"
 #include "Utils.h"
 
 #include <numeric>
@@ -112,8 +113,11 @@ Variables::Variables(Block &body) {
   });
 
   for (Variable &variable : variables) {
-    if (variable.escapes)
+    if (variable.escapes) {
+      ir3::noteDecision(variable.op, "it is volatile, or a pointer to it is "
+                                     "kept, compared or chosen at run time");
       continue;
+    }
     llvm::sort(variable.accesses, [&](unsigned a, unsigned b) {
       return std::pair(accesses[a].begin, a) < std::pair(accesses[b].begin, b);
     });

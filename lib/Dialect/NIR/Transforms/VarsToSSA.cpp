@@ -15,6 +15,7 @@
 
 #include "Dialect/NIR/IR/Builder.h"
 #include "Dialect/NIR/Transforms/Passes.h"
+#include "Support/Remarks.h"
 #include "Utils.h"
 #include "Variables.h"
 
@@ -133,6 +134,14 @@ struct VarsToSSAPass : nir::impl::VarsToSSAPassBase<VarsToSSAPass> {
 
 static bool isNumber(Type type) { return isIntLike(type) || isFloatLike(type); }
 
+static constexpr StringLiteral mixedSizes =
+    "it is read or written in parts of different sizes";
+
+static bool refuse(const Cluster &cluster, const Twine &reason) {
+  ir3::noteDecision(cluster.variable, reason);
+  return false;
+}
+
 bool Promoter::assignSlots(const Cluster &cluster, unsigned maxIndexed) {
   if (!cluster.isRead) {
     for (unsigned index : cluster.accesses)
@@ -145,8 +154,13 @@ bool Promoter::assignSlots(const Cluster &cluster, unsigned maxIndexed) {
   int64_t unit = getByteSize(getScalar(cluster.accesses[0]));
   int64_t size = cluster.end - cluster.begin;
   int64_t stride = cluster.stride ? cluster.stride : size;
-  if (stride % unit || (cluster.stride && size / unit > maxIndexed))
-    return false;
+  if (stride % unit)
+    return refuse(cluster, mixedSizes);
+  if (cluster.stride && size / unit > maxIndexed)
+    return refuse(cluster, "it is indexed here by a computed value" +
+                               (maxIndexed ? ", and has more than " +
+                                                 Twine(maxIndexed) + " scalars"
+                                           : Twine()));
 
   // A field may be read as another kind of number, but not at another size.
   unsigned length = llvm::divideCeil(size, stride);
@@ -169,7 +183,7 @@ bool Promoter::assignSlots(const Cluster &cluster, unsigned maxIndexed) {
     }
     if (!fits) {
       elements.resize(firstElement);
-      return false;
+      return refuse(cluster, mixedSizes);
     }
   }
 

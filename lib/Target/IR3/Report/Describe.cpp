@@ -193,6 +193,11 @@ static void describeCode(const adreno::Program &program, const adreno::GPU &gpu,
   machine.units[unsigned(Unit::Idle)].advice =
       "Each step waits for the one before it. Give the GPU independent work, "
       "such as several sums at once.";
+  if (!gpu.hasHalfFloats)
+    machine.units[unsigned(Unit::Alu)].advice =
+        "Plain arithmetic. Move what you can to where it runs less often.";
+  if (program.info.halfFootprint)
+    machine.registers = "full registers";
   for (auto [index, instruction] : enumerate(analysis.code)) {
     bool isSetup = analysis.isInPreamble(index);
     machine.code.push_back(

@@ -38,10 +38,14 @@ static json::Object getPressure(const Analysis &analysis) {
 json::Object ir3::report::getFigures(const Analysis &analysis,
                                      const Report &report) {
   json::Array loops, stalls;
-  for (auto [loop, described] : zip_equal(analysis.loops, report.getLoops()))
+  std::set<unsigned> generated;
+  for (const Loop &loop : report.getLoops())
+    if (loop.isGenerated)
+      generated.insert(loop.begin);
+  for (const LoopCost &loop : analysis.loops)
     loops.push_back(json::Object{{"begin", loop.begin},
                                  {"end", loop.end},
-                                 {"generated", described.isGenerated},
+                                 {"generated", generated.contains(loop.begin)},
                                  {"cost", toObject(loop.cost)}});
   for (auto [producer, consumer, cycles] : analysis.stalls)
     stalls.push_back(json::Object{

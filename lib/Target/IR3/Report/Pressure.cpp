@@ -2,7 +2,8 @@
 //
 // Backward dataflow over the halves of the general registers. Blocks are laid
 // out in structured order, so it settles in a sweep for each level of loops.
-// A separate file of half registers is left out, as it is from the waves.
+// A separate file of half registers is listed at the peak, but adds nothing to
+// the pressure, as it does not limit the waves.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,7 +16,9 @@ using namespace adreno;
 using ir3::report::Analysis;
 using ir3::report::LiveRegister;
 
-using Halves = std::bitset<2 * reg::numGeneral>;
+/// The halves of the full registers, and then any separate file.
+static constexpr unsigned numShared = 2 * reg::numGeneral;
+using Halves = std::bitset<numShared + reg::numGeneral>;
 
 namespace {
 struct Access {
@@ -24,12 +27,11 @@ struct Access {
 } // namespace
 
 static void add(Halves &halves, RegisterRange range, bool merged) {
-  if (range.half && !merged)
-    return;
   unsigned size = range.half ? 1 : 2;
-  size_t end =
-      std::min<size_t>((range.first + range.count) * size, halves.size());
-  for (size_t half = range.first * size; half < end; ++half)
+  size_t base = range.half && !merged ? numShared : 0;
+  size_t end = std::min<size_t>(base + (range.first + range.count) * size,
+                                base ? halves.size() : numShared);
+  for (size_t half = base + range.first * size; half < end; ++half)
     halves.set(half);
 }
 
@@ -69,13 +71,13 @@ static std::vector<LiveRegister> listLive(Halves live, unsigned at,
     if (!live[half])
       continue;
     LiveRegister &entry = registers.emplace_back();
-    entry.reg.half = half % 2 || !live[half + 1];
+    entry.reg.half = half >= numShared || half % 2 || !live[half + 1];
     for (unsigned index = at; index-- > 0 && !entry.writer;)
       if (accesses[index].writes[half] && !analysis.isInPreamble(index)) {
         entry.writer = index;
         entry.reg.half |= analysis.code[index].dsts[0].half;
       }
-    entry.reg.id = entry.reg.half ? half : half++ / 2;
+    entry.reg.id = entry.reg.half ? half % numShared : half++ / 2;
   }
   return registers;
 }
@@ -96,7 +98,7 @@ void ir3::report::findPressure(const Program &program, Analysis &analysis) {
 
   analysis.peak = std::min<size_t>(analysis.preambleEnd, liveIn.size() - 1);
   for (const Halves &live : liveIn)
-    analysis.pressure.push_back(live.count());
+    analysis.pressure.push_back((live << reg::numGeneral).count());
   for (auto [index, pressure] : enumerate(analysis.pressure))
     if (!analysis.isInPreamble(index) &&
         pressure > analysis.pressure[analysis.peak])

@@ -50,7 +50,7 @@ Value Program::callLibrary(Unit &caller, StringRef name,
         std::make_unique<Library>(*this, (*file)->getBuffer(), in.options);
   Id id = library ? library->unit.findExport(name) : 0;
   mlir::func::FuncOp function =
-      id ? library->unit.getFunction(id, caller.b.getLoc()) : nullptr;
+      id ? library->unit.getFunction(id, module.getLoc()) : nullptr;
   if (function && function.getFunctionType() ==
                       caller.b.getFunctionType(
                           mlir::ValueRange(arguments).getTypes(), type))
