@@ -74,7 +74,9 @@ private:
   Id next = glsl + 1;
   Section decorations, globals, body;
   std::map<Section, Id> declared;
-  std::set<spv::Capability> capabilities = {spv::Capability::Shader};
+  std::set<spv::Capability> capabilities = {
+      spv::Capability::Shader, spv::Capability::DotProductKHR,
+      spv::Capability::DotProductInput4x8BitPackedKHR};
   Words inputs;
   Id u32 = type(OpTypeInt, {32, 0}), f32 = type(OpTypeFloat, {32});
   Id texel = type(OpTypeVector, {f32, 4});
@@ -161,9 +163,12 @@ void CarrierBuilder::readIds(bool isLinear) {
     product.push_back(emit(OpConvertUToF, f32,
                            {emit(OpCompositeExtract, u32, {count, axis})}));
   }
-  // This goes to the preamble, and only the vector ALU can do it. So that
-  // preamble is not early, and the override file has the choice.
-  mix(emit(OpBitcast, u32, {emit(OpExtInst, f32, product)}));
+  // These go to the preamble, where Turnip does one or both on the vector ALU.
+  // So that preamble is not early, and the override file has the choice.
+  Id fused = emit(OpBitcast, u32, {emit(OpExtInst, f32, product)});
+  mix(emit(
+      OpUDotKHR, u32,
+      {fused, fused, spv::PackedVectorFormat::PackedVectorFormat4x8BitKHR}));
   // Only a shader with an immediate shows where they start.
   mix(constant(0x12345678));
   // Turnip then supplies all driver parameters too.
@@ -290,6 +295,7 @@ Section CarrierBuilder::finish(unsigned lanes) {
   Section all = {spv::MagicNumber, version13, 0, next, 0};
   for (spv::Capability capability : capabilities)
     add(all, OpCapability, {capability});
+  add(all, OpExtension, spell("SPV_KHR_integer_dot_product"));
   Words import = {glsl}, point = {spv::ExecutionModel::GLCompute, entry};
   import.append(spell("GLSL.std.450"));
   point.append(spell("main"));

@@ -89,6 +89,7 @@ static Expected<TurnipListing> carry(Driver &driver, const PipelineLayout &used,
     return createStringError("Turnip emulates some kind of descriptor");
   TurnipInterface &interface = listing->interface;
   interface.isCarrier = true;
+  interface.isLater |= driver.mesa >= VersionTuple(24, 4);
   // Mesa's release notes give these versions.
   interface.hasLargeConsts = driver.mesa >= VersionTuple(25, 0, 6);
   interface.takesConstlen = driver.mesa >= VersionTuple(26, 1);

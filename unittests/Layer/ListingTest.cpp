@@ -47,8 +47,8 @@ TEST(Listing, BindlessFlagsFollowTheInstruction) {
 TEST(Listing, ParametersReachAsFarAsTheCodeReadsThem) {
   TurnipInterface turnip =
       parse(";  block: 0\n;  bindless_base: 0\n;  offset: c0.x\n"
-            ";  block: 1\n;  offset: c4.x\nadd.u r0.x, r0.x, (neg)c6.w\n"
-            "add.u r0.x, r0.x, c8.x\n")
+            ";  block: 1\n;  offset: c4.x\n;  size: 2 vec4 (16b -> 48b)\n"
+            "add.u r0.x, r0.x, (neg)c5.w\nadd.u r0.x, c3.x, c6.x\n")
           .interface;
   EXPECT_EQ(turnip.paramsUbo, 1);
   EXPECT_EQ(turnip.paramDwords, 12);

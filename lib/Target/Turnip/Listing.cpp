@@ -86,7 +86,7 @@ private:
   bool isInside = false, isInPreamble = false, hasInputs = false;
   /// A copy in the const file of one of the driver's own uniform buffers.
   struct Range {
-    int32_t buffer = 0, first = 0;
+    int32_t buffer = 0, firstVec4 = 0, firstByte = 0, endByte = 0;
   };
   SmallVector<Range> ranges;
   std::vector<int32_t> constsRead;
@@ -151,7 +151,13 @@ bool ListingReader::readComment(StringRef line) {
   if (key == "bindless_base:" && !ranges.empty())
     ranges.back().buffer = -1;
   if (key == "offset:" && !ranges.empty())
-    return readVec4(ranges.back().first);
+    return readVec4(ranges.back().firstVec4);
+  // 2 vec4 (16b -> 48b)
+  if (key == "size:" && !ranges.empty()) {
+    auto [first, end] = value.split('(').second.split("b -> ");
+    return to_integer(first, ranges.back().firstByte, 10) &&
+           to_integer(end.rtrim("b)"), ranges.back().endByte, 10);
+  }
 
   if (line.starts_with("CL: inputs:")) {
     hasInputs = true;
@@ -221,16 +227,19 @@ bool ListingReader::read(StringRef line) {
 }
 
 bool ListingReader::finish() {
-  constexpr int32_t firstSharedPush = 4 * 504, mostParams = 16;
+  constexpr int32_t firstSharedPush = 4 * 504;
   interface.sharesPush |= any_of(
       constsRead, [](int32_t dword) { return dword >= firstSharedPush; });
   erase_if(ranges, [](Range range) { return range.buffer < 0; });
   if (!listing.hasNIR && interface.params < 0 && ranges.size() == 1) {
-    interface.paramsUbo = ranges[0].buffer;
+    const Range &range = ranges.front();
+    interface.paramsUbo = range.buffer;
     interface.paramDwords = 0;
-    for (int32_t dword : constsRead)
-      if (int32_t index = dword - 4 * ranges[0].first; index < mostParams)
+    for (int32_t dword : constsRead) {
+      int32_t index = dword - 4 * range.firstVec4 + range.firstByte / 4;
+      if (dword >= 4 * range.firstVec4 && index < range.endByte / 4)
         interface.paramDwords = std::max(interface.paramDwords, index + 1);
+    }
   }
   return hasInputs && interface.constlen >= 0;
 }

@@ -2,6 +2,8 @@
 
 #include "Dialect/IR3/Target/Turnip.h"
 
+#include "ISA/GPU.h"
+
 using namespace llvm;
 using namespace ir3;
 
@@ -28,6 +30,11 @@ ir3::getTurnipInterface(const TargetOptions &options) {
 #define IR3_NUMBER(member, initial, lowest, highest, name, summary)            \
   IR3_FLAG(member, initial, name, summary)
 #include "Dialect/IR3/Target/Turnip.def"
+  // Later versions also list the immediates that their preamble stores.
+  if (interface.isLater)
+    if (auto gpu = expectedToOptional(adreno::lookupGPU(options.gpu));
+        gpu && gpu->loadShaderConstsViaPreamble)
+      interface.immediates = -1;
   return interface;
 }
 
