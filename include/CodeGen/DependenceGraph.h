@@ -95,9 +95,8 @@ public:
   static constexpr uint32_t none = FlatRegion::none;
 
   /// Values of the files in `counted` have a weight.
-  GraphBuilder(const FlatRegion &region, unsigned numResources, FileSet counted)
-      : region(region), counted(counted), resources(numResources),
-        locals(region.values.size()) {}
+  GraphBuilder(const FlatRegion &region, unsigned numResources,
+               FileSet counted);
 
   /// The first `skipped` ops get no nodes, and so stay where they are.
   void beginBlock(const FlatRegion::Block &block, uint32_t skipped = 0);
@@ -164,6 +163,8 @@ private:
   llvm::SmallVector<uint16_t, 64> touched;
   std::vector<std::pair<uint32_t, uint32_t>> readers;
   std::vector<Local> locals;
+  /// At each border, the units that are live, and the values of one unit.
+  std::vector<uint32_t> liveUnits, liveNarrow;
   llvm::SmallDenseMap<mlir::Value, llvm::SmallVector<uint32_t, 2>>
       argumentUsers;
 };

@@ -7,6 +7,7 @@ ir3_add_library(IR3CodeGen
   FlatRegion.cpp
   Latency.cpp
   ListScheduler.cpp
+  Liveness.cpp
   ParallelCopy.cpp
   Rematerialize.cpp
   Spill.cpp

@@ -49,38 +49,45 @@ Coalescing::Coalescing(const ConstrainedRegion &region,
 void Coalescing::findSegments() {
   for (auto [piece, value] : llvm::zip(pieces, region.values))
     piece.width = value.storage.file == file.id ? value.storage.width : 0;
-  auto open = [&](uint32_t value, uint32_t point) {
+  // A span that ends within a block is extended to the last use there.
+  for (auto [value, borders] : region.spans) {
+    if (!isOurs(value))
+      continue;
+    FlatRegion::Range first = region.blocks[borders.first / 2].ops,
+                      last = region.blocks[(borders.last - 1) / 2].ops;
+    pieces[value].segments.push_back({2 * first.first, borders.last % 2
+                                                           ? 2 * last.first + 1
+                                                           : 2 * last.last});
+  }
+  auto define = [&](uint32_t value, Segment segment) {
     if (!isOurs(value))
       return;
-    Segments &segments = pieces[value].segments;
-    if (segments.empty() || segments.back().end < point)
-      segments.push_back({point, point});
-    segments.back().end = point + 1;
+    if (Segments &segments = pieces[value].segments; segments.empty())
+      segments.push_back(segment);
+    else
+      segments.front().start = segment.start;
   };
-  auto extend = [&](uint32_t value, uint32_t end) {
+  auto kill = [&](uint32_t value, uint32_t point) {
+    auto hasStarted = [&](Segment segment) { return segment.start <= point; };
     if (isOurs(value))
-      pieces[value].segments.back().end = end;
+      llvm::partition_point(pieces[value].segments, hasStarted)[-1].end =
+          point + 1;
   };
 
   for (const FlatRegion::Block &block : region.blocks) {
-    for (uint32_t value : block.liveIn)
-      open(value, 2 * block.ops.first);
     for (uint32_t value : block.arguments)
-      open(value, 2 * block.ops.first);
+      define(value, {2 * block.ops.first, 2 * block.ops.first + 1});
     for (uint32_t index : block.ops) {
       const FlatRegion::Op &op = region.ops[index];
       for (FlatRegion::Use use : region.usesOf(op))
-        extend(use.value, 2 * index + 1);
+        if (use.kills)
+          kill(use.value, 2 * index);
       const Constraints &constraints = region.constraints[index];
       uint32_t start =
           constraints.isInput ? 0 : 2 * index + !constraints.writesEarly;
-      for (uint32_t value : op.results) {
-        open(value, start);
-        extend(value, 2 * index + 2);
-      }
+      for (uint32_t value : op.results)
+        define(value, {start, 2 * index + 2});
     }
-    for (uint32_t value : block.liveOut)
-      extend(value, 2 * block.ops.last);
   }
 }
 

@@ -5,6 +5,15 @@
 using namespace ir3::codegen;
 using Graph = DependenceGraph;
 
+GraphBuilder::GraphBuilder(const FlatRegion &region, unsigned numResources,
+                           FileSet counted)
+    : region(region), counted(counted), resources(numResources),
+      locals(region.values.size()),
+      liveUnits(region.sumOverLive([&](uint32_t id) { return getWeight(id); })),
+      liveNarrow(
+          region.sumOverLive([&](uint32_t id) { return getWeight(id) == 1; })) {
+}
+
 GraphBuilder::Resource &GraphBuilder::touch(unsigned index) {
   if (resources[index].writer == none && resources[index].lastReader == none)
     touched.push_back(index);
@@ -41,7 +50,8 @@ uint32_t GraphBuilder::getLocal(uint32_t value) {
   Local &local = locals[value];
   if (local.block != block) {
     local = {block, uint32_t(graph.values.size())};
-    graph.values.push_back({uint8_t(getWeight(value))});
+    graph.values.push_back({uint8_t(getWeight(value)),
+                            region.isLiveOut(value, region.indexOf(*block))});
   }
   return local.id;
 }
@@ -112,6 +122,9 @@ void GraphBuilder::beginBlock(const FlatRegion::Block &source,
   firstOp = source.ops.first + skipped;
   graph = {};
   graph.nodes.reserve(source.ops.size());
+  graph.values.reserve(source.ops.size() + 8);
+  if (counted)
+    graph.reads.reserve(region.usesOf(source).size());
   graph.edges.reserve(3 * source.ops.size());
   readers.clear();
   argumentUsers.clear();
@@ -121,12 +134,8 @@ void GraphBuilder::beginBlock(const FlatRegion::Block &source,
 }
 
 Graph GraphBuilder::endBlock() {
-  for (uint32_t value : block->liveOut) {
-    if (locals[value].block == block)
-      graph.values[locals[value].id].liveOut = true;
-    unsigned weight = getWeight(value);
-    graph.liveOutPressure += weight;
-    graph.liveOutNarrow += weight == 1;
-  }
+  uint32_t exit = FlatRegion::exitOf(region.indexOf(*block));
+  graph.liveOutPressure = liveUnits[exit];
+  graph.liveOutNarrow = liveNarrow[exit];
   return std::move(graph);
 }

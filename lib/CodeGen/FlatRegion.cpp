@@ -8,110 +8,79 @@ using namespace ir3::codegen;
 
 FlatRegion::FlatRegion(mlir::Region &region, const Machine &machine) {
   number(region, machine);
-  findLiveSets();
+  connect();
+  findLives();
   findKills();
 }
 
 void FlatRegion::number(mlir::Region &region, const Machine &machine) {
-  llvm::DenseMap<mlir::Block *, uint32_t> blockIds;
-  size_t numOps = 0;
+  size_t numUses = 0, numValues = 0;
+  blocks.reserve(region.getBlocks().size());
+  ops.reserve(64);
   for (mlir::Block &block : region) {
-    blockIds[&block] = blocks.size();
-    blocks.push_back({&block});
-    numOps += block.getOperations().size();
-  }
-  ops.reserve(numOps);
-  values.reserve(numOps);
-  uses.reserve(3 * numOps);
-  ValueMap<uint32_t> valueIds(numOps);
-
-  for (uint32_t id = 0; id < blocks.size(); ++id) {
-    Block &block = blocks[id];
-    auto define = [&](auto defined, uint32_t op) {
-      Range range{uint32_t(values.size())};
-      for (mlir::Value value : defined) {
-        valueIds[value] = values.size();
-        values.push_back(
-            {value, machine.getStorage(value), id, op, false, op == none});
-      }
-      range.last = values.size();
-      return range;
-    };
-
-    block.arguments = define(block.block->getArguments(), none);
-    block.ops.first = ops.size();
-    for (mlir::Operation &op : *block.block) {
+    uint32_t first = ops.size();
+    numValues += block.getNumArguments();
+    for (mlir::Operation &op : block) {
       if (machine.isFree(&op))
         continue;
-      Range operands{uint32_t(uses.size())};
-      for (mlir::Value operand : op.getOperands())
-        uses.push_back({valueIds.lookup_or(operand, none)});
-      operands.last = uses.size();
-      ops.push_back({&op, operands, define(op.getResults(), ops.size())});
+      ops.push_back({&op});
+      numUses += op.getNumOperands();
+      numValues += op.getNumResults();
     }
-    block.ops.last = ops.size();
-
-    for (mlir::Block *successor : block.block->getSuccessors()) {
-      uint32_t target = blockIds[successor];
-      blocks[target].predecessors.push_back(id);
-      for (uint32_t inside = target; inside <= id; ++inside)
-        ++blocks[inside].loopDepth;
-    }
+    blocks.push_back({&block, {first, uint32_t(ops.size())}});
   }
-}
 
-/// Walks up from each use to the definition, one value at a time, so that a set
-/// holds the current value exactly if that is its last element.
-void FlatRegion::findLiveSets() {
-  std::vector<std::pair<uint32_t, uint32_t>> distantUses;
-  for (auto [id, block] : llvm::enumerate(blocks))
-    for (uint32_t op : block.ops)
-      for (Use use : usesOf(ops[op])) {
-        if (use.value == none)
-          continue;
-        values[use.value].isUsed = true;
-        if (values[use.value].block != id)
-          distantUses.emplace_back(use.value, id);
-      }
-  llvm::sort(distantUses);
-
-  auto insert = [](llvm::SmallVectorImpl<uint32_t> &set, uint32_t value) {
-    if (!set.empty() && set.back() == value)
-      return false;
-    set.push_back(value);
-    return true;
-  };
-  llvm::SmallVector<uint32_t> worklist;
-  for (auto [value, user] : distantUses) {
-    values[value].isGlobal = true;
-    worklist.push_back(user);
-    while (!worklist.empty()) {
-      uint32_t id = worklist.pop_back_val();
-      if (id == values[value].block || !insert(blocks[id].liveIn, value))
-        continue;
-      for (uint32_t predecessor : blocks[id].predecessors)
-        if (insert(blocks[predecessor].liveOut, value))
-          worklist.push_back(predecessor);
-    }
-  }
-}
-
-void FlatRegion::findKills() {
-  std::vector<uint32_t> liveInBlock(values.size(), none);
+  uses.reserve(numUses);
+  values.reserve(numValues);
+  // Free operands are not found, which is quick only in a sparse table.
+  ValueMap<uint32_t> valueIds(2 * numValues);
   for (auto [id, block] : llvm::enumerate(blocks)) {
-    for (uint32_t value : block.liveOut)
-      liveInBlock[value] = id;
-    uint32_t first = ops[block.ops.first].uses.first;
-    for (uint32_t at = ops[block.ops.last - 1].uses.last; at-- > first;)
-      if (Use &use = uses[at]; use.value != none)
-        use.kills = std::exchange(liveInBlock[use.value], id) != id;
+    auto define = [&, id = uint32_t(id)](mlir::Value value, uint32_t op) {
+      valueIds[value] = values.size();
+      values.push_back(
+          {value, machine.getStorage(value), id, op, false, op == none});
+    };
+    block.arguments.first = values.size();
+    for (mlir::Value argument : block.block->getArguments())
+      define(argument, none);
+    block.arguments.last = values.size();
+
+    for (uint32_t index : block.ops) {
+      Op &op = ops[index];
+      op.uses.first = uses.size();
+      for (mlir::OpOperand &operand : op.op->getOpOperands())
+        uses.push_back({valueIds.lookup_or(operand.get(), none)});
+      op.uses.last = uses.size();
+      op.results.first = values.size();
+      for (unsigned result : llvm::seq(op.op->getNumResults()))
+        define(op.op->getResult(result), index);
+      op.results.last = values.size();
+    }
   }
+}
+
+void FlatRegion::connect() {
+  llvm::SmallDenseMap<mlir::Block *, uint32_t> ids(blocks.size());
+  for (auto [id, block] : llvm::enumerate(blocks))
+    ids[block.block] = id;
+  // First the change of depth from each block to the next.
+  for (auto [id, block] : llvm::enumerate(blocks))
+    for (mlir::Block *successor : ops[block.ops.last - 1].op->getSuccessors()) {
+      uint32_t target = block.successors.emplace_back(ids[successor]);
+      blocks[target].predecessors.push_back(id);
+      if (target > id)
+        continue;
+      ++blocks[target].loopDepth;
+      if (id + 1 < blocks.size())
+        --blocks[id + 1].loopDepth;
+    }
+  uint32_t depth = 0;
+  for (Block &block : blocks)
+    block.loopDepth = depth += block.loopDepth;
 }
 
 unsigned FlatRegion::peakPressure(const Block &block, unsigned file) const {
-  unsigned peak = 0;
-  for (uint32_t value : block.liveIn)
-    peak += weight(value, file);
+  unsigned peak = unitsIn(block, file);
   for (uint32_t value : block.arguments)
     peak += weight(value, file);
   forEachPressure(block, file, [&](uint32_t, unsigned units) {

@@ -122,22 +122,22 @@ void Round::sample() {
 }
 
 void Round::findLives() {
-  for (auto [id, block] : llvm::enumerate(flat.blocks)) {
-    if (samplesBefore[block.ops.first] == samplesBefore[block.ops.last])
-      continue;
-    auto liveUntil = [&](uint32_t value, uint32_t end) {
-      const FlatRegion::Value &defined = flat.values[value];
-      bool isLocal = defined.block == id && defined.op != none;
-      states[value].live |=
-          between(isLocal ? defined.op : block.ops.first, end);
-    };
-    for (uint32_t op : block.ops)
-      for (FlatRegion::Use use : flat.usesOf(flat.ops[op]))
-        if (use.kills)
-          liveUntil(use.value, op);
-    for (uint32_t value : block.liveOut)
-      liveUntil(value, block.ops.last);
-  }
+  // From the start of block `id`, or from the definition if that is in it.
+  auto addLife = [&](uint32_t value, uint32_t id, uint32_t end) {
+    const FlatRegion::Value &defined = flat.values[value];
+    bool isLocal = defined.block == id && defined.op != none;
+    states[value].live |=
+        between(isLocal ? defined.op : flat.blocks[id].ops.first, end);
+  };
+  for (auto [value, borders] : flat.spans)
+    if (uint32_t end = borders.last / 2; end > borders.first / 2)
+      addLife(value, borders.first / 2, flat.blocks[end - 1].ops.last);
+  for (auto [id, block] : llvm::enumerate(flat.blocks))
+    if (samplesBefore[block.ops.first] != samplesBefore[block.ops.last])
+      for (uint32_t op : block.ops)
+        for (FlatRegion::Use use : flat.usesOf(flat.ops[op]))
+          if (use.kills)
+            addLife(use.value, id, op);
 }
 
 bool Round::isCheap(uint32_t value) const {

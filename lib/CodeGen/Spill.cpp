@@ -1,6 +1,5 @@
 //===- Spill.cpp - Keep values in memory until the rest fit ---------------===//
 //
-//
 // Within a block, the value whose next use is furthest gives up its register.
 // It is stored once, where it is defined, and loaded before a use that misses.
 // With room for three values:
@@ -26,7 +25,7 @@
 // Coalescing would have put in its register. Demotion changes blocks that were
 // already planned, so planning repeats until it settles.
 //
-// Cost: the live sets, for each of a few rounds.
+// Cost: blocks times registers, for each of a few rounds.
 //
 //===----------------------------------------------------------------------===//
 
@@ -127,10 +126,15 @@ private:
   }
 
   void planBlock(const FlatRegion &flat, const FlatRegion::Block &block,
-                 std::vector<uint32_t> &nextUses) {
-    for (uint32_t value : block.liveOut)
-      if (!states[value].isDemoted)
-        states[value].nextUse = far + (far - 2 - states[value].weightedUses);
+                 LiveValues &live, std::vector<uint32_t> &nextUses) {
+    auto isKept = [&](uint32_t value) {
+      return counts(flat, value) && !states[value].isDemoted;
+    };
+    uint32_t id = flat.indexOf(block);
+    SmallVector<uint32_t> liveIn = live.at(FlatRegion::entryOf(id), isKept),
+                          liveOut = live.at(FlatRegion::exitOf(id), isKept);
+    for (uint32_t value : liveOut)
+      states[value].nextUse = far + (far - 2 - states[value].weightedUses);
     for (uint32_t op :
          llvm::reverse(llvm::seq(block.ops.first, block.ops.last))) {
       for (uint32_t use : flat.ops[op].uses)
@@ -145,9 +149,8 @@ private:
       if (counts(flat, value) && states[value].nextUse != none)
         admit(flat, value);
     };
-    for (uint32_t value : block.liveIn)
-      if (!states[value].isDemoted)
-        enter(value);
+    for (uint32_t value : liveIn)
+      enter(value);
     for (uint32_t value : block.arguments)
       enter(value);
 
@@ -175,7 +178,7 @@ private:
         enter(value);
       }
     }
-    for (uint32_t value : block.liveOut)
+    for (uint32_t value : liveOut)
       states[value].nextUse = none;
     while (!resident.empty())
       release(flat, resident.back());
@@ -194,8 +197,9 @@ private:
             states[use.value].weightedUses = std::min<uint64_t>(
                 far / 2, states[use.value].weightedUses + block.getFrequency());
     std::vector<uint32_t> nextUses(flat.uses.size());
+    LiveValues live(flat);
     for (const FlatRegion::Block &block : flat.blocks)
-      planBlock(flat, block, nextUses);
+      planBlock(flat, block, live, nextUses);
   }
 
   /// Values that could share a register can share a slot.

@@ -32,6 +32,38 @@ static unsigned getPressure(Program &program) {
       .peakPressure(mainFile.id);
 }
 
+/// The blocks that `value` is live into, by the textbook's fixed point.
+static std::vector<bool> solveLiveness(const FlatRegion &flat, uint32_t value) {
+  std::vector<bool> live(flat.blocks.size());
+  for (bool changed = true; std::exchange(changed, false);)
+    for (auto [id, block] : llvm::enumerate(flat.blocks))
+      if (!live[id] && id != flat.values[value].block &&
+          (llvm::any_of(flat.usesOf(block),
+                        [&](auto use) { return use.value == value; }) ||
+           llvm::any_of(block.successors,
+                        [&](uint32_t next) -> bool { return live[next]; })))
+        changed = live[id] = true;
+  return live;
+}
+
+TEST(Liveness, SpansAgreeWithTheFixedPoint) {
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    Program program(makeRandomProgram(seed, 8));
+    FlatRegion flat(program.getRegion(), program.machine);
+    for (uint32_t value = 0; value < flat.values.size(); ++value) {
+      std::vector<bool> live = solveLiveness(flat, value);
+      for (auto [id, block] : llvm::enumerate(flat.blocks)) {
+        ASSERT_EQ(flat.isLiveIn(value, id), live[id]) << program.print();
+        ASSERT_EQ(
+            flat.isLiveOut(value, id),
+            llvm::any_of(block.successors,
+                         [&](uint32_t next) -> bool { return live[next]; }))
+            << program.print();
+      }
+    }
+  }
+}
+
 TEST(Liveness, AValueLivesThroughALoopThatReadsIt) {
   Program program(R"(
     %a = op
@@ -45,8 +77,10 @@ TEST(Liveness, AValueLivesThroughALoopThatReadsIt) {
   ^done
     exit)");
   FlatRegion flat(program.getRegion(), program.machine);
-  EXPECT_EQ(flat.blocks[2].liveOut, (llvm::SmallVector<uint32_t, 0>{0}));
-  EXPECT_TRUE(flat.blocks[3].liveIn.empty());
+  for (uint32_t value = 0; value < flat.values.size(); ++value) {
+    EXPECT_EQ(flat.isLiveOut(value, 2), value == 0);
+    EXPECT_FALSE(flat.isLiveIn(value, 3));
+  }
   EXPECT_EQ(flat.blocks[2].loopDepth, 1U);
   EXPECT_EQ(flat.blocks[3].loopDepth, 0U);
   auto uses = flat.usesOf(flat.ops[flat.blocks[1].ops.first]);

@@ -61,9 +61,11 @@ static DenseMap<Block *, uint64_t>
 findLiveRegisters(Region &region, const BifrostMachine &machine) {
   DenseMap<Block *, uint64_t> live;
   codegen::FlatRegion flat(region, machine);
-  for (const codegen::FlatRegion::Block &block : flat.blocks)
-    for (uint32_t value : block.liveIn)
-      live[block.block] |= getRegister(flat.values[value].value).mask();
+  for (auto [value, borders] : flat.spans)
+    for (uint32_t id :
+         llvm::seq((borders.first + 1) / 2, (borders.last + 1) / 2))
+      live[flat.blocks[id].block] |=
+          getRegister(flat.values[value].value).mask();
   return live;
 }
 

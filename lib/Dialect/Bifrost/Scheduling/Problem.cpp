@@ -117,8 +117,10 @@ static Work getWork(const Item &item) {
 
 Readers &Problem::touch(uint32_t value) {
   Readers &readers = values[value];
-  if (readers.block != block)
+  if (readers.block != block) {
     readers = {block};
+    readers.isLiveOut = region.isLiveOut(value, region.indexOf(*block));
+  }
   return readers;
 }
 
@@ -262,17 +264,13 @@ LogicalResult Problem::load(const FlatRegion::Block &source,
   bool branches = isBranchInstruction(terminator.op);
   uint32_t firstOp = source.ops.last - graph.nodes.size();
 
-  int32_t live = 0;
-  auto markLiveOut = [&](uint32_t value) {
-    if (value != none)
-      live += !std::exchange(touch(value).isLiveOut, true);
-  };
-  llvm::for_each(source.liveOut, markLiveOut);
+  int32_t live = numLive[FlatRegion::exitOf(region.indexOf(source))];
   auto branch = dyn_cast<BranchOp>(terminator.op);
   for (FlatRegion::Use use :
        region.usesOf(terminator)
            .drop_front(branch ? branch.getSources().size() : 0))
-    markLiveOut(use.value);
+    if (use.value != none)
+      live += !std::exchange(touch(use.value).isLiveOut, true);
 
   SmallVector<const FlatRegion::Op *, 64> ops;
   for (uint32_t node : ArrayRef(base.nodes).drop_back(!branches)) {

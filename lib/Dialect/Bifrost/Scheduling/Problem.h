@@ -152,6 +152,9 @@ private:
   const GPU &gpu;
   const codegen::FlatRegion::Block *block = nullptr;
   std::vector<uint32_t> staged, ranks;
+  /// How many values are live at each border of the region's blocks.
+  std::vector<uint32_t> numLive =
+      region.sumOverLive([](uint32_t) { return 1U; });
 };
 
 } // namespace ir3::bifrost

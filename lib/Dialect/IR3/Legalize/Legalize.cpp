@@ -104,6 +104,10 @@ private:
     /// For a loop's header, the position after its last block.
     unsigned loopEnd = 0;
     bool resumes = false;
+    /// The last block that has jumped here, and all that the blocks after that
+    /// one have heard from such jumps.
+    unsigned lastJump = 0;
+    std::unique_ptr<Outstanding> passed = nullptr;
   };
 
   /// Returns the position after the loop.
@@ -134,12 +138,22 @@ private:
     for (Block *successor : block.getSuccessors()) {
       unsigned to = positions[successor];
       changed |= blocks[to].entry.join(state) && to <= position;
-      // The wave may stop for parked lanes wherever it jumps over some.
-      for (unsigned crossed = position + 1; crossed < to; ++crossed)
-        if (blocks[crossed].resumes)
-          blocks[crossed].entry.join(state.getShared());
+      if (to > position + 1)
+        jumpOver(position, to);
     }
     return changed;
+  }
+
+  /// The wave may stop for parked lanes wherever it jumps over some.
+  void jumpOver(unsigned from, unsigned to) {
+    Outstanding shared = state.getShared();
+    BlockInfo &landing = blocks[to];
+    if (from < std::exchange(landing.lastJump, from) || !landing.passed)
+      landing.passed = std::make_unique<Outstanding>(target.gpu);
+    if (landing.passed->join(shared))
+      for (unsigned crossed = from + 1; crossed < to; ++crossed)
+        if (blocks[crossed].resumes)
+          blocks[crossed].entry.join(shared);
   }
 
   Wait getWait(InstOp inst, Pipe pipe) {

@@ -100,6 +100,8 @@ private:
     bool isDefined = false;
     /// The block arguments that it is passed to.
     SmallVector<uint32_t, 2> arguments;
+    /// Of an argument: what is passed to it, from its definition to its end.
+    SmallVector<uint32_t, 2> sources;
   };
   struct BlockState {
     uint32_t dominator = 0;
@@ -119,7 +121,8 @@ private:
   void surveyBlocks() {
     for (auto [id, block] : llvm::enumerate(flat.blocks)) {
       uint32_t dominator = none;
-      for (uint32_t from : block.predecessors) {
+      // From the last, so that the dominator only climbs.
+      for (uint32_t from : llvm::reverse(block.predecessors)) {
         for (uint32_t inside = id; inside <= from; ++inside)
           blocks[inside].loop = id;
         if (from >= id)
@@ -142,7 +145,8 @@ private:
       return units;
     };
     for (auto [id, block] : llvm::enumerate(flat.blocks)) {
-      int pressure = weigh(ArrayRef(block.liveIn)) + weigh(block.arguments);
+      int pressure =
+          flat.unitsIn(block, generalFile.id) + weigh(block.arguments);
       for (uint32_t index : block.ops) {
         const FlatRegion::Op &op = flat.ops[index];
         for (FlatRegion::Use use : flat.usesOf(op)) {
@@ -156,15 +160,18 @@ private:
         ops[index] = {pressure, uint32_t(id)};
         describe(index);
       }
-      for (uint32_t value : block.liveOut)
-        values[value].end = block.ops.last;
       for (uint32_t from : block.predecessors)
         for (auto [argument, use] :
              llvm::zip(block.arguments,
                        flat.usesOf(flat.ops[flat.blocks[from].ops.last - 1])))
-          if (use.value != none)
+          if (use.value != none &&
+              !llvm::is_contained(values[use.value].arguments, argument))
             values[use.value].arguments.push_back(argument);
     }
+    for (auto [value, borders] : flat.spans)
+      if (borders.last % 2 == 0)
+        values[value].end = std::max(
+            values[value].end, flat.blocks[borders.last / 2 - 1].ops.last);
   }
 
   void describe(uint32_t index) {
@@ -190,12 +197,18 @@ private:
                            !inst.desc().numTied && ir3::isMovable(inst);
   }
 
+  void define(uint32_t id) {
+    values[id].isDefined = true;
+    for (uint32_t argument : values[id].arguments)
+      values[argument].sources.push_back(id);
+  }
+
   void enter(uint32_t id) {
     const FlatRegion::Block &block = flat.blocks[id];
     slots += longestDelay;
     recent.clear();
     for (uint32_t argument : block.arguments)
-      values[argument].isDefined = true;
+      define(argument);
     auto inherit = [&](uint32_t value, int age) {
       values[value].written = std::max(values[value].written, slots - age);
       recent.push_back(value);
@@ -213,11 +226,11 @@ private:
   }
 
   void leave(uint32_t id) {
+    llvm::sort(recent);
+    recent.erase(llvm::unique(recent), recent.end());
     for (uint32_t value : recent)
-      if (std::pair entry{value, slots - values[value].written};
-          entry.second < longestDelay &&
-          !llvm::is_contained(blocks[id].recent, entry))
-        blocks[id].recent.push_back(entry);
+      if (int age = slots - values[value].written; age < longestDelay)
+        blocks[id].recent.emplace_back(value, age);
   }
 
   int getNops(uint32_t op) const {
@@ -267,7 +280,7 @@ private:
 
     for (uint32_t id : op.results) {
       ValueState &value = values[id];
-      value.isDefined = true;
+      define(id);
       if (pipe == Pipe::Vector) {
         value.written = slots;
         recent.push_back(id);
@@ -316,17 +329,13 @@ private:
 
   /// A block argument shares its register with all that is passed to it, unless
   /// two of them are live at once.
-  bool needsCopy(uint32_t index, uint32_t gap) const {
+  bool needsCopy(uint32_t index, uint32_t gap) {
+    auto overlaps = [&](uint32_t id) { return wouldOverlap(id, index, gap); };
     for (uint32_t id : values[flat.ops[index].results.first].arguments) {
-      const FlatRegion::Block &target = flat.blocks[flat.values[id].block];
-      if (wouldOverlap(id, index, gap))
+      llvm::erase_if(values[id].sources,
+                     [&](uint32_t source) { return values[source].end < gap; });
+      if (overlaps(id) || llvm::any_of(values[id].sources, overlaps))
         return true;
-      for (uint32_t from : target.predecessors) {
-        const FlatRegion::Op &edge = flat.ops[flat.blocks[from].ops.last - 1];
-        if (wouldOverlap(flat.usesOf(edge)[id - target.arguments.first].value,
-                         index, gap))
-          return true;
-      }
     }
     return false;
   }

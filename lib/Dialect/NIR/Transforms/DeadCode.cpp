@@ -71,17 +71,6 @@ static bool dropUnobservedArguments(LoopOp loop) {
   return dropped.any();
 }
 
-static Operation *dropUnusedResults(Operation *op) {
-  llvm::BitVector dropped(op->getNumResults());
-  for (OpResult result : op->getResults())
-    dropped[result.getResultNumber()] = result.use_empty();
-  if (dropped.none())
-    return op;
-  for (Operation *exit : getExits(op))
-    exit->eraseOperands(dropped);
-  return changeResults(op, dropped);
-}
-
 /// Returns what the remaining ops write, where `Lanes` stands for a jump that
 /// leaves the block and `Memory` for any other effect.
 static State sweep(Block &block) {

@@ -166,7 +166,8 @@ static IfOp thread(IfOp first, IfOp second) {
   second.replaceAllUsesWith(
       merged->getResults().take_back(second.getNumResults()));
   second.erase();
-  return cast<IfOp>(merged);
+  // Or else a chain of ifs would gather the conditions of them all.
+  return cast<IfOp>(dropUnusedResults(merged));
 }
 
 /// The if that comes straight after `op`, with its negation taken out.

@@ -52,6 +52,17 @@ Operation *nir::changeResults(Operation *op, const llvm::BitVector &dropped,
   return twin;
 }
 
+Operation *nir::dropUnusedResults(Operation *op) {
+  llvm::BitVector dropped(op->getNumResults());
+  for (OpResult result : op->getResults())
+    dropped[result.getResultNumber()] = result.use_empty();
+  if (dropped.none())
+    return op;
+  for (Operation *exit : getExits(op))
+    exit->eraseOperands(dropped);
+  return changeResults(op, dropped);
+}
+
 SmallVector<Operation *, 4> nir::getExits(Operation *op) {
   if (auto loop = dyn_cast<LoopOp>(op))
     return Jumps(loop.getBody()).breaks;

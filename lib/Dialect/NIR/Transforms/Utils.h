@@ -39,6 +39,9 @@ inline mlir::Operation *addResults(mlir::Operation *op, mlir::TypeRange added) {
   return changeResults(op, llvm::BitVector(op->getNumResults()), added);
 }
 
+/// Returns an if or a loop without the results that nothing uses.
+mlir::Operation *dropUnusedResults(mlir::Operation *op);
+
 /// The terminators that give an if or a loop its results.
 llvm::SmallVector<mlir::Operation *, 4> getExits(mlir::Operation *op);
 
