@@ -4,6 +4,7 @@
 #define IR3_ISA_FLOWGRAPH_H
 
 #include "ISA/Instruction.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <vector>
@@ -19,6 +20,10 @@ struct CodeBlock {
   /// lanes gives way to them.
   llvm::SmallVector<unsigned, 2> waveSuccessors;
 };
+
+/// A bit for each instruction, and one for the end: whether a block starts
+/// there.
+llvm::BitVector findBlockStarts(llvm::ArrayRef<Instruction> code);
 
 /// Blocks in program order. A branch out of the code has no edge.
 std::vector<CodeBlock> findBlocks(llvm::ArrayRef<Instruction> code);

@@ -26,25 +26,31 @@ mlir::LogicalResult settlePeepholes(mlir::Operation *op, PatternTable &patterns,
                                     OpPredicate isRemovable);
 
 namespace detail {
+/// An op with its hash, so that a table touches only ops that are likely equal.
+struct Hashed {
+  mlir::Operation *op;
+  unsigned hash;
+};
+
 template <typename Inst, typename Rules>
-struct Expression : llvm::DenseMapInfo<mlir::Operation *> {
-  static unsigned getHashValue(const mlir::Operation *key) {
-    auto *op = const_cast<mlir::Operation *>(key);
+struct Expression {
+  static Hashed get(mlir::Operation *op) {
     uint64_t hash =
         uintptr_t(op->getName().getAsOpaquePointer()) + Rules::getPayload(op);
-    for (mlir::Value operand : op->getOperands())
-      hash = hash * 31 + uintptr_t(operand.getAsOpaquePointer());
-    return llvm::DenseMapInfo<uint64_t>::getHashValue(hash);
+    for (mlir::OpOperand &use : op->getOpOperands())
+      hash = hash * 31 + uintptr_t(use.get().getAsOpaquePointer());
+    // The top bit tells an op from the table's own two keys.
+    return {op, llvm::DenseMapInfo<uint64_t>::getHashValue(hash) | 1U << 31};
+  }
+  static Hashed getEmptyKey() { return {nullptr, 0}; }
+  static Hashed getTombstoneKey() { return {nullptr, 1}; }
+  static unsigned getHashValue(Hashed key) { return key.hash; }
+  static bool isEqual(Hashed a, Hashed b) {
+    return a.hash == b.hash && (a.op == b.op || computeAlike(a.op, b.op));
   }
 
-  static bool isEqual(const mlir::Operation *left,
-                      const mlir::Operation *right) {
-    auto *a = const_cast<mlir::Operation *>(left),
-         *b = const_cast<mlir::Operation *>(right);
-    if (a == b)
-      return true;
-    if (b == getEmptyKey() || b == getTombstoneKey() ||
-        a->getName() != b->getName() ||
+  static bool computeAlike(mlir::Operation *a, mlir::Operation *b) {
+    if (a->getName() != b->getName() ||
         !llvm::equal(a->getOperands(), b->getOperands()) ||
         !llvm::equal(a->getResultTypes(), b->getResultTypes()))
       return false;
@@ -72,19 +78,20 @@ void mergeEqualOps(mlir::Region &region) {
              dominance.dominates(earlier->getBlock(), &block)));
   };
 
-  llvm::DenseSet<mlir::Operation *, detail::Expression<Inst, Rules>> known;
+  using Expression = detail::Expression<Inst, Rules>;
+  llvm::DenseSet<detail::Hashed, Expression> known;
   for (mlir::Block &block : region) {
     for (mlir::Operation &op : llvm::make_early_inc_range(block)) {
       if (!op.getNumResults() || !Rules::isMergeable(&op))
         continue;
-      auto [entry, isNew] = known.insert(&op);
+      auto [entry, isNew] = known.insert(Expression::get(&op));
       if (isNew)
         continue;
-      if (!canReuse(*entry, block)) {
-        *entry = &op;
+      if (!canReuse(entry->op, block)) {
+        entry->op = &op;
         continue;
       }
-      op.replaceAllUsesWith(*entry);
+      op.replaceAllUsesWith(entry->op);
       op.erase();
     }
   }

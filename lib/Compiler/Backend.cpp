@@ -73,12 +73,14 @@ std::vector<const Backend *> ir3::getBackends() {
 }
 
 Expected<const Backend &> ir3::findBackend(StringRef gpu) {
-  SmallVector<StringRef, 0> known;
-  for (const Backend *backend : getBackends()) {
-    if (is_contained(backend->getGPUs(), gpu))
+  std::vector<const Backend *> backends = getBackends();
+  // The newest GPUs come last, and are the most asked for.
+  for (const Backend *backend : backends)
+    if (is_contained(reverse(backend->getGPUs()), gpu))
       return *backend;
+  SmallVector<StringRef, 0> known;
+  for (const Backend *backend : backends)
     append_range(known, backend->getGPUs());
-  }
   return createStringError("unknown GPU '" + gpu + "'; the known ones are " +
                            join(known, ", "));
 }

@@ -16,6 +16,7 @@
 #include "Support/DiskCache.h"
 #include "Support/Hash.h"
 #include "Support/Isolation.h"
+#include "Support/Walk.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -116,6 +117,8 @@ static Results compileOn(CompilerInstance &instance,
       return fail();
     result.diagnostics = instance.takeDiagnostics();
   }
+  for (mlir::OwningOpRef<mlir::ModuleOp> &owner : owners)
+    eraseWhole(owner.release());
   return results;
 }
 

@@ -107,11 +107,13 @@ private:
 
   bool write(const Layout &layout) {
     word |= layout.value;
-    return all_of(itemsOf(layout),
-                  [&](const LayoutItem &item) { return write(item); });
+    for (const LayoutItem &item : itemsOf(layout))
+      if (!write(item))
+        return false;
+    return true;
   }
 
-  bool write(const LayoutItem &item) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE bool write(const LayoutItem &item) {
     if (item.action == Action::OneOf)
       return writeCase(casesOf(item));
     if (item.action == Action::Size)
@@ -120,14 +122,23 @@ private:
     markUsed(item.part);
     if (item.action == Action::Is)
       return true;
-    std::optional<uint32_t> code = codeFor(item, parts.get(item.part));
+    int32_t value = parts.get(item.part);
+    // Most parts are flags that are off. Only registers ever share their bits.
+    if (!value && !item.argument && item.action != Action::Index &&
+        item.part.member != Member::Value)
+      return true;
+    return writeValue(item, value);
+  }
+
+  bool writeValue(const LayoutItem &item, int32_t value) {
+    std::optional<uint32_t> code = codeFor(item, value);
     if (!code)
       return refuseValue(item);
 
     uint64_t bits = item.position.scatter(*code);
     uint64_t mask = item.position.mask();
     if ((word ^ bits) & mask & written)
-      return fail(nameOf(item.part) + " must be the destination's register");
+      return refuse(item.part, "must be the destination's register");
     word |= bits;
     written |= mask;
     return true;
@@ -174,8 +185,8 @@ private:
     if (operand.half == parts.isHalfBy(rule) || operand.isImmediate() ||
         operand.isAddress() || operand.isPredicate() || operand.isDiscard())
       return true;
-    return fail(nameOf(part) + " must be " + (operand.half ? "full" : "half") +
-                "-size");
+    return refuse(part,
+                  operand.half ? "must be full-size" : "must be half-size");
   }
 
   void markUsed(Part part) {
@@ -232,8 +243,12 @@ private:
     return false;
   }
 
+  [[gnu::cold]] bool refuse(Part part, StringRef demand) {
+    return fail(nameOf(part) + " " + demand);
+  }
+
   /// Explains that `part` cannot be what it is.
-  bool refuse(Part part) {
+  [[gnu::cold]] bool refuse(Part part) {
     int32_t value = parts.get(part);
     bool repeats = parts.instruction.fields.repeat;
     switch (part.member) {
@@ -266,7 +281,7 @@ private:
     }
   }
 
-  bool refuseValue(const LayoutItem &item) {
+  [[gnu::cold]] bool refuseValue(const LayoutItem &item) {
     bool isValue = item.part.member == Member::Value;
     if (isValue && item.action == Action::Index)
       return fail(nameOf(item.part) + " is not in the table of float " +

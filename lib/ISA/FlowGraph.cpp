@@ -8,7 +8,6 @@
 
 #include "ISA/FlowGraph.h"
 
-#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <set>
@@ -65,7 +64,7 @@ static void addWaveEdges(ArrayRef<Instruction> code,
   }
 }
 
-std::vector<CodeBlock> adreno::findBlocks(ArrayRef<Instruction> code) {
+BitVector adreno::findBlockStarts(ArrayRef<Instruction> code) {
   BitVector starts(code.size() + 1);
   starts.set(0);
   for (auto [index, instruction] : enumerate(code)) {
@@ -78,7 +77,11 @@ std::vector<CodeBlock> adreno::findBlocks(ArrayRef<Instruction> code) {
     if (std::optional<unsigned> target = branchTarget(code, index))
       starts.set(*target);
   }
+  return starts;
+}
 
+std::vector<CodeBlock> adreno::findBlocks(ArrayRef<Instruction> code) {
+  BitVector starts = findBlockStarts(code);
   std::vector<CodeBlock> blocks;
   std::vector<unsigned> blockOf(code.size());
   for (unsigned index = 0; index < code.size(); ++index) {

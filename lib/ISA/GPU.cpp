@@ -37,7 +37,15 @@ const GPU &adreno::defaultGPU() {
 
 Expected<GPU> adreno::lookupGPU(StringRef name,
                                 ArrayRef<std::string> features) {
-  return getTable().lookup(name, features);
+  // Every pass asks, so the table is cut down to the row that has the name.
+  static const auto rows = [] {
+    StringMap<const GPU *> byName;
+    for (const GPU &gpu : allGPUs())
+      byName[gpu.name] = &gpu;
+    return byName;
+  }();
+  const GPU *row = rows.lookup(name);
+  return getTable(row ? ArrayRef(*row) : allGPUs()).lookup(name, features);
 }
 
 Error adreno::applyFeatures(GPU &gpu, StringRef changes) {

@@ -6,40 +6,6 @@
 using namespace adreno;
 using namespace adreno::tables;
 
-int32_t Parts::get(Part part) const {
-  switch (part.member) {
-  case Member::Field:
-    return instruction.fields.get(Field(part.index));
-  case Member::Value:
-    return operand(part.index).value;
-  case Member::Kind:
-    return int32_t(operand(part.index).kind);
-  case Member::Half:
-    return operand(part.index).half;
-  case Member::Neg:
-    return operand(part.index).neg;
-  case Member::Abs:
-    return operand(part.index).abs;
-  case Member::Invert:
-    return operand(part.index).invert;
-  case Member::Advance:
-    return operand(part.index).advance;
-  case Member::Last:
-    return operand(part.index).last;
-  case Member::HalfSources:
-    return halfSources;
-  case Member::Converts: {
-    const Operand &result = instruction.dsts[0];
-    return !result.isPredicate() && result.half != halfSources;
-  }
-  case Member::SameTypes:
-    return instruction.fields.srcType == instruction.fields.type;
-  case Member::Generation:
-    return int32_t(generation);
-  }
-  llvm_unreachable("not a part");
-}
-
 void Parts::set(Part part, int32_t value) {
   switch (part.member) {
   case Member::Field:

@@ -110,13 +110,11 @@ struct Countdown {
 Stats adreno::computeStats(ArrayRef<Instruction> code, const GPU &gpu,
                            const ResourceUse &use, bool doubled) {
   Stats stats;
-  BitVector blockStarts(code.size()), loopHeaders(code.size());
-  for (const CodeBlock &block : findBlocks(code)) {
-    blockStarts.set(block.begin);
-    if (std::optional<unsigned> target = branchTarget(code, block.end - 1);
-        target && *target < block.end)
+  BitVector blockStarts = findBlockStarts(code), loopHeaders(code.size());
+  for (unsigned index = 0; index < code.size(); ++index)
+    if (std::optional<unsigned> target = branchTarget(code, index);
+        target && *target <= index)
       loopHeaders.set(*target);
-  }
 
   Countdown ss, sy;
   bool inPreamble = false;

@@ -8,6 +8,7 @@
 
 #include "Common.h"
 #include "Conversion/Selection/Idioms.h"
+#include "Support/Walk.h"
 
 using namespace ir3;
 using adreno::HelperLanes;
@@ -78,7 +79,7 @@ static void layOutVaryings(Selector &s) {
   s.info.fragment.postDepthCoverage = s.shader.postDepthCoverage;
   s.info.fragment.perSample =
       s.shader.sampleShading || s.target.options.sampleShading;
-  s.function.walk([&](Operation *op) { declareReads(op, s); });
+  forEachOp(s.function, [&](Operation *op) { declareReads(op, s); });
 
   llvm::sort(s.info.varyings, [](const auto &a, const auto &b) {
     return std::tie(a.semantic, a.location) < std::tie(b.semantic, b.location);

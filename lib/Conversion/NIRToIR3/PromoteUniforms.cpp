@@ -21,6 +21,7 @@
 
 #include "Conversion/NIRToIR3/DescriptorLayout.h"
 #include "Conversion/NIRToIR3/Passes.h"
+#include "Support/Walk.h"
 #include "Uniforms.h"
 
 #include <bitset>
@@ -37,7 +38,7 @@ namespace {
 struct Survey {
   explicit Survey(mlir::func::FuncOp function) {
     bool mayHaveEnded = false;
-    function.walk([&](Operation *op) {
+    forEachOp(function, [&](Operation *op) {
       mayHaveEnded |= llvm::isa<nir::TerminateOp>(op);
       hasCopies |= llvm::isa<CopyUniformsOp, CopyTablesOp>(op);
       auto load = llvm::dyn_cast<nir::LoadOp>(op);

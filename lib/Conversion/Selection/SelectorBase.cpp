@@ -3,6 +3,7 @@
 #include "Conversion/Selection/SelectorBase.h"
 #include "Dialect/NIR/Analysis/Divergence.h"
 #include "Support/Diagnostics.h"
+#include "Support/Walk.h"
 
 using namespace ir3;
 using namespace mlir;
@@ -144,7 +145,7 @@ func::FuncOp ir3::getSelectableEntry(ModuleOp module) {
 
 void ir3::eraseSelectedFunctions(ModuleOp module) {
   for (auto done : llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
-    done.erase();
+    eraseWhole(done);
   module->removeDiscardableAttr("nir.shader");
 }
 

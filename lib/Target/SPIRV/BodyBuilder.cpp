@@ -33,11 +33,7 @@ void BodyBuilder::finishBody() {
 Value BodyBuilder::createPooled(mlir::Type type, std::optional<uint64_t> bits) {
   InsertionGuard guard(*this);
   setInsertionPointToEnd(graphEntry ? graphEntry : &pool);
-  if (!bits)
-    return nir::UndefOp::create(*this, type);
-  return nir::ConstantOp::create(
-      *this, type,
-      *bits & llvm::maskTrailingOnes<uint64_t>(nir::getBitWidth(type)));
+  return bits ? constant(type, *bits) : undef(type);
 }
 
 void BodyBuilder::enter(Block *block, bool isLoopBody) {

@@ -39,12 +39,16 @@ struct Outline {
   uint64_t first = 0, second = 0, others = 0, deeper = 0;
   /// The first two operands are one value.
   bool isRepeated = false;
+  /// One value stands twice among the operands and their operands.
+  bool isShared = false;
 };
 
 struct Candidate {
   const Rule *rule;
   /// What an op must have for the pattern to match.
   Outline needs;
+  /// The opcodes that it needs of its operands, in any order.
+  uint64_t anywhere = needs.first | needs.second | needs.others;
   bool isLoaded = false;
   /// The replacement may hold what lowering removes, so it cannot come after.
   bool needsLowering = false;

@@ -72,9 +72,10 @@ unsigned ir3::getDelay(Register written, InstOp reader, unsigned slot,
 
 static Operand toOperand(Value value) {
   Register reg = getRegister(value);
-  if (auto imm = value.getDefiningOp<ImmOp>())
+  Operation *op = value.getDefiningOp();
+  if (auto imm = dyn_cast_if_present<ImmOp>(op))
     return Operand::imm(imm.getBits(), reg.half);
-  if (auto constant = value.getDefiningOp<ConstOp>())
+  if (auto constant = dyn_cast_if_present<ConstOp>(op))
     return Operand::constant(constant.getIndex(), reg.half);
   if (reg.isAllocated())
     return Operand::reg(reg.id, reg.half);

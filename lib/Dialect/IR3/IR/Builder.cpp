@@ -8,18 +8,30 @@ using adreno::Opcode;
 using llvm::ArrayRef;
 using mlir::Value;
 
+/// As `Op::create`, but without looking the op's name up as a string.
+template <typename Op>
+static Op createFree(Builder &b, Register reg) {
+  mlir::Type type = b.type(reg);
+  return llvm::cast<Op>(b.builder.insert(mlir::Operation::create(
+      b.loc,
+      *mlir::RegisteredOperationName::lookup(mlir::TypeID::get<Op>(),
+                                             b.builder.getContext()),
+      type, {}, mlir::NamedAttrList(), nullptr, {}, 0)));
+}
+
 Value Builder::imm(uint32_t bits, bool half) {
-  return ImmOp::create(builder, loc, type(Register::general(half)),
-                       half ? bits & 0xffff : bits);
+  auto op = createFree<ImmOp>(*this, Register::general(half));
+  op.setBits(half ? bits & 0xffff : bits);
+  return op;
 }
 
 Value Builder::constant(unsigned dword, bool half) {
-  return ConstOp::create(builder, loc, type(Register::general(half)), dword);
+  auto op = createFree<ConstOp>(*this, Register::general(half));
+  op.setIndex(dword);
+  return op;
 }
 
-Value Builder::undef(Register reg) {
-  return UndefOp::create(builder, loc, type(reg));
-}
+Value Builder::undef(Register reg) { return createFree<UndefOp>(*this, reg); }
 
 InstOp Builder::create(Opcode opcode, ArrayRef<Register> results,
                        ArrayRef<Source> sources, InstDesc desc,

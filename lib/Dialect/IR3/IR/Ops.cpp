@@ -34,9 +34,10 @@ bool InstOp::isCopy() {
 }
 
 bool ir3::usesCell(Operation *op) {
-  return llvm::any_of(op->getOperands(), [](Value operand) {
-    return operand.getDefiningOp<CellOp>();
-  });
+  for (OpOperand &use : op->getOpOperands())
+    if (getRegister(use.get()).isShared() && use.get().getDefiningOp<CellOp>())
+      return true;
+  return false;
 }
 
 bool ir3::isRemovable(Operation *op) {

@@ -167,11 +167,12 @@ bool OperandLegalizer::accepts(InstOp inst, unsigned slot, bool scalar) {
   const adreno::SourceInfo &info = inst.getInfo().srcs[slot];
   Value value = inst.getSource(slot);
   Register reg = getRegister(value);
-  if (std::optional<uint32_t> bits = getImmediate(value))
-    return fitsImmediate(inst.getOpcode(), slot, *bits, reg.half);
-  if (value.getDefiningOp<ConstOp>())
+  mlir::Operation *source = value.getDefiningOp();
+  if (auto imm = llvm::dyn_cast_if_present<ImmOp>(source))
+    return fitsImmediate(inst.getOpcode(), slot, imm.getBits(), reg.half);
+  if (llvm::isa_and_present<ConstOp>(source))
     return info.constant;
-  if (isUndef(value))
+  if (llvm::isa_and_present<UndefOp>(source))
     return reg.isAllocated();
   if (!reg.isShared())
     return !scalar;

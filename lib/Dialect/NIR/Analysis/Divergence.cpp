@@ -7,6 +7,7 @@
 #include "Dialect/NIR/Analysis/Divergence.h"
 
 #include "Dialect/NIR/Analysis/Effects.h"
+#include "Support/Walk.h"
 
 using namespace mlir;
 using namespace nir;
@@ -87,14 +88,16 @@ static Rule getRule(Operation *op, Divergence::TargetRule targetRule) {
 }
 
 Divergence::Divergence(Operation *root, TargetRule targetRule) {
-  root->walk([&](Operation *op) {
+  auto seed = [&](Operation *op) {
     if (op->getNumResults() && getRule(op, targetRule) == Rule::Divergent)
       mark(op->getResults());
     if (op->getNumRegions() && getOpcode(op) == Opcode::Foreign)
       for (Region &region : op->getRegions())
         for (Block &block : region)
           mark(block.getArguments());
-  });
+  };
+  seed(root);
+  ir3::forEachOp(root, seed);
   while (!worklist.empty())
     for (OpOperand &use : worklist.pop_back_val().getUses())
       visitUse(use, targetRule);
@@ -121,7 +124,7 @@ void Divergence::visitUse(OpOperand &use, TargetRule targetRule) {
   case Opcode::Break:
     return mark(cast<BreakOp>(op).getLoop()->getResult(index));
   default:
-    if (getRule(op, targetRule) == Rule::FollowsOperands)
+    if (op->getNumResults() && getRule(op, targetRule) == Rule::FollowsOperands)
       mark(op->getResults());
   }
 }

@@ -19,6 +19,7 @@
 #include "Address.h"
 #include "Dialect/NIR/IR/Kernel.h"
 #include "Support/Diagnostics.h"
+#include "Support/Walk.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace nir;
@@ -101,55 +102,57 @@ private:
 } // namespace
 
 LogicalResult MemoryLowering::collect() {
-  mlir::WalkResult result =
-      module.walk<mlir::WalkOrder::PreOrder>([&](Operation *op) {
-        bool isRelevant = false;
-        switch (Opcode opcode = getOpcode(op)) {
-        case Opcode::Foreign: {
-          auto function = dyn_cast<func::FuncOp>(op);
-          if (llvm::any_of(op->getOperandTypes(), isReference) ||
-              llvm::any_of(op->getResultTypes(), isReference) ||
-              (function && llvm::any_of(function.getArgumentTypes(),
-                                        llvm::IsaPred<PointerType>))) {
-            op->emitError("lowering memory requires that no pointer is passed "
-                          "between functions; run nir-inline first");
-            return mlir::WalkResult::interrupt();
-          }
-          break;
-        }
-        case Opcode::BufferAt:
-        case Opcode::PtrCast:
-        case Opcode::Goto:
-        case Opcode::GotoIf:
-          op->emitOpError("must be gone before memory is lowered");
-          return mlir::WalkResult::interrupt();
-        case Opcode::Global: {
-          auto global = cast<GlobalOp>(op);
-          Object &object = getObject(global);
-          object.size = std::max(object.size, global.getSize());
-          object.align = std::max(object.align, global.getAlign());
-          isRelevant = true;
-          break;
-        }
-        case Opcode::Resource:
-        case Opcode::Tex:
-        case Opcode::ImageLoad:
-        case Opcode::ImageStore:
-        case Opcode::ImageAtomic:
-        case Opcode::Load:
-        case Opcode::Store:
-        case Opcode::Atomic:
-          break;
-        default:
-          isRelevant = (!isAlu(opcode) || opcode == Opcode::Select) &&
-                       (llvm::any_of(op->getOperandTypes(), isReference) ||
-                        llvm::any_of(op->getResultTypes(), isReference));
-        }
-        if (isRelevant)
-          worklist.push_back(op);
-        return mlir::WalkResult::advance();
-      });
-  return failure(result.wasInterrupted());
+  bool isRefused = false;
+  ir3::forEachOp(module, [&](Operation *op) {
+    if (isRefused)
+      return;
+    bool isRelevant = false;
+    switch (Opcode opcode = getOpcode(op)) {
+    case Opcode::Foreign: {
+      auto function = dyn_cast<func::FuncOp>(op);
+      if (llvm::any_of(op->getOperandTypes(), isReference) ||
+          llvm::any_of(op->getResultTypes(), isReference) ||
+          (function && llvm::any_of(function.getArgumentTypes(),
+                                    llvm::IsaPred<PointerType>))) {
+        op->emitError("lowering memory requires that no pointer is passed "
+                      "between functions; run nir-inline first");
+        isRefused = true;
+      }
+      break;
+    }
+    case Opcode::BufferAt:
+    case Opcode::PtrCast:
+    case Opcode::Goto:
+    case Opcode::GotoIf:
+      op->emitOpError("must be gone before memory is lowered");
+      isRefused = true;
+      break;
+    case Opcode::Global: {
+      auto global = cast<GlobalOp>(op);
+      Object &object = getObject(global);
+      object.size = std::max(object.size, global.getSize());
+      object.align = std::max(object.align, global.getAlign());
+      isRelevant = true;
+      break;
+    }
+    case Opcode::Resource:
+    case Opcode::Tex:
+    case Opcode::ImageLoad:
+    case Opcode::ImageStore:
+    case Opcode::ImageAtomic:
+    case Opcode::Load:
+    case Opcode::Store:
+    case Opcode::Atomic:
+      break;
+    default:
+      isRelevant = (!isAlu(opcode) || opcode == Opcode::Select) &&
+                   (llvm::any_of(op->getOperandTypes(), isReference) ||
+                    llvm::any_of(op->getResultTypes(), isReference));
+    }
+    if (isRelevant)
+      worklist.push_back(op);
+  });
+  return failure(isRefused);
 }
 
 Address MemoryLowering::allocate(Space space, Object &object) {

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Common.h"
+#include "Support/Walk.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace nir;
@@ -72,7 +73,7 @@ void nir::narrowIO(ModuleOp module) {
   SmallVector<Value> reads;
   SmallVector<OpOperand *> texels;
   llvm::SmallMapVector<uint32_t, SmallVector<OpOperand *, 4>, 4> colors;
-  module.walk([&](Operation *op) {
+  ir3::forEachOp(module, [&](Operation *op) {
     if (auto input = dyn_cast<LoadInputOp>(op)) {
       if (input.getInterpolation() != Interpolation::Flat)
         reads.push_back(input);

@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Common.h"
+#include "Support/Walk.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -209,11 +210,10 @@ void Narrowing::rewrite() {
 }
 
 void nir::narrowRelaxed(ModuleOp module) {
-  mlir::WalkResult search = module.walk([](Operation *op) {
-    return mayRelax(op) ? mlir::WalkResult::interrupt()
-                        : mlir::WalkResult::advance();
-  });
-  if (!search.wasInterrupted())
+  bool isWanted = false;
+  ir3::forEachOp(module,
+                 [&](Operation *op) { isWanted = isWanted || mayRelax(op); });
+  if (!isWanted)
     return;
   Narrowing narrowing;
   module.walk([&](Operation *op) { narrowing.collect(op); });

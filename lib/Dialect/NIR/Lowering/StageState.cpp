@@ -10,6 +10,7 @@
 
 #include "Common.h"
 #include "Support/Diagnostics.h"
+#include "Support/Walk.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace nir;
@@ -42,7 +43,7 @@ template <typename... Ops>
 static mlir::FailureOr<SmallVector<Operation *>> collect(ModuleOp module,
                                                          func::FuncOp entry) {
   SmallVector<Operation *> ops;
-  module.walk([&](Operation *op) {
+  ir3::forEachOp(module, [&](Operation *op) {
     if (isa<Ops...>(op))
       ops.push_back(op);
   });

@@ -305,13 +305,21 @@ void Rewriter::reportLoop(Operation *op) {
       [&] { error << "; "; });
 }
 
-static uint64_t getDeeperOpcodes(const Expression &root) {
-  uint64_t bits = 0;
-  for (Value operand : root.operands)
+/// Fills in what `outline` says of the operands' operands.
+static void lookDeeper(const Expression &root, Outline &outline) {
+  SmallVector<Value, 20> seen;
+  auto note = [&](Value value) {
+    outline.isShared |= llvm::is_contained(seen, value);
+    seen.push_back(value);
+  };
+  for (Value operand : root.operands) {
+    note(operand);
     if (auto op = operand.getDefiningOp<AluOp>())
-      for (Value inner : op->getOperands())
-        bits |= Outline::getBit(getOpcode(inner));
-  return bits;
+      for (OpOperand &inner : op->getOpOperands()) {
+        outline.deeper |= Outline::getBit(getOpcode(inner.get()));
+        note(inner.get());
+      }
+  }
 }
 
 Value Rewriter::rewrite(Operation *op, const Expression &root, Phase phase) {
@@ -333,17 +341,19 @@ Value Rewriter::rewrite(Operation *op, const Expression &root, Phase phase) {
   Outline present;
   for (auto [index, operand] : llvm::enumerate(root.operands))
     present.getOperand(index) |= Outline::getBit(getOpcode(operand));
-  bool commutes = isCommutative(root.opcode);
+  uint64_t absent = ~(present.first | present.second | present.others);
+  bool commutes = isCommutative(root.opcode), hasLooked = false;
   present.isRepeated =
       root.operands.size() > 1 && root.operands[0] == root.operands[1];
   for (const Candidate &candidate : candidates) {
     const Outline &needs = candidate.needs;
-    if (!needs.isWithin(present, false) &&
-        !(commutes && needs.isWithin(present, true)))
+    if ((candidate.anywhere & absent) ||
+        (!needs.isWithin(present, false) &&
+         !(commutes && needs.isWithin(present, true))))
       continue;
-    if (needs.deeper && !present.deeper)
-      present.deeper = getDeeperOpcodes(root);
-    if (needs.deeper & ~present.deeper)
+    if ((needs.deeper || needs.isShared) && !std::exchange(hasLooked, true))
+      lookDeeper(root, present);
+    if ((needs.deeper & ~present.deeper) || needs.isShared > present.isShared)
       continue;
     if (Value replacement = attempt(root, candidate, phase))
       return replacement;

@@ -10,6 +10,8 @@
 #include "Dialect/NIR/IR/Dialect.h"
 #include "mlir/IR/DialectInterface.h"
 
+#include <bitset>
+
 using namespace mlir;
 using namespace nir;
 using namespace nir::rules;
@@ -33,11 +35,19 @@ static Outline getOutline(const Node *root) {
   outline.isRepeated = root->arity > 1 && root[1].kind == Node::Variable &&
                        root[2].kind == Node::Variable &&
                        root[1].index == root[2].index;
+  std::bitset<maxVariables> seen;
+  auto note = [&](const Node *node) {
+    if (node->isVariable()) {
+      outline.isShared |= seen[node->index];
+      seen.set(node->index);
+    }
+    return getBit(node);
+  };
   for (unsigned i = 0; i < root->arity; ++i, operand = skip(operand)) {
-    outline.getOperand(i) |= getBit(operand);
+    outline.getOperand(i) |= note(operand);
     const Node *inner = operand + 1;
     for (unsigned j = 0; j < operand->arity; ++j, inner = skip(inner))
-      outline.deeper |= getBit(inner);
+      outline.deeper |= note(inner);
   }
   return outline;
 }
@@ -71,8 +81,10 @@ static bool needsLowering(const Rule &rule) {
 RuleSet::RuleSet(RuleList list) : loaded(std::move(list)) {
   for (const Rule &rule : loaded.rules)
     byRoot[unsigned(rule.pattern->opcode)].push_back(
-        {&rule, getOutline(rule.pattern), /*isLoaded=*/true,
-         rule.time != Rule::Late && needsLowering(rule)});
+        {.rule = &rule,
+         .needs = getOutline(rule.pattern),
+         .isLoaded = true,
+         .needsLowering = rule.time != Rule::Late && needsLowering(rule)});
   for (const Rule &rule : getBuiltinRules())
     byRoot[unsigned(rule.pattern->opcode)].push_back(
         {&rule, getOutline(rule.pattern)});

@@ -26,16 +26,21 @@ static bool writes(Operation *op) {
   return getEffects(op).writes != State::None;
 }
 
+static bool isUnused(Operation *op) {
+  return op->getNumResults() == 1 ? op->getResult(0).use_empty()
+                                  : op->use_empty();
+}
+
 /// Whether anything but more unobserved values depends on `start`.
 static bool mayBeObserved(BlockArgument start) {
   constexpr unsigned maxSearched = 96;
   Operation *home = start.getOwner()->getParentOp();
-  llvm::SmallSetVector<Value, 16> reached;
+  llvm::SmallSetVector<Value, 32> reached;
   reached.insert(start);
   for (unsigned next = 0; next < reached.size(); ++next) {
     for (OpOperand &use : reached[next].getUses()) {
       Operation *user = use.getOwner();
-      unsigned index = use.getOperandNumber();
+      size_t index = &use - user->getOpOperands().data();
       if (isa<YieldOp>(user)) {
         reached.insert(user->getParentOp()->getResult(index));
       } else if (auto jump = dyn_cast<BreakOp>(user)) {
@@ -72,33 +77,43 @@ static bool dropUnobservedArguments(LoopOp loop) {
 }
 
 /// Returns what the remaining ops write, where `Lanes` stands for a jump that
-/// leaves the block and `Memory` for any other effect.
-static State sweep(Block &block) {
+/// leaves the block and `Memory` for any other effect. Counts what it removes.
+static State sweep(Block &block, size_t &removed) {
   State written = isJump(&block.back()) ? State::Lanes : State::None;
   for (Operation *op = block.back().getPrevNode(), *previous; op;
        op = previous) {
     previous = op->getPrevNode();
-    State own = State::None;
-    if (isa<IfOp>(op)) {
+    if (isa<IfOp, LoopOp>(op)) {
+      removed += op->getNumResults();
       op = dropUnusedResults(op);
-      own = sweep(op->getRegion(0).front()) | sweep(op->getRegion(1).front());
-    } else if (isa<LoopOp>(op)) {
-      auto loop = cast<LoopOp>(op = dropUnusedResults(op));
-      dropUnobservedArguments(loop);
+      removed -= op->getNumResults();
+    }
+    State own = State::None;
+    if (auto branch = dyn_cast<IfOp>(op)) {
+      own = sweep(*branch.getThenBlock(), removed);
+      own |= sweep(*branch.getElseBlock(), removed);
+    } else if (auto loop = dyn_cast<LoopOp>(op)) {
+      size_t before = removed;
+      removed += dropUnobservedArguments(loop);
       do
-        own = sweep(*loop.getBody()) & ~State::Lanes;
-      while (dropUnobservedArguments(loop));
-    } else if (!isa<AluOp>(op) && writes(op)) {
+        own = sweep(*loop.getBody(), removed) & ~State::Lanes;
+      while (removed > before && dropUnobservedArguments(loop));
+    } else if (writes(op)) {
       own = State::Memory;
     }
-    if (own == State::None && op->use_empty())
+    if (own == State::None && isUnused(op)) {
       op->erase();
+      ++removed;
+    }
     written |= own;
   }
   return written;
 }
 
-void nir::removeDeadCode(Block &body) { sweep(body); }
+void nir::removeDeadCode(Block &body) {
+  size_t removed = 0;
+  sweep(body, removed);
+}
 
 namespace {
 struct DCEPass : nir::impl::DCEPassBase<DCEPass> {

@@ -49,6 +49,7 @@ public:
 
   /// Whether something was learned too late for the ops that it concerns.
   bool wantsAnotherRound = false;
+  bool hasMetControlFlow = false;
 
 private:
   /// Each of these returns the op to visit next.
@@ -57,8 +58,8 @@ private:
   Operation *inlineBranch(IfOp op, Block *branch);
 
   void visitLoop(LoopOp op);
-  bool forwardArguments(LoopOp op);
-  void forwardResults(Operation *op);
+  bool forwardArguments(LoopOp op, ArrayRef<Operation *> continues);
+  void forwardResults(Operation *op, ArrayRef<Operation *> exits);
   void useKnownConditions(Operation *op);
   void learn(Value condition, bool holds, unsigned depth = 0);
   void erase(Operation *op);
@@ -83,10 +84,8 @@ void Optimizer::erase(Operation *op) {
         for (Value argument : block.getArguments())
           simplifier.forget(argument);
   };
-  if (op->getNumRegions())
-    op->walk(forgetValues);
-  else
-    forgetValues(op);
+  forEachOp(op, forgetValues);
+  forgetValues(op);
   op->erase();
 }
 
@@ -161,6 +160,7 @@ static bool doesNothing(Operation *op) {
 Operation *Optimizer::visit(Operation *op) {
   if (!conditions.empty())
     useKnownConditions(op);
+  hasMetControlFlow |= op->getNumRegions() != 0;
   if (auto branch = dyn_cast<IfOp>(op))
     return visitIf(branch);
 
@@ -209,7 +209,8 @@ Operation *Optimizer::visitIf(IfOp op) {
 
   for (bool side : {true, false})
     visitBlock(getBranch(op, side), condition, side);
-  forwardResults(op);
+  if (op.getNumResults())
+    forwardResults(op, getExits(op));
   for (bool side : {true, false})
     if (isJump(&getBranch(op, side)->back()))
       learn(condition, !side);
@@ -218,10 +219,7 @@ Operation *Optimizer::visitIf(IfOp op) {
 
 /// Replaces each result that is the same outside value, or undefined, whichever
 /// way it comes. An if of true and false is its condition.
-void Optimizer::forwardResults(Operation *op) {
-  if (!op->getNumResults())
-    return;
-  SmallVector<Operation *, 4> exits = getExits(op);
+void Optimizer::forwardResults(Operation *op, ArrayRef<Operation *> exits) {
   for (OpResult result : op->getResults()) {
     unsigned index = result.getResultNumber();
     Value common;
@@ -254,11 +252,8 @@ void Optimizer::forwardResults(Operation *op) {
 
 /// Replaces each argument that never changes, and each that always equals an
 /// earlier one.
-bool Optimizer::forwardArguments(LoopOp op) {
+bool Optimizer::forwardArguments(LoopOp op, ArrayRef<Operation *> continues) {
   Block *body = op.getBody();
-  if (!body->getNumArguments())
-    return false;
-  SmallVector<Operation *, 2> continues = Jumps(body).continues;
   llvm::SmallDenseMap<std::pair<Value, Value>, Value> twins;
   bool changed = false;
   for (auto [argument, init] : llvm::zip(body->getArguments(), op.getInits())) {
@@ -284,12 +279,14 @@ bool Optimizer::forwardArguments(LoopOp op) {
 }
 
 void Optimizer::visitLoop(LoopOp op) {
-  forwardArguments(op);
+  if (!op.getInits().empty())
+    forwardArguments(op, Jumps(op.getBody()).continues);
   // An earlier iteration may have written what the body reads.
   simplifier.clobber(State::Memory);
   visitBlock(op.getBody());
-  wantsAnotherRound |= forwardArguments(op);
-  forwardResults(op);
+  Jumps jumps(op.getBody());
+  wantsAnotherRound |= forwardArguments(op, jumps.continues);
+  forwardResults(op, jumps.breaks);
 }
 
 static LogicalResult optimizeIn(Block &body, rules::Phase phase) {
@@ -300,7 +297,7 @@ static LogicalResult optimizeIn(Block &body, rules::Phase phase) {
     removeDeadCode(body);
     if (optimizer.hasLooped())
       return failure();
-    if (round == maxRounds ||
+    if (round == maxRounds || !optimizer.hasMetControlFlow ||
         !(simplifyControlFlow(body) || optimizer.wantsAnotherRound))
       return success();
   }

@@ -19,7 +19,9 @@ constexpr AluFlags promises = AluFlags::Relaxed | AluFlags::Nuw;
 Simplifier::Simplifier(Block &body, rules::Phase phase)
     : body(body), phase(phase), b(&body.front()), ranges(body.getParentOp()),
       rewriter(b.getContext(), *this, ranges, b.floatControls),
-      reporter(b.getContext()), buckets(256) {}
+      reporter(b.getContext()), buckets(256) {
+  entries.reserve(buckets.size());
+}
 
 //===----------------------------------------------------------------------===//
 // Value numbering
@@ -178,15 +180,16 @@ Value Simplifier::fold(Expression &op) {
 
   unsigned numConstants = 0;
   for (Value &operand : x) {
-    if (isUndef(operand))
+    Operation *source = operand.getDefiningOp();
+    numConstants += isa_and_present<ConstantOp, UndefOp>(source);
+    if (isa_and_present<UndefOp>(source))
       operand = getConstant(operand.getType(), 0);
-    numConstants += getConstantBits(operand).has_value();
   }
-  AluSignature signature{op.opcode, getScalarType(op.type),
-                         getScalarType(x[0].getType()), op.flags,
-                         b.floatControls};
   if (numConstants == x.size() ||
-      !(isFloat(signature.source) || isFloat(signature.result))) {
+      (isa<IntegerType>(op.type) && isa<IntegerType>(x[0].getType()))) {
+    AluSignature signature{op.opcode, getScalarType(op.type),
+                           getScalarType(x[0].getType()), op.flags,
+                           b.floatControls};
     SmallVector<Range, 4> operands;
     for (Value operand : x)
       operands.push_back(ranges.get(operand));
@@ -232,7 +235,7 @@ Value Simplifier::simplifyAlu(AluOp alu) {
   if (Value twin =
           attempt(alu, "merge-equal-alu", [&] { return findAlu(op, hash); }))
     return twin;
-  for (auto [use, operand] : llvm::zip(alu->getOpOperands(), op.operands))
+  for (auto [operand, use] : llvm::zip_first(op.operands, alu->getOpOperands()))
     if (use.get() != operand)
       use.set(operand);
   offer(alu, hash);

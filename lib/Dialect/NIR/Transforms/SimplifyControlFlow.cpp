@@ -142,30 +142,41 @@ static bool canThread(IfOp first, IfOp second) {
   return isDecided;
 }
 
-static IfOp thread(IfOp first, IfOp second) {
-  for (bool side : {true, false}) {
-    std::optional<bool> outcome =
-        getOutcome(first, side, second.getCondition());
-    Operation *yield = &getBranch(first, side)->back();
-    IRMapping mapping;
-    mapping.map(first.getResults(), yield->getOperands());
-    OpBuilder builder(yield);
-    if (!outcome) {
-      yield->insertOperands(yield->getNumOperands(),
-                            builder.clone(*second, mapping)->getResults());
-      continue;
-    }
-    for (Operation &op : *getBranch(second, *outcome))
-      builder.clone(op, mapping);
-    Operation *last = yield->getPrevNode();
-    if (isa<YieldOp>(last))
-      last->insertOperands(0, yield->getOperands());
-    yield->erase();
+/// Ends the branch of `yield` with `second`, or with the branch of it that is
+/// known to be taken there.
+static void append(Operation *yield, IfOp second, std::optional<bool> outcome) {
+  if (!outcome) {
+    second->moveBefore(yield);
+    return yield->insertOperands(yield->getNumOperands(), second.getResults());
   }
-  Operation *merged = addResults(first, second.getResultTypes());
+  Block *taken = getBranch(second, *outcome);
+  Operation *last = &taken->back();
+  moveOps(&taken->front(), last->getIterator(), yield);
+  if (!isJump(last))
+    return yield->insertOperands(yield->getNumOperands(), last->getOperands());
+  OpBuilder(yield).clone(*last);
+  yield->erase();
+}
+
+static IfOp thread(IfOp first, IfOp second) {
+  std::optional<bool> outcomes[] = {
+      getOutcome(first, false, second.getCondition()),
+      getOutcome(first, true, second.getCondition())};
+  auto merged = cast<IfOp>(addResults(first, second.getResultTypes()));
   second.replaceAllUsesWith(
-      merged->getResults().take_back(second.getNumResults()));
-  second.erase();
+      merged.getResults().take_back(second.getNumResults()));
+  // A side that takes all of `second` comes last.
+  for (bool side : {!outcomes[false], bool(outcomes[false])}) {
+    Operation *yield = &getBranch(merged, side)->back();
+    SmallVector<Value> values(yield->getOperands());
+    append(yield, second, outcomes[side]);
+    for (auto [result, value] : llvm::zip(merged.getResults(), values))
+      result.replaceUsesWithIf(value, [&](OpOperand &use) {
+        return merged->isAncestor(use.getOwner());
+      });
+  }
+  if (outcomes[false] && outcomes[true])
+    second.erase();
   // Or else a chain of ifs would gather the conditions of them all.
   return cast<IfOp>(dropUnusedResults(merged));
 }

@@ -53,6 +53,8 @@ Operation *nir::changeResults(Operation *op, const llvm::BitVector &dropped,
 }
 
 Operation *nir::dropUnusedResults(Operation *op) {
+  if (!op->getNumResults())
+    return op;
   llvm::BitVector dropped(op->getNumResults());
   for (OpResult result : op->getResults())
     dropped[result.getResultNumber()] = result.use_empty();

@@ -9,6 +9,7 @@
 
 #include "Dialect/NIR/IR/Ops.h"
 #include "Dialect/NIR/Transforms/Costs.h"
+#include "Support/Walk.h"
 
 namespace nir {
 
@@ -17,18 +18,7 @@ namespace nir {
 mlir::LogicalResult forEachBody(mlir::ModuleOp module,
                                 llvm::function_ref<void(mlir::Block &)> work);
 
-/// Calls `visit` on each op within `block` in program order, outer ops first.
-/// It may erase an op that has no regions.
-template <typename Visit>
-void forEachOp(mlir::Block &block, Visit &&visit) {
-  for (mlir::Operation &op : llvm::make_early_inc_range(block)) {
-    llvm::MutableArrayRef<mlir::Region> regions = op.getRegions();
-    visit(&op);
-    for (mlir::Region &region : regions)
-      for (mlir::Block &inner : region)
-        forEachOp(inner, visit);
-  }
-}
+using ir3::forEachOp;
 
 /// Replaces `op` by a twin without the results in `dropped`, which must be
 /// unused, and with `added` results at the end. Terminators are not touched.
