@@ -55,6 +55,8 @@ static Expected<std::string> compileToIR(const ShaderSource &source,
   append_values(flags, "/dev/stdin", beside);
   // A plain `inline` function must keep its body if it is not inlined.
   flags.push_back("-fgnu89-inline");
+  // Drivers only warn of this, so real kernels have it.
+  flags.push_back("-Wno-error=incompatible-pointer-types");
   // A GPU gains nothing by vectors, and loses by counters of 64 bits.
   append_values(flags, "-fno-vectorize", "-fno-slp-vectorize", "-mllvm",
                 "-indvars-widen-indvars=false");

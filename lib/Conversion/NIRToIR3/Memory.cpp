@@ -71,8 +71,12 @@ static LogicalResult selectGlobal(Operation *op, Selector &s) {
   auto access = llvm::cast<nir::AccessOpInterface>(op);
   if (!isNative(access, Space::Global))
     return s.refuse("it is in another space, or not native");
-  if (!hasOpcode(s.gpu, Opcode::LdgA))
-    return s.unsupported("device addresses");
+  if (!s.gpu.is64Bit)
+    return s.unsupported("addresses of 64 bits");
+  // The one test vector for a5xx takes bytes from a full register.
+  if (!hasOpcode(s.gpu, Opcode::LdgA) &&
+      nir::getBitWidth(access.getDataType()) == 8)
+    return s.unsupported("single bytes at a device address");
   s.info.writesMemory |= llvm::isa<nir::StoreOp>(op);
   InstOp inst = emitGlobalAccess(s, access, s.getAll(access.getAddress()),
                                  describeData(access), getStoredData(op, s));
@@ -280,7 +284,7 @@ static LogicalResult selectAtomic(nir::AtomicOp op, Selector &s) {
 
   bool isGlobal = op.getSpace() == Space::Global;
   if (isGlobal && !hasOpcode(s.gpu, Opcode::AtomicGAdd))
-    return s.unsupported("device addresses");
+    return s.unsupported("atomics at a device address");
   std::optional<Atomic> atomic =
       findAtomic(s, op.getKind(), op.getType(), isGlobal);
   if (!atomic || (!isGlobal && op.getSpace() != Space::Workgroup))

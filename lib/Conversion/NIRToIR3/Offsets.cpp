@@ -97,7 +97,8 @@ InstOp ir3::emitGlobalAccess(Selector &s, nir::AccessOpInterface access,
 
   if (index && s.gpu.generation >= 7) {
     index = s.shift(index, shift);
-  } else if (desc.fields.type == Type::U32 && isInDwords && base % 4 == 0) {
+  } else if (hasOpcode(s.gpu, Opcode::LdgA) && desc.fields.type == Type::U32 &&
+             isInDwords && base % 4 == 0) {
     // The index counts dwords. Its unit for other types is in doubt.
     desc.fields.shift = std::clamp(shift, 2u, 5u) - 2;
     index = shift < 2 ? s.alu(Opcode::ShrB, {index, s.imm(2 - shift)})

@@ -150,8 +150,14 @@ AluFlags Unit::getFlags(Instruction inst) {
 }
 
 void Unit::importInstruction(Instruction inst) {
-  if (inst.opcode() == Op::OpFunctionCall)
+  Op opcode = inst.opcode();
+  if (opcode == Op::OpFunctionCall)
     return importCall(*this, inst);
+  if ((opcode >= Op::OpGroupAll && opcode <= Op::OpGroupSMax) ||
+      (opcode >= Op::OpGroupNonUniformElect &&
+       opcode <= Op::OpGroupNonUniformQuadSwap) ||
+      opcode == Op::OpGroupNonUniformRotateKHR)
+    requireSubgroups(*this);
   for (auto *family : {importKernelMemory, importKernelArithmetic,
                        importOpenCLStd, importKernelAtomic, importKernelImage,
                        importKernelGroup, importBuiltInElement})
@@ -161,7 +167,7 @@ void Unit::importInstruction(Instruction inst) {
        {importComposite, importArithmetic, importLinearAlgebra, importSubgroup})
     if (family(in, inst))
       return;
-  binary.refuse("instruction " + getName(inst.opcode()));
+  binary.refuse("instruction " + getName(opcode));
 }
 
 // Blocks

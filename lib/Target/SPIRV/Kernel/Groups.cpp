@@ -41,6 +41,12 @@ constexpr Combiner combiners[] = {
     {Op::OpGroupAll, Reduction::Umin, Opcode::UMin},
     {Op::OpGroupAny, Reduction::Umax, Opcode::UMax}};
 
+void ir3::spirv::requireSubgroups(Unit &unit) {
+  const TargetFeatures &target = unit.in.options.target;
+  if (!target.subgroups)
+    unit.binary.refuse("feature on " + target.name + ": subgroups");
+}
+
 static bool isForWorkgroup(Importer &in, Id scope) {
   uint64_t number = in.getConstant(scope);
   in.check(number == uint64_t(spv::Scope::Workgroup) ||

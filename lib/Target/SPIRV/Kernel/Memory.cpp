@@ -113,7 +113,13 @@ void Unit::store(const Place &place, ArrayRef<Value> scalars) {
   if (!in.check(!nir::has(place.access, Access::Readonly),
                 "constant memory cannot be written"))
     return;
-  Value value = b.vec(scalars);
+  // Producers store a vector of three as four. The simulators would take an
+  // undefined fourth for a fault of ours.
+  Scalars defined(scalars);
+  if (defined.size() == 4 && !defined[0].getDefiningOp<nir::UndefOp>() &&
+      defined[3].getDefiningOp<nir::UndefOp>())
+    defined[3] = b.constant(defined[3].getType(), 0);
+  Value value = b.vec(defined);
   if (nir::isBoolLike(value.getType()))
     value = b.zext(value, 8);
   if (mlir::isa<nir::PointerType>(value.getType()) && place.align < wordBytes)

@@ -255,9 +255,7 @@ static void checkAddresses(Importer &in) {
     in.binary.current = inst;
     auto model = spv::AddressingModel(inst[1]);
     if (model == spv::AddressingModel::Physical32)
-      in.binary.refuse("addressing model Physical32 on " +
-                       in.options.target.name +
-                       ", whose addresses have 64 bits");
+      in.binary.refuse("addressing model Physical32; compile for spir64");
     in.check(model == spv::AddressingModel::Physical64,
              "a kernel must have physical addresses");
     return;

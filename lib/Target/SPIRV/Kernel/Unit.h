@@ -197,6 +197,10 @@ void importConversion(Unit &unit, Instruction inst, Id operand,
 Value emitAtomic(Unit &unit, const Place &place, nir::AtomicKind kind,
                  Value value, Value comparator = {});
 
+// Groups.cpp
+/// Work-group collectives need them too.
+void requireSubgroups(Unit &unit);
+
 // Images.cpp
 nir::ResourceKind getImageKind(Unit &unit, const ValueType &image);
 /// `image` may be a sampled image; if not, `sampler` may be 0.

@@ -112,6 +112,12 @@ static Scalars compute(Unit &unit, spv::BuiltIn builtIn) {
 
 Scalars ir3::spirv::loadBuiltIn(Unit &unit, spv::BuiltIn builtIn,
                                 const ValueType &type) {
+  using spv::BuiltIn;
+  if ((builtIn >= BuiltIn::SubgroupSize &&
+       builtIn <= BuiltIn::SubgroupLocalInvocationId) ||
+      (builtIn >= BuiltIn::SubgroupEqMask &&
+       builtIn <= BuiltIn::SubgroupLtMask))
+    requireSubgroups(unit);
   Scalars values = compute(unit, builtIn);
   if (!unit.in.check(type.is(Ints) && type.numScalars <= values.size(),
                      "the built-in " + getName(builtIn) +
