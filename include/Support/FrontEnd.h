@@ -4,7 +4,7 @@
 // on the PATH and started without a shell. Their messages and line information
 // are rewritten to refer to the file that the user wrote. MLIR's mlir-pdll
 // is run in the same way, and so is our ir3-to-spirv, which stands beside the
-// running program, and LLVM's clang for OpenCL C.
+// running program, LLVM's clang for OpenCL C, and dxc for HLSL if it is there.
 //
 //===----------------------------------------------------------------------===//
 

@@ -93,7 +93,7 @@ static std::error_code checkRoomAfter(StringRef path) {
   return code;
 }
 
-/// Runs `program`, and returns the file that it writes for `-o`.
+/// Runs `program`, and returns the file that it writes.
 static Expected<std::string> execute(const ToolCommand &command,
                                      StringRef program) {
   const auto &[tool, flags, input, source, includes] = command;
@@ -109,7 +109,7 @@ static Expected<std::string> execute(const ToolCommand &command,
   if (Error error = writeFile(paths[In], input))
     return error;
 
-  SmallVector<StringRef> arguments = {tool.name, "-o", paths[Out]};
+  SmallVector<StringRef> arguments = {tool.name, tool.outputFlag, paths[Out]};
   append_range(arguments, flags);
   std::string failure;
   int status =

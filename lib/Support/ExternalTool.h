@@ -22,6 +22,7 @@ struct ExternalTool {
   llvm::StringLiteral locatedError;
   /// Where it is, if that is not on the PATH.
   llvm::StringRef folder = "";
+  llvm::StringLiteral outputFlag = "-o";
 };
 
 /// One run of a tool.
@@ -34,8 +35,8 @@ struct ToolCommand {
   const IncludeTree *includes = nullptr;
 };
 
-/// Returns the file that the tool writes for `-o`. If that is SPIR-V, it goes
-/// through the cache that `options` name.
+/// Returns the file that the tool writes for its `outputFlag`. If that is
+/// SPIR-V, it goes through the cache that `options` name.
 llvm::Expected<std::string> runTool(const ToolCommand &command,
                                     const FrontEndOptions &options);
 

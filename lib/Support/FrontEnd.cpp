@@ -18,6 +18,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 
 using namespace llvm;
 using namespace ir3;
@@ -33,6 +34,9 @@ struct TargetEnv {
 
 static constexpr ExternalTool glslang = {"glslangValidator", "glslang-tools",
                                          "^ERROR: ([^:]+):([0-9]+): (.*)$"};
+static constexpr ExternalTool dxc = {
+    "dxc", "the DirectX Shader Compiler",
+    "^([^:]+):([0-9]+):[0-9]+: [a-z ]*error: (.*)$", "", "-Fo"};
 static constexpr ExternalTool assembler = {"spirv-as", "spirv-tools",
                                            "^()error: ([0-9]+): [0-9]+: (.*)$"};
 static constexpr ExternalTool optimizer = {"spirv-opt", "spirv-tools", ""};
@@ -75,32 +79,15 @@ static std::vector<std::string> getShifts(size_t thousand) {
   return flags;
 }
 
-/// `isForOpenGL` gathers loose uniforms into a block, and numbers whatever has
-/// no binding or location.
-static Expected<std::string> runGlslang(const ShaderSource &source,
-                                        const FrontEndOptions &options,
-                                        const TargetEnv &env,
-                                        bool isForOpenGL) {
-  if (!is_contained(stages, source.stage))
-    return createStringError("unknown stage '" + source.stage +
-                             "'; expected one of " +
-                             join(ArrayRef(stages), ", "));
-  SmallVector<StringRef> flags = {"-S",           source.stage, "-V",
-                                  "--target-env", env.client,   "--target-env",
-                                  env.language};
-  if (options.lineInfo)
-    flags.push_back("-g");
-  bool isHLSL = source.language == SourceLanguage::HLSL;
-  if (isHLSL)
-    append_values(flags, "-D", "-e",
-                  options.entry.empty() ? StringRef("main") : options.entry,
-                  "--auto-map-bindings", "--hlsl-iomap");
-  if (isForOpenGL)
-    append_values(flags, "-R", "--auto-map-bindings", "--auto-map-locations");
-  std::vector<std::string> shifts;
-  if (isHLSL || isForOpenGL)
-    shifts = getShifts(isHLSL ? 0 : find(stages, source.stage) - stages);
-  append_range(flags, shifts);
+static StringRef getFunction(const FrontEndOptions &options) {
+  return options.entry.empty() ? StringRef("main") : options.entry;
+}
+
+/// Runs `tool` on GLSL or HLSL, with its macros and the files that it includes.
+static Expected<std::string> compileText(const ExternalTool &tool,
+                                         SmallVector<StringRef> flags,
+                                         const ShaderSource &source,
+                                         const FrontEndOptions &options) {
   std::vector<std::string> folders = {getFolder(source)};
   for (StringRef flag : options.preprocessorFlags) {
     if (flag.consume_front("-I"))
@@ -111,32 +98,92 @@ static Expected<std::string> runGlslang(const ShaderSource &source,
   folders.emplace_back(".");
 
   std::string original = normalizeText(source.contents);
-  std::string text = isHLSL ? original : adaptForGlslang(original);
+  std::string text = source.language == SourceLanguage::HLSL
+                         ? original
+                         : adaptForGlslang(original);
   IncludeTree includes;
-  bool hasIncludes = IncludeTree::isNeededFor(text);
-  if (!hasIncludes)
+  // dxc cannot read its standard input.
+  bool needsFiles = &tool == &dxc || IncludeTree::isNeededFor(text);
+  if (!needsFiles)
     flags.insert(flags.begin(), "--stdin");
   else if (Error error = includes.build(text, folders))
     return createStringError(source.fileName + ": " +
                              toString(std::move(error)));
   append_range(flags, includes.getArguments());
 
-  Expected<std::string> module =
-      runTool({glslang, flags, text, source, hasIncludes ? &includes : nullptr},
-              options);
+  Expected<std::string> module = runTool(
+      {tool, flags, text, source, needsFiles ? &includes : nullptr}, options);
   if (module && !isWhole(*module))
-    return createStringError(source.fileName + ": the output of " +
-                             glslang.name + " is incomplete");
+    return createStringError(source.fileName + ": the output of " + tool.name +
+                             " is incomplete");
   if (!module || !options.lineInfo)
     return module;
   return restoreSources(*module, source, original, includes);
 }
 
-/// Nothing in an ES shader says which API it is for, so Vulkan's rules get the
-/// first try. OpenGL's allow more, which makes their message the one to give.
-static Expected<std::string> compileGLSL(const ShaderSource &source,
-                                         const FrontEndOptions &options,
-                                         const TargetEnv &env) {
+/// `isForOpenGL` gathers loose uniforms into a block, and numbers whatever has
+/// no binding or location.
+static Expected<std::string> runGlslang(const ShaderSource &source,
+                                        const FrontEndOptions &options,
+                                        const TargetEnv &env,
+                                        bool isForOpenGL) {
+  SmallVector<StringRef> flags = {"-S",           source.stage, "-V",
+                                  "--target-env", env.client,   "--target-env",
+                                  env.language};
+  if (options.lineInfo)
+    flags.push_back("-g");
+  bool isHLSL = source.language == SourceLanguage::HLSL;
+  if (isHLSL)
+    append_values(flags, "-D", "-e", getFunction(options),
+                  "--auto-map-bindings", "--hlsl-iomap");
+  if (isForOpenGL)
+    append_values(flags, "-R", "--auto-map-bindings", "--auto-map-locations");
+  std::vector<std::string> shifts;
+  if (isHLSL || isForOpenGL)
+    shifts = getShifts(isHLSL ? 0 : find(stages, source.stage) - stages);
+  append_range(flags, shifts);
+  Expected<std::string> module = compileText(glslang, flags, source, options);
+  if (module || !isHLSL)
+    return module;
+  std::string message = toString(module.takeError());
+  if (StringRef(message).contains("Entry point not found"))
+    message = source.fileName + ": there is no function '" +
+              getFunction(options).str() +
+              "'; name the entry point with --entry";
+  return createStringError(message);
+}
+
+static Expected<std::string> runDXC(const ShaderSource &source,
+                                    const FrontEndOptions &options,
+                                    const TargetEnv &env) {
+  // In the order of `stages`.
+  static constexpr StringLiteral profiles[] = {"vs_6_6", "hs_6_6", "ds_6_6",
+                                               "gs_6_6", "ps_6_6", "cs_6_6"};
+  std::string target = ("-fspv-target-env=" + env.client).str();
+  SmallVector<StringRef> flags = {
+      "-spirv", target,
+      "-T",     profiles[find(stages, source.stage) - stages],
+      "-E",     getFunction(options)};
+  append_values(flags, "-fvk-t-shift", "100", "all", "-fvk-s-shift", "200",
+                "all", "-fvk-u-shift", "300", "all");
+  if (options.lineInfo)
+    flags.push_back("-Zi");
+  return compileText(dxc, flags, source, options);
+}
+
+static Expected<std::string> compileShader(const ShaderSource &source,
+                                           const FrontEndOptions &options,
+                                           const TargetEnv &env) {
+  if (!is_contained(stages, source.stage))
+    return createStringError("unknown stage '" + source.stage +
+                             "'; expected one of " +
+                             join(ArrayRef(stages), ", "));
+  if (source.language == SourceLanguage::HLSL &&
+      sys::findProgramByName(dxc.name))
+    return runDXC(source, options, env);
+
+  // Nothing in an ES shader says which API it is for, so Vulkan's rules get the
+  // first try. OpenGL's allow more, which makes their message the one to give.
   Expected<std::string> module = runGlslang(source, options, env, false);
   if (module || !isES(normalizeText(source.contents)))
     return module;
@@ -167,7 +214,7 @@ static Expected<std::string> translate(const ShaderSource &source,
   switch (source.language) {
   case SourceLanguage::GLSL:
   case SourceLanguage::HLSL:
-    return compileGLSL(source, options, env);
+    return compileShader(source, options, env);
   case SourceLanguage::SPIRVAssembly:
     return runTool({assembler,
                     {"--target-env", env.name, "-"},

@@ -60,6 +60,10 @@ void ir3::addInstruction(std::vector<uint32_t> &words, spv::Op opcode,
 
 void ir3::addSource(std::vector<uint32_t> &words, ArrayRef<uint32_t> operands,
                     StringRef text) {
+  // A NUL would end the string.
+  std::string whole = text.str();
+  std::ranges::replace(whole, '\0', ' ');
+  text = whole;
   constexpr size_t longest = size_t(4) * 65000;
   addInstruction(words, spv::Op::OpSource, operands, text.take_front(longest));
   while (!(text = text.substr(longest)).empty())
