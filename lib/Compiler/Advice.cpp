@@ -14,7 +14,6 @@
 #include "Dialect/NIR/IR/Kernel.h"
 #include "Support/Remarks.h"
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -130,7 +129,10 @@ static Vote voteOnFetching(Operation *op, Operation *earlier) {
             20};
   if (isFetch(op) && earlier)
     return {"A dependent fetch: its address needs the result of " +
-                ir3::describeLine(earlier->getLoc(), op->getLoc()) +
+                (ir3::getSourceLine(earlier->getLoc()) ==
+                         ir3::getSourceLine(op->getLoc())
+                     ? "another on this line"
+                     : ir3::describeLine(earlier->getLoc(), op->getLoc())) +
                 ", so the two cannot overlap. Fetch both by known addresses, "
                 "or merge the data.",
             20};
@@ -180,23 +182,14 @@ static std::string adviseOnDivergence(Operation *op,
   return "";
 }
 
-void ir3::Advisor::readImported(ModuleOp module) {
-  // The library's routines are those that have no lines of their own.
-  SymbolTable symbols(module);
-  if (isKernel(module))
-    module.walk([&](func::CallOp call) {
-      Operation *callee = symbols.lookup(call.getCallee());
-      if (callee && !getSourceLine(callee->getLoc()).line)
-        lines[getSourceLine(call.getLoc())].computing[libraryAdvice.str()] +=
-            1000;
-    });
-}
-
 void ir3::Advisor::readOptimized(ModuleOp module, const Costs &costs) {
   Lanes lanes(module);
   DenseSet<Operation *> unevenLoops;
   DenseSet<Value> uniform;
-  DenseMap<Value, Operation *> fetchOf;
+  // For each value, the last of `fetches` that it is computed from.
+  SmallVector<Operation *> fetches = {nullptr};
+  DenseMap<Value, size_t> latestFetch;
+  bool hasLibrary = isKernel(module);
   report.loopLines.emplace();
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     SourceLine where = getSourceLine(op->getLoc());
@@ -207,15 +200,23 @@ void ir3::Advisor::readOptimized(ModuleOp module, const Costs &costs) {
         unevenLoops.insert(loop);
     }
 
-    Operation *earlier = nullptr;
+    // A fetch that all lanes share is seldom waited for: it is made early.
+    size_t latest = 0;
     for (Value operand : op->getOperands())
-      earlier = earlier ? earlier : fetchOf.lookup(operand);
-    if (isFetch(op) || earlier)
-      for (Value result : op->getResults())
-        fetchOf[result] = isFetch(op) ? op : earlier;
+      latest = std::max(latest, latestFetch.lookup(operand));
+    Operation *earlier = fetches[latest];
+    if (isFetch(op) && lanes.differ(op->getResult(0))) {
+      latest = fetches.size();
+      fetches.push_back(op);
+    }
+    for (Value result : op->getResults())
+      latestFetch[result] = latest;
 
     Line &line = lines[where];
-    Vote computing = voteOnComputing(op, costs);
+    // What has a call site for its place was inlined from a library.
+    Vote computing = hasLibrary && op->getLoc()->findInstanceOf<CallSiteLoc>()
+                         ? Vote{libraryAdvice.str(), 2}
+                         : voteOnComputing(op, costs);
     if (isDrawUniform(op, uniform)) {
       uniform.insert_range(op->getResults());
       line.uniformWork += computing.weight;
@@ -257,15 +258,18 @@ static unsigned countTrips(LoopOp loop) {
   std::optional<TripCount> count = getTripCount(loop, mostTrips);
   if (!count || Jumps(loop.getBody()).breaks.size() > 1)
     return 0;
-  // A test at the bottom comes after the body's last run.
-  return count->trips + isa<ContinueOp>(count->exit.op->getNextNode());
+  // What comes before the test runs once more than what follows it.
+  Block *body = loop.getBody();
+  auto before = std::distance(body->begin(), count->exit.op->getIterator());
+  return count->trips +
+         (2 * size_t(before) + 2 >= body->getOperations().size());
 }
 
 void ir3::Advisor::readLowered(ModuleOp module) {
   for (const SourceLine &where : findWidening(module))
     report.advice[where].precision =
-        "It computes at 32 bits among halves, which adds conversions and "
-        "halves the rate. Give every operand 16 bits.";
+        "It computes at 32 bits among halves, which takes conversions and "
+        "twice the registers. Give every operand 16 bits.";
 
   module.walk([&](LoopOp loop) {
     unsigned trips = countTrips(loop);
@@ -275,6 +279,12 @@ void ir3::Advisor::readLowered(ModuleOp module) {
                 report.trips.try_emplace(getSourceLine(location), trips);
             known->second != trips)
           known->second = 0;
+  });
+  module.walk([&](AluOp op) {
+    report::Advice &advice = report.advice[getSourceLine(op->getLoc())];
+    advice.hasArithmetic = true;
+    advice.hasWideFloats |= !isa<F2FOp>(op.getOperation()) &&
+                            getElementTypeOrSelf(op->getResult(0)).isF32();
   });
   // What is still there, the GPU has an instruction for.
   module.walk([&](FFmaFusedOp op) {

@@ -13,13 +13,11 @@ namespace ir3 {
 report::SourceLine getSourceLine(mlir::Location location);
 
 /// Fills in a report's `advice`, `loopLines` and `trips`. It is shown the
-/// module three times, in the order of its methods.
+/// module twice, in the order of its methods.
 class Advisor {
 public:
   explicit Advisor(report::Report &report) : report(report) {}
 
-  /// Before inlining, it can still be seen where a kernel calls its library.
-  void readImported(mlir::ModuleOp module);
   /// Requires nir that has pointers.
   void readOptimized(mlir::ModuleOp module, const nir::Costs &costs);
   /// Lowering decides on precision, on what is emulated and on trip counts.

@@ -83,9 +83,6 @@ std::optional<ir3::Explanation> ir3::explain(CompilerInstance &instance,
   Report report{.name = name.str()};
   bool isFresh = !module->hasAttr(lastStepAttrName) &&
                  !module.getOps<func::FuncOp>().empty();
-  Advisor advisor(report);
-  if (isFresh)
-    advisor.readImported(module);
   if (pipeline.size() > 1
           ? failed(instance.link(pipeline))
           : isFresh && failed(instance.run(module, getName(Part::Optimize))))
@@ -93,6 +90,7 @@ std::optional<ir3::Explanation> ir3::explain(CompilerInstance &instance,
   ModuleTarget target = *getModuleTarget(module);
   keepNir(module, report);
   if (isFresh) {
+    Advisor advisor(report);
     advisor.readOptimized(module, target.backend->getCosts());
     remarkOnVariables(module);
     remarkOnDivergentLoops(module);

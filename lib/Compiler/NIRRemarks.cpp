@@ -9,6 +9,8 @@
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Support/Remarks.h"
 
+#include "llvm/Support/Regex.h"
+
 using namespace mlir;
 using namespace nir;
 
@@ -36,8 +38,12 @@ void ir3::remarkOnVariables(ModuleOp module) {
     if (reason.empty())
       return;
     Operation *indexing = findComputedIndex(variable->getResult(0));
+    // To the name of a variable that it inlines, clang adds ".i".
+    std::string name =
+        llvm::Regex("\\.i[.0-9i]*'$")
+            .sub("'", describeName(variable->getLoc(), "a variable"));
     emitRemark((indexing ? indexing : variable)->getLoc())
-        << describeName(variable->getLoc(), "a variable") << " (" << bytes
+        << name << " (" << bytes
         << " bytes) is kept in private memory, because " << reason;
   };
   module.walk([&](Operation *op) {

@@ -39,6 +39,8 @@ Expected<std::string> stats::printSideBySide(StringRef before, StringRef after,
     return createStringError("the shaders have different numbers of entry "
                              "points; choose one with --entry");
   constexpr char row[] = "{0,-16} {1,10} {2,10}{3}\n";
+  // A column of two kinds of GPU may have one name, but not one meaning.
+  bool isOneKind = tables[0][0] == tables[1][0];
   std::string text;
   for (size_t index = 1; index < tables[0].size(); ++index) {
     Cells cells;
@@ -50,12 +52,13 @@ Expected<std::string> stats::printSideBySide(StringRef before, StringRef after,
     text += formatv("{0}old: {1}\nnew: {2}{3}\n\n", index > 1 ? "\n" : "",
                     cells["path"][0], cells["path"][1],
                     flags.empty() ? "" : " " + toOneLine(flags));
-    text += formatv(row, "column", "old", "new", "    change");
+    text += formatv(row, "column", "old", "new", isOneKind ? "    change" : "");
     for (const auto &[column, pair] : cells)
       if (!is_contained({"path", "sha256", "stage"}, column) &&
           (pair[0] != "-" || pair[1] != "-"))
-        text += formatv(row, column, pair[0], pair[1],
-                        describeChange(column, pair[0], pair[1]));
+        text +=
+            formatv(row, column, pair[0], pair[1],
+                    isOneKind ? describeChange(column, pair[0], pair[1]) : "");
   }
   return text;
 }

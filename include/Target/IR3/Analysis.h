@@ -83,6 +83,8 @@ struct Analysis {
   std::vector<uint16_t> pressure;
   unsigned peak = 0;
   std::vector<LiveRegister> liveAtPeak;
+  /// Anywhere, if half registers are a file of their own.
+  size_t mostSeparateHalves = 0;
 
   bool isInPreamble(unsigned index) const {
     return index >= preambleBegin && index < preambleEnd;

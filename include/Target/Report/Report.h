@@ -61,6 +61,8 @@ struct Description {
   std::optional<unsigned> peak;
   /// What pressure counts.
   llvm::StringRef registers = "registers";
+  /// Whether floats of 16 bits are cheaper than those of 32.
+  bool hasHalves = true;
 
   /// The machine's own sections of the text, each after an empty line.
   std::string sections;
@@ -89,6 +91,8 @@ struct Advice {
   /// Takes the place of `computing`, unless setup code has taken that work.
   std::string uniform;
   std::string precision, divergence;
+  /// It computes at all, and on floats of 32 bits.
+  bool hasArithmetic = false, hasWideFloats = false;
   /// Its use of private memory is for a variable, and so is no spill.
   bool hasPrivateVariable = false;
 };
@@ -135,11 +139,17 @@ struct Report {
   std::vector<Loop> getLoops() const;
 };
 
+/// "a.frag:4, 9, b.h:2 and 3 more", where `file` need not be named at first.
+std::string listPlaces(llvm::ArrayRef<SourceLine> places,
+                       llvm::StringRef file = "");
+
 /// Sections for a back end to put in `Description::sections`, once the rest of
 /// the description is there. `note` ends the table of units.
 std::string printUnits(const Report &report, llvm::StringRef note = "");
 std::string printLoops(const Report &report);
-/// The same two for `Description::figures`, as the keys `units` and `loops`.
+/// A line that names the busiest unit, if repeating the loops makes it another.
+std::string printBusiestInLoops(const Report &report);
+/// For `Description::figures`: the keys `units`, `loops` and `peak`.
 llvm::json::Object getUnitFigures(const Report &report);
 
 std::string printText(const Report &report);

@@ -158,7 +158,8 @@ static LogicalResult selectReadOnlyStorage(nir::LoadOp op, Selector &s) {
       width < (has16BitStorage(s.target) ? 16 : 32))
     return s.refuse("isam cannot read it");
   if (!desc.reorderable) {
-    remarkOnUncached(op);
+    if (wantsRemarks(op))
+      remarkOnUncached(op);
     return s.refuse("the buffer may be written");
   }
 

@@ -24,8 +24,7 @@ static constexpr StringLiteral spillAdvice =
     "Registers are spilled to private memory; this is the cost of all spills. "
     "Keep fewer values live at once: use smaller tiles or arrays, or 16 bits.";
 static constexpr StringLiteral plainAdvice =
-    "Plain arithmetic. Move what you can to where it runs less often, or use "
-    "16 bits.";
+    "Plain arithmetic. Move what you can to where it runs less often.";
 
 static std::vector<double> getWeights(const Report &report,
                                       std::string &method) {
@@ -73,7 +72,11 @@ static void advise(const Report &report, Finding &finding) {
   add(unit.fetches ? "" : StringRef(advice.precision));
   add(advice.divergence);
   if (finding.advice.empty())
-    add(unit.advice.empty() && !unit.fetches ? plainAdvice : unit.advice);
+    add(unit.advice);
+  if (finding.advice.empty() && !unit.fetches && advice.hasArithmetic)
+    add(plainAdvice.str() + (advice.hasWideFloats && report.machine.hasHalves
+                                 ? " Use 16 bits where they are enough."
+                                 : ""));
 }
 
 static Finding makeFinding(const Report &report, const SourceLine &where,
@@ -144,8 +147,9 @@ std::string ir3::report::formatCost(double cost) {
 
 std::string ir3::report::summarize(const Report &report, const Costs &costs,
                                    const Finding &finding) {
-  return formatv("{0} {1}, {2:P0}, {3}", formatCost(finding.cost),
-                 report.machine.measure, finding.cost / costs.total,
+  std::string cost = formatCost(finding.cost);
+  return formatv("{0} {1}, {2:P0}, {3}", cost,
+                 report.machine.measure.drop_back(cost == "1"), finding.cost / costs.total,
                  finding.isSpill
                      ? "spills"
                      : "mostly " +

@@ -117,7 +117,8 @@ static bool mayHideNewline(StringRef line) {
     while (lead > 0 && (uint8_t(line[lead]) & 0xc0) == 0x80)
       --lead;
     at = std::min(line.find_first_not_of('\xff', at), line.size());
-    if (at - lead > size_t(countl_one(uint8_t(line[lead]))))
+    if (size_t length = countl_one(uint8_t(line[lead]));
+        length > 0 && at - lead > length)
       return true;
   }
   return false;

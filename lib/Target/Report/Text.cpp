@@ -10,7 +10,7 @@
 using namespace llvm;
 using namespace ir3::report;
 
-static constexpr size_t width = 80, mostOtherPlaces = 8;
+static constexpr size_t width = 80, mostPlaces = 8;
 
 static void printWrapped(raw_ostream &os, StringRef text, size_t indent) {
   size_t column = 0;
@@ -31,6 +31,21 @@ static StringRef getBusiest(const Description &machine,
   return machine.units[max_element(costs) - costs.begin()].name;
 }
 
+std::string ir3::report::printBusiestInLoops(const Report &report) {
+  const Description &machine = report.machine;
+  std::vector<double> costs(machine.units.size());
+  Costs repeated(report);
+  for (auto [instruction, cost] :
+       zip_equal(machine.code, repeated.ofInstruction))
+    costs[instruction.unit] += cost;
+  StringRef unit = getBusiest(machine, costs);
+  if (unit ==
+      getBusiest(machine, machine.getCostByUnit(0, machine.code.size())))
+    return "";
+  return formatv("  With the loops repeated: {0}, at {1:P0}\n", unit,
+                 *max_element(costs) / repeated.total);
+}
+
 std::string ir3::report::printUnits(const Report &report, StringRef note) {
   const Description &machine = report.machine;
   std::vector<double> costs = machine.getCostByUnit(0, machine.code.size());
@@ -43,7 +58,8 @@ std::string ir3::report::printUnits(const Report &report, StringRef note) {
                     formatv("{0:P0}", total > 0 ? cost / total : 0));
   text += formatv(machine.measure == "cycles" ? "  Limited by: {0}\n{1}"
                                               : "  Mostly: {0}\n{1}",
-                  getBusiest(machine, costs), note);
+                  getBusiest(machine, costs),
+                  printBusiestInLoops(report) + note.str());
   return text;
 }
 
@@ -72,29 +88,39 @@ static void printFindings(const Report &report, raw_ostream &os) {
     return printWrapped(os << "\n", why, 0);
   Costs costs(report);
   os << "\nCostliest lines, in " << costs.method << "\n";
+  ArrayRef<std::string> given;
   for (const Finding &finding : costs.getCostliest()) {
     os << "  " << finding.where.str() << ": "
        << summarize(report, costs, finding) << "\n";
     if (StringRef text = report.sources.getText(finding.where).trim();
         !text.empty())
       os << "    | " << ir3::toOneLine(text) << "\n";
-    for (StringRef advice : finding.advice)
-      printWrapped(os, ir3::toOneLine(advice), 4);
+    if (!given.empty() && equal(given, finding.advice))
+      os << "    As above.\n";
+    else
+      for (StringRef advice : given = finding.advice)
+        printWrapped(os, ir3::toOneLine(advice), 4);
   }
 }
 
-std::string ir3::report::listOtherPlaces(const Remark &remark) {
+std::string ir3::report::listPlaces(ArrayRef<SourceLine> places,
+                                    StringRef file) {
   std::string text;
-  StringRef file = remark.where.file;
-  for (const SourceLine &where :
-       ArrayRef(remark.others).take_front(mostOtherPlaces)) {
-    text += text.empty() ? " (also at " : ", ";
+  ListSeparator comma;
+  for (const SourceLine &where : places.take_front(mostPlaces)) {
+    text += comma;
     text += std::exchange(file, where.file) == where.file ? utostr(where.line)
                                                           : where.str();
   }
-  if (remark.others.size() > mostOtherPlaces)
-    text += " and " + utostr(remark.others.size() - mostOtherPlaces) + " more";
-  return text.empty() ? text : text + ")";
+  if (places.size() > mostPlaces)
+    text += " and " + utostr(places.size() - mostPlaces) + " more";
+  return text;
+}
+
+std::string ir3::report::listOtherPlaces(const Remark &remark) {
+  if (remark.others.empty())
+    return "";
+  return " (also at " + listPlaces(remark.others, remark.where.file) + ")";
 }
 
 std::string ir3::report::getTitle(const Report &report) {

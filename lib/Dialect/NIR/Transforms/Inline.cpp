@@ -96,7 +96,10 @@ LogicalResult Inliner::orderFrom(Function &root) {
 }
 
 static bool hasLine(Operation *op) {
-  auto place = op->getLoc()->findInstanceOf<FileLineColRange>();
+  // A search takes far longer than the test for the usual case.
+  auto place = dyn_cast<FileLineColRange>(op->getLoc());
+  if (!place)
+    place = op->getLoc()->findInstanceOf<FileLineColRange>();
   return place && place.getStartLine();
 }
 
@@ -104,8 +107,14 @@ void Inliner::expand(func::CallOp call) {
   Function &callee = getCallee(call);
   Block &body = callee.op.front();
   // A function without lines, as from a library, is charged to each caller.
-  if (hasLine(call) && !hasLine(callee.op))
-    body.walk([&](Operation *op) { op->setLoc(call.getLoc()); });
+  if (hasLine(call) && !hasLine(callee.op)) {
+    Location site =
+        CallSiteLoc::get(UnknownLoc::get(call.getContext()), call.getLoc());
+    body.walk([&](Operation *op) {
+      if (isa<CallSiteLoc>(op->getLoc()) || !hasLine(op))
+        op->setLoc(site);
+    });
+  }
   SmallVector<Value> results;
   if (--callee.numCallers == 0) {
     for (auto [argument, operand] :

@@ -52,14 +52,7 @@ std::string TextPrinter::listLines(function_ref<bool(unsigned)> matches) const {
   for (auto [index, where] : enumerate(report.origins))
     if (where.line && matches(index))
       lines.insert(where);
-  std::string text;
-  StringRef file;
-  for (const SourceLine &where : lines) {
-    text += text.empty() ? ", from " : ", ";
-    text += std::exchange(file, where.file) == where.file ? utostr(where.line)
-                                                          : where.str();
-  }
-  return text;
+  return lines.empty() ? "" : ", from " + listPlaces(to_vector(lines));
 }
 
 void TextPrinter::printTime() {
@@ -71,6 +64,7 @@ void TextPrinter::printTime() {
     os << formatv(row, getName(Unit(unit)), slots, waits,
                   formatv("{0:P0}", double(slots + waits) / cost.getCycles()));
   os << "  Limited by: " << getName(cost.getLimitingUnit()) << "\n"
+     << printBusiestInLoops(report)
      << formatv("  Shortest path {0} slots, longest {1}\n",
                 analysis.shortestPath, analysis.longestPath);
   if (size_t samples = program.info.prefetches.size())
@@ -141,6 +135,9 @@ void TextPrinter::printPressure() {
                 "instruction {2}, {3}\n",
                 analysis.liveAtPeak.size() - halves, halves, analysis.peak,
                 describe(analysis.peak));
+  if (analysis.mostSeparateHalves)
+    os << formatv("  Half registers are a file of their own, which peaks at {0}\n",
+                  analysis.mostSeparateHalves);
   if (!report.hasOrigins())
     return;
   // In halves.
@@ -193,9 +190,7 @@ static void describeCode(const adreno::Program &program, const adreno::GPU &gpu,
   machine.units[unsigned(Unit::Idle)].advice =
       "Each step waits for the one before it. Give the GPU independent work, "
       "such as several sums at once.";
-  if (!gpu.hasHalfFloats)
-    machine.units[unsigned(Unit::Alu)].advice =
-        "Plain arithmetic. Move what you can to where it runs less often.";
+  machine.hasHalves = gpu.hasHalfFloats;
   if (program.info.halfFootprint)
     machine.registers = "full registers";
   for (auto [index, instruction] : enumerate(analysis.code)) {

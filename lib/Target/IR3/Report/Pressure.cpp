@@ -97,8 +97,11 @@ void ir3::report::findPressure(const Program &program, Analysis &analysis) {
     }
 
   analysis.peak = std::min<size_t>(analysis.preambleEnd, liveIn.size() - 1);
-  for (const Halves &live : liveIn)
-    analysis.pressure.push_back((live << reg::numGeneral).count());
+  for (const Halves &live : liveIn) {
+    size_t separate = (live >> numShared).count();
+    analysis.pressure.push_back(live.count() - separate);
+    analysis.mostSeparateHalves = std::max(analysis.mostSeparateHalves, separate);
+  }
   for (auto [index, pressure] : enumerate(analysis.pressure))
     if (!analysis.isInPreamble(index) &&
         pressure > analysis.pressure[analysis.peak])

@@ -1,8 +1,8 @@
 // RUN: ir3-opt %s --nir-inline --mlir-print-debuginfo --mlir-print-local-scope | FileCheck %s
 
 // A function without lines takes that of each call. One with lines keeps them.
-// CHECK:      nir.fmul {{.*}} loc("k.cl":7:0)
-// CHECK-NEXT: nir.fmul {{.*}} loc("k.cl":8:0)
+// CHECK:      nir.fmul {{.*}} loc(callsite(unknown at "k.cl":7:0))
+// CHECK-NEXT: nir.fmul {{.*}} loc(callsite(unknown at "k.cl":8:0))
 // CHECK-NEXT: nir.fadd {{.*}} loc("k.cl":2:0)
 func.func @routine(%x: f32) -> f32 {
   %r = nir.fmul %x, %x : f32 loc(unknown)
