@@ -79,13 +79,13 @@ void mergeEqualOps(mlir::Region &region) {
   };
 
   using Expression = detail::Expression<Inst, Rules>;
-  llvm::DenseSet<detail::Hashed, Expression> known;
+  llvm::DenseSet<detail::Hashed, Expression> known(128);
   for (mlir::Block &block : region) {
     for (mlir::Operation &op : llvm::make_early_inc_range(block)) {
-      if (!op.getNumResults() || !Rules::isMergeable(&op))
+      if (!op.getNumResults())
         continue;
       auto [entry, isNew] = known.insert(Expression::get(&op));
-      if (isNew)
+      if (isNew || !Rules::isMergeable(&op))
         continue;
       if (!canReuse(entry->op, block)) {
         entry->op = &op;

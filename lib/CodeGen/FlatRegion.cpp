@@ -13,6 +13,30 @@ FlatRegion::FlatRegion(mlir::Region &region, const Machine &machine) {
   findKills();
 }
 
+namespace {
+/// Finds the number of a value. It holds only numbers, in a quarter of the room
+/// that a map would take.
+class ValueIndex {
+public:
+  ValueIndex(const std::vector<FlatRegion::Value> &values, size_t count)
+      : values(values), slots(llvm::NextPowerOf2(3 * count), FlatRegion::none) {
+  }
+
+  /// A value that has not been given a number has `none`.
+  uint32_t &operator[](mlir::Value value) {
+    for (size_t at = ir3::ValueByAddress::getHashValue(value), step = 0;;
+         at += ++step)
+      if (uint32_t &id = slots[at & (slots.size() - 1)];
+          id == FlatRegion::none || values[id].value == value)
+        return id;
+  }
+
+private:
+  const std::vector<FlatRegion::Value> &values;
+  std::vector<uint32_t> slots;
+};
+} // namespace
+
 void FlatRegion::number(mlir::Region &region, const Machine &machine) {
   size_t numUses = 0, numValues = 0;
   blocks.reserve(region.getBlocks().size());
@@ -32,8 +56,7 @@ void FlatRegion::number(mlir::Region &region, const Machine &machine) {
 
   uses.reserve(numUses);
   values.reserve(numValues);
-  // Free operands are not found, which is quick only in a sparse table.
-  ValueMap<uint32_t> valueIds(2 * numValues);
+  ValueIndex valueIds(values, numValues);
   for (auto [id, block] : llvm::enumerate(blocks)) {
     auto define = [&, id = uint32_t(id)](mlir::Value value, uint32_t op) {
       valueIds[value] = values.size();
@@ -49,7 +72,7 @@ void FlatRegion::number(mlir::Region &region, const Machine &machine) {
       Op &op = ops[index];
       op.uses.first = uses.size();
       for (mlir::OpOperand &operand : op.op->getOpOperands())
-        uses.push_back({valueIds.lookup_or(operand.get(), none)});
+        uses.push_back({valueIds[operand.get()]});
       op.uses.last = uses.size();
       op.results.first = values.size();
       for (unsigned result : llvm::seq(op.op->getNumResults()))

@@ -79,6 +79,7 @@ private:
 static std::vector<std::pair<uint32_t, uint32_t>>
 findDistantUses(FlatRegion &flat) {
   std::vector<std::pair<uint32_t, uint32_t>> distant;
+  distant.reserve(flat.blocks.size() > 1 ? flat.uses.size() : 0);
   for (auto [id, block] : llvm::enumerate(flat.blocks))
     for (FlatRegion::Use use : flat.usesOf(block)) {
       if (use.value == FlatRegion::none)
@@ -95,6 +96,7 @@ void FlatRegion::findLives() {
   std::vector<std::pair<uint32_t, uint32_t>> distant = findDistantUses(*this);
   if (distant.empty())
     return;
+  spans.reserve(distant.size());
   Stretches stretches(blocks);
   std::vector<uint32_t> lastVisitor(blocks.size(), none);
   llvm::SmallVector<uint32_t> worklist;

@@ -3,6 +3,8 @@
 // The encoder follows the opcode's layout and notes each part that it uses.
 // Whatever is left over, and is not at its default, has no encoding.
 //
+// Layouts are template arguments, so each becomes straight code.
+//
 //===----------------------------------------------------------------------===//
 
 #include "ISA/Encoding.h"
@@ -77,6 +79,15 @@ static StringRef modifierName(Member member) {
 }
 
 namespace {
+#include "ISA/Layouts.inc"
+
+/// Calls `visit<I>()` for the `Count` numbers from `First`, while it is true.
+template <size_t First, size_t Count>
+bool forAll(auto visit) {
+  return [&]<size_t... I>(std::index_sequence<I...>) {
+    return (visit.template operator()<First + I>() && ...);
+  }(std::make_index_sequence<Count>());
+}
 
 class Encoder {
 public:
@@ -90,48 +101,58 @@ public:
     const Layout &layout = layoutOf(parts.instruction.opcode);
     if (!layout.existsIn(parts.generation))
       problem = formatv("a{0}xx has no such instruction", parts.generation);
-    else if (const LayoutItem *test = failedTest(layout))
-      refuse(test->part);
-    else if (write(layout) && checkLeftovers())
-      return word;
+    else if (writeOpcode() && checkLeftovers())
+      return word | layout.value;
     return createStringError(info.mnemonic + ": " + problem);
   }
 
 private:
-  const LayoutItem *failedTest(const Layout &layout) const {
-    for (const LayoutItem &test : itemsOf(layout).take_front(layout.numTests))
-      if (parts.get(test.part) != test.argument)
-        return &test;
-    return nullptr;
+  bool writeOpcode() {
+    static constexpr auto writers = []<size_t... I>(std::index_sequence<I...>) {
+      return std::array{&Encoder::write<opcodeLayouts[I].firstItem,
+                                        opcodeLayouts[I].numItems>...};
+    }(std::make_index_sequence<numOpcodes>());
+    return (this->*writers[unsigned(parts.instruction.opcode)])();
   }
 
-  bool write(const Layout &layout) {
-    word |= layout.value;
-    for (const LayoutItem &item : itemsOf(layout))
-      if (!write(item))
-        return false;
-    return true;
+  template <size_t First, size_t Count>
+  bool write() {
+    return forAll<First, Count>([&]<size_t I>() {
+      constexpr const LayoutItem &item = layoutItems[I];
+      if constexpr (item.action == Action::OneOf)
+        return writeCase<item.argument, item.count>();
+      else
+        return write(item);
+    });
   }
 
-  LLVM_ATTRIBUTE_ALWAYS_INLINE bool write(const LayoutItem &item) {
-    if (item.action == Action::OneOf)
-      return writeCase(casesOf(item));
+  template <size_t First, size_t Count>
+  bool writeCase() {
+    bool isWritten = false;
+    bool hasNoCase = forAll<First, Count>([&]<size_t I>() {
+      constexpr const Layout &layout = layoutCases[I];
+      if (!layout.existsIn(parts.generation) ||
+          !forAll<layout.firstItem, layout.numTests>(
+              [&]<size_t Test>() { return passes(layoutItems[Test]); }))
+        return true;
+      word |= layout.value;
+      isWritten = write<layout.firstItem, layout.numItems>();
+      return false;
+    });
+    return hasNoCase ? refuseAll({layoutCases + First, Count}) : isWritten;
+  }
+
+  [[gnu::always_inline]] bool passes(const LayoutItem &test) const {
+    return parts.get(test.part) == test.argument;
+  }
+
+  [[gnu::always_inline]] bool write(const LayoutItem &item) {
     if (item.action == Action::Size)
       return checkSize(item.part, SizeRule(item.argument));
-
     markUsed(item.part);
     if (item.action == Action::Is)
-      return true;
-    int32_t value = parts.get(item.part);
-    // Most parts are flags that are off. Only registers ever share their bits.
-    if (!value && !item.argument && item.action != Action::Index &&
-        item.part.member != Member::Value)
-      return true;
-    return writeValue(item, value);
-  }
-
-  bool writeValue(const LayoutItem &item, int32_t value) {
-    std::optional<uint32_t> code = codeFor(item, value);
+      return passes(item) || refuse(item.part);
+    std::optional<uint32_t> code = codeFor(item, parts.get(item.part));
     if (!code)
       return refuseValue(item);
 
@@ -144,8 +165,8 @@ private:
     return true;
   }
 
-  static std::optional<uint32_t> codeFor(const LayoutItem &item,
-                                         int32_t value) {
+  [[gnu::always_inline]] static std::optional<uint32_t>
+  codeFor(const LayoutItem &item, int32_t value) {
     unsigned width = item.position.width();
     if (item.action == Action::Index) {
       ArrayRef<int32_t> values = valuesOf(item);
@@ -161,18 +182,18 @@ private:
     return std::nullopt;
   }
 
-  bool writeCase(ArrayRef<Layout> cases) {
-    // The case that gets furthest says best what is wrong.
+  /// The case that gets furthest says best what is wrong.
+  [[gnu::cold]] bool refuseAll(ArrayRef<Layout> cases) {
     const LayoutItem *blamed = nullptr;
     ptrdiff_t mostPassed = -1;
     for (const Layout &layout : cases) {
       if (!layout.existsIn(parts.generation))
         continue;
-      const LayoutItem *test = failedTest(layout);
-      if (!test)
-        return write(layout);
-      if (test - itemsOf(layout).data() > mostPassed) {
-        mostPassed = test - itemsOf(layout).data();
+      ArrayRef<LayoutItem> tests = itemsOf(layout).take_front(layout.numTests);
+      const LayoutItem *test = find_if_not(
+          tests, [&](const LayoutItem &each) { return passes(each); });
+      if (test - tests.begin() > mostPassed) {
+        mostPassed = test - tests.begin();
         blamed = test;
       }
     }

@@ -84,10 +84,17 @@ struct Parts {
   bool isHalfBy(SizeRule rule) const;
 };
 
-inline int32_t Parts::get(Part part) const {
+/// Inline, since all but one line fold away where the part is a constant.
+[[gnu::always_inline]] inline int32_t Parts::get(Part part) const {
   switch (part.member) {
   case Member::Field:
-    return instruction.fields.get(Field(part.index));
+    switch (Field(part.index)) {
+#define ADRENO_FIELD(Name, member, CppType, initial, text)                     \
+  case Field::Name:                                                            \
+    return int32_t(instruction.fields.member);
+#include "ISA/Fields.def"
+    }
+    break;
   case Member::Value:
     return operand(part.index).value;
   case Member::Kind:

@@ -3,6 +3,7 @@
 #include "Binary.h"
 #include "Limits.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/bit.h"
 
@@ -121,19 +122,33 @@ Binary::IdRecord &Binary::getRecord(Id id) {
   return ids[0];
 }
 
-void Binary::recordResult(Instruction instruction) {
-  Op opcode = instruction.opcode();
+/// Which word of an instruction is the id of its result, or 0.
+static uint8_t findResultWord(Op opcode) {
   bool hasResult, hasType;
   spv::HasResultAndType(opcode, &hasResult, &hasType);
   if (opcode == recent::opFma ||
       (opcode >= recent::opConstantCompositeReplicate &&
        opcode <= recent::opCompositeConstructReplicate))
     hasResult = hasType = true;
-  if (!hasResult)
+  return hasResult ? 1 + hasType : 0;
+}
+
+void Binary::recordResult(Instruction instruction) {
+  static const auto ofCore = [] {
+    std::array<uint8_t, 512> table;
+    for (auto [opcode, word] : llvm::enumerate(table))
+      word = findResultWord(Op(opcode));
+    return table;
+  }();
+  Op opcode = instruction.opcode();
+  unsigned word = size_t(opcode) < ofCore.size() ? ofCore[size_t(opcode)]
+                                                 : findResultWord(opcode);
+  if (!word)
     return;
-  Id id = instruction[hasType ? 2 : 1];
+  Id id = instruction[word];
   IdRecord &record = getRecord(id);
-  check(!record.definition, "id %" + Twine(id) + " is defined twice");
+  if (record.definition)
+    fail("id %" + Twine(id) + " is defined twice");
   record.definition = instruction.offset();
 }
 

@@ -24,8 +24,10 @@ llvm::ArrayRef<Rule> getBuiltinRules();
 struct Outline {
   static uint64_t getBit(Opcode opcode) {
     return opcode == Opcode::Constant ? 1
-                                      : uint64_t(2) << unsigned(opcode) % 63;
+                                      : uint64_t(4) << unsigned(opcode) % 62;
   }
+  /// An operand has this too if it is 0, 1 or -1, which most rules ask for.
+  static constexpr uint64_t unitBit = 2;
   uint64_t &getOperand(unsigned index) {
     return index == 0 ? first : index == 1 ? second : others;
   }

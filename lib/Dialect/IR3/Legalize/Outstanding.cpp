@@ -6,37 +6,30 @@ using namespace mlir;
 using namespace ir3;
 using adreno::Opcode;
 
-static bool overlap(Register a, Register b, bool merged) {
-  return (merged || a.half == b.half) &&
-         a.firstUnit() < b.firstUnit() + b.width() &&
-         b.firstUnit() < a.firstUnit() + a.width();
-}
-
-void Outstanding::awaitResult(Wait &wait, Register reg, Pipe pipe) const {
-  wait.sy |= has(LongWrite, reg);
-  wait.ss |= has(ShortWrite, reg);
+Outstanding::Marks Outstanding::getWrites(Register reg, Pipe pipe) const {
+  Marks writes = ShortWrite | LongWrite | ScalarWrite | ScalarHalfWrite;
   // The scalar ALU keeps its own results of one size in order.
-  if (reg.isShared())
-    wait.ss |= has(reg.half ? ScalarWrite : ScalarHalfWrite, reg) ||
-               (pipe != Pipe::Scalar &&
-                has(reg.half ? ScalarHalfWrite : ScalarWrite, reg));
+  if (pipe == Pipe::Scalar)
+    writes &= ~(reg.half ? ScalarHalfWrite : ScalarWrite);
+  return get(reg) & writes;
 }
 
 Wait Outstanding::getWait(InstOp inst, Pipe pipe, ValueRange outputs) const {
   Wait wait = owed;
   wait.atOnce = owed.ss || owed.sy;
+  Marks met = 0;
   auto read = [&](Value value, unsigned slot, int step) {
     Register reg = getRegister(value);
     if (!reg.isAllocated()) {
-      if (value.getDefiningOp<ConstOp>()) {
-        wait.ss |= sets[ShortWrite][constFile];
-        wait.sy |= sets[LongWrite][constFile];
-      }
+      if (marks[constFile] && value.getDefiningOp<ConstOp>())
+        met |= marks[constFile];
       return;
     }
-    awaitResult(wait, reg, pipe);
-    for (Recent write : recent)
-      if (overlap(write.reg, reg, gpu->mergedRegisters))
+    met |= getWrites(reg, pipe);
+    unsigned first = reg.firstUnit(), end = first + reg.width();
+    for (const Recent &write : recent)
+      if (write.first < end && first < write.end &&
+          (gpu->mergedRegisters || write.reg.half == reg.half))
         wait.slots = std::max<int>(wait.slots,
                                    getDelay(write.reg, inst, slot, reg, *gpu) -
                                        write.age - step);
@@ -57,36 +50,31 @@ Wait Outstanding::getWait(InstOp inst, Pipe pipe, ValueRange outputs) const {
     read(index, 0, 0);
   for (Value output : outputs)
     if (Register reg = getRegister(output); reg.isAllocated())
-      awaitResult(wait, reg, pipe);
+      met |= getWrites(reg, pipe);
 
   // The varyings may not be freed under an `ldlv`.
-  wait.ss |= desc.fields.ei && sets[ShortWrite][varyings];
+  if (desc.fields.ei)
+    met |= marks[varyings];
 
-  bool overwritesSource = false;
+  Marks reads = ShortRead | LongRead | (pipe == Pipe::Scalar ? 0 : ScalarRead);
   for (Value written : getWritten(inst)) {
     Register reg = getRegister(written);
-    awaitResult(wait, reg, pipe);
-    wait.ss |=
-        has(ShortRead, reg) || (pipe != Pipe::Scalar && has(ScalarRead, reg));
-    overwritesSource |= has(LongRead, reg);
+    met |= getWrites(reg, pipe) | (get(reg) & reads);
   }
-  wait.ss |= overwritesSource && !wait.sy;
+  wait.sy |= (met & LongWrite) != 0;
+  wait.ss |= (met & ~(LongWrite | (wait.sy ? LongRead : 0))) != 0;
   return wait;
 }
 
 void Outstanding::pass(Wait wait) {
-  if (wait.ss) {
-    for (Set set :
-         {ShortWrite, ScalarWrite, ScalarHalfWrite, ShortRead, ScalarRead})
-      sets[set].reset();
-    owed.ss = false;
+  if (wait.ss || wait.sy) {
+    Marks kept = (wait.sy ? 0 : LongWrite) |
+                 (wait.ss ? 0 : Marks(~(LongWrite | LongRead)));
+    for (Marks &each : marks)
+      each &= kept;
+    owed.ss &= !wait.ss;
+    owed.sy &= !wait.sy;
   }
-  if (wait.sy) {
-    sets[LongWrite].reset();
-    owed.sy = false;
-  }
-  if (wait.ss || wait.sy)
-    sets[LongRead].reset();
   if (wait.slots)
     llvm::erase_if(recent, [&](Recent &write) {
       return (write.age += wait.slots) >= int(getLongestDelay(*gpu));
@@ -118,9 +106,9 @@ void Outstanding::issue(InstOp inst, Pipe pipe) {
       add(ShortWrite, reg);
   }
   if (info.writes & adreno::ConstMemory && info.category == 6)
-    sets[pipe == Pipe::Long ? LongWrite : ShortWrite].set(constFile);
+    marks[constFile] |= pipe == Pipe::Long ? LongWrite : ShortWrite;
   if (inst.getOpcode() == Opcode::Ldlv)
-    sets[ShortWrite].set(varyings);
+    marks[varyings] |= ShortWrite;
 
   // Only (ss) frees the sources of a load into shared registers.
   bool isLongRead = pipe == Pipe::Long &&
@@ -147,10 +135,12 @@ bool Outstanding::join(const Outstanding &other) {
   bool changed = (other.owed.ss && !owed.ss) || (other.owed.sy && !owed.sy);
   owed.ss |= other.owed.ss;
   owed.sy |= other.owed.sy;
-  for (auto [ours, theirs] : llvm::zip(sets, other.sets)) {
-    changed |= (theirs & ~ours).any();
-    ours |= theirs;
+  Marks news = 0;
+  for (unsigned unit = 0; unit < numStorageUnits; ++unit) {
+    news |= other.marks[unit] & ~marks[unit];
+    marks[unit] |= other.marks[unit];
   }
+  changed |= news != 0;
   for (Recent write : other.recent) {
     if (llvm::any_of(recent, [&](Recent known) {
           return known.reg == write.reg && known.age <= write.age;
@@ -163,11 +153,9 @@ bool Outstanding::join(const Outstanding &other) {
 }
 
 Outstanding Outstanding::getShared() const {
-  static const Units mask = (~Units() << 2 * adreno::reg::firstShared) &
-                            (~Units() >> halfFile.numRegisters);
-  Outstanding shared = *this;
-  shared.recent.clear();
-  for (Units &set : shared.sets)
-    set &= mask;
+  Outstanding shared(*gpu);
+  shared.owed = owed;
+  constexpr unsigned first = 2 * adreno::reg::firstShared;
+  std::copy(&marks[first], &marks[Register::numUnits], &shared.marks[first]);
   return shared;
 }

@@ -12,8 +12,6 @@
 #include "Dialect/IR3/Analysis/Machine.h"
 #include "Dialect/IR3/Analysis/Timing.h"
 
-#include <bitset>
-
 namespace ir3 {
 
 struct Wait {
@@ -47,38 +45,41 @@ private:
   /// Two units that no register has stand for the const file and the varyings.
   static constexpr unsigned constFile = Register::numUnits - 1;
   static constexpr unsigned varyings = constFile - 1;
-  using Units = std::bitset<numStorageUnits>;
 
-  enum Set : uint8_t {
-    ShortWrite,
-    LongWrite,
+  /// What is in flight at a unit: any of these.
+  using Marks = uint8_t;
+  enum : Marks {
+    ShortWrite = 1,
+    LongWrite = 2,
     /// Written by the scalar ALU, as a full or as a half register.
-    ScalarWrite,
-    ScalarHalfWrite,
+    ScalarWrite = 4,
+    ScalarHalfWrite = 8,
     /// Read by what only (ss) waits for, or by what either flag does.
-    ShortRead,
-    LongRead,
-    ScalarRead,
-    NumSets
+    ShortRead = 16,
+    LongRead = 32,
+    ScalarRead = 64
   };
 
   /// A vector ALU result, and the slots since its write.
   struct Recent {
     Register reg;
     int age;
+    uint16_t first = reg.firstUnit(), end = first + reg.width();
   };
 
-  bool has(Set set, Register reg) const {
+  Marks get(Register reg) const {
     codegen::Storage at = toStorage(reg, gpu->mergedRegisters);
-    return sets[set][at.unit] || sets[set][at.unit + at.width - 1];
+    return marks[at.unit] | marks[at.unit + at.width - 1];
   }
-  void add(Set set, Register reg) {
+  void add(Marks more, Register reg) {
     codegen::Storage at = toStorage(reg, gpu->mergedRegisters);
-    sets[set][at.unit] = sets[set][at.unit + at.width - 1] = true;
+    marks[at.unit] |= more;
+    marks[at.unit + at.width - 1] |= more;
   }
-  void awaitResult(Wait &wait, Register reg, Pipe pipe) const;
+  /// The marks that concern a reader or a writer of `reg`.
+  Marks getWrites(Register reg, Pipe pipe) const;
 
-  std::array<Units, NumSets> sets;
+  std::array<Marks, numStorageUnits> marks = {};
   llvm::SmallVector<Recent, 8> recent;
   Wait owed;
   const adreno::GPU *gpu;

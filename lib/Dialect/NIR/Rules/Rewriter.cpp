@@ -305,6 +305,25 @@ void Rewriter::reportLoop(Operation *op) {
       [&] { error << "; "; });
 }
 
+static bool isUnit(uint64_t bits, ScalarType type) {
+  uint64_t all = llvm::maskTrailingOnes<uint64_t>(getBitWidth(type));
+  if (!isFloat(type))
+    return bits <= 1 || bits == all;
+  uint64_t one = type == ScalarType::F16   ? 0x3c00
+                 : type == ScalarType::F32 ? 0x3f800000
+                                           : uint64_t(0x3ff) << 52;
+  return llvm::is_contained({uint64_t(0), one}, bits & all >> 1);
+}
+
+static uint64_t getOutlineBits(Value operand) {
+  Operation *op = operand.getDefiningOp();
+  auto constant = dyn_cast_if_present<ConstantOp>(op);
+  bool unit =
+      constant && isUnit(constant.getBits(), getScalarType(operand.getType()));
+  return Outline::getBit(op ? getOpcode(op) : Opcode::Foreign) |
+         (unit ? Outline::unitBit : 0);
+}
+
 /// Fills in what `outline` says of the operands' operands.
 static void lookDeeper(const Expression &root, Outline &outline) {
   SmallVector<Value, 20> seen;
@@ -340,7 +359,7 @@ Value Rewriter::rewrite(Operation *op, const Expression &root, Phase phase) {
 
   Outline present;
   for (auto [index, operand] : llvm::enumerate(root.operands))
-    present.getOperand(index) |= Outline::getBit(getOpcode(operand));
+    present.getOperand(index) |= getOutlineBits(operand);
   uint64_t absent = ~(present.first | present.second | present.others);
   bool commutes = isCommutative(root.opcode), hasLooked = false;
   present.isRepeated =

@@ -29,6 +29,14 @@ static uint64_t getBit(const Node *node) {
                                                 : Opcode::Constant);
 }
 
+static bool isUnit(const Node *node) {
+  double number = node->kind == Node::Real
+                      ? std::bit_cast<double>(node->literal)
+                      : double(int64_t(node->literal));
+  return (node->kind == Node::Real || node->kind == Node::Integer) &&
+         (number == 0 || std::abs(number) == 1);
+}
+
 static Outline getOutline(const Node *root) {
   Outline outline;
   const Node *operand = root + 1;
@@ -44,7 +52,8 @@ static Outline getOutline(const Node *root) {
     return getBit(node);
   };
   for (unsigned i = 0; i < root->arity; ++i, operand = skip(operand)) {
-    outline.getOperand(i) |= note(operand);
+    outline.getOperand(i) |=
+        note(operand) | (isUnit(operand) ? Outline::unitBit : 0);
     const Node *inner = operand + 1;
     for (unsigned j = 0; j < operand->arity; ++j, inner = skip(inner))
       outline.deeper |= note(inner);

@@ -193,8 +193,11 @@ Value Simplifier::fold(Expression &op) {
     SmallVector<Range, 4> operands;
     for (Value operand : x)
       operands.push_back(ranges.get(operand));
-    if (Range range = evaluate(signature, operands); range.isConstant())
+    Range range = evaluate(signature, operands);
+    if (range.isConstant())
       return getConstant(op.type, range.min);
+    if (!rewriter.isBuilding())
+      subjectRange = range;
   }
   if (numConstants && isCommutative(op.opcode) && getConstantBits(x[0]))
     std::swap(x[0], x[1]);
@@ -229,6 +232,7 @@ Value Simplifier::simplifyAlu(AluOp alu) {
     op.operands.push_back(operand.get());
   b.setInsertionPoint(subject = alu);
   b.setLoc(alu.getLoc());
+  subjectRange.reset();
   if (Value simpler = reduce(op))
     return simpler;
   uint32_t hash = getHash(op);
@@ -239,6 +243,8 @@ Value Simplifier::simplifyAlu(AluOp alu) {
     if (use.get() != operand)
       use.set(operand);
   offer(alu, hash);
+  if (subjectRange)
+    ranges.assume(alu.getResult(), *subjectRange);
   return alu.getResult();
 }
 

@@ -82,6 +82,8 @@ private:
   ir3::RewriteReporter reporter;
   /// The op that is being simplified.
   mlir::Operation *subject = nullptr;
+  /// Its range, if `fold` has worked that out. Its users will ask for it.
+  std::optional<Range> subjectRange;
 
   llvm::DenseMap<std::pair<mlir::Type, uint64_t>, mlir::Value> constants;
   llvm::SmallDenseMap<mlir::Type, mlir::Value> undefs;

@@ -98,7 +98,7 @@ Variables::Variables(Block &body) {
                 global.getSize());
       return;
     }
-    if (!isa<DerefOp, PtrLoadOp, PtrStoreOp>(op))
+    if (byRoot.empty() || !isa<DerefOp, PtrLoadOp, PtrStoreOp>(op))
       return;
     auto found = byRoot.find(findRoot(op->getOperand(0)));
     if (found == byRoot.end())
