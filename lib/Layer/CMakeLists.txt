@@ -12,6 +12,7 @@ endif()
 ir3_add_library(IR3LayerCore
   Capture.cpp
   Carrier.cpp
+  Devices.cpp
   Log.cpp
   OverrideFolder.cpp
   Replace.cpp

@@ -13,7 +13,6 @@
 #include "Replace.h"
 
 #include "Carrier.h"
-#include "Compiler/Backend.h"
 #include "Compiler/Instance.h"
 #include "Dialect/IR3/Target/Options.h"
 #include "Dialect/NIR/IR/Ops.h"
@@ -36,31 +35,6 @@ struct Shape {
   bool operator==(const Shape &) const = default;
 };
 } // namespace
-
-Error layer::checkMesa(VersionTuple mesa) {
-  // The last year of releases whose source was read.
-  constexpr unsigned lastYear = 26;
-  if (mesa < firstMesa || mesa.getMajor() > lastYear)
-    return createStringError("the layer does not know Mesa " +
-                             mesa.getAsString());
-  return Error::success();
-}
-
-bool layer::isTested(VersionTuple mesa) {
-  return is_contained(
-      {VersionTuple(24, 3), VersionTuple(25, 0), VersionTuple(26, 1)},
-      VersionTuple(mesa.getMajor(), mesa.getMinor().value_or(0)));
-}
-
-Expected<std::string> layer::findTurnipGPU(uint64_t chip) {
-  std::string name;
-  if (Error error = findChip(chip).moveInto(name))
-    return error;
-  const adreno::GPU *gpu = adreno::findChip(chip);
-  if (!gpu || !gpu->hasBindless)
-    return createStringError(name + " is no Adreno 6xx or 7xx");
-  return name;
-}
 
 /// Has Turnip compile a carrier, overridden by `file` unless `hash` is empty.
 static Expected<TurnipListing> carry(Driver &driver, const PipelineLayout &used,
@@ -94,6 +68,11 @@ static Expected<TurnipListing> carry(Driver &driver, const PipelineLayout &used,
   interface.hasLargeConsts = driver.mesa >= VersionTuple(25, 0, 6);
   interface.takesConstlen = driver.mesa >= VersionTuple(26, 1);
   interface.isEarly = executable.earlyPreamble;
+  // No listing shows the order of launch. Turnip makes it linear where it
+  // derives the subgroup's id, which takes the last of the parameters.
+  if (shape.isLinear && hash.empty() &&
+      interface.paramDwords <= int32_t(adreno::driver_param::subgroupSizeLog2))
+    return createStringError("Turnip may not launch the lanes in order");
   // A carrier reads the base of the workgroup id, if only in its preamble.
   interface.paramDwords = std::max<int32_t>(
       interface.paramDwords, adreno::driver_param::baseWorkgroup + 3);
@@ -111,7 +90,6 @@ static ShaderOptions getOptions(const Pipeline &pipeline,
     target.subgroupSize = pipeline.state.subgroupSize;
   // On a7xx, a second descriptor can only be the one for bytes.
   interface.hasByteViews =
-      cantFail(adreno::lookupGPU(target.gpu)).generation >= 7 &&
       driver.getDescriptorSize(DescriptorKind::StorageBuffer) > slotBytes;
   setTurnipInterface(target, interface);
   return {.entry = shader.entry,

@@ -3,15 +3,12 @@
 #ifndef IR3_LIB_LAYER_REPLACE_H
 #define IR3_LIB_LAYER_REPLACE_H
 
+#include "Devices.h"
 #include "Pipeline.h"
 
 #include "Compiler/Compiler.h"
 
-#include "llvm/Support/VersionTuple.h"
-
 namespace ir3::layer {
-
-constexpr llvm::VersionTuple firstMesa(24, 3, 0);
 
 /// What replacing needs of Turnip, for one pipeline.
 class Driver {
@@ -34,13 +31,6 @@ public:
 
   llvm::VersionTuple mesa = firstMesa;
 };
-
-/// An error says why nothing can be replaced on this Mesa, or on this chip.
-llvm::Error checkMesa(llvm::VersionTuple mesa);
-llvm::Expected<std::string> findTurnipGPU(uint64_t chip);
-
-/// Whether the layer has been run on that release, whatever its last number.
-bool isTested(llvm::VersionTuple mesa);
 
 /// Compiles the pipeline's shader. On success, the last pipeline that `driver`
 /// created runs the result. An error says why Turnip's own should be kept.

@@ -58,6 +58,9 @@ TEST(Listing, LaterFormatIsRecognized) {
   EXPECT_FALSE(parse("end\n").interface.isLater);
   EXPECT_TRUE(
       parse("end\n", "blake3 " + hash + hash + ":\n").interface.isLater);
+  EXPECT_FALSE(parse("end\n").interface.hasByteViews);
+  EXPECT_TRUE(
+      parse("end\n", "sha1 " + hash + hash + ":\n").interface.hasByteViews);
   TurnipInterface turnip = parse("; num_driver_params:  12\n"
                                  ";   driver_params     c4.x (4 vec4)\nend\n")
                                .interface;

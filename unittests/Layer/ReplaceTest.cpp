@@ -49,14 +49,14 @@ struct StandIn : Driver {
     }
     return Executable{
         formatv("Native code{0} for unnamed CL shader x with sha1 {1}:\n"
-                "; num_driver_params:  12\n;   driver_param:     c8.x\n{2}"
+                "; num_driver_params:  {7}\n;   driver_param:     c8.x\n{2}"
                 "isam.base0 (u32)(x)r0.x\nstib.b.base0 r0.x\n{3}{6}"
                 "; CL: inputs: r49.x (SYSTEM_VALUE_WORKGROUP_ID slot=44) "
                 "r1.y (SYSTEM_VALUE_LOCAL_INVOCATION_ID slot=39)\n"
                 "; CL prog 1/1: 0 half, {4} full, {5} constlen\n",
                 code.empty() ? "" : " (overridden)", hash,
                 immediates.empty() ? "@const(c12.x) 1, 2, 3, 4\n" : immediates,
-                code, limits.first, limits.second, moreCode),
+                code, limits.first, limits.second, moreCode, numParams),
         keepsWaveSize ? waveSize : 32, isEarly};
   }
   size_t getDescriptorSize(DescriptorKind) const override { return slotBytes; }
@@ -66,7 +66,7 @@ struct StandIn : Driver {
   std::pair<unsigned, unsigned> limits = {2, 16};
   bool ignoresFile = false, countsConsts = true, keepsWaveSize = true;
   bool isEarly = false;
-  size_t slotBytes = 64;
+  size_t slotBytes = 64, numParams = 12;
 };
 
 struct Replace : ::testing::Test {
@@ -120,6 +120,8 @@ TEST_F(Replace, GivesUpOnAnyDifference) {
             "size");
   EXPECT_EQ(getFailureWith(&StandIn::moreCode, "resbase.b.base0 r0.x, 0\n"),
             "Turnip emulates some kind of descriptor");
+  EXPECT_EQ(getFailureWith(&StandIn::numParams, 8),
+            "Turnip may not launch the lanes in order");
 }
 
 TEST_F(Replace, CarrierLeavesUnusedSetsAlone) {

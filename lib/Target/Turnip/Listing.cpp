@@ -123,9 +123,13 @@ bool ListingReader::readHeading(StringRef line) {
   listing.isOverridden = line.starts_with("Native code (overridden)");
   auto [rest, hash] = line.rsplit(' ');
   listing.hash = hash.drop_back(hash.ends_with(":"));
-  interface.isLater = rest.ends_with(" blake3");
-  return (interface.isLater || rest.ends_with(" sha1")) &&
-         listing.hash.size() >= 40 && all_of(listing.hash, isHexDigit);
+  // The longer hash came with Mesa 26.0, and its new name with 26.1.
+  constexpr size_t sha1Digits = 40;
+  bool isLong = listing.hash.size() > sha1Digits;
+  interface.hasLargeConsts = interface.hasByteViews = isLong;
+  interface.isLater = isLong || rest.ends_with(" blake3");
+  return (rest.ends_with(" blake3") || rest.ends_with(" sha1")) &&
+         listing.hash.size() >= sha1Digits && all_of(listing.hash, isHexDigit);
 }
 
 bool ListingReader::readComment(StringRef line) {

@@ -204,6 +204,20 @@ static SmallVector<StringRef> getChildArguments(ArrayRef<char *> arguments,
   return kept;
 }
 
+/// The shader gets a scene of its own, with one view and other neighbours. For
+/// tessellation those need bindings that its pipeline's layout lacks.
+static Error readFilesBeside(StringRef path, TargetOptions &target) {
+  TargetOptions given = target;
+  if (Error error = readPipelineFiles(path, target))
+    return error;
+  if (target.feedsTessellation)
+    target.layout = given.layout;
+  target.feedsTessellation = given.feedsTessellation;
+  target.feedsGeometry = given.feedsGeometry;
+  target.viewMask = given.viewMask;
+  return Error::success();
+}
+
 Error run::runAgainst(const Job &given, const cl::opt<std::string> &path,
                       bool bisects, ArrayRef<char *> arguments) {
   Job settings = given;
@@ -237,7 +251,7 @@ Error run::runAgainst(const Job &given, const cl::opt<std::string> &path,
   if (!sys::fs::is_directory(path)) {
     if (threads.getNumOccurrences() && !asRow)
       return createStringError("-j applies only to a folder");
-    if (Error error = readPipelineFiles(path, settings.compiler.target))
+    if (Error error = readFilesBeside(path, settings.compiler.target))
       return error;
     Outcome outcome = checkShader(request);
     if (!asRow)

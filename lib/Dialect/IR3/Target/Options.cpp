@@ -57,7 +57,7 @@ static Error limitToTurnip(adreno::GPU &gpu, const TurnipInterface &turnip) {
   // Both would use storage buffers as textures.
   if (!(turnip.bindless & TurnipInterface::textures))
     gpu.hasIsamSsbo = gpu.hasDescriptorPrefetch = false;
-  gpu.storage8Bit |= turnip.hasByteViews;
+  gpu.storage8Bit |= turnip.hasByteViews && gpu.generation >= 7;
   // Consts share a memory with the workgroup's variables. Turnip once gave them
   // this many vec4s of it whatever the shader needed; see CONSTANTRAMMODE in
   // Mesa's a6xx.xml. Its own constlen cannot be lowered.
