@@ -288,11 +288,13 @@ static LogicalResult retarget(ModuleOp module,
 /// These are part of importing, so that a shader does not pay for them and no
 /// step of the pipeline sees what they remove.
 static ArrayRef<ir3::Step> getKernelSteps() {
-  static const auto steps = llvm::map_to_vector(
-      ArrayRef<const char *>({"nir-structurize", "nir-inline",
-                              "nir-vars-to-ssa", "nir-resolve-generic",
-                              "nir-narrow-offsets"}),
-      [](const char *pass) { return ir3::Step{pass, pass, pass}; });
+  auto step = [](const char *pass, int level = 0) {
+    return ir3::Step{.name = pass, .id = pass, .pass = pass, .level = level};
+  };
+  static const ir3::Step steps[] = {
+      step("nir-structurize"),    step("nir-inline"),
+      step("nir-vars-to-ssa"),    step("nir-resolve-generic"),
+      step("nir-narrow-offsets"), step("nir-delay-stores", /*level=*/1)};
   return steps;
 }
 

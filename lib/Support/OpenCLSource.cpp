@@ -38,6 +38,7 @@ static constexpr StringLiteral extensions =
     "+cl_khr_subgroup_shuffle,+cl_khr_subgroup_shuffle_relative,"
     "+__opencl_c_3d_image_writes,+__opencl_c_atomic_order_acq_rel,"
     "+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device,"
+    "+__opencl_c_atomic_scope_all_devices,"
     "+__opencl_c_generic_address_space,+__opencl_c_images,"
     "+__opencl_c_integer_dot_product_input_4x8bit,"
     "+__opencl_c_integer_dot_product_input_4x8bit_packed,"

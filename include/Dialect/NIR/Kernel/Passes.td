@@ -1,6 +1,7 @@
 //===- Passes.td - From an OpenCL kernel to a compute shader --------------===//
 //
-// These remove what only kernels have, so that no other pass need know of it.
+// These deal with what only kernels have, so that no other pass need know of
+// it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -92,6 +93,40 @@ def NarrowOffsetsPass : Nir_KernelPass<"nir-narrow-offsets"> {
     %bytes = nir.ishl %low, %two : i32
     %q = nir.deref %p[%bytes : i32] stride 1 : !nir.ptr<global>
     %v = nir.ptr_load near %q : !nir.ptr<global>, f32
+    ```
+  }];
+}
+
+def DelayStoresPass : Nir_KernelPass<"nir-delay-stores"> {
+  let summary = "Store to workgroup memory after the next guarded load";
+  let description = [{
+    A store of a value from global memory moves past each following `nir.if`
+    that loads from there too, so that the wave waits for the loads together. It
+    passes no barrier, loop, jump or other access of workgroup memory. Requires
+    inlined, structured functions.
+
+    ```mlir
+    %x = nir.ptr_load %p : !nir.ptr<global>, f32
+    nir.ptr_store %tile, %x : !nir.ptr<workgroup>, f32
+    %y = nir.if %c -> f32 {
+      %loaded = nir.ptr_load %q : !nir.ptr<global>, f32
+      nir.yield %loaded : f32
+    } else {
+      nir.yield %zero : f32
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    %x = nir.ptr_load %p : !nir.ptr<global>, f32
+    %y = nir.if %c -> f32 {
+      %loaded = nir.ptr_load %q : !nir.ptr<global>, f32
+      nir.yield %loaded : f32
+    } else {
+      nir.yield %zero : f32
+    }
+    nir.ptr_store %tile, %x : !nir.ptr<workgroup>, f32
     ```
   }];
 }

@@ -1,5 +1,6 @@
 ir3_add_library(IR3NIRKernel
   BlockGraph.cpp
+  DelayStores.cpp
   NarrowOffsets.cpp
   Origins.cpp
   ResolveGeneric.cpp

@@ -52,10 +52,8 @@ FuncOp Unit::getFunction(Id id, mlir::Location location) {
   if (prologue == &waiting)
     prologue = nullptr;
 
-  function = FuncOp::create(
-      location,
-      (binary.getDebugName(id) + "." + Twine(program.numFunctions++)).str(),
-      type);
+  function =
+      FuncOp::create(location, program.makeName(binary.getDebugName(id)), type);
   function.setPrivate();
   program.module.push_back(function);
   unfinished.push_back(id);

@@ -42,6 +42,13 @@ Program::Program(Importer &in, mlir::ModuleOp module)
 
 Program::~Program() = default;
 
+std::string Program::makeName(StringRef wanted) {
+  std::string name = wanted.str();
+  for (size_t number = names.size(); !names.insert(name).second; ++number)
+    name = (wanted + "." + Twine(number)).str();
+  return name;
+}
+
 Value Program::callLibrary(Unit &caller, StringRef name,
                            ArrayRef<Value> arguments, mlir::Type type) {
   static const auto file = llvm::MemoryBuffer::getFile(IR3_LIBCLC);
@@ -345,6 +352,7 @@ void Program::finish() {
 void Program::import(Instruction entryPoint) {
   BodyBuilder &b = in.b;
   kernel.name = in.info.entry;
+  names.insert(kernel.name);
   kernel.noGlobalOffset = in.options.kernel.noGlobalOffset;
   b.floatControls = in.info.floatControls =
       nir::FloatControls::Rte16 | nir::FloatControls::Rte32;

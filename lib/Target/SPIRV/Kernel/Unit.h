@@ -15,6 +15,7 @@
 
 #include "../Importer.h"
 #include "Shader/Kernel.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace ir3::spirv {
 
@@ -146,10 +147,11 @@ public:
   Value callLibrary(Unit &caller, StringRef name, ArrayRef<Value> arguments,
                     mlir::Type type);
 
+  /// `wanted`, with a number after it if another function has that name.
+  std::string makeName(StringRef wanted);
+
   mlir::ModuleOp module;
   KernelInfo kernel;
-  /// Keeps the names of the functions apart.
-  unsigned numFunctions = 0;
 
 private:
   struct Library;
@@ -167,6 +169,7 @@ private:
   Importer &in;
   Unit own;
   std::unique_ptr<Library> library;
+  llvm::StringSet<> names = {""};
   std::optional<uint32_t> scratch;
   /// Whether any instruction asks for the format of an image.
   bool queriesFormats = false;
