@@ -53,6 +53,23 @@ inline llvm::StringRef getDecision(mlir::Operation *op) {
   return reason ? reason.getValue() : "";
 }
 
+/// The source's iterations that one trip of `loop` does.
+inline unsigned getCopies(mlir::Operation *loop) {
+  auto noted =
+      loop->getLoc()->findInstanceOf<mlir::FusedLocWith<mlir::IntegerAttr>>();
+  return noted ? noted.getMetadata().getInt() : 1;
+}
+
+/// Says that the body of `loop` has been replaced by this many copies of it.
+inline void noteCopies(mlir::Operation *loop, unsigned copies) {
+  if (!wantsRemarks(loop))
+    return;
+  mlir::MLIRContext *context = loop->getContext();
+  auto total = mlir::IntegerAttr::get(mlir::IndexType::get(context),
+                                      int64_t(copies) * getCopies(loop));
+  loop->setLoc(mlir::FusedLoc::get(context, {loop->getLoc()}, total));
+}
+
 /// "line 12", or "another place" without debug information.
 inline std::string describeLine(mlir::Location location) {
   auto place = location->findInstanceOf<mlir::FileLineColRange>();

@@ -256,7 +256,8 @@ static std::set<SourceLine> findWidening(ModuleOp module) {
 static unsigned countTrips(LoopOp loop) {
   constexpr unsigned mostTrips = 1 << 16;
   std::optional<TripCount> count = getTripCount(loop, mostTrips);
-  if (!count || Jumps(loop.getBody()).breaks.size() > 1)
+  // Each copy of the body may keep its exit. Any other may be taken early.
+  if (!count || Jumps(loop.getBody()).breaks.size() > ir3::getCopies(loop))
     return 0;
   // What comes before the test runs once more than what follows it.
   Block *body = loop.getBody();
@@ -271,14 +272,14 @@ void ir3::Advisor::readLowered(ModuleOp module) {
         "It computes at 32 bits among halves, which takes conversions and "
         "twice the registers. Give every operand 16 bits.";
 
-  module.walk([&](LoopOp loop) {
-    unsigned trips = countTrips(loop);
+  module.walk<WalkOrder::PreOrder>([&](LoopOp loop) {
+    std::set<SourceLine> places;
     for (Operation *next : Jumps(loop.getBody()).continues)
-      for (Location location : {loop.getLoc(), next->getLoc()})
-        if (auto [known, isNew] =
-                report.trips.try_emplace(getSourceLine(location), trips);
-            known->second != trips)
-          known->second = 0;
+      places.insert(
+          {getSourceLine(loop.getLoc()), getSourceLine(next->getLoc())});
+    for (const SourceLine &where : places)
+      if (where.line)
+        report.repeats[where].push_back({countTrips(loop), getCopies(loop)});
   });
   module.walk([&](AluOp op) {
     report::Advice &advice = report.advice[getSourceLine(op->getLoc())];

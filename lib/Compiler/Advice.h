@@ -12,7 +12,7 @@ namespace ir3 {
 
 report::SourceLine getSourceLine(mlir::Location location);
 
-/// Fills in a report's `advice`, `loopLines` and `trips`. It is shown the
+/// Fills in a report's `advice`, `loopLines` and `repeats`. It is shown the
 /// module twice, in the order of its methods.
 class Advisor {
 public:

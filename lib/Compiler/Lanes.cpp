@@ -66,6 +66,14 @@ Value Lanes::findDifferingInput(Value value) const {
         llvm::find_if(values, [&](Value each) { return differ(each); });
     return found == values.end() ? Value() : *found;
   };
+  if (auto branch = value.getDefiningOp<IfOp>();
+      branch && !differ(branch.getCondition()))
+    for (Block *side : {branch.getThenBlock(), branch.getElseBlock()})
+      if (isa<YieldOp>(side->back()))
+        if (Value given = side->back().getOperand(
+                cast<OpResult>(value).getResultNumber());
+            differ(given))
+          return given;
   if (Operation *op = value.getDefiningOp())
     return firstDiffering(op->getOperands());
   auto argument = cast<BlockArgument>(value);

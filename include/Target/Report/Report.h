@@ -97,14 +97,22 @@ struct Advice {
   bool hasPrivateVariable = false;
 };
 
+struct Repeats {
+  /// 0 if it is not known.
+  unsigned trips = 0;
+  /// The source's iterations in one trip, after unrolling in part.
+  unsigned copies = 1;
+
+  bool operator==(const Repeats &) const = default;
+};
+
 struct Loop {
   unsigned begin = 0, end = 0;
   /// The source has no such loop: an operation was expanded into it.
   bool isGenerated = false;
   /// The line of its `for` or `while`, or else that of its last instruction.
   SourceLine where;
-  /// 0 if it is not known.
-  unsigned trips = 0;
+  Repeats repeats;
 };
 
 /// A program with what is known of its making. All after `machine` may be
@@ -126,8 +134,8 @@ struct Report {
   std::map<SourceLine, Advice> advice;
   /// The lines of the source's loops, if they are known.
   std::optional<std::set<SourceLine>> loopLines;
-  /// How often the loop at a line runs, or 0 if that is not constant.
-  std::map<SourceLine, unsigned> trips;
+  /// For each loop that stands at a line, in the order of the program.
+  std::map<SourceLine, std::vector<Repeats>> repeats;
   /// The lines of the optimized nir, each with its origin.
   std::vector<std::pair<std::string, SourceLine>> nir;
 

@@ -39,13 +39,14 @@ static std::vector<double> getWeights(const Report &report,
   std::vector<unsigned> depths(code.size());
   for (const Loop &loop : report.getLoops())
     for (unsigned index = loop.begin; index < loop.end; ++index)
-      if (loop.trips)
-        weights[index] *= loop.trips;
+      if (loop.repeats.trips)
+        weights[index] *= loop.repeats.trips;
       else if (!loop.isGenerated && depths[index]++ < deepestLoop)
-        weights[index] *= assumedTrips;
+        weights[index] *=
+            std::max(1.0, double(assumedTrips) / loop.repeats.copies);
   if (any_of(depths, [](unsigned depth) { return depth > 0; }))
-    method +=
-        ", with " + utostr(assumedTrips) + " trips for a loop of unknown count";
+    method += ", with " + utostr(assumedTrips) +
+              " iterations for a loop of unknown count";
   return weights;
 }
 
@@ -148,12 +149,12 @@ std::string ir3::report::formatCost(double cost) {
 std::string ir3::report::summarize(const Report &report, const Costs &costs,
                                    const Finding &finding) {
   std::string cost = formatCost(finding.cost);
-  return formatv("{0} {1}, {2:P0}, {3}", cost,
-                 report.machine.measure.drop_back(cost == "1"), finding.cost / costs.total,
-                 finding.isSpill
-                     ? "spills"
-                     : "mostly " +
-                           report.machine.units[finding.unit].name.str());
+  return formatv(
+      "{0} {1}, {2:P0}, {3}", cost,
+      report.machine.measure.drop_back(cost == "1"), finding.cost / costs.total,
+      finding.isSpill
+          ? "spills"
+          : "mostly " + report.machine.units[finding.unit].name.str());
 }
 
 StringRef ir3::report::explainMissingLines(const Report &report) {

@@ -99,11 +99,23 @@ static void findSource(const Report &report, Loop &loop,
   loop.isGenerated =
       report.loopLines->empty() ||
       (lines.size() == 1 && !report.loopLines->contains(*lines.begin()));
-  if (!own.line)
-    return;
-  loop.where = own;
-  if (auto known = report.trips.find(own); known != report.trips.end())
-    loop.trips = known->second;
+  if (own.line)
+    loop.where = own;
+}
+
+/// Inlining and unswitching make several loops of one line. They keep their
+/// order, unless the back end has dropped or added some.
+static void findRepeats(const Report &report, MutableArrayRef<Loop> loops) {
+  std::map<SourceLine, std::vector<Loop *>> byLine;
+  for (Loop &loop : loops)
+    byLine[loop.where].push_back(&loop);
+  for (const auto &[where, known] : report.repeats) {
+    ArrayRef<Loop *> found = byLine[where];
+    if (found.size() == known.size() ||
+        (found.size() < known.size() && all_equal(known)))
+      for (auto [loop, repeats] : zip(found, known))
+        loop->repeats = repeats;
+  }
 }
 
 std::vector<Loop> Report::getLoops() const {
@@ -111,7 +123,8 @@ std::vector<Loop> Report::getLoops() const {
   for (auto [index, loop] : enumerate(loops))
     findSource(*this, loop, ArrayRef(loops).take_front(index));
   std::ranges::sort(loops, {}, [](const Loop &loop) {
-    return std::pair(loop.begin, loop.end);
+    return std::pair(loop.begin, -int64_t(loop.end));
   });
+  findRepeats(*this, loops);
   return loops;
 }

@@ -63,6 +63,15 @@ std::string ir3::report::printUnits(const Report &report, StringRef note) {
   return text;
 }
 
+static std::string describe(Repeats repeats) {
+  std::string text;
+  if (repeats.trips)
+    text += "; " + utostr(repeats.trips) + " trips";
+  if (repeats.copies > 1)
+    text += "; " + utostr(repeats.copies) + " iterations to a trip";
+  return text;
+}
+
 std::string ir3::report::printLoops(const Report &report) {
   std::string own, generated;
   for (const Loop &loop : report.getLoops()) {
@@ -73,7 +82,7 @@ std::string ir3::report::printLoops(const Report &report) {
                 loop.where.line ? loop.where.str() : "a loop",
                 formatCost(sum_of(costs)), report.machine.measure,
                 getBusiest(report.machine, costs), loop.begin, loop.end - 1,
-                loop.trips ? "; " + utostr(loop.trips) + " trips" : "");
+                describe(loop.repeats));
   }
   return (own.empty() ? "" : "\nLoops, for one trip\n" + own) +
          (generated.empty()

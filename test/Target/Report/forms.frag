@@ -1,7 +1,7 @@
 #version 450
 // RUN: ir3-translate %s --emit=report | FileCheck %s
 // CHECK:      forms.frag: fragment shader for a750
-// CHECK:      Costliest lines, in modelled cycles, with 8 trips for a loop of unknown count
+// CHECK:      Costliest lines, in modelled cycles, with 8 iterations for a loop of unknown count
 // CHECK-NEXT:   forms.frag:[[@LINE+36]]: {{[0-9]+}} cycles, {{[0-9]+}}%, mostly texture
 // CHECK:      Limited by: texture
 // CHECK:      Loops, for one trip

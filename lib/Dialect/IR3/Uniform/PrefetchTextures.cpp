@@ -27,7 +27,6 @@ namespace ir3 {
 
 using namespace ir3;
 using adreno::Opcode;
-using adreno::Role;
 using adreno::TexturePrefetch;
 using mlir::Value;
 

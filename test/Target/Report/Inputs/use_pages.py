@@ -64,6 +64,8 @@ def test_selection():
     page.point("#source .row", "colour +=")
     check(page.texts("#source .hovered .text"), hot)
     assert page.texts("#source .selected .text")[0].startswith("for (")
+    # Its main code is in the loop, and not where the counter starts.
+    assert get_current() > int(page.texts("#assembly .selected .number")[0])
 
     page.point("#source .row", "colour +=", click=True)
     assert page.texts("#assembly .selected.setup")
