@@ -86,23 +86,6 @@ nir::Ranges &ir3::getRanges(Selector &s) {
   return ranges ? *ranges : ranges.emplace(s.function, maxWorkgroups);
 }
 
-/// A factor that fits 16 bits has no cross term of its own.
-static LogicalResult selectShortProduct(nir::IMulOp op, Selector &s) {
-  if (!op.getType().isInteger(32) || s.target.options.optLevel == 0)
-    return s.refuse("it is not an optimized product of 32 bits");
-  Value small = op.getLhs(), other = op.getRhs();
-  nir::Ranges &ranges = getRanges(s);
-  if (ranges.get(small).fitsIn(24) && ranges.get(other).fitsIn(24))
-    return s.define(op, s.alu(Opcode::MulU24, {s.get(small), s.get(other)}));
-  if (!ranges.get(small).fitsIn(16))
-    std::swap(small, other);
-  if (!ranges.get(small).fitsIn(16) || nir::getConstantBits(small))
-    return s.refuse("no variable factor is known to fit 16 bits");
-  Value low = s.alu(Opcode::MullU, {s.get(small), s.get(other)});
-  return s.define(op,
-                  s.alu(Opcode::MadshM16, {s.get(small), s.get(other), low}));
-}
-
 /// The ALU would take the count modulo 16.
 static LogicalResult selectByteShift(nir::IShlOp op, Selector &s) {
   if (!op.getType().isInteger(8))
@@ -116,6 +99,20 @@ static LogicalResult selectByteShift(nir::IShlOp op, Selector &s) {
 
 static Value negateBoolean(Selector &s, ArrayRef<Value> x) {
   return s.compare(Opcode::CmpsS, Condition::EQ, x[0], s.imm(0, isHalf(x[0])));
+}
+
+/// !a && b is a < b, and !a || b is a <= b.
+static LogicalResult selectNegatedLogic(Operation *op, Selector &s) {
+  if (!op->getResult(0).getType().isInteger(1) || !s.target.options.optLevel)
+    return s.refuse("it is no optimized logic on booleans");
+  for (unsigned side : {0, 1})
+    if (auto negation = op->getOperand(side).getDefiningOp<nir::INotOp>())
+      return s.define(op, s.compare(Opcode::CmpsU,
+                                    llvm::isa<nir::IAndOp>(op) ? Condition::LT
+                                                               : Condition::LE,
+                                    s.get(negation.getInput()),
+                                    s.get(op->getOperand(1 - side))));
+  return s.refuse("neither operand is negated");
 }
 
 static Value saturate(Selector &s, ArrayRef<Value> x) {
@@ -200,7 +197,6 @@ static void populateIntegerPatterns(SelectionPatterns &p) {
   p.addFor<nir::IAddOp>(direct(Opcode::AddU, Wrapping));
   p.addFor<nir::ISubOp>(direct(Opcode::SubU, Wrapping));
   p.addFor<nir::IMulOp>(expandAt(Wrapping, multiply));
-  p.add("select-short-product", selectShortProduct);
   p.addFor<nir::IMul24Op>(direct(Opcode::MulS24, Bits32));
   p.addFor<nir::UMul24Op>(direct(Opcode::MulU24, Bits32));
   p.addFor<nir::IMinOp>(direct(Opcode::MinS));
@@ -221,6 +217,7 @@ static void populateBitPatterns(SelectionPatterns &p) {
   p.addFor<nir::INotOp>(expandAt(1, negateBoolean));
   p.addFor<nir::IAndOp>(direct(Opcode::AndB, Logic));
   p.addFor<nir::IOrOp>(direct(Opcode::OrB, Logic));
+  p.addFor<nir::IAndOp, nir::IOrOp>("select-negated-logic", selectNegatedLogic);
   p.addFor<nir::IXorOp>(direct(Opcode::XorB, Logic));
   p.addFor<nir::IShlOp>(direct(Opcode::ShlB));
   p.add("select-byte-shift", selectByteShift);
@@ -330,6 +327,7 @@ static void populateComparisonPatterns(SelectionPatterns &p) {
 
 void ir3::populateAluPatterns(SelectionPatterns &patterns) {
   populateIntegerPatterns(patterns);
+  populateProductPatterns(patterns);
   populateBitPatterns(patterns);
   populateFloatPatterns(patterns);
   populateComparisonPatterns(patterns);

@@ -13,6 +13,7 @@ ir3_add_library(IR3NIRToIR3
   NIRToIR3.cpp
   Offsets.cpp
   Primitives.cpp
+  Products.cpp
   PromoteUniforms.cpp
   RegisterIO.cpp
   Selector.cpp

@@ -44,6 +44,9 @@ adreno::ProgramInfo describeShader(const nir::ShaderInfo &shader,
 /// What is known of the integers of the shader.
 nir::Ranges &getRanges(Selector &s);
 
+/// Part of populateAluPatterns, whose plain forms these override.
+void populateProductPatterns(SelectionPatterns &patterns);
+
 /// Where an input or output starts, in the terms of the ABI record.
 struct IOSlot {
   Semantic semantic = Semantic::Generic;

@@ -170,6 +170,23 @@ static Values moveBarycentrics(Selector &s, Values ij, ArrayRef<Value> offset,
   return ij;
 }
 
+namespace {
+/// The last pair that was moved. The components of a vector come one by one,
+/// and nothing merges derivatives later.
+struct MovedPair {
+  nir::LoadInputOp op;
+  Values ij;
+};
+} // namespace
+
+/// Whether the two are interpolated in the same way, in one block.
+static bool sharesPlace(nir::LoadInputOp first, nir::LoadInputOp second) {
+  return first && first.getAt() == second.getAt() &&
+         first.getSampling() == second.getSampling() &&
+         first.getInterpolation() == second.getInterpolation() &&
+         first->getBlock() == second->getBlock();
+}
+
 static Values getBarycentrics(nir::LoadInputOp op, Selector &s) {
   bool perspective = op.getInterpolation() == nir::Interpolation::Smooth;
   Sampling sampling = op.getSampling();
@@ -186,12 +203,16 @@ static Values getBarycentrics(nir::LoadInputOp op, Selector &s) {
   if (!op.getAt())
     return ij;
 
+  auto &last = s.getState<MovedPair>();
+  if (sharesPlace(last.op, op))
+    return last.ij;
   Values at(s.getAll(op.getAt()));
   for (Value &value : at)
     value = widenIO(s, value, op.getAt().getType(), /*isSigned=*/false);
   if (sampling == Sampling::AtSample)
     at = getSampleOffset(s, at[0]);
-  return moveBarycentrics(s, ij, at, perspective);
+  last = {op, moveBarycentrics(s, ij, at, perspective)};
+  return last.ij;
 }
 
 static LogicalResult selectVarying(nir::LoadInputOp op, Selector &s) {

@@ -327,10 +327,18 @@ static void emitFence(nir::BarrierOp op, Selector &s) {
     s.inst(Opcode::Ccinv, {}, 0, {});
 }
 
+/// Whether the workgroup is one subgroup at any size of wave. Its lanes then
+/// run in step, and a barrier is one of the subgroup, which needs only a fence.
+static bool fitsOneWave(Selector &s) {
+  auto [x, y, z] = s.shader.workgroupSize;
+  return s.gpu.hasSubgroups && s.target.options.optLevel > 0 && x &&
+         uint64_t(x) * y * z <= s.gpu.threadSizeBase;
+}
+
 static LogicalResult selectBarrier(nir::BarrierOp op, Selector &s) {
   emitFence(op, s);
   if (op.getExecutionScope() < nir::Scope::Workgroup ||
-      s.info.stage != Stage::Compute)
+      s.info.stage != Stage::Compute || fitsOneWave(s))
     return success();
   s.inst(Opcode::Bar, {}, 0, {},
          {.global = true, .local = s.gpu.localBarrierQuirk});

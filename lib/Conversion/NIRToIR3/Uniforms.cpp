@@ -249,6 +249,31 @@ static Value loadAnyDword(nir::LoadOp op, Selector &s, const Descriptor &buffer,
   return s.select(s.alu(Opcode::AndB, {dword, s.imm(2)}), high, low);
 }
 
+/// The vec4 that holds byte `extra` of `op`. An instance's record is at
+/// (id + first) * size, which is one instruction from the id once the preamble
+/// has scaled the rest. The id is small, since the sum is and does not wrap.
+static Value getVec4(nir::LoadOp op, Selector &s, int32_t extra) {
+  Operation *scaling = op.getOffset().getDefiningOp();
+  if (llvm::isa_and_present<nir::IShlOp, nir::IMul24Op>(scaling) &&
+      op.getShift() == 4 && s.gpu.hasPreamble && s.target.options.optLevel &&
+      !s.target.options.robustBufferAccess2) {
+    auto sum = scaling->getOperand(0).getDefiningOp<nir::IAddOp>();
+    uint64_t size = nir::getConstantBits(scaling->getOperand(1)).value_or(0);
+    if (size && size < 12 && llvm::isa<nir::IShlOp>(scaling))
+      size = 1 << size;
+    else if (llvm::isa<nir::IShlOp>(scaling) || size >= 4096)
+      size = 0;
+    if (size && sum && nir::has(sum.getFlags(), nir::AluFlags::Nuw) &&
+        s.get(sum.getRhs()).getDefiningOp<ConstOp>()) {
+      Value rest = s.alu(Opcode::MulU24, {s.get(sum.getRhs()), s.imm(size)});
+      return s.alu(Opcode::MadU24,
+                   {s.imm(size), s.get(sum.getLhs()),
+                    s.add(rest, uint32_t((op.getBase() + extra) >> 4))});
+    }
+  }
+  return splitOffset(s, op, 4, 1, extra).index;
+}
+
 static LogicalResult selectBufferLoad(nir::LoadOp op, Selector &s) {
   bool isTable = isDwordLoad(op, Space::Constant);
   if (!isTable && !isDwordLoad(op, Space::Uniform))
@@ -267,7 +292,7 @@ static LogicalResult selectBufferLoad(nir::LoadOp op, Selector &s) {
       continue;
     }
     unsigned component = (*first + done) % 4;
-    Value vec4 = splitOffset(s, op, 4, 1, 4 * done).index;
+    Value vec4 = getVec4(op, s, 4 * done);
     InstOp ldc = emitLdc(s, buffer, vec4, component,
                          std::min(count - done, 4 - component));
     llvm::append_range(dwords, ldc.getDsts());

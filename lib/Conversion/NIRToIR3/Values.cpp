@@ -58,15 +58,30 @@ static Fields getCopyFields(Value value) {
   return {.srcType = type, .type = type};
 }
 
+/// The first of `array`, if it is a run of consts that a0.x can reach.
+static Value getConstArray(ArrayRef<Value> array) {
+  constexpr unsigned maxOffset = 511;
+  auto first = array[0].getDefiningOp<ConstOp>();
+  if (!first || isHalf(array[0]) || first.getIndex() > maxOffset)
+    return {};
+  for (auto [index, element] : llvm::enumerate(array))
+    if (auto constant = element.getDefiningOp<ConstOp>();
+        !constant || constant.getIndex() != first.getIndex() + index)
+      return {};
+  return array[0];
+}
+
 static LogicalResult selectExtractDynamic(nir::ExtractDynamicOp op,
                                           Selector &s) {
   if (!fitsInRegisters(s, op.getVector().getType()))
     return s.refuse("the vector cannot be indexed in registers");
   ArrayRef<Value> array = s.getAll(op.getVector());
-  InstOp mov = s.create(Opcode::Mov, s.getElementRegister(op.getType()),
-                        Source(array, {.relative = true}),
-                        {.fields = getCopyFields(array[0])}, {},
-                        indexArray(s, op.getIndex(), array.size()));
+  Value consts = getConstArray(array);
+  InstOp mov =
+      s.create(Opcode::Mov, s.getElementRegister(op.getType()),
+               Source(consts ? ArrayRef(consts) : array, {.relative = true}),
+               {.fields = getCopyFields(array[0])}, {},
+               indexArray(s, op.getIndex(), array.size()));
   return s.define(op, mov.getDsts());
 }
 

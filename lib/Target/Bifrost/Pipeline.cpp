@@ -63,6 +63,7 @@ void MaliBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("nir-divide-by-constants");
 
   steps.begin(Part::Lower);
+  steps.optimize("nir-shorten-divisions");
   steps.optimize("nir-narrow-relaxed").unless("nofp16");
   steps.optimize("nir-narrow-io");
   steps.require("bifrost-lower-memory");
@@ -76,6 +77,7 @@ void MaliBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("nir-rotate-loops", 2).withCosts();
   steps.optimize("nir-hoist", 2).withCosts();
   steps.optimize("nir-reduce-strength", 2).withCosts();
+  steps.optimize("nir-share-terms", 2);
   steps.optimize("nir-optimize{late}").again(3, "late");
   steps.optimize("nir-fuse-floats").withCosts();
   steps.optimize("nir-sink", 2).withCosts();

@@ -7,6 +7,7 @@
 #include "Adreno.h"
 
 #include "Compiler/PipelineBuilder.h"
+#include "Conversion/NIRToIR3/Limits.h"
 #include "Conversion/NIRToIR3/Lowering/Passes.h"
 #include "Conversion/NIRToIR3/Passes.h"
 #include "Dialect/IR3/Check/Check.h"
@@ -73,8 +74,13 @@ static bool lacks(const TargetOptions &target) {
 }
 
 void AdrenoBackend::addEarlySteps(PipelineBuilder &steps) const {
+  static_assert(maxWorkgroups == 65535, "the pass's default");
+  steps.optimize("nir-limit-workgroups");
   steps.optimize("nir-regroup-matrices")
       .onlyIf(lacks<&adreno::GPU::hasPreamble>);
+  steps.optimize("nir-regroup-matrices{preamble}", 2)
+      .again(2, "varying")
+      .onlyIf(has<&adreno::GPU::hasPreamble>);
 }
 
 void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
@@ -85,6 +91,7 @@ void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("nir-divide-by-constants");
 
   steps.begin(Part::Lower);
+  steps.optimize("nir-shorten-divisions{short-multiplier}");
   steps.optimize("nir-narrow-relaxed")
       .unless("nofp16")
       .onlyIf(has<&GPU::hasHalfFloats>);
@@ -94,15 +101,23 @@ void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("nir-infer-readonly");
   steps.require("ir3-lower-nir");
   steps.optimize("nir-fold-offsets");
+  steps.optimize("nir-select-uniform")
+      .unless("nopreamble")
+      .onlyIf(has<&GPU::hasPreamble>);
   steps.optimize("nir-if-convert").withCosts();
   steps.optimize("nir-optimize{lowered}").again(2, "lowered");
   steps.optimize("nir-combine-accesses", 2)
       .withCosts()
       .unless("robust_buffer_access2");
+  steps.optimize("nir-collect-terms", 2)
+      .unless("nopreamble")
+      .onlyIf(has<&GPU::hasPreamble>);
+  steps.optimize("nir-share-products", 2);
   steps.optimize("nir-reassociate", 2);
   steps.optimize("nir-rotate-loops", 2).withCosts();
   steps.optimize("nir-hoist", 2).withCosts();
   steps.optimize("nir-reduce-strength", 2).withCosts();
+  steps.optimize("nir-share-terms", 2);
   steps.optimize("nir-optimize{late}").again(3, "late");
   steps.optimize("nir-fuse-floats").withCosts();
   steps.optimize("nir-shorten-sums", 2);

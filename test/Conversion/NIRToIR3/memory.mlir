@@ -10,7 +10,7 @@
 // CHECK-NEXT: ir3.ldp(%[[ID]]#0) <type = u16> -> half
 // CHECK-NEXT: %[[ADDRESS:.+]] = ir3.add.u(%[[ID]]#0, %[[BASE]])
 // CHECK-NEXT: ir3.atomic.min(%[[ADDRESS]], %[[ID]]#0) <type = s32>
-module @workgroup attributes {nir.shader = #nir.shader<>} {
+module @workgroup attributes {nir.shader = #nir.shader<workgroup_size = [256, 1, 1]>} {
   func.func @main() {
     %id = nir.system_value local_invocation_id : vector<3xi32>
     %i = nir.extract %id[0] : vector<3xi32>

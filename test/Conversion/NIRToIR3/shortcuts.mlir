@@ -66,3 +66,43 @@ module @pixel attributes {nir.shader = #nir.shader<stage = fragment>} {
     return
   }
 }
+
+// -----
+
+// CHECK-LABEL: module @products_with_addends
+// CHECK:      %[[ANY:.+]]:4 = ir3.ldl
+// CHECK:      %[[SHORT:.+]] = ir3.shr.b(%[[ANY]]#0
+// CHECK:      %[[LOW:.+]] = ir3.and.b(%[[ANY]]#1
+// CHECK-NEXT: %[[START:.+]] = ir3.mad.u24(%[[SHORT]], %[[LOW]], %[[ANY]]#2)
+// CHECK-NEXT: %[[FIRST:.+]] = ir3.madsh.m16(%[[SHORT]], %[[ANY]]#1, %[[START]])
+// CHECK-NEXT: %[[SECOND:.+]] = ir3.madsh.m16(%[[ANY]]#1, %[[ANY]]#3, %[[FIRST]])
+// CHECK:      %[[THIRD:.+]] = ir3.mad.u24(%{{.+}}, %[[SECOND]], %[[ANY]]#2)
+// A shift by less than 8 keeps bits that mad.u24 would not read.
+// CHECK:      ir3.shl.b(%[[THIRD]]
+// CHECK-NEXT: ir3.add.u
+module @products_with_addends attributes {nir.shader = #nir.shader<>} {
+  func.func @main() {
+    %seven = nir.constant 7 : i32
+    %eight = nir.constant 8 : i32
+    %mask = nir.constant -65536 : i32
+    %ids = nir.system_value local_invocation_id : vector<3xi32>
+    %id = nir.extract %ids[0] : vector<3xi32>
+    %any = nir.load workgroup[%id] shift 4 : vector<4xi32>
+    %a = nir.extract %any[0] : vector<4xi32>
+    %b = nir.extract %any[1] : vector<4xi32>
+    %c = nir.extract %any[2] : vector<4xi32>
+    %d = nir.extract %any[3] : vector<4xi32>
+    %short = nir.ushr %a, %eight : i32
+    %p = nir.imul %b, %short : i32
+    %first = nir.iadd %p, %c : i32
+    %high = nir.iand %d, %mask : i32
+    %q = nir.imul %high, %b : i32
+    %second = nir.iadd %first, %q : i32
+    %r = nir.ishl %second, %eight : i32
+    %third = nir.iadd %r, %c : i32
+    %s = nir.ishl %third, %seven : i32
+    %fourth = nir.iadd %s, %c : i32
+    nir.store %fourth to workgroup[%id] shift 4 : i32
+    return
+  }
+}

@@ -43,6 +43,33 @@ def LowerGeometryPass : Nir_LoweringPass<"nir-lower-geometry"> {
   }];
 }
 
+def ShortenDivisionsPass : Nir_LoweringPass<"nir-shorten-divisions"> {
+  let summary = "Expand 32-bit divisions by what is known of their dividends";
+  let description = [{
+    A dividend of up to 2^19 needs one product with a reciprocal, which a
+    preamble can make if the divisor is uniform. Other divisions are left to
+    `nir-lower`, unless the GPU multiplies in short steps. With `%n` below 65536,
+
+    ```mlir
+    %q = nir.udiv %n, %d : i32
+    ```
+
+    becomes
+
+    ```mlir
+    %divisor = nir.u2f exact %d : i32 to f32
+    %dividend = nir.u2f exact %n : i32 to f32
+    %inverse = nir.frcp exact %divisor : f32
+    %over = nir.fmul exact %inverse, %slightlyAboveOne : f32
+    %estimate = nir.fmul exact %dividend, %over : f32
+    %q = nir.f2u exact %estimate : f32 to i32
+    ```
+  }];
+  let options = [
+    Option<"hasShortMultiplier", "short-multiplier", "bool", "false",
+           "Products of 24 bits, or with one high half, cost least">];
+}
+
 def LowerIsHelperPass : Nir_LoweringPass<"nir-lower-is-helper"> {
   let summary = "Track in a variable whether a fragment has been demoted";
   let description = [{

@@ -361,8 +361,7 @@ def RegroupMatricesPass : Nir_Pass<"nir-regroup-matrices"> {
   let summary = "Multiply a vector by each matrix in turn";
   let description = [{
     `(A * B) * v` becomes `A * (B * v)`, and `v * (A * B)` becomes
-    `(v * A) * B`, where that leaves fewer products. It is for GPUs that cannot
-    compute `A * B` once for a draw. Leaves alone what is exact, invariant or
+    `(v * A) * B`, where that leaves fewer products. Leaves alone what is exact, invariant or
     relaxed, and a product of matrices that a loop does not repeat. Where each
     `%pk` is `%a0 * %b0k + %a1 * %b1k`,
 
@@ -386,6 +385,130 @@ def RegroupMatricesPass : Nir_Pass<"nir-regroup-matrices"> {
     %r = nir.fadd %x, %y : f32
     ```
   }];
+  let options = [
+    Option<"hasPreamble", "preamble", "bool", "false",
+           "Leave the products that are uniform over a draw, and fragment "
+           "shaders">];
+}
+
+def CollectTermsPass : Nir_Pass<"nir-collect-terms"> {
+  let summary = "Multiply out the factors that are uniform over a draw";
+  let description = [{
+    Rewrites 32-bit sums and products with uniforms where that leaves less work
+    outside a preamble. `P * (V * (M * x))` becomes one product with a matrix.
+    Leaves alone what is exact, invariant or relaxed. With `%u`, `%v` and `%w`
+    loaded from push constants,
+
+    ```mlir
+    %t = nir.fmul %x, %u : f32
+    %s = nir.fadd %t, %v : f32
+    %r = nir.fmul %s, %w : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %addend = nir.fmul %w, %v : f32
+    %factor = nir.fmul %w, %u : f32
+    %scaled = nir.fmul %x, %factor : f32
+    %r = nir.fadd %addend, %scaled : f32
+    ```
+  }];
+  let options = [
+    Option<"maxFactors", "max-factors", "unsigned", "128",
+           "The most factors that a function may gain, each in a const">];
+}
+
+def ShareTermsPass : Nir_Pass<"nir-share-terms"> {
+  let summary = "Take first the pairs that several sums or products have";
+  let description = [{
+    Regroups the sums, products, bounds and logic of each block, so that a pair
+    of terms that occurs in several is combined once.
+
+    ```mlir
+    %xa = nir.fmul %x, %a : f32
+    %p = nir.fmul %xa, %b : f32
+    %ya = nir.fmul %y, %a : f32
+    %q = nir.fmul %ya, %b : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %ab = nir.fmul %a, %b : f32
+    %p = nir.fmul %x, %ab : f32
+    %q = nir.fmul %y, %ab : f32
+    ```
+  }];
+}
+
+def ShareProductsPass : Nir_Pass<"nir-share-products"> {
+  let summary = "Get an integer product from that of a neighbouring index";
+  let description = [{
+    For GPUs on which a 32-bit product takes several instructions.
+
+    ```mlir
+    %p = nir.imul %i, %stride : i32
+    %j = nir.iadd %i, %two : i32
+    %q = nir.imul %j, %stride : i32
+    ```
+
+    becomes
+
+    ```mlir
+    %p = nir.imul %i, %stride : i32
+    %step = nir.imul %stride, %two : i32
+    %q = nir.iadd %p, %step : i32
+    ```
+  }];
+}
+
+def SelectUniformPass : Nir_Pass<"nir-select-uniform"> {
+  let summary = "Take the results that are uniform over a draw out of ifs";
+  let description = [{
+    For GPUs with a preamble, which then computes both sides once. With `%c` and
+    `%u` loaded from push constants,
+
+    ```mlir
+    %r = nir.if %c -> f32 {
+      %e = nir.fexp2 %u : f32
+      nir.yield %e : f32
+    } else {
+      nir.yield %u : f32
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    %e = nir.fexp2 %u : f32
+    %r = nir.select %c, %e, %u : f32
+    %unused = nir.if %c -> f32 {
+      ...
+    }
+    ```
+  }];
+}
+
+def LimitWorkgroupsPass : Nir_Pass<"nir-limit-workgroups"> {
+  let summary = "Record the most workgroups that a dispatch has along an axis";
+  let description = [{
+    Later passes can then tell that the ids of a compute shader are small.
+
+    ```mlir
+    module attributes {nir.shader = #nir.shader<stage = compute>} {
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    module attributes {nir.max_workgroups = 65535 : i64, ...} {
+    }
+    ```
+  }];
+  let options = [
+    Option<"count", "count", "unsigned", "65535", "The limit, or 0 for none">];
 }
 
 def ShortenSumsPass : Nir_Pass<"nir-shorten-sums"> {

@@ -2,6 +2,7 @@ ir3_add_library(IR3Uniform
   BlockLayout.cpp
   FormPreamble.cpp
   Instructions.cpp
+  PreambleBlocks.cpp
   PreambleOperands.cpp
   PreamblePlan.cpp
   PrefetchDescriptors.cpp

@@ -2,8 +2,9 @@
 //
 // A value built only from uniforms is the same in every invocation of a draw.
 // The preamble can compute it once and leave it in the const file, which ALU
-// instructions read directly. PreamblePlan.cpp chooses the values, and this
-// file moves them. With uniforms in c0, and c1 free:
+// instructions read directly. PreambleBlocks.cpp moves loops and branches, then
+// PreamblePlan.cpp chooses the other values, and this file moves them. With
+// uniforms in c0, and c1 free:
 //
 //   %p = mul.f c0.x, c0.y          preamble:  %p = mul.f c0.x, c0.y
 //   %e = exp2 %p             ->               %e = exp2 %p
@@ -25,6 +26,7 @@
 #include "Dialect/IR3/Utils/ConstFile.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Instructions.h"
+#include "PreambleBlocks.h"
 #include "PreambleOperands.h"
 #include "PreamblePlan.h"
 
@@ -154,7 +156,7 @@ SmallVector<Value> PreambleBuilder::mergeEqualResults() {
   block->back().setOperands({});
 
   SmallVector<Value> distinct;
-  for (Operation &op : *block) {
+  for (Operation &op : block->getParent()->getOps()) {
     for (Value result : op.getResults()) {
       if (auto number = numbers.find(result); number != numbers.end()) {
         number->second = distinct.size();
@@ -172,14 +174,20 @@ void PreambleBuilder::store(llvm::ArrayRef<Value> values, uint32_t first) {
   // A run needs consecutive registers, so runs are kept to a vec4. Beyond the
   // dwords that its immediate can reach, `stc` adds a1.x.
   constexpr uint32_t longestRun = 4, reach = 256;
+  mlir::Block *block = preamble.builder.getBlock();
   Operation *previous = nullptr;
   Value a1;
   uint32_t origin = 0;
   for (uint32_t done = 0; done < values.size(); done += longestRun) {
     llvm::ArrayRef<Value> run = values.drop_front(done).take_front(longestRun);
     Operation *last = run.back().getDefiningOp();
-    if (std::exchange(previous, last) != last)
+    // What was merged with the work before a loop is stored first.
+    if (last->getBlock() != block) {
+      if (!done)
+        preamble.builder.setInsertionPointToStart(block);
+    } else if (std::exchange(previous, last) != last) {
       preamble.builder.setInsertionPointAfter(last);
+    }
     preamble.loc = last->getLoc();
     uint32_t dword = first + done;
     if (dword - origin >= reach) {
@@ -232,6 +240,8 @@ struct FormPreamble
     unsigned room = getRoom(shader.getInfo(), target);
     if (!target.gpu.hasPreamble || target.options.noPreamble || !room)
       return mlir::success();
+    moveUniformBlocks(shader, room);
+    room = getRoom(shader.getInfo(), target);
     BlockLayout layout(shader.getBody());
     SmallVector<UniformInst> work = planPreamble(shader, layout, target, room);
     if (llvm::none_of(work, [](const auto &each) { return each.isMoved; }))

@@ -76,10 +76,10 @@ bool ir3::needsMove(mlir::OpOperand &use, const adreno::GPU &gpu,
 
   Value other = inst.getSource(1 - *slot);
   Port otherPort = other ? portOf(other) : Port::Immediate;
-  // With no general source it would go to the scalar ALU, which has no p0.
-  if (gpu.hasScalarAlu && inst->getNumResults() &&
+  // With no other source it would go to the scalar ALU, which has no p0.
+  if (!other && gpu.hasScalarAlu && inst->getNumResults() &&
       getRegister(inst->getResult(0)).isPredicate())
-    return otherPort != Port::Lanes;
+    return true;
   return otherPort >= Port::Const;
 }
 

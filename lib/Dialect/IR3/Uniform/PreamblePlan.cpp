@@ -48,6 +48,7 @@ private:
   bool canSpeculate(InstOp inst) const;
   bool hasUniformProduct(InstOp inst) const;
   void unfoldIndexedConst(InstOp inst);
+  bool unfoldComparison(InstOp inst);
   unsigned getCost(InstOp inst) const;
   float getWeightedCost(InstOp inst) const {
     return getCost(inst) * layout[inst->getBlock()].getFrequency();
@@ -108,6 +109,32 @@ void Planner::unfoldIndexedConst(InstOp inst) {
   visit(mov, nullptr);
 }
 
+/// cmps p0, u, v -> cmps.ne p0, (cmps u, v), 0, since one of two consts would
+/// cost a `mov` and its delay.
+bool Planner::unfoldComparison(InstOp inst) {
+  if (inst->getNumResults() != 1 ||
+      !getRegister(inst->getResult(0)).isPredicate() ||
+      inst->getNumOperands() != 2 || inst.getIndex() || !isAlu(inst))
+    return false;
+  for (auto [slot, operand] : llvm::enumerate(inst->getOperands())) {
+    std::optional<uint32_t> bits = getImmediate(operand);
+    if (!isUniform(operand) ||
+        (bits && adreno::fitsImmediate(inst.getOpcode(), slot, *bits,
+                                       getRegister(operand).half)))
+      return false;
+  }
+  mlir::OpBuilder builder(inst);
+  auto word = llvm::cast<InstOp>(cloneWith(builder, inst, inst->getOperands()));
+  setRegister(word->getResult(0), Register::general());
+  Builder b(builder, inst.getLoc());
+  inst->getResult(0).replaceAllUsesWith(
+      b.alu(Opcode::CmpsS, Register::predicate(), {word->getResult(0), b.imm(0)},
+            {.condition = adreno::Condition::NE}));
+  inst->erase();
+  visit(word, nullptr);
+  return true;
+}
+
 /// In mad(u, v, x), the product of two consts would cost a `mov` each time.
 bool Planner::hasUniformProduct(InstOp inst) const {
   return isFused(inst) && inst.getOpcode() != Opcode::MadshM16 &&
@@ -136,12 +163,17 @@ void Planner::visit(InstOp inst, Operation *guard) {
 }
 
 void Planner::findUniformWork(mlir::Region &body) {
+  // A comparison alone would not pay for a preamble.
+  bool hasPreamble =
+      !llvm::cast<ShaderOp>(body.getParentOp()).getPreamble().empty();
   Operation *kill = nullptr;
   for (mlir::Block &block : body) {
     Operation *guard = layout[&block].guard;
     for (InstOp inst : llvm::make_early_inc_range(block.getOps<InstOp>())) {
       if (inst.getOpcode() == Opcode::Kill)
         kill = inst;
+      if (hasPreamble && unfoldComparison(inst))
+        continue;
       unfoldIndexedConst(inst);
       if (!hasUniformProduct(inst)) {
         visit(inst, guard ? guard : kill);

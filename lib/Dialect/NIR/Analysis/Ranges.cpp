@@ -232,10 +232,18 @@ Range nir::evaluate(const AluSignature &op, ArrayRef<Range> operands) {
   return tighten(transfer(op, operands));
 }
 
-/// OpenCL sets no limit on the number of groups.
 Ranges::Ranges(Operation *op, uint32_t maxWorkgroups)
-    : info(getShaderInfo(op)),
-      maxWorkgroups(maxWorkgroups && !isKernel(op) ? maxWorkgroups : 0) {}
+    : info(getShaderInfo(op)), maxWorkgroups(0) {
+  // OpenCL sets no limit on the number of groups.
+  if (info.stage != Stage::Compute || isKernel(op))
+    return;
+  this->maxWorkgroups = maxWorkgroups;
+  // nir-limit-workgroups leaves this.
+  for (; op && !maxWorkgroups; op = op->getParentOp())
+    if (isa<ModuleOp>(op))
+      if (auto count = op->getAttrOfType<IntegerAttr>("nir.max_workgroups"))
+        this->maxWorkgroups = count.getValue().getZExtValue();
+}
 
 Range Ranges::get(Value value, unsigned depth) {
   constexpr unsigned maxDepth = 24;
@@ -276,6 +284,30 @@ bool Ranges::isNumber(Value value) const {
   return followsFromNumbers(value, budget);
 }
 
+namespace {
+/// f2u(u2f(whole) * factor) at 32 bits, as a short division by a constant is.
+struct Fraction {
+  Value whole;
+  double factor;
+};
+} // namespace
+
+static std::optional<Fraction> matchFraction(Operation *op) {
+  if (!isa<F2UOp>(op) || !op->getResult(0).getType().isInteger(32))
+    return std::nullopt;
+  auto product = op->getOperand(0).getDefiningOp<FMulOp>();
+  if (!product || !product.getType().isF32() ||
+      AluOp(product).getFlags() != AluFlags::Exact)
+    return std::nullopt;
+  auto whole = product.getLhs().getDefiningOp<U2FOp>();
+  std::optional<uint64_t> bits = getConstantBits(product.getRhs());
+  double factor = bits ? decodeFloat(*bits, ScalarType::F32) : 0;
+  if (whole && AluOp(whole).getFlags() == AluFlags::Exact && factor > 0 &&
+      factor < 1)
+    return Fraction{whole.getInput(), factor};
+  return std::nullopt;
+}
+
 Range Ranges::compute(Value value, unsigned depth) {
   Range unknown = Range::anything(getScalarType(value.getType()));
   if (!isScalar(value.getType()))
@@ -287,6 +319,12 @@ Range Ranges::compute(Value value, unsigned depth) {
   }
 
   Operation *op = value.getDefiningOp();
+  if (std::optional<Fraction> fraction = matchFraction(op)) {
+    // Twice the error of the two roundings.
+    double most = get(fraction->whole, depth).max * fraction->factor;
+    return Range::between(0,
+                          std::min<double>(most * (1 + 0x1p-21), unknown.max));
+  }
   if (isa<AluOp>(op)) {
     SmallVector<Range, 4> operands;
     for (Value operand : op->getOperands())

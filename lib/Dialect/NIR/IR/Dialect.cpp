@@ -124,6 +124,13 @@ LogicalResult NirDialect::verifyOperationAttribute(Operation *op,
     return success();
   if (attribute.getName() == kernelAttrName)
     return success(readKernelInfo(op).has_value());
+  if (attribute.getName() == "nir.max_workgroups") {
+    auto count = dyn_cast<IntegerAttr>(attribute.getValue());
+    if (!isa<ModuleOp>(op) || !count || !count.getValue().isIntN(32))
+      return op->emitError(
+          "'nir.max_workgroups' must be a number of 32 bits on a module");
+    return success();
+  }
   if (attribute.getName() != "nir.shader")
     return op->emitOpError("has the unknown attribute ") << attribute.getName();
   if (!isa<ModuleOp>(op) || !isa<ShaderInfoAttr>(attribute.getValue()))

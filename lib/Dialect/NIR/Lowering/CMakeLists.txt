@@ -18,6 +18,7 @@ ir3_add_library(IR3NIRLowering
   PairHalves.cpp
   Passes.cpp
   Scalarize.cpp
+  ShortDivision.cpp
   StageState.cpp
   Subgroups.cpp
   SystemValues.cpp

@@ -20,6 +20,15 @@ static bool isNarrowing(Operation *op) {
          !has(AluOp(op).getFlags(), rounding);
 }
 
+static bool isRelaxed(Operation *op) {
+  if (auto tex = llvm::dyn_cast_if_present<TexOp>(op))
+    return has(tex.getFlags(), ImageFlags::Relaxed);
+  auto output = llvm::dyn_cast_if_present<StoreOutputOp>(op);
+  return output && has(output.getFlags(), IOFlags::Relaxed);
+}
+
+/// A relaxed texel may also be widened again for some users, if that leaves
+/// fewer conversions.
 static void narrowRead(Value value) {
   if (!getElementType(value.getType()).isF32())
     return;
@@ -29,17 +38,30 @@ static void narrowRead(Value value) {
   else if (llvm::all_of(value.getUsers(), llvm::IsaPred<ExtractOp>))
     for (Operation *extract : value.getUsers())
       elements.push_back(extract->getResult(0));
-  if (elements.empty() || !llvm::all_of(elements, [](Value element) {
-        return llvm::all_of(element.getUsers(), isNarrowing);
-      }))
+  unsigned narrowed = 0, wide = 0;
+  for (Value element : elements) {
+    narrowed += llvm::any_of(element.getUsers(), isNarrowing);
+    wide += !llvm::all_of(element.getUsers(), isNarrowing);
+  }
+  if (elements.empty() ||
+      (wide && !(narrowed > wide && isRelaxed(value.getDefiningOp()))))
     return;
 
   value.setType(getFloatLike(value.getType(), 16));
   for (Value element : elements) {
     element.setType(getElementType(value.getType()));
-    for (Operation *conversion : llvm::to_vector(element.getUsers())) {
-      conversion->getResult(0).replaceAllUsesWith(element);
-      conversion->erase();
+    Value widened;
+    for (OpOperand *use :
+         llvm::to_vector(llvm::make_pointer_range(element.getUses()))) {
+      if (Operation *user = use->getOwner(); isNarrowing(user)) {
+        user->getResult(0).replaceAllUsesWith(element);
+        user->erase();
+        continue;
+      }
+      if (!widened)
+        widened =
+            Builder(element.getDefiningOp()->getNextNode()).f2f(element, 32);
+      use->set(widened);
     }
   }
 }
@@ -50,7 +72,8 @@ static SmallVector<Value, 4> getKnownElements(Value value) {
   return {value};
 }
 
-/// Narrows all of the written values, or none.
+/// Narrows all of the written values, or none. A relaxed colour may have some
+/// that are no halves, if they are the fewer.
 static void narrowWrites(ArrayRef<OpOperand *> writes) {
   SmallVector<Value, 4> elements;
   for (OpOperand *write : writes)
@@ -58,7 +81,14 @@ static void narrowWrites(ArrayRef<OpOperand *> writes) {
   auto isHalf = [](Value value) {
     return value.getType().isF32() && holdsHalf(value);
   };
-  if (!llvm::all_of(elements, isHalf) || llvm::none_of(elements, getHalfSource))
+  bool mayRound =
+      llvm::all_of(
+          writes,
+          [](OpOperand *write) { return isRelaxed(write->getOwner()); }) &&
+      llvm::all_of(elements, [](Value x) { return x.getType().isF32(); });
+  auto others = llvm::count_if(elements, std::not_fn(isHalf));
+  if (llvm::count_if(elements, getHalfSource) <= others ||
+      (others && !mayRound))
     return;
   for (OpOperand *write : writes) {
     Builder b(write->getOwner());

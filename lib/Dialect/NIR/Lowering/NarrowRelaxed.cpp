@@ -4,9 +4,10 @@
 // lone relaxed op among precise ones is better left alone.
 //
 // Every relaxed op is a node, and so is every op or carried value that only
-// passes a float on. The latter lose nothing at 16 bits as long as all their
-// inputs are halves, which is assumed and then refuted by a worklist. Nodes
-// that feed each other form a group, which is narrowed whole or not at all.
+// passes a float on or compares it. The latter lose nothing at 16 bits as long
+// as all their inputs are halves, or else all their users are relaxed. Each is
+// assumed and then refuted by a worklist. Nodes that feed each other form a
+// group, which is narrowed whole or not at all.
 //
 // Cost: one walk; if it finds a relaxed op, near-linear work on the nodes.
 //
@@ -24,12 +25,15 @@ struct Node {
   /// The f32 operands that the value is made from.
   SmallVector<OpOperand *, 3> inputs;
   bool isRelaxed = false;
+  /// Only relaxed ops see the value, so it may be rounded where it is made.
+  bool mayRound = true;
   bool isNarrow = true;
 };
 
 class Narrowing {
 public:
   void collect(Operation *op);
+  void findRoundable();
   void refute();
   void chooseGroups();
   void rewrite();
@@ -83,7 +87,9 @@ void Narrowing::collect(Operation *op) {
 
   if (mayRelax(op))
     nodes[op->getResult(0)].isRelaxed = true;
-  else if (!isa<SelectOp, FNegOp, FAbsOp>(op))
+  else if (!isa<SelectOp, FNegOp, FAbsOp>(op) &&
+           !(isa<FMinOp, FMaxOp, FLtOp, FGeOp, FEqOp, FNeOp>(op) &&
+             !has(AluOp(op).getFlags(), AluFlags::Exact)))
     return;
   for (OpOperand &operand : op->getOpOperands())
     addInput(op->getResult(0), operand);
@@ -95,17 +101,48 @@ Node *Narrowing::findNarrow(Value value) {
                                                         : nullptr;
 }
 
+/// Whether `use` is the constant bound of `<` or `>=`. Among halves, the next
+/// half up or down draws the same line.
+static bool isThreshold(OpOperand &use) {
+  Operation *op = use.getOwner();
+  return isa<FLtOp, FGeOp>(op) && getConstantBits(use.get()) &&
+         !getConstantBits(op->getOperand(1 - use.getOperandNumber())) &&
+         !isBeyondHalf(use.get()) &&
+         !std::isnan(decodeFloat(*getConstantBits(use.get()), ScalarType::F32));
+}
+
+void Narrowing::findRoundable() {
+  SmallVector<Node *> worklist;
+  auto keepPrecise = [&](Node &node) {
+    if (!node.isRelaxed && std::exchange(node.mayRound, false))
+      worklist.push_back(&node);
+  };
+  for (auto &[value, node] : nodes)
+    if (!value.getType().isF32() ||
+        llvm::any_of(value.getUses(),
+                     [&](OpOperand &use) { return !users.contains(&use); }) ||
+        llvm::any_of(node.inputs, [](OpOperand *input) {
+          return isBeyondHalf(input->get());
+        }))
+      keepPrecise(node);
+  while (!worklist.empty())
+    for (OpOperand *input : worklist.pop_back_val()->inputs)
+      if (auto *source = nodes.find(input->get()); source != nodes.end())
+        keepPrecise(source->second);
+}
+
 void Narrowing::refute() {
   SmallVector<Value> worklist;
   auto widen = [&](Value value) {
-    if (Node *node = findNarrow(value); node && !node->isRelaxed) {
+    if (Node *node = findNarrow(value); node && !node->mayRound) {
       node->isNarrow = false;
       worklist.push_back(value);
     }
   };
   for (auto &[value, node] : nodes)
     for (OpOperand *input : node.inputs)
-      if (!nodes.contains(input->get()) && !holdsHalf(input->get()))
+      if (!nodes.contains(input->get()) && !holdsHalf(input->get()) &&
+          !isThreshold(*input))
         widen(value);
   while (!worklist.empty())
     for (OpOperand &use : worklist.pop_back_val().getUses())
@@ -180,6 +217,13 @@ void Narrowing::rewrite() {
     for (OpOperand *input : node.inputs) {
       if (!node.isNarrow || findNarrow(input->get()))
         continue;
+      if (!node.isRelaxed && isThreshold(*input)) {
+        Builder b(input->getOwner());
+        input->set(
+            b.f2f(input->get(), 16,
+                  input->getOperandNumber() ? AluFlags::Rtp : AluFlags::Rtn));
+        continue;
+      }
       Value &half = halves[input->get()];
       if (!half) {
         Builder b = buildAfter(input->get());
@@ -217,6 +261,7 @@ void nir::narrowRelaxed(ModuleOp module) {
     return;
   Narrowing narrowing;
   module.walk([&](Operation *op) { narrowing.collect(op); });
+  narrowing.findRoundable();
   narrowing.refute();
   narrowing.chooseGroups();
   narrowing.rewrite();

@@ -81,6 +81,13 @@ static Value selectElement(Builder &b, ExtractDynamicOp op) {
   SmallVector<Value, 4> elements = b.elements(op.getVector());
   if (std::optional<uint64_t> index = getConstantBits(op.getIndex()))
     return elements[*index < elements.size() ? *index : 0];
+  // Two bits choose among four in two steps, where comparisons take three.
+  if (elements.size() == 4) {
+    Value isOdd = b.ine(b.iand(op.getIndex(), 1), 0);
+    Value isHigh = b.ine(b.iand(op.getIndex(), 2), 0);
+    Value low = b.select(isOdd, elements[1], elements[0]);
+    return b.select(isHigh, b.select(isOdd, elements[3], elements[2]), low);
+  }
   Value chosen = elements.front();
   for (unsigned i = 1; i != elements.size(); ++i)
     chosen = b.select(b.ieq(op.getIndex(), i), elements[i], chosen);

@@ -143,7 +143,8 @@ static Value derive(Builder &b, SystemValueOp op,
   }
   case InstanceIndex: {
     Value id = readScalar(b, InstanceId);
-    return b.iadd(id, readScalar(b, BaseInstance));
+    return b.alu(Opcode::IAdd, {id, readScalar(b, BaseInstance)},
+                 AluFlags::Nuw);
   }
   case DeviceIndex:
     return b.i32(0);

@@ -1,5 +1,6 @@
 ir3_add_library(IR3NIRTransforms
   Canonicalize.cpp
+  CollectTerms.cpp
   CombineAccesses.cpp
   ConstantTables.cpp
   Costs.cpp
@@ -10,6 +11,7 @@ ir3_add_library(IR3NIRTransforms
   IfConvert.cpp
   InferReadonly.cpp
   Inline.cpp
+  LimitWorkgroups.cpp
   Link.cpp
   MoveCode.cpp
   Optimize.cpp
@@ -18,6 +20,9 @@ ir3_add_library(IR3NIRTransforms
   ReduceStrength.cpp
   RegroupMatrices.cpp
   RotateLoops.cpp
+  SelectUniform.cpp
+  ShareProducts.cpp
+  ShareTerms.cpp
   SharedState.cpp
   ShortenSums.cpp
   Simplifier.cpp

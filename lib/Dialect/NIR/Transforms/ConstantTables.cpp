@@ -4,6 +4,11 @@
 // filled each time. Reading a variable before it is written gives anything, so
 // where the stores are does not matter: it is enough that they agree.
 //
+// A table may also be filled with a few values that are not constant, as a mask
+// of colours that a uniform scales is. Then it keeps the positions of its words
+// in a *palette* of those values, which a load picks from. Here the stores must
+// come before the loads.
+//
 // Ensures: equal tables share their bytes.
 // Cost:    one walk, and a sort of each variable's accesses.
 //
@@ -25,10 +30,44 @@ using namespace nir;
 
 constexpr unsigned tableAlignment = 16;
 constexpr int64_t maxTableSize = 1 << 20;
+/// A palette lives in registers. So can an array of up to 64 words, as it is.
+constexpr unsigned maxPaletteSize = 24;
+constexpr int64_t minPaletteTable = 65 * sizeof(uint32_t);
+
+using Palette = llvm::SmallSetVector<Value, maxPaletteSize>;
+
+/// Whether each load of `cluster` follows all of its stores, with none in
+/// between that another path or iteration has run, and all are of one type.
+static bool isFilledAtOnce(const Variables &variables, const Cluster &cluster) {
+  Operation *last = nullptr;
+  Type word = getElementType(variables.accesses[cluster.accesses[0]].type);
+  for (unsigned index : cluster.accesses) {
+    const VariableAccess &access = variables.accesses[index];
+    if (!isData(access.type) || getElementType(access.type) != word ||
+        getBitWidth(word) != 32 || access.offset % 4)
+      return false;
+    if (!access.isStore())
+      continue;
+    if (last && last->getBlock() != access.op->getBlock())
+      return false;
+    if (!last || last->isBeforeInBlock(access.op))
+      last = access.op;
+  }
+  return last && cluster.stride % 4 == 0 &&
+         llvm::all_of(cluster.accesses, [&](unsigned index) {
+           const VariableAccess &access = variables.accesses[index];
+           Operation *load =
+               last->getBlock()->findAncestorOpInBlock(*access.op);
+           return access.isStore() || (load && last->isBeforeInBlock(load));
+         });
+}
 
 /// The bytes of `cluster` from `start` on, if its stores make it a table.
-static std::optional<std::string>
-getContents(const Variables &variables, const Cluster &cluster, int64_t start) {
+/// With a `palette`, they are positions in that.
+static std::optional<std::string> getContents(const Variables &variables,
+                                              const Cluster &cluster,
+                                              int64_t start,
+                                              Palette *palette = nullptr) {
   std::string bytes(cluster.end - start, 0);
   llvm::BitVector isWritten(bytes.size());
   for (unsigned index : cluster.accesses) {
@@ -45,7 +84,11 @@ getContents(const Variables &variables, const Cluster &cluster, int64_t start) {
     size_t at = access.offset - start;
     for (Value element : joined ? joined->getOperands() : ValueRange(stored)) {
       std::optional<uint64_t> bits = getConstantBits(element);
-      if (!bits)
+      if (palette && isScalar(element.getType())) {
+        palette->insert(element);
+        bits = llvm::find(*palette, element) - palette->begin();
+      }
+      if (!bits || (palette && palette->size() > maxPaletteSize))
         return std::nullopt;
       for (unsigned i : llvm::seq(getByteSize(element.getType()))) {
         char byte = *bits >> 8 * i;
@@ -62,7 +105,7 @@ getContents(const Variables &variables, const Cluster &cluster, int64_t start) {
 /// Makes `access` read the table at `place`, which holds the variable's bytes
 /// from `start` on.
 static void redirect(const VariableAccess &access, int64_t start,
-                     uint32_t place, uint32_t size) {
+                     uint32_t place, uint32_t size, ArrayRef<Value> palette) {
   nir::Builder b(access.op);
   auto type = PointerType::get(b.getContext(), Space::Constant);
   Value pointer = GlobalOp::create(b, type, place, size, tableAlignment);
@@ -75,7 +118,15 @@ static void redirect(const VariableAccess &access, int64_t start,
                               access.offset - start);
   Operation *load = b.clone(*access.op);
   load->setOperand(0, pointer);
-  access.op->replaceAllUsesWith(load);
+  Value result = load->getResult(0);
+  if (!palette.empty()) {
+    result.setType(getIntLike(result.getType(), 32));
+    Value all = b.vec(palette);
+    result = b.vec(llvm::map_to_vector(b.elements(result), [&](Value position) {
+      return palette.size() > 1 ? b.extractDynamic(all, position) : all;
+    }));
+  }
+  access.op->getResult(0).replaceAllUsesWith(result);
 }
 
 namespace {
@@ -113,13 +164,17 @@ void ConstantTablesPass::runOnOperation() {
         continue;
       int64_t start = llvm::alignDown(cluster.begin, tableAlignment);
       std::optional<std::string> bytes = getContents(variables, cluster, start);
+      Palette palette;
+      if (!bytes && size >= minPaletteTable &&
+          isFilledAtOnce(variables, cluster))
+        bytes = getContents(variables, cluster, start, &palette);
       if (!bytes)
         continue;
       uint32_t place = getPlace(*bytes);
       for (unsigned index : cluster.accesses) {
         const VariableAccess &access = variables.accesses[index];
         if (!access.isStore())
-          redirect(access, start, place, bytes->size());
+          redirect(access, start, place, bytes->size(), palette.getArrayRef());
         eraseAccess(access.op);
       }
     }

@@ -2,7 +2,8 @@
 //
 // n / d is floor(n * m / 2^s) for m = ceil(2^s / d), as long as the error of m
 // times the greatest n stays below 2^s. The known range of n often lets the
-// product fit in one word. Otherwise LLVM's magic numbers take its high half.
+// product fit in one word, or at least be exact enough in a float. Otherwise
+// LLVM's magic numbers take its high half.
 //
 // Requires: scalar ops. Division by a power of two is an algebraic rule.
 // Cost:     one walk.
@@ -39,6 +40,15 @@ static Value divideUnsigned(nir::Builder &b, Value n, uint64_t max,
       break;
     if ((factor * d - scale) * max < scale)
       return b.zext(b.ushr(b.imul(b.zext(n, 32), factor), shift), width);
+  }
+
+  // The factor and the product each round by at most 2^-23, so the estimate is
+  // too high by less than 2^-21 of itself, and thus by less than 1 / d.
+  if (max < 1 << 21 && width == 32) {
+    AluFlags flags = std::exchange(b.flags, AluFlags::Exact);
+    Value q = b.f2u(b.fmul(b.u2f(n, 32), (1 + 0x1p-22) / d), 32);
+    b.flags = flags;
+    return q;
   }
 
   auto magic = llvm::UnsignedDivisionByConstantInfo::get(

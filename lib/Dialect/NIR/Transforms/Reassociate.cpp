@@ -76,9 +76,10 @@ unsigned Reassociator::getRank(Value value) const {
 }
 
 void Reassociator::regroup(AluOp root) {
-  unsigned top = getRank(root.getResult()), opsAtTop = 0;
+  unsigned top = getRank(root.getResult());
   SmallVector<Term, maxTerms> terms;
   SmallVector<Value, maxTerms> pending = {root.getResult()};
+  SmallVector<Operation *, maxTerms> chain;
   AluFlags flags = root.getFlags();
   while (!pending.empty()) {
     Value value = pending.pop_back_val();
@@ -86,10 +87,10 @@ void Reassociator::regroup(AluOp root) {
     if (op == root ||
         (getOpcode(value) == root.getOpcode() && isAssociative(op) &&
          value.hasOneUse() && op->getBlock() == root->getBlock() &&
-         getRank(value) == top && opsAtTop + 1 < maxTerms)) {
+         getRank(value) == top && chain.size() + 1 < maxTerms)) {
       pending.append({op->getOperand(1), op->getOperand(0)});
       flags = mergePrecision(flags, AluOp(op).getFlags());
-      ++opsAtTop;
+      chain.push_back(op);
     } else {
       terms.push_back({getRank(value), unsigned(terms.size()), value});
     }
@@ -110,15 +111,18 @@ void Reassociator::regroup(AluOp root) {
     else if (term.rank > 1)
       ranks[result] = term.rank;
   }
-  // The old chain is left for nir-dce.
   root.getResult().replaceAllUsesWith(result);
+  for (Operation *op : chain) {
+    ranks.erase(op->getResult(0));
+    op->erase();
+  }
 }
 
 void Reassociator::visit(Block &block, unsigned blockRank) {
   if (blockRank > 1)
     for (Value argument : block.getArguments())
       ranks[argument] = blockRank;
-  for (Operation &op : block) {
+  for (Operation &op : llvm::make_early_inc_range(block)) {
     if (isa<IfOp, LoopOp>(op))
       for (Region &region : op.getRegions())
         visit(region.front(), blockRank + isa<LoopOp>(op));

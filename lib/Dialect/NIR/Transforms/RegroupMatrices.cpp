@@ -14,6 +14,9 @@
 // rewritten if that leaves fewer products. The count also rejects A * (B * v),
 // which has the same shape. Each round shortens a chain by one matrix.
 //
+// A GPU that has a preamble gets a uniform A * B for nothing, so there only the
+// products that vary are taken apart, such as those with an instance's matrix.
+//
 // Requires: scalar ops, best before folding has dropped the factors 0 and 1.
 // Cost:     two walks for each round.
 //
@@ -83,8 +86,7 @@ struct Row {
 
 class Round {
 public:
-  explicit Round(Block &body)
-      : body(body), controls(getShaderInfo(body.getParentOp()).floatControls) {}
+  Round(Block &body, bool hasPreamble);
   /// Returns whether anything changed.
   bool run();
 
@@ -105,12 +107,18 @@ private:
 
 struct RegroupMatricesPass
     : nir::impl::RegroupMatricesPassBase<RegroupMatricesPass> {
+  using Base::Base;
   void runOnOperation() override {
-    if (failed(forEachBody(getOperation(), [](Block &body) {
-          unsigned rounds = 0;
-          do
+    if (failed(forEachBody(getOperation(), [&](Block &body) {
+          // With a preamble, few shaders have anything to regroup, and those
+          // are not the ones that colour pixels.
+          if (!hasPreamble)
             removeDeadCode(body);
-          while (rounds++ < maxRounds && Round(body).run());
+          else if (getShaderInfo(getOperation()).stage == Stage::Fragment)
+            return;
+          for (unsigned rounds = 0;
+               rounds < maxRounds && Round(body, hasPreamble).run(); ++rounds)
+            removeDeadCode(body);
         })))
       signalPassFailure();
   }
@@ -260,10 +268,14 @@ void Round::regroup(ArrayRef<Row *> group) {
   }
 }
 
-bool Round::run() {
+Round::Round(Block &body, bool hasPreamble)
+    : body(body), controls(getShaderInfo(body.getParentOp()).floatControls) {
+  DenseSet<Operation *> uniform;
+  if (hasPreamble)
+    uniform = findDrawUniformOps(body);
   forEachOp(body, [&](Operation *op) {
     if (isa<FAddOp>(op) && isa<FloatType>(op->getResult(0).getType()) &&
-        mayRegroup(op))
+        !uniform.contains(op) && mayRegroup(op))
       if (std::optional<Dot> dot = matchDot(op))
         dots.push_back(std::move(*dot));
   });
@@ -283,7 +295,9 @@ bool Round::run() {
     else if (right)
       rows.push_back(std::move(*right));
   }
+}
 
+bool Round::run() {
   bool changed = false;
   ir3::RewriteReporter reporter(body.getParentOp()->getContext());
   auto isStale = [](Dot *dot) { return dot->isStale; };

@@ -96,15 +96,35 @@ static bool isDrawParameter(Operation *op) {
                       value.getKind());
 }
 
+bool nir::keepsDrawUniform(Operation *op) {
+  switch (Opcode opcode = getOpcode(op)) {
+  case Opcode::BufferPtr:
+  case Opcode::Constant:
+  case Opcode::Deref:
+  case Opcode::Extract:
+  case Opcode::Global:
+  case Opcode::Resource:
+  case Opcode::Vec:
+    return true;
+  case Opcode::Load:
+    return isReadOnly(cast<LoadOp>(op).getSpace());
+  case Opcode::PtrLoad:
+    return isReadOnly(getSpace(cast<PtrLoadOp>(op).getPointer()));
+  case Opcode::SystemValue:
+    return isDrawParameter(op);
+  case Opcode::Tex:
+    return cast<TexOp>(op).getKind() == TexKind::QuerySize;
+  default:
+    return isAlu(opcode);
+  }
+}
+
 DenseSet<Operation *> nir::findDrawUniformOps(Block &body) {
-  DenseSet<Operation *> uniform;
+  // Room for a product of two matrices, since growing costs more than filling.
+  DenseSet<Operation *> uniform(256);
   forEachOp(body, [&](Operation *op) {
-    auto load = dyn_cast<LoadOp>(op);
-    if (load ? !isReadOnly(load.getSpace())
-             : !isa<AluOp, ConstantOp, ExtractOp, ResourceOp>(op) &&
-                   !isDrawParameter(op))
-      return;
-    if (llvm::all_of(op->getOperands(), [&](Value operand) {
+    if (keepsDrawUniform(op) &&
+        llvm::all_of(op->getOperands(), [&](Value operand) {
           return uniform.contains(operand.getDefiningOp());
         }))
       uniform.insert(op);

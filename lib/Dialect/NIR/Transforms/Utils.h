@@ -55,6 +55,16 @@ inline mlir::Block *getBranch(IfOp op, bool condition) {
   return condition ? op.getThenBlock() : op.getElseBlock();
 }
 
+/// Whether `op` subtracts floats.
+inline bool isDifference(mlir::Operation *op) {
+  return llvm::isa<FAddOp>(op) && (op->getOperand(0).getDefiningOp<FNegOp>() ||
+                                   op->getOperand(1).getDefiningOp<FNegOp>());
+}
+
+/// Whether the results of `op` are the same in every invocation of a draw if
+/// its operands are.
+bool keepsDrawUniform(mlir::Operation *op);
+
 /// The ops whose results are the same in every invocation of a draw.
 llvm::DenseSet<mlir::Operation *> findDrawUniformOps(mlir::Block &body);
 

@@ -66,3 +66,40 @@ func.func @select_of_a_precise_value(%x: f32, %precise: f32, %which: i1) -> f32 
   %chosen = nir.select %which, %root, %precise : f32
   return %chosen : f32
 }
+
+// 0.3 lies between the halves 0.29980 and 0.30005.
+// CHECK-LABEL: @halves_are_compared
+// CHECK:         %[[SUM:.+]] = nir.fadd {{.*}} : f16
+// CHECK-NEXT:    %[[UP:.+]] = nir.constant 3.000{{.*}} : f16
+// CHECK-NEXT:    nir.flt %[[SUM]], %[[UP]] : f16
+// CHECK-NEXT:    %[[DOWN:.+]] = nir.constant 2.998{{.*}} : f16
+// CHECK-NEXT:    nir.flt %[[DOWN]], %[[SUM]] : f16
+func.func @halves_are_compared(%x: f32) -> (i1, i1) {
+  %bound = nir.constant 0.3 : f32
+  %square = nir.fmul relaxed %x, %x : f32
+  %sum = nir.fadd relaxed %square, %x : f32
+  %below = nir.flt %sum, %bound : f32
+  %above = nir.flt %bound, %sum : f32
+  return %below, %above : i1, i1
+}
+
+// CHECK-LABEL: @compared_with_a_precise_value
+// CHECK:         nir.flt {{.*}} : f32
+func.func @compared_with_a_precise_value(%x: f32, %y: f32) -> i1 {
+  %square = nir.fmul relaxed %x, %x : f32
+  %sum = nir.fadd relaxed %square, %x : f32
+  %root = nir.fsqrt relaxed %sum : f32
+  %below = nir.flt %root, %y : f32
+  return %below : i1
+}
+
+// CHECK-LABEL: @only_relaxed_ops_see_the_choice
+// CHECK:         nir.select {{.*}} : f16
+func.func @only_relaxed_ops_see_the_choice(%c: i1, %x: f32, %y: f32) -> f32 {
+  %square = nir.fmul relaxed %x, %x : f32
+  %chosen = nir.select %c, %square, %y : f32
+  %sum = nir.fadd relaxed %chosen, %x : f32
+  %root = nir.fsqrt relaxed %sum : f32
+  %inverse = nir.frcp relaxed %root : f32
+  return %inverse : f32
+}
