@@ -63,6 +63,8 @@ static Expected<TurnipListing> carry(Driver &driver, const PipelineLayout &used,
     return createStringError("Turnip emulates some kind of descriptor");
   TurnipInterface &interface = listing->interface;
   interface.isCarrier = true;
+  // Carriers of both sizes then give the same interface.
+  interface.isDoubled = false;
   interface.isLater |= driver.mesa >= VersionTuple(24, 4);
   // Mesa's release notes give these versions.
   interface.hasLargeConsts = driver.mesa >= VersionTuple(25, 0, 6);

@@ -129,8 +129,14 @@ static Error takeIds(ProgramInfo &info, const TurnipInterface &turnip) {
 static Error takeWaveSize(ProgramInfo &info, const GPU &gpu,
                           const TurnipInterface &turnip, unsigned required) {
   ResourceUse use = getResourceUse(info);
+  if (turnip.isDoubled && required == gpu.threadSizeBase)
+    return refuse("a wave size that the pipeline does not require");
   if (!turnip.isCarrier && required != gpu.threadSizeBase) {
-    if (turnip.isLater && use.workgroupSize > gpu.threadSizeBase)
+    // Later versions have other rules, so both sizes have to work.
+    bool takesBoth =
+        !required && isResident(gpu, use, false) &&
+        (!canDoubleWaveSize(gpu, use) || isResident(gpu, use, true));
+    if (turnip.isLater && !takesBoth)
       return refuse("a wave size that a Turnip after 24.3 is free to choose");
     info.waveSize = waveSize(gpu, shouldDoubleWaveSize(gpu, use));
   }

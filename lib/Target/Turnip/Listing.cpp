@@ -143,6 +143,7 @@ bool ListingReader::readComment(StringRef line) {
   // Later versions give each region of the const file, and say more of waves.
   interface.isLater |=
       line.ends_with(" vec4)") || line.ends_with(" double_threadsize");
+  interface.isDoubled |= line.ends_with(" 1 double_threadsize");
   if (key == "driver_param:" || key == "driver_params")
     return readVec4(interface.params);
   if (key == "push_consts")
