@@ -136,8 +136,9 @@ void TextPrinter::printPressure() {
                 analysis.liveAtPeak.size() - halves, halves, analysis.peak,
                 describe(analysis.peak));
   if (analysis.mostSeparateHalves)
-    os << formatv("  Half registers are a file of their own, which peaks at {0}\n",
-                  analysis.mostSeparateHalves);
+    os << formatv(
+        "  Half registers are a file of their own, which peaks at {0}\n",
+        analysis.mostSeparateHalves);
   if (!report.hasOrigins())
     return;
   // In halves.
@@ -190,6 +191,9 @@ static void describeCode(const adreno::Program &program, const adreno::GPU &gpu,
   machine.units[unsigned(Unit::Idle)].advice =
       "Each step waits for the one before it. Give the GPU independent work, "
       "such as several sums at once.";
+  machine.units[unsigned(Unit::Special)].advice =
+      "A root, a reciprocal or another special function is waited for. Compute "
+      "it less often, or well before it is used.";
   machine.hasHalves = gpu.hasHalfFloats;
   if (program.info.halfFootprint)
     machine.registers = "full registers";
