@@ -18,7 +18,7 @@ void PipelineBuilder::addSharedSteps() {
   require("nir-propagate-invariant");
   backend.addEarlySteps(*this);
   optimize("nir-optimize");
-  optimize("nir-unroll", 2).withCosts();
+  optimize("nir-unroll{max-part-size=80}", 2).withCosts();
   optimize("nir-unroll{max-trips=64 max-size=4096 max-split-size=2048}", 3)
       .again(2, "large")
       .withCosts();

@@ -47,7 +47,7 @@ struct StepsOnly : Backend {
 TEST(Backend, GivesItsCostsToTheSharedSteps) {
   std::vector<Step> steps = cantFail(getPipeline({}, StepsOnly(true)));
   EXPECT_EQ(steps[cantFail(findStep(steps, "nir-unroll"))].pass,
-            "nir-unroll{costs=modifier:1,load:9}");
+            "nir-unroll{max-part-size=80 costs=modifier:1,load:9}");
   EXPECT_TRUE(StringRef(steps[cantFail(findStep(steps, "nir-unroll#2"))].pass)
                   .ends_with("=2048 costs=modifier:1,load:9}"));
 }

@@ -23,7 +23,8 @@ KIND_GROUPS = ((0.6, [FLOAT, FLOAT]), (0.3, [HALF]), (0.2, [MEDIUM]),
                (0.15, [UINT64, INT64]), (0.5, [UVEC4]), (0.2, 6 * [BOOL]))
 NARROW = (HALF, UINT16, INT16, UINT8, INT8)
 FEATURES = {"arrays": 0.4, "functions": 0.4, "memory": 0.5, "textures": 0.3,
-            "subgroups": 0.3, "lockstep": 0.35, "switches": 0.5}
+            "subgroups": 0.3, "lockstep": 0.35, "switches": 0.5,
+            "idioms": 0.4}
 REALS_CHANCE = 0.4
 # The most times that one invocation runs a statement.
 MAX_REPEATS = 60
@@ -148,7 +149,8 @@ class Generator:
             self.exit: 2 * bool(place.exits and place.depth),
             self.call: bool(self.functions) and place.repeats <= 6,
             self.access: 2.5 * ("memory" in self.features),
-            self.exchange: 2 * place.lockstep}
+            self.exchange: 2 * place.lockstep,
+            self.idiom: 3 * ("idioms" in self.features and place.repeats <= 9)}
         return self.rng.choices(list(choices), list(choices.values()))[0](place)
 
     def choose_target(self, place: Place) -> Variable:
@@ -293,6 +295,43 @@ class Generator:
             f"{word} = atomicAdd({cell}, #u);",
             f"{word} = atomicCompSwap({cell}, #u & 1u, #u);",
             f"atomic{ATOMICS[total]}(totals[{total}], #u);")), place.scope)
+
+    def idiom(self, place: Place) -> Node:
+        """A shape that a pass on loops or branches looks for. Its reads end at
+        the end of what they read, so one that runs too early is outside."""
+        rng, w = self.rng, self.choose_word(place)
+        reads = ["inputs[n]", "inputs[inputs[n] & 63u] + inputs[63u - n]"]
+        if "textures" in self.features:
+            reads.append("texelFetch(picture, ivec2(n & 7u, n >> 3), 0).y")
+        read = rng.choice(reads)
+        step = rng.choice((
+            f"{w} = {w} * 3u + {read};",
+            f"{w} += {read};\nif ({w} % 5u == 0u) break;",
+            f"if (pushed.x > pushed.y) hash = hash * 3u + {w} / (n + 1u);\n"
+            f"{w} ^= {read};",
+            f"{w} += {read};" + 8 * f"\n{w} = {w} * 5u ^ ({w} >> 7) + n;"))
+        dear = "(p / (q | 1u) ^ p % (q | 2u))"
+        other = rng.choice(("c", "!c", "p > q"))
+        form = rng.choice((
+            f"for (uint n = 64u - #u % 11u; n < 64u; n++) {{\n{step}\n}}",
+            f"for (uint n = #u & 7u; n < 24u; n += 8u) {{\n{step}\n}}",
+            f"for (uint n = 24u; n < 64u; n++) {{\n{step}\n}}",
+            "uint n = 60u + #u % 6u;\n"
+            + 3 * f"if (n < 64u) {w} += {read};\nn++;\n",
+            f"uint p = #u, q = #u;\nbool c = #b;\nif (c) {w} += {dear};\n"
+            f"hash += {w};\nif ({other}) {w} ^= {dear} + K;\n"
+            f"if (c) hash += {dear} * K;",
+            f"uint p = #u, q = #u;\nif (#b) {w} = {dear} + p;\n"
+            f"else {w} = {dear} + q;",
+            f"uvec4 copy[16] = uniforms;\n{w} += copy[#u & 15u][#u & 3u];",
+            "uint few[3] = {1u, 2u, 3u}, count = min(#u, #u) % 4u;\n"
+            f"for (uint n = 0u; n < count; n++) {{\nfew[n] += {read};\n}}\n"
+            f"{w} += few[0] + (few[1] ^ 3u * few[2]);",
+            "uint many[72], p = #u & 3u, q = #u & 3u;\n"
+            "for (uint n = 0u; n < 72u; n++) {\nmany[n] = n * K;\n}\n"
+            + 2 * f"{w} += many[p];\nmany[q] = {w};\nhash += many[p + 1u];\n"
+                  "p ^= q;\n"))
+        return self.expand(f"{{\n{form}\n}}", place.scope)
 
     def exchange(self, place: Place) -> Node:
         """Takes a value from another invocation."""

@@ -73,14 +73,22 @@ void MaliBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("nir-if-convert").withCosts();
   steps.optimize("nir-optimize{lowered}").again(2, "lowered");
   steps.optimize("nir-combine-accesses{packed}", 2).withCosts();
+  steps.optimize("nir-bypass-stores", 2);
+  steps.optimize("nir-merge-branches", 2).withCosts();
+  steps.optimize("nir-if-convert{max-reads=4 bounded-images}", 2)
+      .again(2, "reads")
+      .withCosts();
+  steps.optimize("nir-unswitch", 2).withCosts();
   steps.optimize("nir-reassociate", 2);
   steps.optimize("nir-rotate-loops", 2).withCosts();
   steps.optimize("nir-hoist", 2).withCosts();
   steps.optimize("nir-reduce-strength", 2).withCosts();
   steps.optimize("nir-share-terms", 2);
+  steps.optimize("nir-overlap-iterations{bounded-images}", 2).withCosts();
   steps.optimize("nir-optimize{late}").again(3, "late");
   steps.optimize("nir-fuse-floats").withCosts();
   steps.optimize("nir-sink", 2).withCosts();
+  steps.optimize("nir-read-early", 2).withCosts();
   steps.optimize("nir-pair-halves");
 
   steps.begin(Part::Select);

@@ -109,6 +109,15 @@ void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("nir-combine-accesses", 2)
       .withCosts()
       .unless("robust_buffer_access2");
+  steps.optimize("nir-bypass-stores", 2);
+  steps.optimize("nir-merge-branches", 2).withCosts();
+  // Only a bindless descriptor is known to bound what is read through it.
+  steps
+      .optimize("nir-if-convert{max-reads=4 bounded-buffers bounded-images}", 2)
+      .again(2, "reads")
+      .withCosts()
+      .onlyIf(has<&GPU::hasBindless>);
+  steps.optimize("nir-unswitch", 2).withCosts();
   steps.optimize("nir-collect-terms", 2)
       .unless("nopreamble")
       .onlyIf(has<&GPU::hasPreamble>);
@@ -118,10 +127,14 @@ void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("nir-hoist", 2).withCosts();
   steps.optimize("nir-reduce-strength", 2).withCosts();
   steps.optimize("nir-share-terms", 2);
+  steps.optimize("nir-overlap-iterations{bounded-buffers bounded-images}", 2)
+      .withCosts()
+      .onlyIf(has<&GPU::hasBindless>);
   steps.optimize("nir-optimize{late}").again(3, "late");
   steps.optimize("nir-fuse-floats").withCosts();
   steps.optimize("nir-shorten-sums", 2);
   steps.optimize("nir-sink", 2).withCosts();
+  steps.optimize("nir-read-early", 2).withCosts();
 
   steps.begin(Part::Select);
   steps.optimize("ir3-promote-uniforms");

@@ -29,7 +29,7 @@
 // RUN: ir3-translate %s --emit=html | FileCheck %s --check-prefix=HTML
 // HTML: {{^<script id="data"}}
 // HTML-SAME: uv * i); // \u003c/script>"
-
+#extension GL_EXT_control_flow_attributes : require
 layout(binding = 0) uniform sampler2D image;
 layout(binding = 1) uniform Blur { int taps; };
 layout(location = 0) in vec2 uv;
@@ -37,6 +37,6 @@ layout(location = 0) out vec4 colour;
 
 void main() {
   colour = vec4(0);
-  for (int i = 1; i < taps; ++i)
+  [[dont_unroll]] for (int i = 1; i < taps; ++i)
     colour += texture(image, uv * i); // </script>
 }

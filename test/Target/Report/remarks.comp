@@ -44,6 +44,6 @@ void main() {
   for (uint k = 0; k < n; ++k)
     result[66 + k] = value;
   // CHECK: remarks.comp:[[@LINE+1]]: the loop is not unrolled, because it has more than {{[0-9]+}} iterations; {{.*}}unroll
-  for (uint k = 0; k < 200; ++k)
+  for (uint k = 0; k < 201; ++k)
     result[k * n] = value;
 }

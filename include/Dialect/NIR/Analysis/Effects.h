@@ -48,6 +48,10 @@ State getState(Space space);
 /// writes all that other invocations may have written.
 Effects getEffects(mlir::Operation *op);
 
+/// Whether the descriptor is valid even where the shader does not use it. An
+/// element of an array need not be, whatever the layout says.
+bool isAlwaysWritten(mlir::Value handle);
+
 /// Whether `op` is pure and harmless even where its guard does not hold.
 bool isSpeculatable(mlir::Operation *op);
 

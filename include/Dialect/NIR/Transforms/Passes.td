@@ -16,6 +16,11 @@ class Nir_Pass<string name> : Pass<name, "::mlir::ModuleOp"> {
 def Nir_CostsOption : Option<"costText", "costs", "std::string", "",
   "What ops cost, such as load:8,modifier:1; see Costs.h">;
 
+def Nir_BoundedBuffersOption : Option<"boundedBuffers", "bounded-buffers", "bool",
+  "false", "A read outside a storage or texel buffer cannot fault">;
+def Nir_BoundedImagesOption : Option<"boundedImages", "bounded-images", "bool",
+  "false", "A read outside an image cannot fault">;
+
 def InlinePass : Nir_Pass<"nir-inline"> {
   let summary = "Inline every call, and keep only the entry point";
   let description = [{
@@ -89,7 +94,8 @@ def ConstantTablesPass : Nir_Pass<"nir-constant-tables"> {
   let summary = "Move arrays that only ever hold constants to constant data";
   let description = [{
     Applies to a part of a function or private variable that is read at a
-    computed index, and whose every byte is given at most one constant.
+    computed index, and whose every byte is given at most one constant. A part
+    that is only ever given a copy of a uniform array is read from that array.
 
     ```mlir
     nir.ptr_store %table, %primes : !nir.ptr<function>, vector<16xi32>
@@ -210,6 +216,13 @@ def UnrollPass : Nir_Pass<"nir-unroll"> {
     then promoted and the code is optimized, which may expose further loops.
     Requires `nir-optimize`.
 
+    A loop of up to eight iterations need not have a constant count. The ranges
+    of its counter and limit may bound it, or the length of a private array that
+    each iteration stores to. Each copy then keeps its test.
+
+    A long loop that is nested in four ifs with results is seldom run, and stays
+    unless most of it folds or it indexes a variable that is not a table.
+
     ```mlir
     nir.loop (%i = %zero : i32) {
       %done = nir.uge %i, %two : i32
@@ -236,7 +249,9 @@ def UnrollPass : Nir_Pass<"nir-unroll"> {
     Option<"maxSize", "max-size", "unsigned", "832",
            "The most ops that unrolling may give without another reason">,
     Option<"maxSplitSize", "max-split-size", "unsigned", "200",
-           "The same if branches or barriers would keep the copies apart">];
+           "The same if branches or barriers would keep the copies apart">,
+    Option<"maxPartSize", "max-part-size", "unsigned", "0",
+           "The largest body that unrolling a longer loop in part may give">];
 }
 
 def IfConvertPass : Nir_Pass<"nir-if-convert"> {
@@ -244,6 +259,10 @@ def IfConvertPass : Nir_Pass<"nir-if-convert"> {
   let description = [{
     Applies if both branches are harmless to run and together cost little. A
     demote or terminate takes the branch's condition into its own.
+
+    With `max-reads`, one branch may also read buffers and images that the
+    hardware bounds, if the condition only compares integers for order and is not
+    uniform over the draw. Such a load becomes `speculatable`.
 
     ```mlir
     %r = nir.if %c -> f32 {
@@ -264,7 +283,179 @@ def IfConvertPass : Nir_Pass<"nir-if-convert"> {
   let options = [
     Nir_CostsOption,
     Option<"maxCost", "max-cost", "unsigned", "24",
-           "The most work in both branches, counted in simple ALU ops">];
+           "The most work in both branches, counted in simple ALU ops">,
+    Option<"maxReads", "max-reads", "unsigned", "0",
+           "The most reads of buffers and images that may leave a branch">,
+    Option<"maxReadCost", "max-read-cost", "unsigned", "48",
+           "The most work in both branches if one has such a read">,
+    Nir_BoundedBuffersOption, Nir_BoundedImagesOption];
+}
+
+def MergeBranchesPass : Nir_Pass<"nir-merge-branches"> {
+  let summary = "Do once what several branches do";
+  let description = [{
+    A branch passes a value on to a later one under the same condition. What is
+    harmless and is computed under several conditions moves before the first.
+    Two branches of one `nir.if` that differ only in some operands become one,
+    with selects of those. Requires `nir-optimize`.
+
+    ```mlir
+    %r = nir.if %c -> f32 {
+      %p = nir.fpow %x, %a : f32
+      nir.yield %p : f32
+    } else {
+      %q = nir.fpow %x, %b : f32
+      nir.yield %q : f32
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    %power = nir.select %c, %a, %b : f32
+    %r = nir.fpow %x, %power : f32
+    ```
+  }];
+  let options = [
+    Nir_CostsOption,
+    Option<"minSaved", "min-saved", "unsigned", "2",
+           "The least work to save, beyond two ops for each value shared">,
+    Option<"maxValues", "max-values", "unsigned", "16",
+           "The most values that one run of ops may take from earlier branches">,
+    Option<"maxDistance", "max-distance", "unsigned", "256",
+           "The most work that a shared value waits through">];
+}
+
+def UnswitchPass : Nir_Pass<"nir-unswitch"> {
+  let summary = "Give each outcome of a uniform condition a loop of its own";
+  let description = [{
+    Applies to an innermost loop, for the one condition that it branches on most
+    of those that are uniform over the draw. With `%c` from a push constant,
+
+    ```mlir
+    nir.loop (%i = %zero : i32) {
+      nir.if %c {
+        nir.store %x to workgroup[%i] : f32
+      }
+      ...
+    ```
+
+    becomes
+
+    ```mlir
+    nir.if %c {
+      nir.loop (%i = %zero : i32) {
+        nir.store %x to workgroup[%i] : f32
+        ...
+    } else {
+      nir.loop (%i = %zero : i32) {
+        ...
+    ```
+  }];
+  let options = [
+    Nir_CostsOption,
+    Option<"maxSize", "max-size", "unsigned", "64",
+           "The most work in a loop that is copied">];
+}
+
+def OverlapIterationsPass : Nir_Pass<"nir-overlap-iterations"> {
+  let summary = "Start the reads of a loop's later iterations early";
+  let description = [{
+    Applies to an innermost loop that reads buffers or images at places that do
+    not depend on what an earlier iteration read. A short body gets two or four
+    copies, each with its exits, and all their reads come first. A longer one is
+    pipelined: it reads for the next iteration, and passes the values on.
+
+    A read that the hardware bounds may go past the last iteration. Any other
+    load repeats an offset that the loop did read, if its iteration never comes.
+
+    ```mlir
+    nir.loop (%i = %zero : i32) {
+      %x = nir.load storage readonly %h[%i] : f32
+      nir.store %x to workgroup[%i] : f32
+      %next = nir.iadd %i, %four : i32
+      ...
+    ```
+
+    becomes, with `bounded-buffers=true`,
+
+    ```mlir
+    nir.loop (%i = %zero : i32) {
+      %x = nir.load storage readonly speculatable %h[%i] : f32
+      %next = nir.iadd %i, %four : i32
+      ...
+      %y = nir.load storage readonly speculatable %h[%next] : f32
+      ...
+      nir.store %x to workgroup[%i] : f32
+      ...
+      nir.store %y to workgroup[%next] : f32
+      ...
+    ```
+  }];
+  let options = [
+    Nir_CostsOption, Nir_BoundedBuffersOption, Nir_BoundedImagesOption,
+    Option<"maxSize", "max-size", "unsigned", "96",
+           "The most work that the copies of a body may add up to">,
+    Option<"maxPipelined", "max-pipelined", "unsigned", "256",
+           "The most work in a body that is pipelined">,
+    Option<"maxValues", "max-values", "unsigned", "16",
+           "The most values that are read for all the iterations that overlap">];
+}
+
+def BypassStoresPass : Nir_Pass<"nir-bypass-stores"> {
+  let summary = "Load private words before the stores that may alias them";
+  let description = [{
+    A load joins the load before it, if it does not need that one's result. A
+    comparison of offsets then picks the value of any store that it has passed.
+
+    ```mlir
+    %x = nir.load private[%i] : f32
+    nir.store %x to private[%j] : f32
+    %y = nir.load private[%k] : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %old = nir.load private[%k] : f32
+    %x = nir.load private[%i] : f32
+    nir.store %x to private[%j] : f32
+    %same = nir.ieq %k, %j : i32
+    %y = nir.select %same, %x, %old : f32
+    ```
+  }];
+  let options = [Option<"maxStores", "max-stores", "unsigned", "4",
+                        "The most stores that a load passes">];
+}
+
+def ReadEarlyPass : Nir_Pass<"nir-read-early"> {
+  let summary = "Start a read before the ifs above it";
+  let description = [{
+    Moves a read of an image or a read-only buffer up within its block, with the
+    few ops that it needs. It passes no loop, jump or discard.
+
+    ```mlir
+    nir.if %c {
+      nir.store %x to workgroup[%i] : f32
+    }
+    %y = nir.load storage readonly %h[%i] : f32
+    ```
+
+    becomes
+
+    ```mlir
+    %y = nir.load storage readonly %h[%i] : f32
+    nir.if %c {
+      nir.store %x to workgroup[%i] : f32
+    }
+    ```
+  }];
+  let options = [
+    Nir_CostsOption,
+    Option<"maxValues", "max-values", "unsigned", "12",
+           "The most values that are read before one if">,
+    Option<"maxDistance", "max-distance", "unsigned", "160",
+           "The most work that a read is moved across">];
 }
 
 def DivideByConstantsPass : Nir_Pass<"nir-divide-by-constants"> {
@@ -310,8 +501,9 @@ def CombineAccessesPass : Nir_Pass<"nir-combine-accesses"> {
   let summary = "Forward stores to loads, and merge neighbouring accesses";
   let description = [{
     Works within a block, on explicit accesses that differ only in their base.
-    It also drops overwritten stores, and the unused ends of loads. It assumes
-    that a store can be read back, which is not so out of bounds.
+    It also drops overwritten stores, and the unused ends of loads, and joins
+    barriers with no access between them. It assumes that a store can be read
+    back, which is not so out of bounds.
 
     An access has at most four elements. With `packed`, for hardware that packs
     narrow elements into registers, it has 16 bytes if it is aligned to four, 8
@@ -558,8 +750,9 @@ def FuseFloatsPass : Nir_Pass<"nir-fuse-floats"> {
 def HoistPass : Nir_Pass<"nir-hoist"> {
   let summary = "Compute before a loop what it does not change";
   let description = [{
-    Moves only ops that are harmless to run, and only a few values for each
-    loop, since each then holds a register throughout.
+    Moves only ops that are harmless to run, and reads that come before every
+    branch of the body. It takes only a few values for each loop, since each
+    then holds a register throughout.
 
     ```mlir
     nir.loop (%sum = %zero : f32) {

@@ -115,9 +115,10 @@ Effects nir::getEffects(Operation *op) {
   }
 }
 
-/// Whether the descriptor is valid even where the shader does not use it. An
-/// element of an array need not be, whatever the layout says.
-static bool isAlwaysWritten(ResourceOp resource) {
+bool nir::isAlwaysWritten(Value handle) {
+  auto resource = handle.getDefiningOp<ResourceOp>();
+  if (!resource)
+    return false;
   const Binding *binding = getShaderInfo(resource).findBinding(
       resource.getSet(), resource.getBinding());
   return getConstantBits(resource.getIndex()) == 0 &&
@@ -130,10 +131,7 @@ static bool cannotFault(Space space, Access access, Value handle) {
   if (has(access, Access::Speculatable) || space == Space::PushConstant ||
       space == Space::Constant)
     return true;
-  if (space != Space::Uniform || !handle)
-    return false;
-  auto resource = handle.getDefiningOp<ResourceOp>();
-  return resource && isAlwaysWritten(resource);
+  return space == Space::Uniform && handle && isAlwaysWritten(handle);
 }
 
 /// The handle of the buffer that `pointer` is in, if that is plain to see.

@@ -1,4 +1,5 @@
 ir3_add_library(IR3NIRTransforms
+  BypassStores.cpp
   Canonicalize.cpp
   CollectTerms.cpp
   CombineAccesses.cpp
@@ -13,9 +14,13 @@ ir3_add_library(IR3NIRTransforms
   Inline.cpp
   LimitWorkgroups.cpp
   Link.cpp
+  MergeBranches.cpp
   MoveCode.cpp
   Optimize.cpp
+  OverlapIterations.cpp
   PropagateInvariant.cpp
+  ReadEarly.cpp
+  Reads.cpp
   Reassociate.cpp
   ReduceStrength.cpp
   RegroupMatrices.cpp
@@ -27,7 +32,10 @@ ir3_add_library(IR3NIRTransforms
   ShortenSums.cpp
   Simplifier.cpp
   SimplifyControlFlow.cpp
+  TripBound.cpp
+  UniformTables.cpp
   Unroll.cpp
+  Unswitch.cpp
   Utils.cpp
   Variables.cpp
   VarsToSSA.cpp

@@ -4,7 +4,8 @@
 // it is plain what overlaps. A load of what the group stored is forwarded, a
 // store that is overwritten is dropped, and neighbours are merged: loads at the
 // first of them, stores at the last. Anything else that may touch the same
-// memory closes the group. Loads also lose the elements that nothing uses.
+// memory closes the group. Loads also lose the elements that nothing uses, and
+// barriers with no access between them become one.
 //
 // Requires: nir-fold-offsets, then nir-optimize.
 // Cost:     one walk, and a sort of each group.
@@ -345,9 +346,20 @@ void Combiner::mergeStores(Group &group) {
   });
 }
 
+/// Makes `barrier` do the work of `earlier` too, and erases that.
+static void absorb(BarrierOp barrier, BarrierOp earlier) {
+  barrier.setExecutionScope(
+      std::max(barrier.getExecutionScope(), earlier.getExecutionScope()));
+  barrier.setMemoryScope(
+      std::max(barrier.getMemoryScope(), earlier.getMemoryScope()));
+  barrier.setSemantics(barrier.getSemantics() | earlier.getSemantics());
+  earlier.erase();
+}
+
 Effects Combiner::run(Block &block) {
   Effects all;
   unsigned position = 0;
+  BarrierOp lastBarrier;
   for (Operation &next : llvm::make_early_inc_range(block)) {
     Operation *op = &next;
     position += costs.of(op);
@@ -364,6 +376,10 @@ Effects Combiner::run(Block &block) {
       position += maxDistance;
     }
     all |= effects;
+    if (auto barrier = dyn_cast<BarrierOp>(op); barrier && lastBarrier)
+      absorb(barrier, lastBarrier);
+    if (!effects.isPure())
+      lastBarrier = dyn_cast<BarrierOp>(op);
 
     auto access =
         isa<LoadOp, StoreOp>(op) ? cast<AccessOpInterface>(op) : nullptr;

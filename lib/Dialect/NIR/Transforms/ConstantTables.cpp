@@ -17,6 +17,7 @@
 #include "Dialect/NIR/IR/Builder.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Dialect/NIR/Transforms/Passes.h"
+#include "UniformTables.h"
 #include "Utils.h"
 #include "Variables.h"
 
@@ -159,8 +160,8 @@ void ConstantTablesPass::runOnOperation() {
     Variables variables(body);
     for (const Cluster &cluster : variables.clusters) {
       int64_t size = cluster.end - cluster.begin;
-      if (!cluster.stride || cluster.begin < 0 || size < minSize ||
-          size > maxTableSize)
+      if (!cluster.stride || readUniformsInPlace(variables, cluster) ||
+          cluster.begin < 0 || size < minSize || size > maxTableSize)
         continue;
       int64_t start = llvm::alignDown(cluster.begin, tableAlignment);
       std::optional<std::string> bytes = getContents(variables, cluster, start);

@@ -6,6 +6,9 @@
 // Inner ifs go first, so a nest collapses for as long as it stays cheap. An if
 // that holds only another is joined with it.
 //
+// A read under a check of its bounds is nearly always wanted. If it cannot
+// fault it may leave its branch too, and then shares its wait with others.
+//
 // Cost: linear, times the depth of the nests that collapse.
 //
 //===----------------------------------------------------------------------===//
@@ -14,6 +17,7 @@
 #include "Dialect/NIR/Analysis/Induction.h"
 #include "Dialect/NIR/IR/Builder.h"
 #include "Dialect/NIR/Transforms/Passes.h"
+#include "Reads.h"
 #include "Support/Remarks.h"
 #include "Utils.h"
 
@@ -47,27 +51,89 @@ static void speculate(nir::Builder &b, IfOp op, bool side, Operation *end) {
     if (isKill(inner)) {
       Value taken = side ? op.getCondition() : b.inot(op.getCondition());
       inner.setOperand(0, b.iand(taken, inner.getOperand(0)));
+    } else if (isSlowRead(&inner)) {
+      markSpeculated(&inner);
     }
     inner.moveBefore(op);
   }
 }
 
-static bool flatten(IfOp op, unsigned maxCost, const Costs &costs) {
+/// Whether `condition` asks only which of two integers is less.
+static bool checksBounds(Value condition, unsigned depth = 0) {
+  constexpr unsigned maxDepth = 6;
+  Operation *op = condition.getDefiningOp();
+  if (!isa_and_present<IAndOp, IOrOp, INotOp>(op))
+    return isa_and_present<ILtOp, IGeOp, ULtOp, UGeOp>(op);
+  return depth < maxDepth &&
+         llvm::all_of(
+             op->getOperands(),
+             [&](Value operand) { return checksBounds(operand, depth + 1); });
+}
+
+/// Whether the reads of `op` would have others to share their wait with.
+static bool hasCompany(IfOp op) {
+  constexpr unsigned maxDistance = 128;
+  Operation *parent = op->getParentOp();
+  if (isa<LoopOp>(parent) || (isa<IfOp>(parent) && parent->getNumResults()))
+    return true;
+  auto reads = [](Operation &other) {
+    auto branch = dyn_cast<IfOp>(other);
+    auto holdsRead = [](Block *block) {
+      return llvm::any_of(*block, [](Operation &x) { return isSlowRead(&x); });
+    };
+    return branch ? holdsRead(branch.getThenBlock()) ||
+                        holdsRead(branch.getElseBlock())
+                  : isSlowRead(&other);
+  };
+  Operation *before = op, *after = op;
+  for (unsigned step = 0; step < maxDistance && (before || after); ++step) {
+    before = before ? before->getPrevNode() : nullptr;
+    after = after ? after->getNextNode() : nullptr;
+    if ((before && reads(*before)) || (after && reads(*after)))
+      return true;
+  }
+  return false;
+}
+
+namespace {
+struct IfConvertPass : WithCosts<nir::impl::IfConvertPassBase<IfConvertPass>> {
+  using WithCosts::WithCosts;
+  bool shouldFlatten(IfOp op, DrawUniformity &uniform);
+  void convertIn(Block &block, DrawUniformity &uniform);
+  void runOnOperation() override;
+};
+} // namespace
+
+bool IfConvertPass::shouldFlatten(IfOp op, DrawUniformity &uniform) {
   // Only a branch can choose between resources, or cheaply between arrays.
   if (op.getHint() == Hint::Keep ||
       !llvm::all_of(op.getResultTypes(), isScalar))
     return false;
-  unsigned total = 0;
-  for (Block *block : {op.getThenBlock(), op.getElseBlock()}) {
-    std::optional<unsigned> cost =
-        getSpeculationCost(block, &block->back(), costs);
-    if (!cost || isJump(&block->back()))
+  unsigned total = 0, numReads[2] = {0, 0};
+  for (bool side : {true, false}) {
+    Block *block = getBranch(op, side);
+    if (isJump(&block->back()))
       return false;
-    total += *cost;
+    for (Operation &inner : block->without_terminator()) {
+      if (maxReads && isSlowRead(&inner) &&
+          isHarmlessRead(&inner, {boundedBuffers, boundedImages}))
+        ++numReads[side];
+      else if (!isKill(inner) && !nir::isSpeculatable(&inner))
+        return false;
+      total += costs.of(&inner);
+    }
   }
-  if (total > maxCost && op.getHint() != Hint::Flatten)
-    return false;
+  unsigned reads = numReads[0] + numReads[1];
+  if (op.getHint() == Hint::Flatten)
+    return true;
+  // A uniform condition is a switch, which may be off for good.
+  return reads ? reads <= maxReads && !(numReads[0] && numReads[1]) &&
+                     total <= maxReadCost && checksBounds(op.getCondition()) &&
+                     hasCompany(op) && !uniform.contains(op.getCondition())
+               : total <= maxCost;
+}
 
+static void flatten(IfOp op) {
   nir::Builder b(op);
   Operation *onTrue = &op.getThenBlock()->back();
   Operation *onFalse = &op.getElseBlock()->back();
@@ -77,7 +143,6 @@ static bool flatten(IfOp op, unsigned maxCost, const Costs &costs) {
                                        onFalse->getOperands()))
     result.replaceAllUsesWith(b.select(op.getCondition(), x, y));
   op.erase();
-  return true;
 }
 
 /// The side of `op` that does something, if the other only yields.
@@ -116,14 +181,16 @@ static bool joinNested(IfOp op, unsigned maxCost, const Costs &costs) {
   return true;
 }
 
-static void convertIn(Block &block, unsigned maxCost, const Costs &costs) {
+void IfConvertPass::convertIn(Block &block, DrawUniformity &uniform) {
   for (Operation &op : llvm::make_early_inc_range(block)) {
     if (!isa<IfOp, LoopOp>(op))
       continue;
     for (Region &region : op.getRegions())
-      convertIn(region.front(), maxCost, costs);
-    if (auto branch = dyn_cast<IfOp>(op);
-        branch && !flatten(branch, maxCost, costs))
+      convertIn(region.front(), uniform);
+    auto branch = dyn_cast<IfOp>(op);
+    if (branch && shouldFlatten(branch, uniform))
+      flatten(branch);
+    else if (branch)
       joinNested(branch, maxCost / 2, costs);
   }
 }
@@ -139,16 +206,12 @@ static void noteTwoSided(IfOp op, const Costs &costs) {
     ir3::noteDecision(op, "a wave may have to run both of its sides");
 }
 
-namespace {
-struct IfConvertPass : WithCosts<nir::impl::IfConvertPassBase<IfConvertPass>> {
-  using WithCosts::WithCosts;
-  void runOnOperation() override {
-    if (failed(forEachBody(getOperation(), [&](Block &body) {
-          convertIn(body, maxCost, costs);
-        })))
-      signalPassFailure();
-    if (ir3::wantsRemarks(getOperation()))
-      getOperation().walk([&](IfOp op) { noteTwoSided(op, costs); });
-  }
-};
-} // namespace
+void IfConvertPass::runOnOperation() {
+  if (failed(forEachBody(getOperation(), [&](Block &body) {
+        DrawUniformity uniform(body);
+        convertIn(body, uniform);
+      })))
+    signalPassFailure();
+  if (ir3::wantsRemarks(getOperation()))
+    getOperation().walk([&](IfOp op) { noteTwoSided(op, costs); });
+}

@@ -14,6 +14,7 @@
 #include "Dialect/NIR/Analysis/Effects.h"
 #include "Dialect/NIR/Analysis/Induction.h"
 #include "Dialect/NIR/Transforms/Passes.h"
+#include "Reads.h"
 #include "Utils.h"
 
 namespace nir {
@@ -36,7 +37,11 @@ static void hoistFrom(LoopOp loop, const DenseSet<Operation *> &uniform,
                       unsigned maxValues, const Costs &costs) {
   // The invariant ops, each with the work that hoisting it would save.
   llvm::MapVector<Operation *, unsigned> invariant;
+  // Every lane that enters the loop comes this far.
+  bool isCertain = true;
   forEachOp(*loop.getBody(), [&](Operation *op) {
+    isCertain = isCertain && !isa<IfOp>(op) &&
+                !has(getEffects(op).writes, State::Lanes);
     if (op->getNumResults() != 1 || op->getNumRegions())
       return;
     unsigned saved = uniform.contains(op) ? 0 : costs.of(op);
@@ -47,7 +52,8 @@ static void hoistFrom(LoopOp loop, const DenseSet<Operation *> &uniform,
       else if (isDefinedInside(operand, loop))
         return;
     }
-    if (nir::isSpeculatable(op))
+    if (nir::isSpeculatable(op) ||
+        (isCertain && isSlowRead(op) && getEffects(op).isPure()))
       invariant[op] = saved;
   });
 

@@ -6,6 +6,10 @@
 // Inner loops go first. An outer loop waits for the next round, when its size
 // after optimizing is known, unless it is sure to be unrolled anyway.
 //
+// A loop with only a bound on its count is unrolled if that bound is small. One
+// that stays, and is so short that counting is much of its work, gets a few
+// copies of its body for each test.
+//
 // Requires: the loop forms of nir-simplify-control-flow.
 // Cost:     one nir-optimize for each round that unrolls something.
 //
@@ -15,6 +19,7 @@
 #include "Dialect/NIR/Analysis/Induction.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "Support/Remarks.h"
+#include "TripBound.h"
 #include "Utils.h"
 #include "mlir/IR/IRMapping.h"
 
@@ -31,6 +36,15 @@ constexpr unsigned maxHintedTrips = 256;
 constexpr uint64_t maxHintedSize = 16384;
 constexpr uint64_t maxGrowth = 1 << 17;
 constexpr unsigned maxRounds = 8;
+/// The most iterations that are sought a bound for, and that are unrolled on
+/// the chance that they run.
+constexpr unsigned maxBoundedTrips = 8, maxDoubtfulTrips = 4;
+/// The longest loop that is unrolled in part, and the most copies of its body.
+constexpr unsigned maxCountedTrips = 1024, maxCopies = 8;
+/// A body that indexes a variable may give this many times `max-size`.
+constexpr unsigned indexingFactor = 4;
+/// A loop inside this many ifs with results is taken to be seldom run.
+constexpr unsigned seldomDepth = 4;
 
 static void unroll(LoopOp loop, TripCount count) {
   Block *body = loop.getBody();
@@ -66,6 +80,26 @@ static void unroll(LoopOp loop, TripCount count) {
   eraseArguments(loop, llvm::BitVector(body->getNumArguments(), true));
 }
 
+/// Gives the body `copies` iterations, of which only the first has `test`.
+static void unrollInPart(LoopOp loop, IfOp test, unsigned copies) {
+  Block *body = loop.getBody();
+  Operation *next = &body->back();
+  SmallVector<Operation *> ops(
+      llvm::make_pointer_range(body->without_terminator()));
+  SmallVector<Value> carried(next->getOperands());
+  OpBuilder builder(next);
+  for (unsigned copy = 1; copy < copies; ++copy) {
+    IRMapping mapping;
+    mapping.map(body->getArguments(), carried);
+    for (Operation *op : ops)
+      if (op != test)
+        builder.clone(*op, mapping);
+    for (auto [value, own] : llvm::zip(carried, next->getOperands()))
+      value = mapping.lookupOrDefault(own);
+  }
+  next->setOperands(carried);
+}
+
 /// Whether `value` is carried by a loop, with a constant start and step.
 static bool isCounter(Value value) {
   auto argument = dyn_cast<BlockArgument>(value);
@@ -96,11 +130,38 @@ static bool followsCounters(Value index, SmallPtrSetImpl<Block *> &nest,
               }));
 }
 
+static Value getRoot(Value pointer) {
+  while (auto deref = pointer.getDefiningOp<DerefOp>())
+    pointer = deref.getBase();
+  return pointer;
+}
+
+/// Whether nothing but constants is stored through `pointer`.
+static bool holdsConstants(Value pointer) {
+  return llvm::all_of(pointer.getUsers(), [](Operation *user) {
+    auto store = dyn_cast<PtrStoreOp>(user);
+    if (!store)
+      return isa<PtrLoadOp>(user) ||
+             (isa<DerefOp>(user) && holdsConstants(user->getResult(0)));
+    auto joined = store.getValue().getDefiningOp<VecOp>();
+    return joined ? llvm::all_of(joined.getElements(), getConstantBits)
+                  : getConstantBits(store.getValue()).has_value();
+  });
+}
+
+/// Whether so many conditions choose `loop` that most draws will not run it.
+static bool isSeldomRun(LoopOp loop) {
+  unsigned depth = 0;
+  for (Operation *op = loop; op; op = op->getParentOp())
+    depth += isa<IfOp>(op) && op->getNumResults();
+  return depth >= seldomDepth;
+}
+
 namespace {
 /// What one copy of a loop's body would be like, with its counters constant.
 class Iteration {
 public:
-  Iteration(LoopOp loop, const Costs &costs);
+  Iteration(LoopOp loop, unsigned trips, const Costs &costs);
 
   uint64_t numOps = 0;
   /// The cost of the ops that would remain, and of those that would fold.
@@ -108,6 +169,8 @@ public:
   /// A variable's index would become constant, at the latest when the loops
   /// around this one are unrolled too.
   bool indexesVariable = false;
+  /// Those variables.
+  llvm::SmallDenseSet<Value> variables{};
   /// An op that remains would get a constant operand.
   bool usesCounter = false;
   /// A barrier or a branch that no select can replace would remain, so that
@@ -115,31 +178,45 @@ public:
   bool isSplit = false;
   bool holdsLoop = false;
 
-private:
   bool isCounted(Value value) const {
     return counted.contains(value) || getConstantBits(value);
   }
+
+private:
+  bool findCounters(LoopOp loop);
   void visit(Block &block, bool isGuarded);
 
   const Costs &costs;
+  unsigned trips;
   Block *body;
   DenseSet<Value> counted;
+  /// Pointers into variables that would be promoted.
+  DenseSet<Value> promoted;
 };
 } // namespace
 
-Iteration::Iteration(LoopOp loop, const Costs &costs)
-    : costs(costs), body(loop.getBody()) {
+Iteration::Iteration(LoopOp loop, unsigned trips, const Costs &costs)
+    : costs(costs), trips(trips), body(loop.getBody()) {
+  findCounters(loop);
+  visit(*body, /*isGuarded=*/false);
+}
+
+/// Those of an inner loop count only if they start from one of ours.
+bool Iteration::findCounters(LoopOp loop) {
+  Block *own = loop.getBody();
+  bool found = false;
   for (auto [argument, init] :
-       llvm::zip(body->getArguments(), loop.getInits())) {
+       llvm::zip(own->getArguments(), loop.getInits())) {
     auto next =
-        body->back().getOperand(argument.getArgNumber()).getDefiningOp<AluOp>();
-    if (getConstantBits(init) && next &&
-        llvm::all_of(next->getOperands(), [&](Value operand) {
+        own->back().getOperand(argument.getArgNumber()).getDefiningOp<AluOp>();
+    if ((own == body ? getConstantBits(init).has_value()
+                     : counted.contains(init)) &&
+        next && llvm::all_of(next->getOperands(), [&](Value operand) {
           return operand == argument || isCounted(operand);
         }))
-      counted.insert(argument);
+      found |= counted.insert(argument).second;
   }
-  visit(*body, /*isGuarded=*/false);
+  return found;
 }
 
 void Iteration::visit(Block &block, bool isGuarded) {
@@ -154,15 +231,25 @@ void Iteration::visit(Block &block, bool isGuarded) {
     }
     if (auto deref = dyn_cast<DerefOp>(op);
         deref && counted.contains(deref.getIndex())) {
-      indexesVariable |= getState(getSpace(deref)) == State::Private;
+      if (getState(getSpace(deref)) == State::Private) {
+        indexesVariable = true;
+        promoted.insert(deref);
+        variables.insert(getRoot(deref));
+      }
+      continue;
+    }
+    if (isa<PtrLoadOp, PtrStoreOp>(op) && promoted.contains(op.getOperand(0))) {
+      saved += costs.load;
       continue;
     }
     if (auto deref = dyn_cast<DerefOp>(op);
         deref && deref.getIndex() &&
         getState(getSpace(deref)) == State::Private) {
       SmallPtrSet<Block *, 4> nest;
-      indexesVariable |=
-          followsCounters(deref.getIndex(), nest) && nest.contains(body);
+      if (followsCounters(deref.getIndex(), nest) && nest.contains(body)) {
+        indexesVariable = true;
+        variables.insert(getRoot(deref));
+      }
     }
     bool isDecided = isa<IfOp>(op) && isKnown;
     (isDecided || isJump(&op) ? saved : size) += costs.of(&op);
@@ -170,13 +257,19 @@ void Iteration::visit(Block &block, bool isGuarded) {
                    llvm::any_of(op.getOperands(), [&](Value value) {
                      return counted.contains(value);
                    });
-    if (auto inner = dyn_cast<LoopOp>(op))
-      holdsLoop |= isa<ContinueOp>(inner.getBody()->back());
+    auto inner = dyn_cast<LoopOp>(op);
+    bool repeats = inner && isa<ContinueOp>(inner.getBody()->back());
+    holdsLoop |= repeats;
+    // In a triangular nest, the inner loop would be unrolled next.
+    bool isTriangular = repeats && findCounters(inner);
+    uint64_t before = size;
     isSplit |= isa<BarrierOp>(op) || (isGuarded && !isa<YieldOp, IfOp>(op) &&
                                       !nir::isSpeculatable(&op));
     if (isa<IfOp, LoopOp>(op))
       for (Region &region : op.getRegions())
-        visit(region.front(), isGuarded || !isDecided);
+        visit(region.front(), isGuarded || !(isDecided || (inner && !repeats)));
+    if (isTriangular)
+      size = std::min(size + (size - before) * (trips / 2), maxGrowth);
   }
 }
 
@@ -186,7 +279,8 @@ struct UnrollPass : WithCosts<nir::impl::UnrollPassBase<UnrollPass>> {
   void runOnOperation() override;
 
   bool unrollIn(Block &block);
-  bool isWorthwhile(LoopOp loop, unsigned trips, bool isFresh);
+  bool isWorthwhile(LoopOp loop, unsigned trips, bool isExact, bool isFresh);
+  void unrollShortLoop(LoopOp loop);
 
   uint64_t growth = 0;
 };
@@ -200,27 +294,64 @@ static bool refuse(LoopOp loop, const Twine &reason) {
   return false;
 }
 
-bool UnrollPass::isWorthwhile(LoopOp loop, unsigned trips, bool isFresh) {
+bool UnrollPass::isWorthwhile(LoopOp loop, unsigned trips, bool isExact,
+                              bool isFresh) {
   if (trips <= 1)
     return true;
   bool isAsked = loop.getHint() == Hint::Flatten;
   if (loop.getHint() == Hint::Keep || (isFresh && !isAsked))
     return false;
-  Iteration copy(loop, costs);
+  Iteration copy(loop, trips, costs);
   uint64_t limit = isAsked ? maxHintedSize : maxSize.getValue();
-  if (copy.indexesVariable)
-    limit = std::max<uint64_t>(limit, 4 * maxSize);
+  if (!isAsked && copy.size * trips > maxSplitSize && copy.saved < copy.size &&
+      isSeldomRun(loop) && llvm::all_of(copy.variables, holdsConstants))
+    return refuse(loop, "it is long, and under many conditions");
+  if (!isExact)
+    limit = copy.holdsLoop             ? 0
+            : copy.indexesVariable     ? 2 * maxSplitSize
+            : trips > maxDoubtfulTrips ? 0
+                                       : maxSplitSize / 2;
+  else if (copy.indexesVariable)
+    limit = std::max<uint64_t>(limit, indexingFactor * maxSize);
   else if (trips > maxTrips && !isAsked)
     return refuse(loop, "it has more than " + Twine(maxTrips.getValue()) +
                             " iterations");
   else if (copy.holdsLoop || (copy.isSplit && !copy.usesCounter))
     limit = maxSplitSize / 8;
   else if (copy.isSplit)
-    limit = copy.saved >= copy.size ? maxSize : maxSplitSize;
+    limit = copy.saved >= copy.size       ? maxSize.getValue()
+            : 8 * copy.saved >= copy.size ? 3 * maxSplitSize
+                                          : maxSplitSize.getValue();
   if (copy.size * trips > limit || growth + copy.numOps * trips > maxGrowth)
-    return refuse(loop, "its copies would be too large");
+    return isExact && refuse(loop, "its copies would be too large");
   growth += copy.numOps * trips;
   return true;
+}
+
+/// Whether all that `exit` does in an iteration that goes on is to test.
+static bool isPlain(Exit exit) {
+  return !exit.op.getNumResults() && isBare(getBranch(exit.op, !exit.leavesOn));
+}
+
+void UnrollPass::unrollShortLoop(LoopOp loop) {
+  if (loop.getHint() == Hint::Keep || !getOnlyContinue(loop))
+    return;
+  Iteration copy(loop, /*trips=*/0, costs);
+  uint64_t size = copy.size + copy.saved;
+  if (copy.isSplit || copy.holdsLoop || 2 * size > maxPartSize)
+    return;
+  std::optional<TripCount> count = getTripCount(loop, maxCountedTrips);
+  if (!count || !isPlain(count->exit) ||
+      !copy.isCounted(count->exit.op.getCondition()))
+    return;
+  unsigned copies = maxCopies;
+  while (count->trips % copies || copies * size > maxPartSize)
+    copies /= 2;
+  if (copies == 1)
+    return;
+  unrollInPart(loop, count->exit.op, copies);
+  ir3::noteDecision(loop, "");
+  ir3::noteCopies(loop, copies);
 }
 
 bool UnrollPass::unrollIn(Block &block) {
@@ -241,9 +372,14 @@ bool UnrollPass::unrollIn(Block &block) {
         getTripCount(loop, maxHintedTrips))
       refuse(loop,
              "it has more than " + Twine(maxTrips.getValue()) + " iterations");
-    if (!count || count->exit.op.getNumResults() ||
-        !isBare(getBranch(count->exit.op, !count->exit.leavesOn)) ||
-        !isWorthwhile(loop, count->trips, isFresh))
+    bool isExact = true;
+    if (std::optional<TripBound> bound =
+            count ? std::nullopt : getTripBound(loop, maxBoundedTrips)) {
+      count = bound->count;
+      isExact = bound->isExact;
+    }
+    if (!count || !isPlain(count->exit) ||
+        !isWorthwhile(loop, count->trips, isExact, isFresh))
       continue;
     unroll(loop, *count);
     changed = true;
@@ -263,6 +399,9 @@ void UnrollPass::runOnOperation() {
       if (failed(optimize(body)))
         return signalPassFailure();
     }
+    if (maxPartSize)
+      for (LoopOp loop : findInnermostLoops(body))
+        unrollShortLoop(loop);
   };
   if (failed(forEachBody(getOperation(), unrollAll)))
     signalPassFailure();

@@ -131,3 +131,28 @@ DenseSet<Operation *> nir::findDrawUniformOps(Block &body) {
   });
   return uniform;
 }
+
+void DrawUniformity::forget(Operation *op) {
+  if (ops)
+    op->walk([&](Operation *inner) { ops->erase(inner); });
+}
+
+static void addInnermostLoops(Block &block, SmallVectorImpl<LoopOp> &loops) {
+  for (Operation &op : block) {
+    if (!op.getNumRegions() || !isa<IfOp, LoopOp>(op))
+      continue;
+    size_t before = loops.size();
+    for (Region &region : op.getRegions())
+      addInnermostLoops(region.front(), loops);
+    if (auto loop = dyn_cast<LoopOp>(op);
+        loop && loops.size() == before &&
+        isa<ContinueOp>(loop.getBody()->back()))
+      loops.push_back(loop);
+  }
+}
+
+SmallVector<LoopOp> nir::findInnermostLoops(Block &body) {
+  SmallVector<LoopOp> loops;
+  addInnermostLoops(body, loops);
+  return loops;
+}

@@ -68,6 +68,33 @@ bool keepsDrawUniform(mlir::Operation *op);
 /// The ops whose results are the same in every invocation of a draw.
 llvm::DenseSet<mlir::Operation *> findDrawUniformOps(mlir::Block &body);
 
+/// The same, found when it is first asked for. Later ops count as varying.
+class DrawUniformity {
+public:
+  explicit DrawUniformity(mlir::Block &body) : body(body) {}
+
+  bool contains(mlir::Operation *op) {
+    if (!ops)
+      ops = findDrawUniformOps(body);
+    return ops->contains(op);
+  }
+  bool contains(mlir::Value value) { return contains(value.getDefiningOp()); }
+  /// To be called before `op` is erased.
+  void forget(mlir::Operation *op);
+
+private:
+  mlir::Block &body;
+  std::optional<llvm::DenseSet<mlir::Operation *>> ops;
+};
+
+inline bool hasControlFlow(mlir::Block &block) {
+  return llvm::any_of(block,
+                      [](mlir::Operation &op) { return op.getNumRegions(); });
+}
+
+/// The loops that repeat, and hold no other that does.
+llvm::SmallVector<LoopOp> findInnermostLoops(mlir::Block &body);
+
 /// The base of a pass that has the option `costs`.
 template <typename Generated>
 struct WithCosts : Generated {

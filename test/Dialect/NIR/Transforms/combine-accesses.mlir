@@ -93,3 +93,16 @@ func.func @jump_between(%c: i1, %i: i32, %x: f32) {
   }
   return
 }
+
+// CHECK-LABEL: @barriers
+// CHECK-NEXT:    nir.barrier execution workgroup memory workgroup acquire release shared
+// CHECK-NEXT:    nir.store
+// CHECK-NEXT:    nir.barrier
+// CHECK-NEXT:    return
+func.func @barriers(%i: i32) {
+  nir.barrier execution none memory workgroup acquire release shared
+  nir.barrier execution workgroup memory none
+  nir.store %i to workgroup[%i] : i32
+  nir.barrier execution workgroup memory none
+  return
+}

@@ -32,3 +32,23 @@ func.func @varying_or_unsafe(%c: i1, %a: f32, %address: i64, %i: i32) {
   }
   return
 }
+
+// CHECK-LABEL: @read_before_every_exit
+// CHECK-NEXT:    nir.load {{.*}} base 4
+// CHECK-NEXT:    nir.loop
+// CHECK:           nir.break
+// CHECK:           nir.load {{.*}} base 8
+func.func @read_before_every_exit(%h: !nir.handle, %at: i32) {
+  nir.loop (%i = %at : i32) {
+    %limit = nir.load storage readonly %h[%at] base 4 : i32
+    %done = nir.uge %i, %limit : i32
+    nir.if %done {
+      nir.break
+    }
+    %step = nir.load storage readonly %h[%at] base 8 : i32
+    %again = nir.udiv %step, %at : i32
+    %next = nir.iadd %i, %again : i32
+    nir.continue %next : i32
+  }
+  return
+}

@@ -1,0 +1,106 @@
+//===- TripBound.cpp - How often a loop repeats at most -------------------===//
+//
+// The loop is run on ranges, where Induction.cpp runs it on constants. That
+// bounds `for (i = lane; i < 128; i += 64)` and `i < min(n, 4)`.
+//
+// A store past the end of a private array is undefined, so the iteration that
+// would make one must leave before it. A load proves nothing here: shaders do
+// read past an array, and then ignore what they get.
+//
+//===----------------------------------------------------------------------===//
+
+#include "TripBound.h"
+
+#include "Dialect/NIR/Analysis/Effects.h"
+#include "Dialect/NIR/Analysis/Ranges.h"
+#include "Utils.h"
+
+using namespace mlir;
+using namespace nir;
+
+namespace {
+/// The ranges of one loop's integers, iteration by iteration.
+class RangeRun {
+public:
+  explicit RangeRun(LoopOp loop) : body(loop.getBody()), outside(loop) {
+    advance(loop.getInits());
+  }
+
+  void advance(ValueRange inputs) {
+    llvm::SmallDenseMap<Value, Range, 16> next;
+    for (auto [argument, input] : llvm::zip(body->getArguments(), inputs))
+      if (isa<IntegerType>(argument.getType()))
+        next[argument] = get(input);
+    known = std::move(next);
+  }
+
+  Range get(Value value, unsigned depth = 0) {
+    if (auto found = known.find(value); found != known.end())
+      return found->second;
+    if (value.getParentBlock() != body || getConstantBits(value))
+      return outside.get(value);
+    auto op = value.getDefiningOp<AluOp>();
+    if (!op || depth > maxDepth ||
+        !llvm::all_of(op->getOperandTypes(), llvm::IsaPred<IntegerType>))
+      return Range::anything(getScalarType(value.getType()));
+    SmallVector<Range, 4> operands;
+    for (Value operand : op->getOperands())
+      operands.push_back(get(operand, depth + 1));
+    Range range = evaluate(getSignature(op), operands);
+    return known[value] = range;
+  }
+
+private:
+  static constexpr unsigned maxDepth = 6;
+  Block *body;
+  Ranges outside;
+  llvm::SmallDenseMap<Value, Range, 16> known;
+};
+} // namespace
+
+static bool isPastTheEnd(PtrStoreOp store, RangeRun &run) {
+  for (auto deref = store.getPointer().getDefiningOp<DerefOp>(); deref;
+       deref = deref.getBase().getDefiningOp<DerefOp>())
+    if (deref.getIndex() && deref.getCount() && !deref.getIsSigned() &&
+        run.get(deref.getIndex()).min >= deref.getCount())
+      return true;
+  return false;
+}
+
+std::optional<TripBound> nir::getTripBound(LoopOp loop, unsigned limit) {
+  ContinueOp next = getOnlyContinue(loop);
+  if (!next)
+    return std::nullopt;
+  // The first exit, and the stores that follow it before any other way out.
+  Block *body = loop.getBody();
+  auto found = llvm::find_if(
+      *body, [](Operation &op) { return Exit::match(&op).has_value(); });
+  if (found == body->end())
+    return std::nullopt;
+  Exit exit = *Exit::match(&*found);
+  SmallVector<PtrStoreOp> stores;
+  bool mayLeave = false;
+  for (Operation &op : llvm::make_range(std::next(found), body->end())) {
+    op.walk([&](Operation *inner) {
+      mayLeave |= has(getEffects(inner).writes, State::Lanes);
+    });
+    if (mayLeave)
+      break;
+    if (auto store = dyn_cast<PtrStoreOp>(op);
+        store && getState(getSpace(store.getPointer())) == State::Private)
+      stores.push_back(store);
+  }
+
+  RangeRun run(loop);
+  bool isExact = true;
+  for (unsigned trips = 0; trips <= limit; ++trips) {
+    Range condition = run.get(exit.op.getCondition());
+    if (!condition.contains(!exit.leavesOn) ||
+        llvm::any_of(stores,
+                     [&](PtrStoreOp op) { return isPastTheEnd(op, run); }))
+      return TripBound{{trips, exit}, isExact};
+    isExact &= condition.isConstant();
+    run.advance(next.getValues());
+  }
+  return std::nullopt;
+}

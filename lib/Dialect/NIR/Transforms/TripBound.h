@@ -1,0 +1,21 @@
+//===- TripBound.h - How often a loop repeats at most ---------------------===//
+
+#ifndef IR3_LIB_DIALECT_NIR_TRANSFORMS_TRIPBOUND_H
+#define IR3_LIB_DIALECT_NIR_TRANSFORMS_TRIPBOUND_H
+
+#include "Dialect/NIR/Analysis/Induction.h"
+
+namespace nir {
+
+struct TripBound {
+  TripCount count;
+  /// The exit is sure not to be taken any sooner.
+  bool isExact;
+};
+
+/// A bound of at most `limit` for a loop that `getTripCount` has none for.
+std::optional<TripBound> getTripBound(LoopOp loop, unsigned limit);
+
+} // namespace nir
+
+#endif // IR3_LIB_DIALECT_NIR_TRANSFORMS_TRIPBOUND_H

@@ -1,0 +1,55 @@
+// Loops without a small constant count.
+// RUN: ir3-translate %s -DSTRIDED --stop-after=nir-unroll \
+// RUN:   | FileCheck %s --check-prefix=STRIDED
+// RUN: ir3-translate %s -DSTORED --stop-after=nir-unroll \
+// RUN:   | FileCheck %s --check-prefix=STORED
+// RUN: ir3-translate %s -DLOADED --stop-after=nir-unroll \
+// RUN:   | FileCheck %s --check-prefix=LOADED
+// RUN: ir3-translate %s -DCOUNT=200 --stop-after=nir-unroll \
+// RUN:   | FileCheck %s --check-prefix=EVEN
+// RUN: ir3-translate %s -DCOUNT=201 --stop-after=nir-unroll \
+// RUN:   | FileCheck %s --check-prefix=ODD
+// RUN: ir3-translate %s -DCOUNT=24 -DSELDOM --stop-after=nir-unroll \
+// RUN:   | FileCheck %s --check-prefix=SELDOM
+#version 450
+layout(local_size_x = 64) in;
+layout(binding = 0) buffer B { uint n, data[]; };
+
+void main() {
+  uint lane = gl_LocalInvocationID.x, few[3] = {1, 2, lane}, count = n;
+#if defined(STRIDED)
+  // STRIDED-NOT:     nir.loop
+  // STRIDED-COUNT-2: nir.ptr_store
+  // STRIDED-NOT:     nir.ptr_store
+  for (uint i = lane; i < 128; i += 64)
+    data[i] = i;
+#elif defined(STORED)
+  // STORED-NOT:      {{nir.variable|nir.continue}}
+  // STORED-COUNT-3:  nir.if
+  // STORED-NOT:      nir.continue
+  for (uint i = 0; i < count; ++i)
+    few[i] = data[i];
+  n = few[0] + few[1] * few[2];
+#elif defined(LOADED)
+  // LOADED:          nir.continue
+  for (uint i = 0; i < count; ++i)
+    data[i] = i < 3 ? few[i] : 0;
+#elif defined(SELDOM)
+  // SELDOM:          nir.continue
+  float x = lane;
+  if (count > 1) { if (lane > 2) { if (count < 9) { if (lane < 40) {
+    for (uint i = 0; i < COUNT; ++i)
+      x = sin(x) * cos(x + i) + exp(x);
+  } } } }
+  n = uint(x);
+#else
+  // EVEN:            nir.loop
+  // EVEN-COUNT-8:    nir.ptr_store
+  // EVEN-NOT:        nir.ptr_store
+  // ODD:             nir.loop
+  // ODD:             nir.ptr_store
+  // ODD-NOT:         nir.ptr_store
+  for (uint i = 0; i < COUNT; ++i)
+    data[i] = lane;
+#endif
+}
