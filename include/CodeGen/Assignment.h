@@ -43,12 +43,14 @@ public:
   /// Keeps every value out of this register.
   void reserve(Storage reg);
 
-  /// Places all in the first `budget` units, and asks `widen` for a larger
-  /// number whenever that fails. Returns the values that fit nowhere, or that
-  /// an edge has no room to pass. In a file of the lanes' own, it stops at the
-  /// first group that fails.
-  llvm::SmallVector<mlir::Value>
-  place(unsigned budget, llvm::function_ref<unsigned(unsigned)> widen);
+  /// Places all in the first `budget` units. Returns the values that fit
+  /// nowhere, or that an edge has no room to pass. In a file of the lanes' own,
+  /// it stops at the first group that fails.
+  llvm::SmallVector<mlir::Value> place(unsigned budget);
+
+  /// Calls `place` with one tactic after another, until all fits without many
+  /// moves. Returns whether all fits. It may be called again with more units.
+  bool placeSomehow(unsigned budget);
 
   /// The moves that `place` has needed for values that fitted no gap.
   unsigned getNumSplits() const { return splits.size(); }
@@ -68,11 +70,25 @@ private:
     uint32_t op, value, unit;
   };
 
+  /// No one way of packing is best for every region.
+  struct Tactic {
+    /// Runs go before the other values that cannot be split.
+    bool runsFirst = false;
+    /// Long lives in one block go with those that span several.
+    bool longFirst = false;
+    /// A scalar takes the tightest gap, and not the lowest.
+    bool isTight = false;
+    bool runsHeedShadows = true, scalarsHeedShadows = true;
+    /// Each part of a split life after the first costs a move.
+    uint8_t mostParts = 3;
+  };
+
+  void clear();
   void findShadows();
   std::vector<uint32_t> sortGroups() const;
   unsigned getTop(const Coalescing::Group &group, unsigned budget) const;
   bool placeWhole(uint32_t group, unsigned budget);
-  bool placeTightly(uint32_t group, unsigned budget);
+  bool placeScalar(uint32_t group, unsigned budget);
   bool placeSplit(uint32_t group, unsigned budget);
   std::optional<unsigned> rate(const Coalescing::Group &group, int origin);
   void commit(uint32_t group, int origin);
@@ -104,7 +120,10 @@ private:
   llvm::SmallVector<uint32_t> failures;
   /// For each group, whether it has been split. Empty during the first attempt.
   llvm::BitVector wasSplit;
-  bool isTight = false;
+  Tactic tactic;
+  llvm::SmallVector<Storage> reserved;
+  /// Whether `place` has been called since the grid was last cleared.
+  bool isUsed = false;
   /// By the index of the terminator.
   llvm::DenseMap<uint32_t, ParallelCopy> edges;
 };

@@ -39,8 +39,6 @@ struct DependenceGraph {
     uint32_t numSuccessors = 0;
     /// Modelled cycles of the longest path from the top of the block.
     uint32_t depth = 0;
-    /// Cycles until a value from another block is expected.
-    uint8_t earliest = 0;
     /// The delay slots of others that it is sure to fill, and the cycles that
     /// it takes to issue.
     uint8_t filledSlots = 0;
@@ -48,6 +46,29 @@ struct DependenceGraph {
     /// Where its result arrives, and after how many cycles.
     uint8_t queue = noQueue;
     uint8_t latency = 0;
+    /// Writing a register that it reads, or a result that nothing has read,
+    /// waits for its queue.
+    bool holdsRegisters = false;
+
+    // The rest is set by Handover.h.
+
+    /// The slots from the top of the block that earlier blocks make it wait.
+    uint8_t firstSlot = 0;
+    /// A bit for each queue through which it gets a result of an earlier block.
+    uint8_t inherited = 0;
+    /// How long before the end of the block later blocks would like it to be.
+    uint8_t lead = 0;
+    /// Modelled cycles of the longest path from it to the end, with that lead.
+    uint32_t height = 0;
+    /// Into `reversedEdges`, with `numSuccessors`.
+    uint32_t firstSuccessor = 0;
+  };
+
+  /// A node reads a value of another block, under the terms of an edge.
+  struct Import {
+    uint32_t node, value;
+    uint8_t delay;
+    bool waits;
   };
 
   /// A value of a register file whose pressure counts.
@@ -60,18 +81,28 @@ struct DependenceGraph {
     return llvm::ArrayRef(edges).slice(node.predecessors.first,
                                        node.predecessors.size());
   }
+  /// In these edges, `from` is the later op.
+  llvm::ArrayRef<Edge> successorsOf(const Node &node) const {
+    return llvm::ArrayRef(reversedEdges)
+        .slice(node.firstSuccessor, node.numSuccessors);
+  }
   llvm::ArrayRef<uint32_t> readsOf(const Node &node) const {
     return llvm::ArrayRef(reads).slice(node.reads.first, node.reads.size());
   }
 
   std::vector<Node> nodes;
-  std::vector<Edge> edges;
+  std::vector<Edge> edges, reversedEdges;
+  std::vector<Import> imports;
   /// Each node lists a value once.
   std::vector<uint32_t> reads;
   std::vector<Value> values;
   /// The units that are live after the terminator, and those of them that are
   /// values of one unit.
   unsigned liveOutPressure = 0, liveOutNarrow = 0;
+  /// The op of the region that node 0 stands for.
+  uint32_t firstOp = 0;
+  /// The cycle in which each queue delivers what earlier blocks left in it.
+  std::array<uint8_t, numQueues> arrivals = {};
 };
 
 /// Keeps the books while a machine says what orders its ops:
@@ -115,6 +146,11 @@ public:
     addEdge({from, uint8_t(delay), waits, true});
   }
 
+  /// The same for a value that no node defines.
+  void dependOnImport(uint32_t value, unsigned delay, bool waits) {
+    graph.imports.push_back({current, value, uint8_t(delay), waits});
+  }
+
   /// Follows the last write of a resource.
   void read(unsigned resource) {
     if (uint32_t writer = resources[resource].writer; writer != none)
@@ -122,7 +158,7 @@ public:
     addReader(resource);
   }
   /// Follows the last write of a resource, and the reads since.
-  void write(unsigned resource);
+  void write(unsigned resource) { write(resource, /*isRegister=*/false); }
 
   /// The graph so far.
   DependenceGraph graph;
@@ -148,6 +184,7 @@ private:
     depth = std::max(depth, before.depth + before.issueSlots +
                                 (edge.waits ? before.latency : edge.delay));
   }
+  void write(unsigned resource, bool isRegister);
   Resource &touch(unsigned resource);
   void addReader(unsigned resource);
   void writeUnits(Storage storage);

@@ -24,7 +24,17 @@ struct LatencyPolicy {
   unsigned longestDelay = 0;
 };
 
-/// Departs from `base` to hide delays and latencies.
+/// Moves the loads of `queue` up in `base`, with what they need, so that they
+/// form as few batches as `budget` units allow. Returns nothing if none moves.
+std::optional<Order> batchLoads(const DependenceGraph &graph, const Order &base,
+                                unsigned queue, unsigned budget);
+
+/// Departs from `base` to hide delays and latencies, from the top down. The
+/// result has its cost.
+Order orderTopDown(const DependenceGraph &graph, const Order &base,
+                   const LatencyPolicy &policy);
+
+/// The same from the bottom up, and without the cost.
 Order orderForLatency(const DependenceGraph &graph, const Order &base,
                       const LatencyPolicy &policy);
 

@@ -84,6 +84,7 @@ void Assignment::take(unsigned unit, unsigned width, Segment segment) {
 void Assignment::reserve(Storage reg) {
   if (reg.file != file.id)
     return;
+  reserved.push_back(reg);
   grow(reg.unit - file.firstUnit + reg.width);
   take(reg.unit - file.firstUnit, reg.width, {0, numPoints});
 }
@@ -144,9 +145,11 @@ unsigned Assignment::getTop(const Group &group, unsigned budget) const {
 
 bool Assignment::placeWhole(uint32_t id, unsigned budget) {
   const Group &group = coalescing.groups[id];
-  if (isTight && group.members.size() == 1)
-    return placeTightly(id, budget);
   int width = coalescing.pieces[group.members.front()].width;
+  bool isRun = group.end - group.lowest > width;
+  if (!isRun && (tactic.isTight || width < file.fullWidth))
+    return placeScalar(id, budget);
+  bool heeds = isRun ? tactic.runsHeedShadows : tactic.scalarsHeedShadows;
   int top = getTop(group, budget), best = 0;
   unsigned fewestWaits = ~0U;
   for (int origin = -group.lowest; origin + group.end <= top && fewestWaits;
@@ -154,39 +157,56 @@ bool Assignment::placeWhole(uint32_t id, unsigned budget) {
     if (std::optional<unsigned> waits = rate(group, origin);
         waits && *waits < fewestWaits) {
       best = origin;
-      fewestWaits = *waits;
+      fewestWaits = heeds ? *waits : 0;
     }
   if (fewestWaits != ~0U)
     commit(id, best);
   return fewestWaits != ~0U;
 }
 
-/// Takes the register that is wanted again soonest, which leaves the long gaps
-/// for the long lives.
-bool Assignment::placeTightly(uint32_t id, unsigned budget) {
+/// A narrow value takes a register whose other half is in use anyway. The
+/// tightest gap is the one that is wanted again soonest, which leaves the long
+/// gaps for the long lives.
+bool Assignment::placeScalar(uint32_t id, unsigned budget) {
+  // In points. Longer gaps count as equal.
+  constexpr uint32_t longestGap = 512;
   const Group &group = coalescing.groups[id];
-  const Piece &piece = coalescing.pieces[group.members.front()];
+  int width = group.end - group.lowest;
+  Segment life = {none, 0};
+  for (uint32_t member : group.members) {
+    const Segments &segments = coalescing.pieces[member].segments;
+    life = {std::min(life.start, segments.front().start),
+            std::max(life.end, segments.back().end)};
+  }
+
+  uint64_t lowest = ~0ULL;
   int top = getTop(group, budget), best = 0;
-  uint32_t soonest = numPoints + 1;
-  for (int origin = -group.lowest; origin + group.end <= top;
-       origin += piece.width)
-    if (rate(group, origin))
-      if (uint32_t end = freeUntil(
-              origin + piece.offset, piece.width,
-              {piece.segments.back().end, std::min(soonest, numPoints)});
-          end < soonest) {
-        best = origin;
-        soonest = end;
-      }
-  if (soonest <= numPoints)
+  for (int unit = 0; unit + width <= top && lowest; unit += width) {
+    uint64_t cost = 0;
+    if (width < file.fullWidth)
+      for (uint32_t point :
+           {life.start, (life.start + life.end) / 2, life.end - 1})
+        cost += uint64_t(!taken.test(unit ^ 1, point)) << 32;
+    std::optional<unsigned> waits;
+    if (cost >= lowest || !(waits = rate(group, unit - group.lowest)))
+      continue;
+    cost |= uint64_t(tactic.scalarsHeedShadows ? *waits : 0) << 40;
+    if (tactic.isTight)
+      cost |=
+          freeUntil(unit, width,
+                    {life.end, std::min(life.end + longestGap, numPoints)}) -
+          life.end;
+    if (cost < lowest) {
+      best = unit - group.lowest;
+      lowest = cost;
+    }
+  }
+  if (lowest != ~0ULL)
     commit(id, best);
-  return soonest <= numPoints;
+  return lowest != ~0ULL;
 }
 
 bool Assignment::placeSplit(uint32_t id, unsigned budget) {
-  // Each part after the first costs a move, so a life that needs more parts is
-  // better served by more registers.
-  constexpr unsigned mostParts = 3;
   // In points. Each part must get past the op that it starts at.
   constexpr uint32_t shortestPart = 3;
   const Group &group = coalescing.groups[id];
@@ -197,7 +217,7 @@ bool Assignment::placeSplit(uint32_t id, unsigned budget) {
 
   const Piece &piece = coalescing.pieces[value];
   Segment rest = piece.segments.front();
-  llvm::SmallVector<std::pair<unsigned, Segment>, mostParts> parts;
+  llvm::SmallVector<std::pair<unsigned, Segment>, 3> parts;
   while (parts.empty() || parts.back().second.end < rest.end) {
     unsigned best = 0, top = getTop(group, budget);
     uint32_t reach = 0;
@@ -211,7 +231,7 @@ bool Assignment::placeSplit(uint32_t id, unsigned budget) {
     uint32_t end = isLast ? reach : (reach - 1) | 1;
     if (!isLast && reach && region.constraints[end / 2].isJoined)
       end = reach = end - 2;
-    if (parts.size() == mostParts ||
+    if (parts.size() == tactic.mostParts ||
         (!isLast && (reach < rest.start + shortestPart ||
                      region.constraints[end / 2].isInput)))
       return false;
@@ -236,6 +256,8 @@ std::vector<uint32_t> Assignment::sortGroups() const {
     /// What asks to go first, and groups that a third of the file or more is
     /// closed to.
     Constrained,
+    /// With `Tactic::runsFirst`.
+    Runs,
     /// Runs, and values that live in several blocks. Neither can be split.
     Early,
     /// Before full scalars, which can also use the part without narrow names.
@@ -243,6 +265,8 @@ std::vector<uint32_t> Assignment::sortGroups() const {
     Split,
     Scalars
   };
+  // In points.
+  constexpr uint32_t longLife = 32;
   std::vector<std::pair<uint64_t, uint32_t>> keys;
   for (auto [id, group] : llvm::enumerate(coalescing.groups)) {
     if (group.members.empty() || id == coalescing.fixedGroup)
@@ -254,12 +278,15 @@ std::vector<uint32_t> Assignment::sortGroups() const {
       if (const Constraints *definition = getDefinition(region, member))
         goesFirst |= definition->goesFirst;
     }
-    Turn turn =
-        coalescing.pieces[first].width < file.fullWidth ? Narrow : Scalars;
+    const Piece &piece = coalescing.pieces[first];
+    bool isRun = group.end - group.lowest > piece.width;
+    Turn turn = piece.width < file.fullWidth ? Narrow : Scalars;
     if (goesFirst || getTop(group, limit) < limit * 2 / 3)
       turn = Constrained;
     else if (group.members.size() > 1 || first >= region.values.size() ||
              region.values[first].isGlobal)
+      turn = tactic.runsFirst && isRun ? Runs : Early;
+    else if (tactic.longFirst && piece.segments.back().end - start > longLife)
       turn = Early;
     else if (!wasSplit.empty() && wasSplit[id])
       turn = std::min(turn, Split);
@@ -275,19 +302,14 @@ std::vector<uint32_t> Assignment::sortGroups() const {
   return {ids.begin(), ids.end()};
 }
 
-llvm::SmallVector<mlir::Value>
-Assignment::place(unsigned budget,
-                  llvm::function_ref<unsigned(unsigned)> widen) {
-  grow(std::max<int>(budget, coalescing.groups[coalescing.fixedGroup].end));
+llvm::SmallVector<mlir::Value> Assignment::place(unsigned budget) {
+  isUsed = true;
+  grow(std::max<int>(llvm::alignTo(budget, file.fullWidth),
+                     coalescing.groups[coalescing.fixedGroup].end));
   commit(coalescing.fixedGroup, 0);
   llvm::SmallVector<mlir::Value> unplaced;
   for (uint32_t group : sortGroups()) {
-    while (!placeWhole(group, budget) && !placeSplit(group, budget)) {
-      if (budget < limit) {
-        budget = widen(budget);
-        grow(budget);
-        continue;
-      }
+    if (!placeWhole(group, budget) && !placeSplit(group, budget)) {
       llvm::erase(failures, group);
       failures.push_back(group);
       for (uint32_t member : coalescing.groups[group].members)
@@ -298,22 +320,70 @@ Assignment::place(unsigned budget,
           unplaced.push_back(region.ops[copy.op].op->getOperand(copy.operand));
       if (!file.isPerWave)
         return unplaced;
-      break;
     }
   }
   return unplaced.empty() ? planEdges() : unplaced;
 }
 
-void Assignment::startAgain() {
-  isTight = !isTight;
-  wasSplit.resize(coalescing.groups.size());
-  for (Split split : splits)
-    wasSplit.set(coalescing.pieces[split.value].group);
+bool Assignment::placeSomehow(unsigned budget) {
+  static constexpr Tactic tactics[] = {{.runsFirst = true},
+                                       {.runsFirst = true,
+                                        .isTight = true,
+                                        .runsHeedShadows = false,
+                                        .mostParts = 8},
+                                       {.runsFirst = true,
+                                        .isTight = true,
+                                        .runsHeedShadows = false,
+                                        .scalarsHeedShadows = false,
+                                        .mostParts = 8},
+                                       {.longFirst = true,
+                                        .isTight = true,
+                                        .runsHeedShadows = false,
+                                        .scalarsHeedShadows = false,
+                                        .mostParts = 8}};
+  constexpr unsigned opsPerMove = 50;
+  const Tactic *best = nullptr;
+  size_t fewest = SIZE_MAX;
+  llvm::SmallVector<uint32_t> itsFailures;
+  for (const Tactic &next : tactics) {
+    clear();
+    tactic = next;
+    if (!place(budget).empty())
+      continue;
+    if (splits.size() * opsPerMove <= region.ops.size())
+      return true;
+    if (splits.size() < fewest) {
+      best = &next;
+      fewest = splits.size();
+      itsFailures = failures;
+    }
+  }
+  if (!best)
+    return false;
+  clear();
+  tactic = *best;
+  failures = std::move(itsFailures);
+  return place(budget).empty();
+}
+
+void Assignment::clear() {
+  if (!std::exchange(isUsed, false))
+    return;
   taken.clear();
   shadowed.clear();
   closeGap();
+  for (Storage reg : std::exchange(reserved, {}))
+    reserve(reg);
   splits.clear();
   edges.clear();
+}
+
+void Assignment::startAgain() {
+  tactic.isTight = !tactic.isTight;
+  wasSplit.resize(coalescing.groups.size());
+  for (Split split : splits)
+    wasSplit.set(coalescing.pieces[split.value].group);
+  clear();
   llvm::fill(shadows, Segment());
 }
 
@@ -442,7 +512,7 @@ bool ir3::codegen::assignWithin(const ConstrainedRegion &region,
     for (unsigned order = 0; order < (best ? ordersToSave : orders); ++order) {
       if (order)
         assignment.startAgain();
-      if (!assignment.place(limit, {}).empty())
+      if (!assignment.place(limit).empty())
         continue;
       if (!assignment.getNumSplits()) {
         assignment.apply();

@@ -26,19 +26,22 @@ void GraphBuilder::addReader(unsigned index) {
   resource.lastReader = readers.size() - 1;
 }
 
-void GraphBuilder::write(unsigned index) {
+void GraphBuilder::write(unsigned index, bool isRegister) {
+  auto follow = [&](uint32_t from) {
+    addEdge({from, 0, isRegister && graph.nodes[from].holdsRegisters});
+  };
   Resource &resource = touch(index);
   if (resource.writer != none && resource.lastReader == none)
-    depend(resource.writer);
+    follow(resource.writer);
   for (uint32_t at = resource.lastReader; at != none; at = readers[at].second)
-    depend(readers[at].first);
+    follow(readers[at].first);
   resource = {current, none};
 }
 
 void GraphBuilder::writeUnits(Storage storage) {
   if (storage.isPlaced())
     for (unsigned unit = 0; unit < storage.width; ++unit)
-      write(storage.unit + unit);
+      write(storage.unit + unit, /*isRegister=*/true);
 }
 
 unsigned GraphBuilder::getWeight(uint32_t value) const {
@@ -111,7 +114,6 @@ void GraphBuilder::endNode(llvm::ArrayRef<Storage> inPlace) {
   for (Storage storage : inPlace)
     writeUnits(storage);
 
-  node.depth = std::max<uint32_t>(node.depth, node.earliest);
   node.predecessors.last = graph.edges.size();
   node.reads.last = graph.reads.size();
 }
@@ -121,6 +123,7 @@ void GraphBuilder::beginBlock(const FlatRegion::Block &source,
   block = &source;
   firstOp = source.ops.first + skipped;
   graph = {};
+  graph.firstOp = firstOp;
   graph.nodes.reserve(source.ops.size());
   graph.values.reserve(source.ops.size() + 8);
   if (counted)

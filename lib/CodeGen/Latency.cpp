@@ -8,6 +8,8 @@
 
 #include "CodeGen/Latency.h"
 
+#include "CodeGen/Clock.h"
+
 using namespace ir3;
 using namespace ir3::codegen;
 using Graph = DependenceGraph;
@@ -30,10 +32,10 @@ public:
       states[node].depth = graph.nodes[node].depth;
       if (policy.seed)
         states[node].depth += getNoise(node, policy.seed);
-      // A result for a later block is best started early too.
-      for (uint32_t value : graph.nodes[node].results)
-        states[node].isAwaited |= graph.values[value].liveOut &&
-                                  graph.nodes[node].queue != Graph::noQueue;
+      if (graph.nodes[node].queue == Graph::noQueue)
+        states[node].readySlot = graph.nodes[node].lead;
+      else
+        states[node].isAwaited = graph.nodes[node].lead;
     }
   }
 
@@ -131,43 +133,17 @@ Order codegen::orderForLatency(const Graph &graph, const Order &base,
 }
 
 Estimate codegen::estimate(const Graph &graph, const Order &order) {
-  struct Issue {
-    unsigned slot, cycle;
-  };
-  std::vector<Issue> issued(graph.nodes.size());
-  std::array<unsigned, Graph::numQueues> arrival = {}, lastWait = {};
-  Estimate total;
-  unsigned slots = 0, cycles = 0;
-  for (uint32_t id : order.nodes) {
-    const Graph::Node &node = graph.nodes[id];
-    unsigned slot = slots, cycle = node.earliest;
-    for (Graph::Edge edge : graph.predecessorsOf(node)) {
-      if (edge.delay)
-        slot = std::max(slot, issued[edge.from].slot + edge.delay);
-      uint8_t queue = graph.nodes[edge.from].queue;
-      if (edge.waits && issued[edge.from].cycle > lastWait[queue]) {
-        cycle = std::max(cycle, arrival[queue]);
-        lastWait[queue] = cycles;
-      }
-    }
-    total.nops += slot - slots;
-    cycles += slot - slots;
-    total.stalls += cycle - std::min(cycle, cycles);
-    cycles = std::max(cycle, cycles) + node.issueSlots;
-    slots = slot + node.filledSlots;
-    issued[id] = {slots, cycles};
-    if (node.queue != Graph::noQueue)
-      arrival[node.queue] =
-          std::max(arrival[node.queue], cycles + node.latency);
-  }
-  return total;
+  Clock clock(graph);
+  for (uint32_t node : order.nodes)
+    clock.issue(node);
+  return clock.getCost();
 }
 
 unsigned codegen::getFewestNops(const Graph &graph) {
   std::vector<unsigned> ends;
   unsigned longest = 0, filled = 0;
   for (const Graph::Node &node : graph.nodes) {
-    unsigned start = 0;
+    unsigned start = node.firstSlot;
     for (Graph::Edge edge : graph.predecessorsOf(node))
       start = std::max(start, ends[edge.from] + edge.delay);
     longest = std::max(longest, ends.emplace_back(start + node.filledSlots));

@@ -1,5 +1,6 @@
 //===- SchedulingTest.cpp - Dependence graphs and their orders ------------===//
 
+#include "CodeGen/Handover.h"
 #include "CodeGen/Latency.h"
 #include "Toy.h"
 
@@ -9,7 +10,8 @@
 
 using namespace toy;
 
-/// A result is ready two slots later, and each `call` follows the one before.
+/// A result is ready two slots later, but that of a `pure` is in a queue for 20
+/// cycles. Each `call` follows the one before.
 static std::vector<DependenceGraph> buildGraphs(Program &program) {
   constexpr unsigned calls = numUnits;
   FlatRegion flat(program.getRegion(), program.machine);
@@ -20,16 +22,21 @@ static std::vector<DependenceGraph> buildGraphs(Program &program) {
     for (uint32_t index : block.ops) {
       DependenceGraph::Node &node = builder.beginNode(flat.ops[index]);
       node.issueSlots = node.filledSlots = 1;
+      if (is(node.op, "pure")) {
+        node.queue = 0;
+        node.latency = 20;
+      }
       for (FlatRegion::Use use : flat.usesOf(flat.ops[index]))
         if (uint32_t from = builder.addOperand(use.value);
             from != FlatRegion::none)
-          builder.dependOnResult(from, 2);
+          builder.dependOnResult(from, 2, builder.graph.nodes[from].latency);
       if (is(node.op, "call"))
         builder.write(calls);
       builder.endNode();
     }
     graphs.push_back(builder.endBlock());
   }
+  Handover handover(flat, graphs);
   return graphs;
 }
 
@@ -77,6 +84,54 @@ TEST(ListScheduler, RegistersBuyFewerNops) {
   EXPECT_EQ(estimate(graph, orderForLatency(graph, base, {1})).nops, 6U);
   EXPECT_EQ(estimate(graph, orderForLatency(graph, base, {3})).nops, 0U);
   EXPECT_EQ(getFewestNops(graph), 0U);
+}
+
+TEST(TopDown, RegistersBuyFewerNops) {
+  Program program(threeChains);
+  DependenceGraph graph = buildGraphs(program).front();
+  Order base = orderForPressure(graph, false);
+  EXPECT_EQ(orderTopDown(graph, base, {1}).cost.nops, 6U);
+  EXPECT_EQ(orderTopDown(graph, base, {3}).cost.nops, 0U);
+}
+
+TEST(Batches, TakeAsManyLoadsAsFit) {
+  Program program(R"(
+    %p = op
+    %a = pure %p
+    call %a
+    %q = op
+    %b = pure %q
+    call %b
+    %r = op
+    %c = pure %r
+    call %c
+    exit)");
+  DependenceGraph graph = buildGraphs(program).front();
+  Order base = orderForPressure(graph, false);
+  EXPECT_FALSE(batchLoads(graph, base, 0, 1));
+  EXPECT_EQ(batchLoads(graph, base, 0, 3).value_or(base).nodes,
+            (std::vector<uint32_t>{0, 1, 3, 4, 6, 7, 2, 5, 8, 9}));
+  EXPECT_EQ(batchLoads(graph, base, 0, 2).value_or(base).peak, 2U);
+}
+
+TEST(TopDown, KeepsTheBudgetAndEveryEdge) {
+  for (unsigned seed = 0; seed < 50; ++seed) {
+    Program program(makeRandomProgram(seed, 10));
+    for (const DependenceGraph &graph : buildGraphs(program)) {
+      Order base = orderForPressure(graph, seed & 1);
+      unsigned budget = base.peak + seed % 3;
+      Order order = orderTopDown(
+          graph, batchLoads(graph, base, 0, budget).value_or(base), {budget});
+      EXPECT_LE(order.peak, budget) << seed;
+      ASSERT_EQ(order.nodes.size(), graph.nodes.size());
+      std::vector<bool> isDone(graph.nodes.size());
+      for (uint32_t node : order.nodes) {
+        for (uint32_t from : getPredecessors(graph, node))
+          EXPECT_TRUE(isDone[from]) << seed;
+        isDone[node] = true;
+      }
+    }
+  }
 }
 
 TEST(ListScheduler, NoChoiceThatFitsBreaksTheBudgetOrAnEdge) {

@@ -164,6 +164,7 @@ void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
         return target.optLevel == 0 && lacks<&GPU::hasPvtMem>(target);
       });
   steps.optimize("ir3-fill-slots");
+  steps.optimize("ir3-repeat-special").unless("expandrpt");
   steps.prepareCheck("ir3-name-values");
   steps.require("ir3-allocate").reaches("allocated");
   steps.optimize("ir3-schedule").again(2, "allocated");

@@ -44,6 +44,9 @@ inline unsigned getLongestDelay(const adreno::GPU &gpu) {
 unsigned getDelay(Register written, InstOp reader, unsigned slot, Register read,
                   const adreno::GPU &gpu);
 
+/// Modelled cycles until a flag would no longer stall for `inst`.
+unsigned getLatency(InstOp inst, Pipe pipe, adreno::Stage stage);
+
 /// The machine's view of `inst`. A value without a register reads as the first
 /// of its file, and a branch keeps the position of its edge for a target.
 adreno::Instruction toInstruction(InstOp inst);

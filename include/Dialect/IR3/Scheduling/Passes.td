@@ -82,4 +82,27 @@ def FillSlotsPass : Pass<"ir3-fill-slots", "::mlir::ModuleOp"> {
   }];
 }
 
+def RepeatSpecialPass : Pass<"ir3-repeat-special", "::mlir::ModuleOp"> {
+  let summary = "Merge like special functions that would each wait for a source";
+  let description = [{
+    The parts of a repeated instruction read their sources a slot apart, so one
+    delay serves them all. Allocation then gives them consecutive registers.
+
+    ```mlir
+    %a = ir3.mul.f(%x, %x) -> full
+    %b = ir3.mul.f(%y, %y) -> full
+    %c = ir3.exp2(%a) -> full
+    %d = ir3.exp2(%b) -> full
+    ```
+
+    becomes
+
+    ```mlir
+    %a = ir3.mul.f(%x, %x) -> full
+    %b = ir3.mul.f(%y, %y) -> full
+    %c:2 = ir3.exp2(step [%a, %b]) <rpt = 1> -> full, full
+    ```
+  }];
+}
+
 #endif // IR3_DIALECT_IR3_SCHEDULING_PASSES_TD

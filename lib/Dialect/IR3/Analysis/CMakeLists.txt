@@ -1,4 +1,5 @@
 ir3_add_library(IR3Analysis
+  Dependences.cpp
   Machine.cpp
   Occupancy.cpp
   Reconvergence.cpp

@@ -16,7 +16,7 @@ static constexpr unsigned prefetchRegisters = 64;
 static constexpr unsigned lastAluCategory = 3;
 /// Guesses, in ops, at how long the others take. They only steer the choice of
 /// a register: the legalizer adds any wait.
-static constexpr uint8_t afterLoad = 32, afterStore = 6;
+static constexpr uint8_t afterLoad = 32, afterAtomic = 96, afterStore = 6;
 
 /// For a general or shared register.
 static Register toRegister(Storage storage) {
@@ -78,10 +78,14 @@ void AdrenoMachine::constrain(Operation *op, codegen::Constraints &constraints,
     constraints.isCopy = inst.isCopy() && !usesCell(op);
     if (inst.getInfo().category <= lastAluCategory)
       return;
-    constraints.lingers = op->getNumResults() ? afterLoad : afterStore;
+    constraints.lingers = !op->getNumResults()           ? afterStore
+                          : inst.getInfo().dstTiedToData ? afterAtomic
+                                                         : afterLoad;
     // These are issued more than once.
-    constraints.writesEarly = llvm::is_contained(
-        {Opcode::Samgq, Opcode::Dsxpp1, Opcode::Dsypp1}, inst.getOpcode());
+    constraints.writesEarly =
+        inst.fields().repeat ||
+        llvm::is_contained({Opcode::Samgq, Opcode::Dsxpp1, Opcode::Dsypp1},
+                           inst.getOpcode());
   } else if (auto input = dyn_cast<InputOp>(op)) {
     constraints.isInput = true;
     if (input.getKind() == InputKind::Prefetch)

@@ -2,6 +2,8 @@
 
 #include "Dialect/IR3/Analysis/Timing.h"
 
+#include "ISA/Stats.h"
+
 using namespace mlir;
 using namespace ir3;
 using adreno::Opcode;
@@ -125,4 +127,12 @@ adreno::Instruction ir3::toInstruction(InstOp inst) {
   if (inst.desc().relativeDst)
     makeRelative(instruction.dsts[0], inst.desc().offset);
   return instruction;
+}
+
+unsigned ir3::getLatency(InstOp inst, Pipe pipe, adreno::Stage stage) {
+  if (pipe == Pipe::Long)
+    return syLatency(toInstruction(inst), stage);
+  return pipe == Pipe::Short || pipe == Pipe::Scalar
+             ? ssLatency(toInstruction(inst))
+             : 0;
 }

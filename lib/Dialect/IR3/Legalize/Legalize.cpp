@@ -4,8 +4,9 @@
 // its start. A loop is first rehearsed, changing nothing, until its header has
 // heard of everything that comes round the back edge.
 //
-// Each wait goes as late as it can. Idle slots ride on the instruction before
-// as (nopN) where they fit, and so does an (ss) that has no room on its own.
+// Each wait goes as late as it can, unless it would then also wait for newer
+// results. Idle slots ride on the instruction before as (nopN) where they fit,
+// and so does an (ss) that has no room on its own.
 //
 // Requires: phase `linear`.
 // Cost:     one walk, and a few more over each loop.
@@ -71,7 +72,7 @@ class Legalizer {
 public:
   Legalizer(ShaderOp shader, const Target &target)
       : shader(shader), target(target), builder(shader.getContext()),
-        b(builder, shader.getLoc()), state(target.gpu) {
+        b(builder, shader.getLoc()), state(target.gpu, shader.getInfo().stage) {
     for (Block &block : shader.getBody()) {
       positions[&block] = blocks.size();
       blocks.push_back({&block, state});
@@ -149,7 +150,8 @@ private:
     Outstanding shared = state.getShared();
     BlockInfo &landing = blocks[to];
     if (from < std::exchange(landing.lastJump, from) || !landing.passed)
-      landing.passed = std::make_unique<Outstanding>(target.gpu);
+      landing.passed =
+          std::make_unique<Outstanding>(target.gpu, shader.getInfo().stage);
     if (landing.passed->join(shared))
       for (unsigned crossed = from + 1; crossed < to; ++crossed)
         if (blocks[crossed].resumes)
@@ -166,6 +168,9 @@ private:
                   opcode == Opcode::Lock;
     wait.ss |= drains || inst.fields().ss;
     wait.sy |= drains || inst.fields().sy;
+    if ((pipe == Pipe::Long && !wait.sy) || (pipe == Pipe::Short && !wait.ss))
+      (pipe == Pipe::Long ? wait.sy : wait.ss) =
+          state.paysToWaitFirst(inst, pipe, wait.slots);
     if (target.options.fullNop && previous &&
         previous.getInfo().timing == adreno::Timing::Alu)
       wait.slots = longestNop;

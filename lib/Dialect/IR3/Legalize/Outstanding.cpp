@@ -2,9 +2,25 @@
 
 #include "Outstanding.h"
 
+#include <bitset>
+
 using namespace mlir;
 using namespace ir3;
 using adreno::Opcode;
+
+/// A texture instruction leaves the registers of unwanted channels alone.
+static bool isMaskedOut(InstOp inst, unsigned result) {
+  return inst.getInfo().category == 5 &&
+         inst.getInfo().has(adreno::Field::WriteMask) &&
+         !(inst.fields().writeMask >> result & 1);
+}
+
+static Operation *getNextInLayout(Operation *op) {
+  if (Operation *next = op->getNextNode())
+    return next;
+  Block *block = op->getBlock()->getNextNode();
+  return block ? &block->front() : nullptr;
+}
 
 Outstanding::Marks Outstanding::getWrites(Register reg, Pipe pipe) const {
   Marks writes = ShortWrite | LongWrite | ScalarWrite | ScalarHalfWrite;
@@ -57,7 +73,9 @@ Wait Outstanding::getWait(InstOp inst, Pipe pipe, ValueRange outputs) const {
     met |= marks[varyings];
 
   Marks reads = ShortRead | LongRead | (pipe == Pipe::Scalar ? 0 : ScalarRead);
-  for (Value written : getWritten(inst)) {
+  for (auto [index, written] : llvm::enumerate(getWritten(inst))) {
+    if (isMaskedOut(inst, index))
+      continue;
     Register reg = getRegister(written);
     met |= getWrites(reg, pipe) | (get(reg) & reads);
   }
@@ -66,7 +84,53 @@ Wait Outstanding::getWait(InstOp inst, Pipe pipe, ValueRange outputs) const {
   return wait;
 }
 
+bool Outstanding::paysToWaitFirst(InstOp inst, Pipe pipe,
+                                  unsigned slots) const {
+  // How many ops ahead readers are sought.
+  constexpr int window = 128;
+  bool isLong = pipe == Pipe::Long;
+  Marks older = isLong ? LongWrite : ShortWrite, any = 0;
+  for (Marks each : marks)
+    any |= each;
+  if (!(any & older))
+    return false;
+  // Memory is often slower than the model says, and two waits for it are then
+  // worse than one. So the older results must have all but arrived.
+  int now = std::max(int(left[isLong]) - int(slots), 0);
+  if (now > int(getLatency(inst, pipe, stage)) / 4)
+    return false;
+
+  std::bitset<numStorageUnits> newer;
+  int time = 0, arrival = 0, later = 0;
+  for (Operation *op = inst; op && time < window; op = getNextInLayout(op)) {
+    auto next = dyn_cast<InstOp>(op);
+    if (!next)
+      continue;
+    bool needsOlder = false, needsNewer = false;
+    for (Value operand : next->getOperands())
+      if (Register reg = getRegister(operand); reg.isAllocated()) {
+        unsigned unit = toStorage(reg, gpu->mergedRegisters).unit;
+        needsNewer |= newer[unit];
+        needsOlder |= (marks[unit] & older) != 0;
+      }
+    if (needsNewer || (time && time >= arrival))
+      break;
+    if (needsOlder && !later)
+      later = arrival - time;
+    ++time;
+    if (getPipe(next, *gpu) != pipe)
+      continue;
+    arrival = std::max<int>(arrival, time + getLatency(next, pipe, stage));
+    for (Value result : getWritten(next))
+      newer.set(toStorage(getRegister(result), gpu->mergedRegisters).unit);
+  }
+  // A flag that needs a nop to carry it costs a slot.
+  now += !inst.getInfo().has(isLong ? adreno::Field::SY : adreno::Field::SS);
+  return now + std::max(arrival - time, 0) < later;
+}
+
 void Outstanding::pass(Wait wait) {
+  elapse(std::max({wait.slots, wait.ss ? left[0] : 0, wait.sy ? left[1] : 0}));
   if (wait.ss || wait.sy) {
     Marks kept = (wait.sy ? 0 : LongWrite) |
                  (wait.ss ? 0 : Marks(~(LongWrite | LongRead)));
@@ -90,6 +154,8 @@ void Outstanding::issue(InstOp inst, Pipe pipe) {
     pipe = Pipe::Short;
 
   for (auto [index, value] : llvm::enumerate(written)) {
+    if (isMaskedOut(inst, index))
+      continue;
     Register reg = getRegister(value);
     if (pipe == Pipe::Vector) {
       int step = inst.desc().relativeDst ? inst.fields().repeat : int(index);
@@ -121,7 +187,12 @@ void Outstanding::issue(InstOp inst, Pipe pipe) {
                                  : ShortRead,
             reg);
 
-  pass({.slots = getFilledSlots(inst, pipe)});
+  unsigned filled = getFilledSlots(inst, pipe);
+  pass({.slots = filled});
+  elapse(!filled);
+  if (pipe != Pipe::Vector)
+    left[pipe == Pipe::Long] =
+        std::max(left[pipe == Pipe::Long], getLatency(inst, pipe, stage));
   if (info.timing == adreno::Timing::Barrier)
     fence();
   // The size arrives later than its other results would.
@@ -135,6 +206,10 @@ bool Outstanding::join(const Outstanding &other) {
   bool changed = (other.owed.ss && !owed.ss) || (other.owed.sy && !owed.sy);
   owed.ss |= other.owed.ss;
   owed.sy |= other.owed.sy;
+  for (auto [ours, theirs] : llvm::zip(left, other.left)) {
+    changed |= theirs > ours;
+    ours = std::max(ours, theirs);
+  }
   Marks news = 0;
   for (unsigned unit = 0; unit < numStorageUnits; ++unit) {
     news |= other.marks[unit] & ~marks[unit];
@@ -153,7 +228,7 @@ bool Outstanding::join(const Outstanding &other) {
 }
 
 Outstanding Outstanding::getShared() const {
-  Outstanding shared(*gpu);
+  Outstanding shared(*gpu, stage);
   shared.owed = owed;
   constexpr unsigned first = 2 * adreno::reg::firstShared;
   std::copy(&marks[first], &marks[Register::numUnits], &shared.marks[first]);

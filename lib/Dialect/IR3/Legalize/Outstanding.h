@@ -23,10 +23,15 @@ struct Wait {
 
 class Outstanding {
 public:
-  explicit Outstanding(const adreno::GPU &gpu) : gpu(&gpu) {}
+  Outstanding(const adreno::GPU &gpu, adreno::Stage stage)
+      : gpu(&gpu), stage(stage) {}
 
   /// What must pass before `inst`. `outputs` are read without delay.
   Wait getWait(InstOp inst, Pipe pipe, mlir::ValueRange outputs) const;
+
+  /// Whether `inst`, whose result needs a flag, should carry that flag itself.
+  /// It would otherwise hold up the readers of older results.
+  bool paysToWaitFirst(InstOp inst, Pipe pipe, unsigned slots) const;
 
   /// Applies the flags and lets the slots go by.
   void pass(Wait wait);
@@ -78,11 +83,18 @@ private:
   }
   /// The marks that concern a reader or a writer of `reg`.
   Marks getWrites(Register reg, Pipe pipe) const;
+  void elapse(unsigned cycles) {
+    for (unsigned &each : left)
+      each -= std::min(each, cycles);
+  }
 
   std::array<Marks, numStorageUnits> marks = {};
   llvm::SmallVector<Recent, 8> recent;
   Wait owed;
+  /// Modelled cycles until (ss) and (sy) would not stall.
+  std::array<unsigned, 2> left = {};
   const adreno::GPU *gpu;
+  adreno::Stage stage;
 };
 
 } // namespace ir3

@@ -2,7 +2,8 @@
 //
 // Selection and folding may put any value anywhere. This pass settles the
 // operands and the edges, so that all that will be issued, apart from what
-// allocation adds, is there to be scheduled.
+// allocation adds, is there to be scheduled. It also spares loops some copies
+// and delays at their edges.
 //
 // Requires: phase `selected`.
 // Ensures:  only `ir3.goto` passes arguments, and no edge is critical. Inputs
@@ -160,6 +161,120 @@ static bool outlives(Value value, Block *target, const Layout &layout) {
              });
 }
 
+static MutableOperandRange getPassed(BlockOperand &edge) {
+  return getSuccessorArguments(edge.getOwner(), edge.getOperandNumber());
+}
+
+/// Looks through the arguments of blocks that have one predecessor.
+static Value getOrigin(Value value) {
+  while (auto argument = dyn_cast<BlockArgument>(value)) {
+    if (!argument.getOwner()->hasOneUse())
+      break;
+    value =
+        getPassed(*argument.getOwner()->use_begin())[argument.getArgNumber()]
+            .get();
+  }
+  return value;
+}
+
+/// A loop that may be skipped often starts from the very values that stand
+/// for its results otherwise. Lets it start from the copies of those.
+static void shareWithLoop(BranchOp guard, unsigned skip, const Layout &layout) {
+  Block *join = guard->getSuccessor(skip), *before = guard->getSuccessor(!skip);
+  Operation *entry = guard;
+  if (isa<GotoOp>(before->back()) && before->getSinglePredecessor())
+    entry = &before->back();
+  unsigned enters = entry == guard ? !skip : 0;
+  Block *header = entry->getSuccessor(enters);
+  if (header == join || layout.loopOf[layout[header]] != header ||
+      !llvm::hasNItems(header->getUses(), 2) ||
+      !llvm::hasNItems(join->getUses(), 2))
+    return;
+  auto getOtherEdge = [](Block *block, Operation *known) {
+    return getPassed(*llvm::find_if(block->getUses(), [&](BlockOperand &edge) {
+      return edge.getOwner() != known;
+    }));
+  };
+
+  llvm::SmallDenseMap<Value, InstOp> copies;
+  for (auto [last, copy] :
+       llvm::zip(getOtherEdge(join, guard), getSuccessorArguments(guard, skip)))
+    if (auto move = copy.get().getDefiningOp<InstOp>();
+        move && move.isCopy() && copy.get().hasOneUse())
+      copies[getOrigin(last.get())] = move;
+  for (auto [next, first, argument] :
+       llvm::zip(getOtherEdge(header, entry),
+                 getSuccessorArguments(entry, enters), header->getArguments()))
+    for (Value last : {getOrigin(next.get()), Value(argument)})
+      if (InstOp move = copies.lookup(last);
+          move && move.getSource(0U) == first.get() &&
+          argument.getType() == move->getResult(0).getType()) {
+        first.set(move->getResult(0));
+        copies.erase(last);
+      }
+}
+
+/// A latch that only counts and compares has nothing to hide their delays. If
+/// they need only what is known at the top of the loop, they are done there.
+/// The count is repeated in the latch, where it can take its old register.
+static void testEarly(BranchOp latch, const Layout &layout) {
+  // A longer latch fills the slots by itself.
+  constexpr unsigned longestLatch = 8;
+  Block *block = latch->getBlock(), *header = layout.loopOf[layout[block]];
+  auto repeats = [&](Block *target) {
+    return target == header ||
+           (target->getOps<InstOp>().empty() &&
+            llvm::equal(target->getSuccessors(), ArrayRef(header)));
+  };
+  if (!header || header == block || latch.getConditions().size() != 1 ||
+      llvm::none_of(latch->getSuccessors(), repeats) ||
+      llvm::hasNItemsOrMore(block->getOps<InstOp>(), longestLatch))
+    return;
+  // An inner loop would displace the predicate, and so would other tests.
+  constexpr unsigned mostBlocks = 32;
+  ArrayRef<Block *> before = ArrayRef(layout.loopOf)
+                                 .take_front(layout[block])
+                                 .drop_front(layout[header]);
+  if (before.size() > mostBlocks || !llvm::all_equal(before))
+    return;
+
+  auto isKnown = [&](Value value) {
+    return isFree(value) || layout[value.getParentBlock()] <= layout[header];
+  };
+  auto getMovable = [&](Value value) {
+    auto inst = value.getDefiningOp<InstOp>();
+    return inst && inst->getBlock() == block && inst.getInfo().category == 2 &&
+                   !inst.getInfo().reads && !inst.getIndex() && isMovable(inst)
+               ? inst
+               : InstOp();
+  };
+  InstOp test = getMovable(latch.getConditions().front());
+  if (!test || !llvm::all_of(test->getOperands(), [&](Value operand) {
+        InstOp count = getMovable(operand);
+        return isKnown(operand) ||
+               (count && llvm::all_of(count->getOperands(), isKnown));
+      }))
+    return;
+
+  Operation *end = &header->back();
+  auto cloneFree = [&](Operation *op) {
+    for (OpOperand &operand : op->getOpOperands())
+      if (isFree(operand.get()))
+        operand.set(
+            OpBuilder(op).clone(*operand.get().getDefiningOp())->getResult(0));
+  };
+  test->moveBefore(end);
+  for (OpOperand &operand : test->getOpOperands())
+    if (Value old = operand.get(); !isKnown(old)) {
+      Operation *count = OpBuilder(test).clone(*old.getDefiningOp());
+      cloneFree(count);
+      operand.set(count->getResult(0));
+      if (old.use_empty())
+        old.getDefiningOp()->erase();
+    }
+  cloneFree(test);
+}
+
 /// A copy on a critical edge needs a block and a jump. One that is sure to come
 /// is cheaper before the branch, unless the edge leaves a loop.
 static void copyBeforeBranch(BranchOp branch, const Layout &layout,
@@ -180,6 +295,7 @@ static void copyBeforeBranch(BranchOp branch, const Layout &layout,
            outlives(value, target, layout)))
         operand.set(ir3::Builder(builder, branch.getLoc()).mov(value));
     }
+    shareWithLoop(branch, index, layout);
   }
 }
 
@@ -210,7 +326,7 @@ static void splitEdges(BranchOp branch, const Layout &layout,
   }
 }
 
-static void splitCriticalEdges(Region &region) {
+static void splitCriticalEdges(Region &region, const Target &target) {
   SmallVector<BranchOp> branches;
   for (Block &block : region)
     if (auto branch = dyn_cast<BranchOp>(block.back()))
@@ -219,6 +335,9 @@ static void splitCriticalEdges(Region &region) {
     return;
   Layout layout(region);
   OpBuilder builder(region.getContext());
+  if (target.options.optLevel >= 2 && target.gpu.numPredicates > 1)
+    for (BranchOp branch : branches)
+      testEarly(branch, layout);
   for (BranchOp branch : branches)
     copyBeforeBranch(branch, layout, builder);
   for (BranchOp branch : branches)
@@ -245,7 +364,7 @@ struct Materialize
 
     OperandLegalizer legalizer(&getContext(), target.gpu);
     for (Region *region : getCodeRegions(shader)) {
-      splitCriticalEdges(*region);
+      splitCriticalEdges(*region, target);
       for (Block &block : *region)
         for (Operation &op : block)
           if (op.getNumOperands())

@@ -10,8 +10,8 @@
 // they go first. General values are spilled, and the packing is tried again.
 //
 // For instance, a shader that needs 400 units at once and may have 384 is
-// spilled down to 380. Gaps between runs may make that too many to pack; it is
-// then spilled to 376, to 368, and so on.
+// spilled down to 354, and its reloads then move up into batches within 377.
+// Gaps between runs may make that too many to pack; both numbers then go down.
 //
 // Before a6xx, half registers are a third file, which is packed like the
 // general one. Before a5xx there is no memory to spill to, so a shader that
@@ -112,6 +112,9 @@ static bool makeGeneral(SmallVector<Value> values) {
 /// Runs leave gaps, so the spiller is asked for two registers more than the
 /// count says. Doubling that after each failure keeps the rounds few.
 static constexpr unsigned firstMargin = 4;
+/// One unit in so many is freed for reloads that are in flight, and one in so
+/// many more for the gaps that they leave.
+static constexpr unsigned reloadShare = 16, gapShare = 96;
 
 /// Names the line at which most of `file` is in use.
 static LogicalResult refuseForPressure(const FlatRegion &flat,
@@ -191,7 +194,7 @@ private:
     while (uses(sharedFile)) {
       Assignment assignment(flat, sharedFile, limit);
       reserve(assignment);
-      SmallVector<Value> unplaced = assignment.place(limit, {});
+      SmallVector<Value> unplaced = assignment.place(limit);
       if (unplaced.empty()) {
         assignment.apply();
         flat = ConstrainedRegion(region, machine);
@@ -267,13 +270,14 @@ private:
       if (pressure <= room) {
         Assignment assignment(flat, file, limit);
         reserve(assignment);
-        auto widen = [&](unsigned units) {
-          log("no gap within " + Twine(units) +
+        unsigned budget = occupancy.getBudget(pressure + taken);
+        bool fits;
+        while (!(fits = assignment.placeSomehow(budget)) && budget < limit) {
+          log("no gap within " + Twine(budget) +
               " half registers, so taking more");
-          return occupancy.getBudget(units + 1);
-        };
-        if (assignment.place(occupancy.getBudget(pressure + taken), widen)
-                .empty()) {
+          budget = occupancy.getBudget(budget + 1);
+        }
+        if (fits) {
           llvm::SetVector<Operation *> spills = getStoresToRemarkOn();
           spills.set_subtract(ownStores);
           codegen::remarkOnSpills(spills.getArrayRef(),
@@ -287,7 +291,15 @@ private:
       if (margin > 2 * room)
         return emitError(shader.getLoc(), "the shader needs more than the ")
                << limit / 2 << " registers that it may have, even when spilled";
-      spillTo(file, room - std::min(room, margin));
+      unsigned kept = room - std::min(room, margin);
+      if (target.options.optLevel) {
+        kept -= kept / gapShare;
+        spillTo(file, kept - kept / reloadShare);
+        hideReloads(region, target.gpu, shader.getInfo().stage, kept);
+        flat = ConstrainedRegion(region, machine);
+      } else {
+        spillTo(file, kept);
+      }
       pressure = flat.peakPressure(generalFile.id);
     }
   }

@@ -1,6 +1,6 @@
 ir3_add_library(IR3Scheduling
-  Dependences.cpp
   FillSlots.cpp
+  RepeatSpecial.cpp
   Schedule.cpp
   Search.cpp
 

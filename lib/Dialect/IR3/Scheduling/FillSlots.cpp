@@ -6,6 +6,9 @@
 // same block, or from one that this block dominates. Work that turns out not to
 // be wanted has cost nothing, since the slot was idle.
 //
+// A stall is not idle, since other waves can issue. It is filled only from a
+// later block that is sure to run, and not with what fills a slot there.
+//
 // Requires: phase `pinned`.
 // Ensures:  occupancy is kept, and nothing enters or leaves a loop.
 // Cost:     a window of instructions for each gap.
@@ -68,7 +71,7 @@ public:
       for (uint32_t op : flat.blocks[block].ops) {
         if (ops[op].isIssued)
           continue;
-        while ((getNops(op) || (fillsStalls && getStall(op))) &&
+        while ((getNops(op) || (block + 1 < blocks.size() && getStall(op))) &&
                fill(block, op))
           ;
         issue(op);
@@ -107,6 +110,8 @@ private:
     uint32_t dominator = 0;
     /// The header of the innermost loop.
     uint32_t loop = none;
+    /// The last of its successors in the layout.
+    uint32_t furthest = 0;
     /// The values written in its last slots, with their ages.
     SmallVector<std::pair<uint32_t, int>, 4> recent;
   };
@@ -125,6 +130,7 @@ private:
       for (uint32_t from : llvm::reverse(block.predecessors)) {
         for (uint32_t inside = id; inside <= from; ++inside)
           blocks[inside].loop = id;
+        blocks[from].furthest = id;
         if (from >= id)
           continue;
         dominator = dominator == none ? from : dominator;
@@ -349,6 +355,31 @@ private:
     return growth;
   }
 
+  /// Whether some op would lack a delay slot if op `index` were taken away.
+  bool fillsDelay(uint32_t index) const {
+    if (ops[index].pipe != Pipe::Vector)
+      return false;
+    auto count = [&](uint32_t first, uint32_t last) {
+      int filled = 0;
+      for (uint32_t op = first; op < last; ++op)
+        filled += !ops[op].isIssued && ops[op].pipe == Pipe::Vector;
+      return filled;
+    };
+    uint32_t end = std::min<uint32_t>(flat.blocks[ops[index].block].ops.last,
+                                      index + 1 + longestDelay);
+    for (uint32_t reader = index + 1; reader < end; ++reader)
+      for (uint32_t use : flat.ops[reader].uses) {
+        uint32_t value = flat.uses[use].value;
+        uint32_t writer = value == none ? none : flat.values[value].op;
+        if (!ops[reader].isIssued && writer < index &&
+            index - writer <= 2 * longestDelay && !ops[writer].isIssued &&
+            ops[writer].pipe == Pipe::Vector &&
+            count(writer + 1, reader) <= delays[use])
+          return true;
+      }
+    return false;
+  }
+
   bool dominates(uint32_t above, uint32_t below) const {
     while (below > above)
       below = blocks[below].dominator;
@@ -360,20 +391,28 @@ private:
     int highest = ops[gap].pressure;
     unsigned takenPredicates = 0;
     uint32_t current = block;
-    bool isOpen = true;
+    bool isOpen = true, isSure = true;
+    bool isStall = !getNops(gap);
+    // The furthest block that lanes may have jumped to.
+    uint32_t furthest = block;
     uint32_t end = std::min<size_t>(ops.size(), gap + window);
     for (uint32_t index = gap; index < end; ++index) {
       const OpState &op = ops[index];
       if (op.isIssued)
         continue;
-      if (std::exchange(current, op.block) != op.block)
+      if (current != op.block) {
+        while (current < op.block)
+          furthest = std::max(furthest, blocks[current++].furthest);
         isOpen = blocks[current].loop == blocks[block].loop &&
                  dominates(block, current);
+        isSure = furthest <= current;
+      }
 
       // Only the vector ALU's work is free, and so may be done on speculation.
-      if (isOpen && op.isMovable &&
-          (op.pipe == Pipe::Vector || op.block == block) && index != gap &&
-          isReady(index) &&
+      bool mayGo = !isStall || (current != block && (isSure || fillsStalls));
+      if (isOpen && op.isMovable && mayGo &&
+          (op.pipe == Pipe::Vector || isSure) && index != gap &&
+          isReady(index) && !(isStall && fillsDelay(index)) &&
           (op.predicate < 0 || (predicateEnds[op.predicate] < gap &&
                                 !(takenPredicates >> op.predicate & 1)))) {
         int growth = getGrowth(index);

@@ -15,8 +15,9 @@
 // waves, and other waves hide latency that no order can. So each block first
 // gets a base order, which needs few registers. The block that needs most fixes
 // the step, and all the registers of that step are the budget of every block.
-// CodeGen/Latency.h then departs from the base order within the budget. Last,
-// the next step is tried for the blocks that the budget has held back.
+// CodeGen/Latency.h then gathers loads into batches and departs from that order
+// within the budget. Last, the next step is tried for the blocks that the
+// budget has held back.
 //
 // Scheduling for latency while registers last, and for registers after that, is
 // from Goodman and Hsu, "Code Scheduling and Register Allocation in Large Basic
@@ -28,8 +29,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CodeGen/Handover.h"
 #include "CodeGen/Latency.h"
-#include "Dependences.h"
+#include "Dialect/IR3/Analysis/Dependences.h"
 #include "Dialect/IR3/Analysis/Machine.h"
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/Scheduling/Passes.h"
@@ -49,43 +51,68 @@ using namespace ir3::codegen;
 /// More is kept back in the small shared file and in the part of the general
 /// file that has half names, where no next step takes up an overflow.
 static constexpr unsigned hardLimitSlack = 4 * allocationSlack;
-/// An order that comes within a full register of the budget was held back by
-/// it.
-static constexpr unsigned nearBudget = 2;
+/// Batches of loads leave this many units for the arithmetic between them.
+static constexpr unsigned batchSlack = 4;
+/// An order that has no room for one more load was held back by the budget.
+static constexpr unsigned nearBudget = batchSlack + 6;
 /// The most slots that the reader of an ALU result has to wait on any GPU.
 static constexpr unsigned longestDelay = 6;
+
+/// Only the lower half of the file has half names.
+static unsigned spareHalves(const DependenceGraph &graph, const Order &base,
+                            unsigned budget) {
+  constexpr unsigned mostHalves = adreno::reg::numGeneral - hardLimitSlack;
+  if (budget == ListScheduler::unlimited || budget <= mostHalves)
+    return budget;
+  unsigned halves = getNarrowPeak(graph, base);
+  return halves <= mostHalves / 2
+             ? budget
+             : std::min(budget,
+                        base.peak + mostHalves - std::min(mostHalves, halves));
+}
 
 /// The best of `base` and of the orders that `strategy` pays for.
 static Order search(const DependenceGraph &graph, const Order &base,
                     unsigned budget, const Strategy &strategy) {
-  // No one `LatencyPolicy::reserve` is best for every block. -O2 tries a vec4,
-  // and then more than any file has, which stays closest to the base order. -O3
-  // adds none and three vec4s, and then goes round again with disturbed depths.
+  // No one `LatencyPolicy::reserve` is best for every block. -O2 tries a vec4.
+  // -O3 adds more than any file has, which stays closest to the base order,
+  // none and three vec4s.
   static constexpr unsigned reserves[] = {8, 1024, 0, 24};
   constexpr unsigned numReserves = std::size(reserves);
   // Any number would do that makes the seeds of the rounds differ.
   constexpr uint32_t seedStep = 7919;
-  // Only the lower half of the file has half names.
-  constexpr unsigned mostHalves = adreno::reg::numGeneral - hardLimitSlack;
-  if (budget != ListScheduler::unlimited && budget > mostHalves)
-    if (unsigned halves = getNarrowPeak(graph, base); halves > mostHalves / 2)
-      budget = std::min(budget,
-                        base.peak + mostHalves - std::min(mostHalves, halves));
 
   Order best = base;
   best.cost = estimate(graph, base);
-  auto costOf = [&](const Order &order) {
-    return order.cost.get(strategy.nopWeight);
+  if (graph.nodes.size() <= 2 || !best.cost.get(1))
+    return best;
+  auto consider = [&](const Order &order) {
+    if (order.cost.get(strategy.nopWeight) < best.cost.get(strategy.nopWeight))
+      best = order;
   };
-  unsigned tries = budget == ListScheduler::unlimited ? 1 : strategy.tries;
-  for (unsigned attempt = 0; attempt < tries && costOf(best); ++attempt) {
-    Order order =
-        orderForLatency(graph, base,
-                        {budget, reserves[attempt % numReserves],
-                         attempt / numReserves * seedStep, longestDelay});
-    order.cost = estimate(graph, order);
-    if (costOf(order) < costOf(best))
-      best = std::move(order);
+
+  budget = spareHalves(graph, base, budget);
+  bool isAllocated = budget == ListScheduler::unlimited;
+  std::optional<Order> batched;
+  if (!isAllocated)
+    batched =
+        batchLoads(graph, base, syQueue, budget - std::min(budget, batchSlack));
+  for (unsigned round = 0; round < strategy.rounds && best.cost.get(1);
+       ++round) {
+    LatencyPolicy policy{budget, reserves[round / 2 % numReserves],
+                         round / 2 * seedStep, longestDelay};
+    // Going down leaves the idle slots at the bottom, and going up at the top.
+    // So each does well to start from the other's order.
+    Order order = batched && round < numReserves ? *batched : base;
+    for (bool goesDown : {round % 2 == 0, round % 2 != 0}) {
+      order = goesDown ? orderTopDown(graph, order, policy)
+                       : orderForLatency(graph, order, policy);
+      if (!goesDown)
+        order.cost = estimate(graph, order);
+      consider(order);
+      if (strategy.rounds == 1 && (isAllocated || !order.cost.nops))
+        break;
+    }
   }
   return best;
 }
@@ -114,8 +141,8 @@ public:
   RegionScheduler(ShaderOp shader, Region &region, const Target &target)
       : occupancy(target, shader.getInfo()), strategy(shader),
         logs(target.options.schedMessages),
-        isPreamble(&region == &shader.getPreamble()) {
-    FlatRegion flat(region, AdrenoMachine(region.getContext(), target.gpu));
+        isPreamble(&region == &shader.getPreamble()),
+        flat(region, AdrenoMachine(region.getContext(), target.gpu)) {
     if (isPreamble && usesSharedRegisters(flat))
       file = RegFile::Shared;
     graphs = buildDependenceGraphs(flat, target.gpu, shader.getInfo().stage,
@@ -130,8 +157,13 @@ public:
     findLeanOrders();
     for (unsigned step = 0; step < strategy.extraSteps && !isPreamble; ++step)
       budget = getWiderBudget();
-    for (auto [graph, base] : llvm::zip(graphs, bases))
-      orders.push_back(search(graph, base, budget, strategy));
+    Handover handover(flat, graphs);
+    expectPrefetches(flat, handover);
+    for (auto [block, graph, base] : llvm::enumerate(graphs, bases)) {
+      handover.enter(block);
+      handover.leave(
+          block, orders.emplace_back(search(graph, base, budget, strategy)));
+    }
     while (!isPreamble && tradeWaves())
       ;
     if (logs)
@@ -177,38 +209,42 @@ private:
     }
   }
 
-  /// Gives up a step of occupancy if that removes half as large a share of the
-  /// cost.
-  bool tradeWaves() {
-    auto costOf = [&](const Order &order) {
-      return order.cost.get(strategy.nopWeight);
-    };
-    auto isCramped = [&](const Order &order) {
-      return costOf(order) && order.peak + nearBudget >= budget;
-    };
-    // More registers can at best remove all the cost of the cramped blocks.
-    uint64_t total = 0, mostSaved = 0;
-    for (auto [graph, order] : llvm::zip(graphs, orders)) {
-      total += graph.nodes.size() * strategy.nopWeight + costOf(order);
-      mostSaved += isCramped(order) ? costOf(order) : 0;
+  bool isCramped(const Order &order) const {
+    return order.cost.get(1) && order.peak + nearBudget >= budget;
+  }
+
+  /// The time that a core spends on a wave. Its slots are its own, but its
+  /// stalls are shared among the resident waves. So is a share of its slots,
+  /// which stands for the waits that the model misses. With `atBest`, the
+  /// cramped blocks have no idle time.
+  uint64_t getPrice(ArrayRef<Order> all, unsigned units, bool atBest) const {
+    constexpr unsigned slotsPerHiddenWait = 4;
+    uint64_t slots = 0, stalls = 0;
+    for (auto [block, order] : llvm::zip(flat.blocks, all)) {
+      Estimate cost = atBest && isCramped(order) ? Estimate() : order.cost;
+      slots += block.getFrequency() * (order.nodes.size() + cost.nops);
+      stalls += block.getFrequency() * cost.stalls;
     }
-    if (!mostSaved)
+    return slots + (stalls + slots / slotsPerHiddenWait) *
+                       getLanes(Occupancy::vec4Units) /
+                       std::max(getLanes(units), 1U);
+  }
+
+  /// Gives up a step of occupancy if that lowers the price.
+  bool tradeWaves() {
+    if (llvm::none_of(orders,
+                      [&](const Order &order) { return isCramped(order); }))
       return false;
-    unsigned wider = getWiderBudget(), lanes = getLanes(budget);
-    auto pays = [&](uint64_t saved) {
-      return 2 * saved * lanes > total * (lanes - getLanes(wider));
-    };
-    if (wider == budget || !pays(mostSaved))
+    unsigned wider = getWiderBudget();
+    uint64_t price = getPrice(orders, budget, /*atBest=*/false);
+    if (wider == budget || getPrice(orders, wider, /*atBest=*/true) >= price)
       return false;
 
     std::vector<Order> others = orders;
-    uint64_t saved = 0;
     for (auto [graph, base, order] : llvm::zip(graphs, bases, others))
-      if (unsigned cost = costOf(order); isCramped(order)) {
+      if (isCramped(order))
         order = search(graph, base, wider, strategy);
-        saved += cost - std::min(cost, costOf(order));
-      }
-    if (!pays(saved))
+    if (getPrice(others, wider, /*atBest=*/false) >= price)
       return false;
     orders = std::move(others);
     budget = wider;
@@ -218,6 +254,7 @@ private:
   Occupancy occupancy;
   Strategy strategy;
   bool logs, isPreamble;
+  FlatRegion flat;
   RegFile file = RegFile::General;
   /// In units: what the body's inputs hold, and what each block may use.
   unsigned taken = 0, budget = 0;
@@ -242,12 +279,17 @@ static void scheduleAfterAllocation(ShaderOp shader, Region &region,
                                     const Target &target) {
   bool reports = target.options.optLevel >= 3 && &region == &shader.getBody() &&
                  !shader.getInfo().binning && target.options.schedMessages;
-  for (const DependenceGraph &graph : buildDependenceGraphs(
-           FlatRegion(region, AdrenoMachine(region.getContext(), target.gpu)),
-           target.gpu, shader.getInfo().stage, 0)) {
+  FlatRegion flat(region, AdrenoMachine(region.getContext(), target.gpu));
+  std::vector<DependenceGraph> graphs =
+      buildDependenceGraphs(flat, target.gpu, shader.getInfo().stage, 0);
+  Handover handover(flat, graphs);
+  expectPrefetches(flat, handover);
+  for (auto [block, graph] : llvm::enumerate(graphs)) {
+    handover.enter(block);
     Order present = getPresentOrder(graph);
     Order order =
         search(graph, present, ListScheduler::unlimited, Strategy(shader));
+    handover.leave(block, order);
     if (target.options.schedMessages)
       logOrder("after allocation", graph, present, order);
     if (order.nodes != present.nodes)

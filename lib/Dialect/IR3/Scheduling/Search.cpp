@@ -98,8 +98,9 @@ struct Search : ShaderPass<ir3::impl::SearchPassBase<Search>, Phase::Pinned> {
     PassManager rest(&getContext());
     rest.enableVerifier(false);
     for (auto create :
-         {createSchedulePass, createFillSlotsPass, createAllocatePass,
-          createSchedulePass, createLinearizePass, createLegalizePass})
+         {createSchedulePass, createFillSlotsPass, createRepeatSpecialPass,
+          createAllocatePass, createSchedulePass, createLinearizePass,
+          createLegalizePass})
       rest.addPass(create());
 
     size_t size = llvm::range_size(shader.getBody().getOps());

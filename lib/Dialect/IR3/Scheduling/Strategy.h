@@ -25,21 +25,21 @@ struct Strategy {
     uint64_t number = attribute ? attribute.getValue().getLimitedValue() : 0;
     if (!number--)
       return;
-    nopWeight = number & 1 ? 4 : 1;
+    nopWeight = number & 1 ? 3 : 1;
     fillsStalls = !(number & 2);
     extraSteps = number / 4 % 3;
-    tries = number / 12 ? 16 : 4;
+    rounds = number / 12 ? 8 : 2;
   }
 
   /// How many cycles of stall are as bad as a nop. Other waves can run during a
   /// stall, but a nop is issued.
-  unsigned nopWeight = 4;
-  /// Later work also moves up to where an instruction would wait for a result.
+  unsigned nopWeight = 3;
+  /// Stalls are filled even with work that a branch may skip.
   bool fillsStalls = false;
   /// The steps of occupancy that are given up beforehand.
   unsigned extraSteps = 0;
-  /// The orders that are tried for each block.
-  unsigned tries = 2;
+  /// How often each block is ordered, in both directions.
+  unsigned rounds = 1;
 };
 
 } // namespace ir3

@@ -167,3 +167,52 @@ module attributes {ir3.target = {gpu = "a740"}} {
     ir3.exit
   }
 }
+
+// -----
+
+// The first result has arrived when the second function starts. Waiting there
+// is free, and at its reader it would be a wait for both.
+// CHECK-LABEL: module {
+// CHECK:      ir3.rsq({{.*}}) <ss> -> r1.y
+// CHECK-NEXT: ir3.not.b({{[^<]*}}) -> r1.z
+ir3.shader linear {
+  %x = ir3.input attribute 0 -> r0.x
+  %a = ir3.rcp(%x:r0.x) -> r1.x
+  ir3.nop() <rpt = 5>
+  ir3.nop() <rpt = 5>
+  %b = ir3.rsq(%x:r0.x) -> r1.y
+  %c = ir3.not.b(%a:r1.x) -> r1.z
+  ir3.end()
+  ir3.exit
+}
+
+// -----
+
+// Results that are on their way together share one wait.
+// CHECK-LABEL: module {
+// CHECK:      ir3.rsq({{[^<]*}}) -> r1.y
+// CHECK-NEXT: ir3.not.b({{.*}}) <ss> -> r1.z
+ir3.shader linear {
+  %x = ir3.input attribute 0 -> r0.x
+  %a = ir3.rcp(%x:r0.x) -> r1.x
+  %b = ir3.rsq(%x:r0.x) -> r1.y
+  %c = ir3.not.b(%a:r1.x) -> r1.z
+  ir3.end()
+  ir3.exit
+}
+
+// -----
+
+// A channel that is masked out is not written, and so is not waited for.
+// CHECK-LABEL: module {
+// CHECK:      ir3.not.b({{[^<]*}}) -> r1.x
+// CHECK-NEXT: ir3.not.b({{.*}}) <sy> -> r1.y
+ir3.shader linear {
+  %x:2 = ir3.input attribute 0 -> r0.x, r0.y
+  %zero = ir3.imm 0 -> full
+  %t:2 = ir3.sam([%x#0:r0.x, %x#1:r0.y], _, %zero, %zero) <type = f32, mask = 2> -> r1.x, r1.y
+  %a = ir3.not.b(%x#0:r0.x) -> r1.x
+  %b = ir3.not.b(%x#0:r0.x) -> r1.y
+  ir3.end()
+  ir3.exit
+}

@@ -99,3 +99,75 @@ ir3.shader selected {
   %b = ir3.sam([%in#0, %in#1, %one], _, %zero, %zero) <type = f32, mask = 1> -> full
   ir3.exit
 }
+
+// -----
+
+// The sum starts from the zero that stands for it if the loop is skipped. The
+// count is no result of the loop, and gets its own.
+// CHECK-LABEL: ir3.shader materialized
+// CHECK:      %[[SUM:.+]] = ir3.mov
+// CHECK-NEXT: ir3.branch
+// CHECK:      %[[COUNT:.+]] = ir3.mov
+// CHECK-NEXT: ir3.goto ^{{.+}}(%[[COUNT]], %[[SUM]])
+ir3.shader selected {
+  %n = ir3.input attribute 0 -> full
+  %zero = ir3.imm 0 -> full
+  %one = ir3.imm 1 -> full
+  %p = ir3.cmps.u(%zero, %n) -> pred
+  ir3.branch if(%p:pred) ^before, ^join(%zero)
+^before:
+  ir3.goto ^loop(%zero, %zero)
+^loop(%i: !ir3.full, %sum: !ir3.full):
+  %more = ir3.add.u(%sum, %i) -> full
+  %next = ir3.add.u(%i, %one) -> full
+  %q = ir3.cmps.u(%next, %n) -> pred
+  ir3.branch if(%q:pred) ^loop(%next, %more), ^join(%more)
+^join(%total: !ir3.full):
+  ir3.stp(%n, _, %total)
+  ir3.exit
+}
+
+// -----
+
+// The latch's test moves to the header, with a copy of the count.
+// CHECK-LABEL: ir3.shader materialized
+// CHECK:      ir3.cmps.s
+// CHECK-NEXT: %[[NEXT:.+]] = ir3.add.u
+// CHECK-NEXT: %[[AGAIN:.+]] = ir3.cmps.u(%[[NEXT]],
+// CHECK:      ir3.add.u
+// CHECK-NEXT: ir3.branch if(%[[AGAIN]]
+ir3.shader selected {
+  %n = ir3.input attribute 0 -> full
+  ir3.goto ^loop(%n)
+^loop(%i: !ir3.full):
+  %p = ir3.cmps.s(%i, %n) -> pred
+  ir3.branch if(%p:pred) ^then, ^latch
+^then:
+  ir3.stp(%i, _, %n)
+  ir3.goto ^latch
+^latch:
+  %next = ir3.add.u(%i, %n) -> full
+  %q = ir3.cmps.u(%next, %n) -> pred
+  ir3.branch if(%q:pred) ^loop(%next), ^done
+^done:
+  ir3.exit
+}
+
+// -----
+
+// A test of what the latch has loaded stays there.
+// CHECK-LABEL: ir3.shader materialized
+// CHECK:      ir3.ldp
+// CHECK-NEXT: ir3.cmps.u
+ir3.shader selected {
+  %n = ir3.input attribute 0 -> full
+  ir3.goto ^loop(%n)
+^loop(%i: !ir3.full):
+  ir3.goto ^latch
+^latch:
+  %next = ir3.ldp(%i) -> full
+  %q = ir3.cmps.u(%next, %n) -> pred
+  ir3.branch if(%q:pred) ^loop(%next), ^done
+^done:
+  ir3.exit
+}

@@ -84,3 +84,26 @@ ir3.shader pinned {
 ^done:
   ir3.exit
 }
+
+// -----
+
+// A stall takes work from the join, which is sure to run, and none from an arm.
+// CHECK-LABEL: ir3.shader pinned
+// CHECK:      ir3.ldp
+// CHECK-NEXT: ir3.clz.b
+// CHECK-NEXT: ir3.cmps.u
+ir3.shader pinned {
+  %x = ir3.input attribute 0 -> full
+  %y = ir3.ldp(%x) -> full
+  %p = ir3.cmps.u(%y, %x) -> p0.x
+  ir3.branch if(%p:p0.x) ^then, ^else
+^then:
+  %a = ir3.not.b(%x) -> full
+  ir3.goto ^join(%a)
+^else:
+  ir3.goto ^join(%y)
+^join(%b: !ir3.full):
+  %c = ir3.clz.b(%x) -> full
+  ir3.stp(%b, _, %c)
+  ir3.exit
+}

@@ -60,3 +60,43 @@ ir3.shader allocated {
   %c = ir3.add.u(%x:r0.x, %x:r0.x) -> r0.y
   ir3.exit
 }
+
+// -----
+
+// A load passes stores to other words of private memory, but not to its own.
+// CHECK-LABEL: ir3.shader pinned
+// CHECK:      ir3.ldp
+// CHECK-NEXT: ir3.ldp
+// CHECK:      ir3.stp
+// CHECK:      ir3.ldp
+ir3.shader pinned {
+  %zero = ir3.imm 0 -> full
+  %four = ir3.imm 4 -> full
+  %eight = ir3.imm 8 -> full
+  %base = ir3.mov(%zero) -> full
+  %a = ir3.ldp(%base, %zero) -> full
+  ir3.stp(%base, %eight, %a)
+  %b = ir3.ldp(%base, %four) -> full
+  ir3.stp(%base, %zero, %b)
+  %c = ir3.ldp(%base, %eight) -> full
+  ir3.stp(%b, _, %c)
+  ir3.exit
+}
+
+// -----
+
+// What another block has left in flight is read last.
+// CHECK-LABEL: ir3.shader pinned
+// CHECK:      ^bb1:
+// CHECK-NEXT: ir3.clz.b
+// CHECK-NEXT: ir3.not.b
+ir3.shader pinned {
+  %x = ir3.input attribute 0 -> full
+  %y = ir3.ldp(%x) -> full
+  ir3.goto ^next
+^next:
+  %a = ir3.not.b(%y) -> full
+  %b = ir3.clz.b(%x) -> full
+  ir3.stp(%a, _, %b)
+  ir3.exit
+}

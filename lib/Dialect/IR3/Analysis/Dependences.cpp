@@ -1,6 +1,6 @@
 //===- Dependences.cpp - What orders the instructions of a block ----------===//
 
-#include "Dependences.h"
+#include "Dialect/IR3/Analysis/Dependences.h"
 
 #include "Dialect/IR3/Analysis/Machine.h"
 #include "Dialect/IR3/Analysis/Timing.h"
@@ -17,23 +17,17 @@ namespace {
 /// memory, the cells, the consts that `stc` writes, and which lanes are alive.
 constexpr unsigned firstSpace = numStorageUnits, numSpaces = 8;
 
-/// A guess at the cycle in which a texture prefetch arrives. It has had a start
-/// on a sample of the shader's own, which takes 29 or more.
-constexpr unsigned prefetchArrival = 20;
-/// The next block is likely to read an argument soon, so most of the 3 slots
-/// that an ALU reader needs are sought before the edge.
-constexpr unsigned edgeDelay = 2;
 constexpr unsigned cells = firstSpace + numSpaces, storedConsts = cells + 1;
 constexpr unsigned lanes = storedConsts + 1;
-
-enum Queue : uint8_t { SS, SY };
+/// Words of private memory, which share a resource if they are this far apart.
+constexpr unsigned firstWord = lanes + 1, numWords = 256;
 
 class Dependences : codegen::GraphBuilder {
 public:
   Dependences(const FlatRegion &region, const adreno::GPU &gpu,
               adreno::Stage stage, codegen::FileSet counted)
-      : GraphBuilder(region, lanes + 1, counted), region(region), gpu(gpu),
-        stage(stage) {}
+      : GraphBuilder(region, firstWord + numWords, counted), region(region),
+        gpu(gpu), stage(stage) {}
 
   Graph build(const FlatRegion::Block &block);
 
@@ -49,10 +43,28 @@ private:
 
   /// The consts that the block's `stc`s may write.
   FlatRegion::Range stored;
+  /// Whether the block stores to private memory at a known address.
+  bool storesWords = false;
   std::vector<Pipe> pipes;
 };
 
 } // namespace
+
+/// The words of private memory that `inst` reaches, if those are known.
+static FlatRegion::Range findWords(InstOp inst) {
+  if (inst.getOpcode() != Opcode::Ldp && inst.getOpcode() != Opcode::Stp)
+    return {};
+  InstOp move = getDefiningInst(inst.getSource(0U), Opcode::Mov);
+  std::optional<uint32_t> base =
+      move && move.isCopy() ? getImmediate(move.getSource(0U)) : std::nullopt;
+  mlir::Value offset = inst.getSource(1);
+  std::optional<uint32_t> distance = offset ? getImmediate(offset) : 0;
+  if (!base || !distance)
+    return {};
+  uint32_t first = *base + *distance;
+  uint32_t bytes = inst.fields().count * sizeInBytes(inst.fields().type);
+  return {first / 4, first / 4 + (first % 4 + bytes + 3) / 4};
+}
 
 void Dependences::addUse(const FlatRegion::Op &op, unsigned operand,
                          unsigned slot) {
@@ -70,27 +82,31 @@ void Dependences::addUse(const FlatRegion::Op &op, unsigned operand,
   }
   const FlatRegion::Value &value = region.values[id];
   uint32_t from = addOperand(id);
-  if (value.op == none)
-    return;
-
-  if (from == none) {
-    auto input = dyn_cast<InputOp>(region.ops[value.op].op);
-    if (input && input.getKind() == InputKind::Prefetch && !isa<ExitOp>(op.op))
-      graph.nodes.back().earliest = prefetchArrival;
-    return;
-  }
   auto inst = dyn_cast<InstOp>(op.op);
-  if (isa<GotoOp>(op.op) && pipes[from] == Pipe::Vector)
-    dependOnResult(from, edgeDelay);
-  else if (pipes[from] != Pipe::Vector)
+  // An edge only names its values.
+  bool isRead = inst || !isa<GotoOp>(op.op);
+  auto getSlots = [&]() -> unsigned {
+    if (!inst)
+      return isa<BranchOp>(op.op) ? getLongestDelay(gpu) : 0;
+    Register reg = getRegister(value.value);
+    // Each part of a repeated instruction reads a slot after the one before.
+    unsigned part = inst.modifiers(slot).advance
+                        ? operand - inst.desc().firstOperand(slot)
+                        : 0;
+    unsigned slots = getDelay(reg, inst, slot, reg, gpu);
+    return slots - std::min(slots, part);
+  };
+  if (from == none) {
+    if (isRead)
+      dependOnImport(id, getSlots(), pipes.back() != Pipe::Scalar);
+  } else if (pipes[from] == Pipe::Vector) {
+    dependOnResult(from, getSlots());
+  } else {
     dependOnResult(
         from, 0,
-        graph.nodes[from].queue != Graph::noQueue &&
+        isRead && graph.nodes[from].queue != Graph::noQueue &&
             (pipes[from] != Pipe::Scalar || pipes.back() != Pipe::Scalar));
-  else if (Register reg = getRegister(value.value); inst)
-    dependOnResult(from, getDelay(reg, inst, slot, reg, gpu));
-  else
-    dependOnResult(from, isa<BranchOp>(op.op) ? getLongestDelay(gpu) : 0);
+  }
 }
 
 void Dependences::orderEffects(InstOp inst) {
@@ -102,6 +118,17 @@ void Dependences::orderEffects(InstOp inst) {
   if (inst.getOpcode() == Opcode::Stc) {
     write(storedConsts);
     reads = std::exchange(writes, 0);
+  }
+  // Spills to different words pass each other, but no other access.
+  if (storesWords && (reads | writes) & adreno::PrivateMemory) {
+    FlatRegion::Range words = findWords(inst);
+    for (uint32_t word : words)
+      if (writes)
+        write(firstWord + word % numWords);
+      else
+        read(firstWord + word % numWords);
+    reads |= adreno::PrivateMemory;
+    writes = words.size() ? 0 : writes | adreno::PrivateMemory;
   }
   // A texel may be stored one way and loaded the other.
   if (reads & adreno::TextureMemory)
@@ -131,12 +158,14 @@ void Dependences::addNode(const FlatRegion::Op &op) {
   unsigned operand = 0;
   if (inst) {
     node.filledSlots = getFilledSlots(inst, pipe);
-    node.issueSlots = std::max<uint8_t>(node.filledSlots, 1);
+    node.issueSlots =
+        std::max<uint8_t>(node.filledSlots, 1 + inst.fields().repeat);
     if (pipe == Pipe::Long) {
-      node.queue = SY;
+      node.queue = syQueue;
       node.latency = syLatency(toInstruction(inst), stage);
     } else if (pipe == Pipe::Short || pipe == Pipe::Scalar) {
-      node.queue = SS;
+      node.queue = ssQueue;
+      node.holdsRegisters = pipe == Pipe::Short;
       node.latency = std::max(ssLatency(toInstruction(inst)), 6U);
     }
     for (auto [slot, source] : llvm::enumerate(inst.desc().sources))
@@ -169,10 +198,14 @@ void Dependences::noteStoredConsts(InstOp stc) {
 
 Graph Dependences::build(const FlatRegion::Block &source) {
   stored = {none, 0};
+  storesWords = false;
   for (uint32_t index : source.ops)
-    if (auto inst = dyn_cast<InstOp>(region.ops[index].op);
-        inst && inst.getOpcode() == Opcode::Stc)
-      noteStoredConsts(inst);
+    if (auto inst = dyn_cast<InstOp>(region.ops[index].op)) {
+      if (inst.getOpcode() == Opcode::Stc)
+        noteStoredConsts(inst);
+      else if (inst.getOpcode() == Opcode::Stp)
+        storesWords |= findWords(inst).size();
+    }
   pipes.clear();
 
   uint32_t firstOp = source.ops.first;
@@ -194,4 +227,20 @@ std::vector<Graph> ir3::buildDependenceGraphs(const FlatRegion &region,
   for (const FlatRegion::Block &block : region.blocks)
     graphs.push_back(builder.build(block));
   return graphs;
+}
+
+/// A guess at the cycle in which a texture prefetch arrives. It has had a start
+/// on a sample of the shader's own, which takes 29 or more.
+static constexpr uint8_t prefetchArrival = 8;
+
+void ir3::expectPrefetches(const FlatRegion &flat,
+                           codegen::Handover &handover) {
+  for (const FlatRegion::Op &op : flat.ops) {
+    auto input = dyn_cast<InputOp>(op.op);
+    if (!input)
+      return;
+    if (input.getKind() == InputKind::Prefetch)
+      for (uint32_t value : op.results)
+        handover.expect(value, syQueue, prefetchArrival);
+  }
 }
