@@ -64,7 +64,7 @@ def LegalizePass : Pass<"ir3-legalize", "::mlir::ModuleOp"> {
 
     ```mlir
     %r = ir3.rcp(%x:r0.x) -> r1.x
-    %a = ir3.add.f(%x:r0.x, %x:r0.x) <nop = 3> -> r0.y
+    %a = ir3.add.f(%x:r0.x, %x:r0.x) <nop = 2> -> r0.y
     %b = ir3.mul.f(%a:r0.y, %r:r1.x) <ss> -> r0.y
     ```
   }];
