@@ -65,7 +65,13 @@ static Expected<std::string> compileToIR(const ShaderSource &source,
   if (options.lineInfo)
     append_values(flags, "-gline-tables-only", "-fdebug-compilation-dir=.");
   append_range(flags, options.preprocessorFlags);
-  append_range(flags, options.kernelFlags);
+  // Rearranging is left to us. LLVM's order of a long sum needs more registers.
+  for (StringRef flag : options.kernelFlags) {
+    if (flag == "-cl-fast-relaxed-math")
+      append_values(flags, "-cl-finite-math-only", "-D__FAST_RELAXED_MATH__");
+    else if (flag != "-cl-unsafe-math-optimizations")
+      flags.push_back(flag);
+  }
   flags.push_back("-I.");
   return runTool({clang, flags, normalizeText(source.contents), source}, {});
 }

@@ -113,7 +113,11 @@ InstOp ir3::emitGlobalAccess(Selector &s, nir::AccessOpInterface access,
     sum = addBase(s, sum, base - immediate);
   } else if (s.gpu.generation >= 7) {
     immediate = base & (indexedLimit - 1);
-    sum = addBase(s, sum, base - immediate);
+    // One sum of 32 bits is cheaper than another address.
+    if (nir::has(access.getAccess(), nir::Access::Near))
+      index = s.add(index, uint32_t(base - immediate));
+    else
+      sum = addBase(s, sum, base - immediate);
   } else {
     immediate = base / 4 & 3;
     sum = addBase(s, sum, base - 4 * immediate);
