@@ -15,8 +15,9 @@ def AddBinningPass : Pass<"ir3-add-binning", "::mlir::ModuleOp"> {
   let description = [{
     The binning pass needs only position, point size, clip and cull distances
     and the viewport. The variant is a second shader with the instructions that
-    those and any stores need. It keeps every input and the whole preamble,
-    since the driver sets up one state for both.
+    those and any stores need. It keeps every input, since the driver sets up
+    one state for both. It has `ir3.borrows_preamble` in place of a preamble,
+    and `ir3-linearize` gives it the full shader's once that is allocated.
 
     ```mlir
     ir3.shader selected info {stage = "vertex", ...} {

@@ -8,7 +8,8 @@
 //
 // Requires: phase `allocated`.
 // Ensures:  no block has arguments, and the last instruction is `end` or
-// `chsh`. Cost:     a few looks at each block.
+//           `chsh`.
+// Cost:     a few looks at each block.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,6 +18,7 @@
 #include "Dialect/IR3/IR/Builder.h"
 #include "Dialect/IR3/Legalize/Passes.h"
 #include "Dialect/IR3/Target/Turnip.h"
+#include "Dialect/IR3/Utils/Binning.h"
 #include "Dialect/IR3/Utils/ConstFile.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
 
@@ -290,10 +292,31 @@ static void resumeBeforeEnd(Region &body) {
       true;
 }
 
+/// Copies the preamble to the binning variant, if that borrows it.
+static LogicalResult lendPreamble(ShaderOp shader) {
+  auto variant = dyn_cast_if_present<ShaderOp>(shader->getNextNode());
+  if (!variant || !variant->removeDiscardableAttr(borrowsPreambleAttrName))
+    return success();
+  if (!variant.getPreamble().empty())
+    return emitError(variant.getLoc(), "a shader with '")
+           << borrowsPreambleAttrName << "' cannot have a preamble of its own";
+  IRMapping mapping;
+  shader.getPreamble().cloneInto(&variant.getPreamble(), mapping);
+  if (llvm::any_of(shader.getPreamble().getOps<InstOp>(), [](InstOp inst) {
+        return inst.getOpcode() == Opcode::Stp;
+      })) {
+    uint32_t &bytes = variant.getMutableInfo().privateBytes;
+    bytes = std::max(bytes, shader.getInfo().privateBytes);
+  }
+  return success();
+}
+
 namespace {
 struct Linearize
     : ShaderPass<ir3::impl::LinearizePassBase<Linearize>, Phase::Allocated> {
   LogicalResult runOnShader(ShaderOp shader, const Target &target) override {
+    if (failed(lendPreamble(shader)))
+      return failure();
     adreno::ProgramInfo &info = shader.getMutableInfo();
     info.branchStack = linearize(shader.getBody(), [&](ir3::Builder &b) {
       closeShader(b, info, target.gpu);

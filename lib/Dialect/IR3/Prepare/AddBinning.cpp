@@ -8,13 +8,14 @@
 //
 // Requires: phase `selected`, with the const file settled.
 // Ensures:  the variant follows the full shader, and from a6xx on has all its
-//           inputs.
+//           inputs and borrows its preamble.
 // Cost:     a clone, two marks and a sweep.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/IR3/IR/Builder.h"
 #include "Dialect/IR3/Prepare/Passes.h"
+#include "Dialect/IR3/Utils/Binning.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -149,6 +150,20 @@ static void sweep(Region &region, const DenseSet<Value> &needed) {
   }
 }
 
+static ShaderOp addVariant(ShaderOp shader, bool mayBorrow) {
+  OpBuilder builder(shader.getContext());
+  builder.setInsertionPointAfter(shader);
+  ShaderOp variant = builder.cloneWithoutRegions(shader);
+  variant.getMutableInfo().binning = true;
+  IRMapping mapping;
+  shader.getBody().cloneInto(&variant.getBody(), mapping);
+  if (mayBorrow && !shader.getPreamble().empty())
+    variant->setDiscardableAttr(borrowsPreambleAttrName, builder.getUnitAttr());
+  else
+    shader.getPreamble().cloneInto(&variant.getPreamble(), mapping);
+  return variant;
+}
+
 namespace {
 struct AddBinning
     : ShaderPass<ir3::impl::AddBinningPassBase<AddBinning>, Phase::Selected> {
@@ -160,10 +175,7 @@ struct AddBinning
       return success();
 
     defineSharedOutputs(shader);
-    OpBuilder builder(&getContext());
-    builder.setInsertionPointAfter(shader);
-    auto variant = cast<ShaderOp>(builder.clone(*shader));
-    variant.getMutableInfo().binning = true;
+    ShaderOp variant = addVariant(shader, target.gpu.binningSharesInputs);
     // Transform feedback happens in the binning pass.
     if (info.captures.empty())
       dropOtherOutputs(variant);

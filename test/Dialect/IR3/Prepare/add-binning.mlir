@@ -61,3 +61,18 @@ ir3.shader selected info {stage = "vertex", outputs = [
 ^done(%position: !ir3.full, %other: !ir3.full):
   ir3.exit [%position], [%other]
 }
+
+// -----
+
+// The preamble is not copied yet.
+// CHECK:     {{^// -+$}}
+// CHECK:     } preamble {
+// CHECK:     binning = true{{.*}} attributes {ir3.borrows_preamble}
+// CHECK-NOT: preamble
+ir3.shader selected info {stage = "vertex"} {
+  ir3.exit
+} preamble {
+  %zero = ir3.imm 0 -> full
+  ir3.stc(%zero, %zero)
+  ir3.exit
+}
