@@ -310,6 +310,9 @@ class Generator:
             f"if (pushed.x > pushed.y) hash = hash * 3u + {w} / (n + 1u);\n"
             f"{w} ^= {read};",
             f"{w} += {read};" + 8 * f"\n{w} = {w} * 5u ^ ({w} >> 7) + n;"))
+        if "memory" in self.features and self.stage == "compute":
+            step = rng.choice((
+                step, f"own[gl_LocalInvocationIndex][1] += {read};\n{step}"))
         dear = "(p / (q | 1u) ^ p % (q | 2u))"
         other = rng.choice(("c", "!c", "p > q"))
         form = rng.choice((

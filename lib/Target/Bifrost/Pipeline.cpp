@@ -84,7 +84,6 @@ void MaliBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("nir-hoist", 2).withCosts();
   steps.optimize("nir-reduce-strength", 2).withCosts();
   steps.optimize("nir-share-terms", 2);
-  steps.optimize("nir-overlap-iterations{bounded-images}", 2).withCosts();
   steps.optimize("nir-optimize{late}").again(3, "late");
   steps.optimize("nir-fuse-floats").withCosts();
   steps.optimize("nir-sink", 2).withCosts();

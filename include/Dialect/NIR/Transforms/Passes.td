@@ -752,7 +752,8 @@ def HoistPass : Nir_Pass<"nir-hoist"> {
   let description = [{
     Moves only ops that are harmless to run, and reads that come before every
     branch of the body. It takes only a few values for each loop, since each
-    then holds a register throughout.
+    then holds a register throughout. If all that a loop does to workgroup or
+    private memory is to update fixed places, it carries their values instead.
 
     ```mlir
     nir.loop (%sum = %zero : f32) {

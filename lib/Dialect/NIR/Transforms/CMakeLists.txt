@@ -2,6 +2,7 @@ ir3_add_library(IR3NIRTransforms
   BypassStores.cpp
   Canonicalize.cpp
   CollectTerms.cpp
+  CarryMemory.cpp
   CombineAccesses.cpp
   ConstantTables.cpp
   Costs.cpp

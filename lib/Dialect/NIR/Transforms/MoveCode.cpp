@@ -11,6 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CarryMemory.h"
 #include "Dialect/NIR/Analysis/Effects.h"
 #include "Dialect/NIR/Analysis/Induction.h"
 #include "Dialect/NIR/Transforms/Passes.h"
@@ -95,6 +96,9 @@ static void hoist(Block &body, unsigned maxValues, const Costs &costs) {
   for (LoopOp loop : llvm::reverse(loops))
     if (loop.getInits().size() < manyCarriedValues)
       hoistFrom(loop, uniform, maxValues, costs);
+  for (LoopOp loop : findInnermostLoops(body))
+    for (State state : {State::Workgroup, State::Private})
+      loop = carryMemory(loop, state, maxValues);
 }
 
 //===----------------------------------------------------------------------===//

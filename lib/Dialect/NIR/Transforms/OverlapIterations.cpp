@@ -44,6 +44,9 @@ using namespace mlir;
 using namespace nir;
 
 constexpr unsigned maxCopies = 4;
+/// A body over `max-pipelined` is short of registers, and gets a quarter of the
+/// values. One over this is not looked at.
+constexpr unsigned maxSizeEver = 2048;
 /// The most work for iterations that may never come: about one wait.
 constexpr unsigned maxWasted = 32;
 
@@ -52,18 +55,20 @@ namespace {
 /// The part of a loop's body that can run ahead of the rest.
 class Lead {
 public:
-  Lead(LoopOp loop, ContinueOp next, State written, Bounded bounded);
+  /// With `isShallow`, it has no read that needs the result of another, or
+  /// that comes after a branch.
+  Lead(LoopOp loop, ContinueOp next, State written, Bounded bounded,
+       bool isShallow);
 
   void unroll(unsigned copies);
   void pipeline();
+  /// Whether so many iterations may overlap.
+  bool fits(unsigned iterations, unsigned maxValues, const Costs &costs) const;
 
   /// In program order, with the reads among them.
   SmallVector<Operation *> ops, reads;
   /// The values that one iteration reads.
   unsigned numValues = 0;
-  bool hasDependentRead = false;
-  /// Some read comes after a branch, so its own iteration may not want it.
-  bool hasGuardedRead = false;
   /// What is read decides when the loop ends, which is then often soon.
   bool isSearch = false;
 
@@ -82,6 +87,7 @@ private:
   ContinueOp next;
   State written;
   Bounded bounded;
+  bool isShallow;
   /// What is not `Late`: `Read` if it depends on a read, and else `Counted`.
   llvm::SmallDenseMap<Value, Kind, 32> kinds;
   SmallVector<Exit, 2> exits;
@@ -108,6 +114,8 @@ Lead::Kind Lead::classify(Operation *op, bool isGuarded) {
   if (!isSlowRead(op))
     return nir::isSpeculatable(op) ? kind : Kind::Late;
 
+  if (isShallow && (kind == Kind::Read || isGuarded))
+    return Kind::Late;
   // A sample loses nothing by running early, with more lanes beside it.
   if (has(getEffects(op).reads, written & State::Memory))
     return Kind::Late;
@@ -154,20 +162,14 @@ void Lead::classifyAll() {
 /// so that no branch waits for its condition.
 void Lead::gather() {
   SmallVector<Value> pending;
-  bool isGuarded = false;
   for (Operation &op : *body) {
-    isGuarded |= op.getNumRegions() != 0;
     if (!isSlowRead(&op) || op.use_empty() ||
         getKind(op.getResult(0)) == Kind::Late)
       continue;
     reads.push_back(&op);
-    hasGuardedRead |= isGuarded;
     pending.push_back(op.getResult(0));
     numValues += countUsedElements(&op);
     needsExits |= !isHarmlessRead(&op, bounded);
-    hasDependentRead |= llvm::any_of(op.getOperands(), [&](Value operand) {
-      return getKind(operand) == Kind::Read;
-    });
   }
   for (Exit exit : exits)
     if (getKind(exit.op.getCondition()) == Kind::Counted)
@@ -192,9 +194,10 @@ void Lead::gather() {
       ops.push_back(&op);
 }
 
-Lead::Lead(LoopOp loop, ContinueOp next, State written, Bounded bounded)
+Lead::Lead(LoopOp loop, ContinueOp next, State written, Bounded bounded,
+           bool isShallow)
     : loop(loop), body(loop.getBody()), next(next), written(written),
-      bounded(bounded) {
+      bounded(bounded), isShallow(isShallow) {
   for (Operation &op : *body)
     if (std::optional<Exit> exit = Exit::match(&op))
       exits.push_back(*exit);
@@ -205,6 +208,15 @@ Lead::Lead(LoopOp loop, ContinueOp next, State written, Bounded bounded)
                });
   classifyAll();
   gather();
+}
+
+bool Lead::fits(unsigned iterations, unsigned maxValues,
+                const Costs &costs) const {
+  unsigned cost = 0;
+  for (Operation *op : ops)
+    cost += isSlowRead(op) ? 1 : costs.of(op);
+  return !reads.empty() && (iterations - 1) * cost <= maxWasted &&
+         iterations * numValues <= maxValues / (isSearch ? 2 : 1);
 }
 
 /// Copies the lead. Unless `isWanted` is null, a read that may fault goes where
@@ -343,29 +355,22 @@ void OverlapIterationsPass::overlap(LoopOp loop) {
       written |= getEffects(op).writes;
   });
   // A barrier waits for every read that is under way.
-  if (!hasRead || hasBarrier ||
-      size > std::max<unsigned>(maxSize, maxPipelined))
+  if (!hasRead || hasBarrier || size > maxSizeEver)
     return;
 
-  Lead lead(loop, next, written, {boundedBuffers, boundedImages});
-  if (lead.reads.empty())
-    return;
-  unsigned leadCost = 0;
-  for (Operation *op : lead.ops)
-    leadCost += isSlowRead(op) ? 1 : costs.of(op);
-  auto fits = [&](unsigned iterations) {
-    return iterations * lead.numValues <= maxValues / (lead.isSearch ? 2 : 1) &&
-           (iterations - 1) * leadCost <= maxWasted;
-  };
-  unsigned copies = lead.isSearch ? 2 : maxCopies;
-  while (copies > 1 && (copies * size > maxSize || !fits(copies)))
-    copies /= 2;
-  if (copies > 1) {
-    lead.unroll(copies);
-    ir3::noteDecision(loop, "");
-    ir3::noteCopies(loop, copies);
-  } else if (size <= maxPipelined && fits(2) && !lead.hasDependentRead &&
-             !lead.hasGuardedRead) {
-    lead.pipeline();
+  Bounded bounded{boundedBuffers, boundedImages};
+  if (2 * size <= maxSize) {
+    Lead lead(loop, next, written, bounded, /*isShallow=*/false);
+    for (unsigned copies = lead.isSearch ? 2 : maxCopies; copies > 1;
+         copies /= 2) {
+      if (copies * size > maxSize || !lead.fits(copies, maxValues, costs))
+        continue;
+      lead.unroll(copies);
+      ir3::noteDecision(loop, "");
+      return ir3::noteCopies(loop, copies);
+    }
   }
+  Lead lead(loop, next, written, bounded, /*isShallow=*/true);
+  if (lead.fits(2, maxValues / (size > maxPipelined ? 4 : 1), costs))
+    lead.pipeline();
 }

@@ -10,10 +10,15 @@ using namespace nir;
 
 /// The most ops that a read takes along.
 constexpr unsigned maxCompanions = 24;
+/// A uniform array that is longer than this is not kept beside the registers.
+constexpr unsigned maxNearBytes = 4096;
 
 bool nir::isSlowRead(Operation *op) {
   if (auto load = dyn_cast<LoadOp>(op))
-    return getState(load.getSpace()) == State::Device;
+    return load.getSpace() == Space::Uniform
+               ? (!load.getRangeSize() || load.getRangeSize() > maxNearBytes) &&
+                     !getConstantBits(load.getOffset())
+               : getState(load.getSpace()) == State::Device;
   if (auto tex = dyn_cast<TexOp>(op))
     return tex.getKind() <= TexKind::Gather;
   return isa<ImageLoadOp>(op);
@@ -24,7 +29,8 @@ bool nir::isHarmlessRead(Operation *op, Bounded bounded) {
   if (auto load = dyn_cast<LoadOp>(op))
     return !has(load.getAccess(), ordered) &&
            (has(load.getAccess(), Access::Speculatable) ||
-            (bounded.buffers && load.getSpace() == Space::Storage &&
+            ((load.getSpace() == Space::Uniform ||
+              (bounded.buffers && load.getSpace() == Space::Storage)) &&
              isAlwaysWritten(load.getHandle())));
 
   // Nothing is known to check the number of a sample.

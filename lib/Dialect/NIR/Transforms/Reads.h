@@ -18,7 +18,8 @@ struct Bounded {
   bool buffers, images;
 };
 
-/// Whether `op` reads a storage buffer, a device address or texels.
+/// Whether `op` reads a storage buffer, a device address, texels, or a long
+/// uniform array at a computed index.
 bool isSlowRead(mlir::Operation *op);
 
 /// Whether a slow read cannot fault, wherever it reads.

@@ -293,6 +293,20 @@ static bool liftGuard(LoopOp loop) {
   return true;
 }
 
+/// loop { A; if c { break }; B; break }  ->  A; loop { if c { break }; B; break
+/// }
+///
+/// What leaves is then seen by the passes that look at one block.
+static void liftStart(LoopOp loop) {
+  Block *body = loop.getBody();
+  if (body->getNumArguments() || !isa<BreakOp>(body->back()) ||
+      body->front().getNumRegions() || !Jumps(body).continues.empty())
+    return;
+  auto end = llvm::find_if(
+      *body, [](Operation &op) { return op.getNumRegions() || isJump(&op); });
+  moveOps(&body->front(), end, loop);
+}
+
 /// if c { A; continue }; B; break  ->  if !c { B; break }; A; continue
 static bool endWithContinue(LoopOp loop) {
   Block *body = loop.getBody();
@@ -333,6 +347,7 @@ static bool simplify(Block *block, unsigned depth) {
         op = previous ? previous->getNextNode() : &block->front();
         continue;
       }
+      liftStart(loop);
     } else if (auto branch = dyn_cast<IfOp>(op)) {
       removeNegation(branch);
       for (IfOp next; depth < maxDepth && (next = getFollowingIf(branch)) &&

@@ -52,3 +52,41 @@ func.func @read_before_every_exit(%h: !nir.handle, %at: i32) {
   }
   return
 }
+
+// CHECK-LABEL: @sum_in_memory
+// CHECK-NEXT:    %[[START:.+]] = nir.load workgroup
+// CHECK-NEXT:    %[[R:.+]] = nir.loop (%[[SUM:.+]] = %[[START]] : f32)
+// CHECK-NEXT:      %[[MORE:.+]] = nir.fadd %[[SUM]]
+// CHECK:             nir.break %[[MORE]]
+// CHECK:           nir.continue %[[MORE]]
+// CHECK:         nir.store %[[R]]
+func.func @sum_in_memory(%at: i32, %x: f32) {
+  nir.loop {
+    %sum = nir.load workgroup[%at] : f32
+    %more = nir.fadd %sum, %x : f32
+    nir.store %more to workgroup[%at] : f32
+    %done = nir.flt %x, %more : f32
+    nir.if %done {
+      nir.break
+    }
+    nir.continue
+  }
+  return
+}
+
+// CHECK-LABEL: @sum_that_others_see
+// CHECK-NEXT:    nir.loop
+// CHECK-NEXT:      nir.load
+func.func @sum_that_others_see(%at: i32, %x: f32, %done: i1) {
+  nir.loop {
+    %sum = nir.load workgroup[%at] : f32
+    %more = nir.fadd %sum, %x : f32
+    nir.store %more to workgroup[%at] : f32
+    nir.barrier execution workgroup memory workgroup acquire release shared
+    nir.if %done {
+      nir.break
+    }
+    nir.continue
+  }
+  return
+}
