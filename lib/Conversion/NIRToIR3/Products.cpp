@@ -6,7 +6,7 @@
 // the addend:
 //
 //   al is zero            madsh.m16 b, a
-//   both fit 24 bits      mad.u24 a, b
+//   both fit 24 bits      mad.u24 a, b, or mad.s24 if they have signs
 //   a fits 24 bits        mad.u24 a, bl;  madsh.m16 a, b
 //   a fits 16 bits        mull.u a, b;  madsh.m16 a, b;  add.u
 //
@@ -28,6 +28,40 @@ static Value getHighHalf(Selector &s, Value value) {
                    : value);
 }
 
+/// A bound on the bits of `value` as a signed number, of which nir::Ranges
+/// knows nothing once it may be negative.
+static unsigned countSignedBits(Selector &s, Value value, unsigned depth = 0) {
+  constexpr unsigned maxDepth = 3, all = 32;
+  if (std::optional<uint64_t> bits = nir::getConstantBits(value))
+    return llvm::APInt(all, *bits).getSignificantBits();
+  unsigned known =
+      std::min<unsigned>(llvm::bit_width(getRanges(s).get(value).max) + 1, all);
+  Operation *op = value.getDefiningOp();
+  if (!op || depth == maxDepth || known < all)
+    return known;
+  auto count = [&](unsigned operand) {
+    return countSignedBits(s, op->getOperand(operand), depth + 1);
+  };
+  if (llvm::isa<nir::SExtOp>(op))
+    return nir::getBitWidth(op->getOperand(0).getType()) + 1;
+  if (llvm::isa<nir::IShrOp>(op))
+    return all - nir::getConstantBits(op->getOperand(1)).value_or(0) % all;
+  if (llvm::isa<nir::IAddOp, nir::ISubOp>(op))
+    return std::min(std::max(count(0), count(1)) + 1, all);
+  return all;
+}
+
+/// Whether the preamble can compute `value`, as far as a short look can tell.
+static bool isForPreamble(Value value, unsigned depth = 0) {
+  constexpr unsigned maxDepth = 6;
+  Operation *op = value.getDefiningOp();
+  if (!op || llvm::isa<nir::SystemValueOp>(op))
+    return false;
+  return depth == maxDepth || llvm::all_of(op->getOperands(), [&](Value each) {
+           return isForPreamble(each, depth + 1);
+         });
+}
+
 /// `op` plus `addend`, which may be null. Null if no form is any shorter.
 static Value multiplyShort(Selector &s, nir::IMulOp op, Value addend) {
   nir::Ranges &ranges = getRanges(s);
@@ -37,10 +71,9 @@ static Value multiplyShort(Selector &s, nir::IMulOp op, Value addend) {
   std::pair<Value, Value> orders[] = {{op.getLhs(), op.getRhs()},
                                       {op.getRhs(), op.getLhs()}};
   for (auto [a, b] : orders) {
-    std::optional<uint64_t> known = nir::getConstantBits(b);
     if (ranges.get(a).fitsIn(24) && ranges.get(b).fitsIn(24))
       return startSum(Opcode::MulU24, Opcode::MadU24, s.get(a), s.get(b));
-    if (known && llvm::isInt<24>(int32_t(*known)) && ranges.get(a).fitsIn(23))
+    if (countSignedBits(s, a) <= 24 && countSignedBits(s, b) <= 24)
       return startSum(Opcode::MulS24, Opcode::MadS24, s.get(a), s.get(b));
     if (!nir::getConstantBits(a) && ranges.get(a).getTrailingZeros() >= 16)
       return s.alu(Opcode::MadshM16,
@@ -92,16 +125,41 @@ static Value addShifted(Selector &s, nir::IShlOp op, Value addend) {
   return {};
 }
 
+/// ((group + base) << k) + id -> (group << k) + (id + (base << k)), as a global
+/// id is. Nothing can fill the delays at the start of a shader, and with the
+/// base scaled in the preamble, this has one where the other has two.
+static LogicalResult selectGlobalId(nir::IAddOp op, Selector &s) {
+  if (!isOptimizedWord(op, s) || !s.gpu.hasPreamble)
+    return s.refuse("it is not an optimized sum of 32 bits");
+  auto scaled = op.getLhs().getDefiningOp<nir::IShlOp>();
+  if (!scaled || !scaled->hasOneUse() ||
+      !nir::getConstantBits(scaled.getRhs()) ||
+      !s.get(op.getRhs()).getDefiningOp<InputOp>())
+    return s.refuse("it adds no input to a shift");
+  InstOp group = getDefiningInst(s.get(scaled.getLhs()), Opcode::AddU);
+  if (!group || !group.getSource(0u).getDefiningOp<InputOp>() ||
+      !group.getSource(1).getDefiningOp<ConstOp>())
+    return s.refuse("what is shifted is no input with a base");
+  auto scale = [&](unsigned slot) {
+    return s.alu(Opcode::ShlB, {group.getSource(slot), s.get(scaled.getRhs())});
+  };
+  Value first = scale(0);
+  return s.define(op, s.add(first, s.add(s.get(op.getRhs()), scale(1))));
+}
+
 static LogicalResult selectProductAndSum(nir::IAddOp op, Selector &s) {
   if (!isOptimizedWord(op, s))
     return s.refuse("it is not an optimized sum of 32 bits");
   for (unsigned side : {0, 1}) {
     Operation *term = op->getOperand(side).getDefiningOp();
     Value addend = op->getOperand(1 - side), sum;
-    // The preamble or the scalar ALU does better with a uniform term.
     if (!llvm::isa_and_present<nir::IMulOp, nir::IShlOp>(term) ||
-        !term->hasOneUse() || term->getBlock() != op->getBlock() ||
-        s.isUniform(term->getResult(0)))
+        !term->hasOneUse() || term->getBlock() != op->getBlock())
+      continue;
+    // The preamble does better with a uniform term, and so does the scalar ALU
+    // with a shift.
+    if (s.isUniform(term->getResult(0)) &&
+        (llvm::isa<nir::IShlOp>(term) || isForPreamble(term->getResult(0))))
       continue;
     if (auto product = llvm::dyn_cast<nir::IMulOp>(term))
       sum = multiplyShort(s, product, s.get(addend));
@@ -116,4 +174,5 @@ static LogicalResult selectProductAndSum(nir::IAddOp op, Selector &s) {
 void ir3::populateProductPatterns(SelectionPatterns &patterns) {
   patterns.add("select-short-product", selectShortProduct);
   patterns.add("select-product-and-sum", selectProductAndSum);
+  patterns.add("select-global-id", selectGlobalId);
 }

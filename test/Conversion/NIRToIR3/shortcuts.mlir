@@ -106,3 +106,25 @@ module @products_with_addends attributes {nir.shader = #nir.shader<>} {
     return
   }
 }
+
+// -----
+
+// CHECK-LABEL: module @signed_bytes
+// CHECK:      %[[PRODUCT:.+]] = ir3.mul.s24
+// Of 25 bits, with its sign.
+// CHECK:      ir3.mull.u
+module @signed_bytes attributes {nir.shader = #nir.shader<>} {
+  func.func @main() {
+    %seven = nir.constant 7 : i32
+    %top = nir.constant 24 : i32
+    %bias = nir.constant -32 : i32
+    %any = nir.load workgroup[%top] : i32
+    %byte = nir.ishr %any, %top : i32
+    %centred = nir.iadd %byte, %bias : i32
+    %product = nir.imul %byte, %centred : i32
+    %wide = nir.ishr %product, %seven : i32
+    %long = nir.imul %wide, %byte : i32
+    nir.store %long to workgroup[%top] : i32
+    return
+  }
+}

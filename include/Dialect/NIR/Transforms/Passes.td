@@ -587,8 +587,8 @@ def CollectTermsPass : Nir_Pass<"nir-collect-terms"> {
   let summary = "Multiply out the factors that are uniform over a draw";
   let description = [{
     Rewrites 32-bit sums and products with uniforms where that leaves less work
-    outside a preamble. `P * (V * (M * x))` becomes one product with a matrix.
-    Leaves alone what is exact, invariant or relaxed. With `%u`, `%v` and `%w`
+    outside a preamble. Leaves alone what is exact, invariant or relaxed, and
+    does not look into a value that has other uses. With `%u`, `%v` and `%w`
     loaded from push constants,
 
     ```mlir

@@ -1,23 +1,20 @@
 //===- CollectTerms.cpp - Multiply out the factors that a draw shares -----===//
 //
 // (x * u + v) * w is two instructions, while x * (u * w) + v * w is one if a
-// preamble computes what is uniform. On a larger scale, P * (V * (M * x)) is
-// three products with a matrix where one will do.
+// preamble computes what is uniform.
 //
 // A forward walk gives each sum and each product with a uniform its *form*:
 // terms that are a varying *atom* times a uniform factor, and a uniform addend.
-// An operand that has no other use is merged into the form. One that has is an
-// atom, but where a tree of such ops ends, the forms of its atoms are tried in
-// their place. A row of P * y has four terms over y and also four over x, so it
-// takes the latter, and y dies once all rows have. No form is dearer than the
-// ops that it replaces, so no choice depends on another.
+// An operand that has no other use is merged into the form, and an op is
+// rewritten if its form is cheaper than the ops that were merged.
 //
 // Three things that shaders count on are kept, although Vulkan promises none:
 //
 //   - A factor such as 1 / (end - start) is infinite at times. Spread over a
 //     sum it would give NaN, so it stays outside.
-//   - A difference with several uses, such as position - camera, is there to
-//     cancel its leading digits, and stays whole.
+//   - A value with several uses stays whole. So position - camera still
+//   cancels,
+//     and P * (V * x) gives the same position in each shader that has it.
 //   - What is rounded to an integer or tested for equality keeps its roundings.
 //
 // Requires: scalar ops, with nothing dead. Leaves dead uniform ops.
@@ -41,8 +38,6 @@ using namespace mlir;
 using namespace nir;
 
 constexpr unsigned maxTerms = 8;
-/// One op is not worth new factors for more users than this.
-constexpr unsigned maxSharers = 4;
 
 namespace {
 
@@ -123,7 +118,6 @@ private:
   Factor combine(Opcode opcode, Factor lhs, Factor rhs);
   void add(Form &sum, const Form &form, Factor scale = {});
   Price addOperand(Node &node, Value operand, Factor scale = {});
-  void substitute(Node &node);
 
   Value build(Factor factor);
   void replace(const Node &node);
@@ -299,50 +293,6 @@ static bool allUsers(Operation *op, Test test) {
   });
 }
 
-/// Tries the forms of the atoms of `node` in their place.
-void Collector::substitute(Node &node) {
-  SmallVector<Node *, maxTerms> inners;
-  unsigned count = 0;
-  for (const Term &term : node.form.terms) {
-    Node *inner = findNode(term.atom, node.op);
-    if (inner && inner->form.isSum() &&
-        (isDifference(inner->op) || mayBeInfinite(term.factor)))
-      inner = nullptr;
-    inners.push_back(inner);
-    count += inner != nullptr;
-  }
-  if (!count)
-    return;
-
-  Form form{{}, node.form.addend};
-  AluFlags flags = node.flags;
-  // A tie between products with a matrix does not hang on the other uses, so
-  // that two shaders that compute the same position mostly get the same bits.
-  bool mayTie = count >= 3;
-  for (auto [term, inner] : llvm::zip(node.form.terms, inners)) {
-    if (!inner) {
-      add(form, {{term}, {}});
-      continue;
-    }
-    add(form, inner->form, term.factor);
-    flags = mergePrecision(flags, inner->flags);
-    mayTie =
-        mayTie ||
-        (inner->form.isSum() && !term.atom.hasNUsesOrMore(maxSharers + 1) &&
-         allUsers(inner->op, [&](Operation *user) { return isLinear(user); }));
-  }
-  // A product that two forms use joins neither.
-  for (Term &term : form.terms)
-    term.isFusable = false;
-  Price price = getPrice(form);
-  if (price.count >= node.price.count + mayTie)
-    return;
-  node.form = std::move(form);
-  node.price = price;
-  node.flags = flags;
-  node.isRewritten = true;
-}
-
 void Collector::analyze(Operation *op) {
   if (!isLinear(op))
     return;
@@ -364,9 +314,6 @@ void Collector::analyze(Operation *op) {
     node.price = price;
     node.isRewritten = true;
   }
-  if (!op->hasOneUse() ||
-      !allUsers(op, [&](Operation *user) { return isLinear(user); }))
-    substitute(node);
   positions[op->getResult(0)] = nodes.size();
   nodes.push_back(std::move(node));
 }

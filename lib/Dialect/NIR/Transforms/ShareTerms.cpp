@@ -37,6 +37,8 @@ using namespace nir;
 constexpr unsigned maxLeaves = 10;
 /// A round can make pairs of the last round's pairs.
 constexpr unsigned maxRounds = 4;
+/// One op saved is not worth a register for more ops than this.
+constexpr unsigned maxGap = 48;
 
 namespace {
 
@@ -63,6 +65,8 @@ struct Part {
 struct Chain {
   AluOp root;
   AluFlags flags;
+  /// How many ops follow the root in its block.
+  unsigned position;
   SmallVector<Leaf, 4> leaves = {};
   bool isChanged = false;
 };
@@ -79,7 +83,7 @@ public:
 private:
   bool isAssociative(Operation *op) const;
   bool isScaledFactor(Operation *op) const;
-  void addChain(AluOp root);
+  void addChain(AluOp root, unsigned position);
   bool sharePairs();
   bool share(Pair pair, ArrayRef<unsigned> holders);
   Value build(Opcode opcode, Leaf leaf);
@@ -130,7 +134,7 @@ bool Sharer::isScaledFactor(Operation *op) const {
          });
 }
 
-void Sharer::addChain(AluOp root) {
+void Sharer::addChain(AluOp root, unsigned position) {
   struct Operand {
     Value value;
     Operation *place;
@@ -172,7 +176,7 @@ void Sharer::addChain(AluOp root) {
   if (numShared < 2)
     return;
 
-  Chain &chain = chains.emplace_back(Chain{root, flags});
+  Chain &chain = chains.emplace_back(Chain{root, flags, position});
   for (const Operand &leaf : leaves) {
     auto [entry, isNew] = partOf.try_emplace(leaf.value, parts.size());
     if (isNew)
@@ -243,8 +247,16 @@ bool Sharer::sharePairs() {
            std::pair(x.second.size(), y.first);
   });
   bool changed = false;
-  for (const auto &[pair, list] : common)
-    changed |= share(pair, list);
+  for (const auto &[pair, list] : common) {
+    for (ArrayRef<unsigned> rest = list; !rest.empty();) {
+      size_t near = 1;
+      while (near < rest.size() && chains[rest[near]].position <=
+                                       chains[rest[near - 1]].position + maxGap)
+        ++near;
+      changed |= share(pair, rest.take_front(near));
+      rest = rest.drop_front(near);
+    }
+  }
   return changed;
 }
 
@@ -267,11 +279,11 @@ void Sharer::visit(Block &block) {
   parts.clear();
   partOf.clear();
   SmallVector<Operation *> nests;
-  for (Operation &op : llvm::reverse(block)) {
+  for (auto [position, op] : llvm::enumerate(llvm::reverse(block))) {
     if (op.getNumRegions())
       nests.push_back(&op);
     else if (isAssociative(&op) && !absorbed.contains(&op))
-      addChain(AluOp(&op));
+      addChain(AluOp(&op), position);
   }
   for (unsigned round = 0; round < maxRounds && chains.size() > 1; ++round)
     if (!sharePairs())
@@ -310,8 +322,8 @@ void Sharer::visit(Block &block) {
 }
 
 /// A quick test that rules out most small shaders. Value numbering has merged
-/// the equal ops, so a pair is found only in a chain of three leaves or more, or
-/// in two differences.
+/// the equal ops, so a pair is found only in a chain of three leaves or more,
+/// or in two differences.
 static bool mayHavePairs(Block &body) {
   bool hasChain = false;
   unsigned differences = 0;
@@ -319,7 +331,7 @@ static bool mayHavePairs(Block &body) {
     if (hasChain || !mayAssociate(op))
       return;
     differences += isDifference(op) && !(op->getOperand(0).hasOneUse() &&
- op->getOperand(1).hasOneUse());
+                                         op->getOperand(1).hasOneUse());
     for (unsigned side : {0, 1}) {
       Value inner = op->getOperand(side), leaf = op->getOperand(1 - side);
       hasChain |= getOpcode(inner) == getOpcode(op) && !leaf.hasOneUse();
