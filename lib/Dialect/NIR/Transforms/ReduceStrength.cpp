@@ -77,11 +77,33 @@ static Value getOtherOperand(OpOperand &use) {
   return use.getOwner()->getOperand(1 - use.getOperandNumber());
 }
 
+/// Whether `block` runs in every iteration, or nearly. A load from a device
+/// address keeps its guard, but that seldom fails.
+static bool runsEachTime(Block *block, LoopOp loop) {
+  if (block == loop.getBody())
+    return true;
+  auto guard = dyn_cast<IfOp>(block->getParentOp());
+  return guard && guard->getBlock() == loop.getBody() &&
+         llvm::any_of(block->getOps<LoadOp>(), [](LoadOp load) {
+           return load.getSpace() == Space::Global;
+         });
+}
+
+/// For ops in blocks of which `runsEachTime` holds.
+static bool comesFirst(Operation *x, Operation *y, Block *body) {
+  if (x->getBlock() == y->getBlock())
+    return x->isBeforeInBlock(y);
+  Operation *aroundX = body->findAncestorOpInBlock(*x);
+  Operation *aroundY = body->findAncestorOpInBlock(*y);
+  return aroundX == aroundY ? x->getParentRegion()->getRegionNumber() == 0
+                            : aroundX->isBeforeInBlock(aroundY);
+}
+
 static bool isLinear(OpOperand &use, LoopOp loop) {
   Operation *op = use.getOwner();
   return (isa<IAddOp, IMulOp>(op) ||
           (isa<IShlOp>(op) && use.getOperandNumber() == 0)) &&
-         op->getBlock() == loop.getBody() &&
+         runsEachTime(op->getBlock(), loop) &&
          isInvariant(getOtherOperand(use), loop);
 }
 
@@ -133,11 +155,11 @@ void ReduceStrengthPass::reduce(LoopOp loop, ContinueOp next) {
         step && counter.getType().isInteger(32) && isInvariant(step, loop))
       extend({counter}, loop, minSaved, costs, chains);
   // Use lists have no fixed order.
-  llvm::sort(chains, [](const Chain &x, const Chain &y) {
+  llvm::sort(chains, [&](const Chain &x, const Chain &y) {
     if (x.saved != y.saved)
       return x.saved > y.saved;
-    return x.links.back()->getOwner()->isBeforeInBlock(
-        y.links.back()->getOwner());
+    return comesFirst(x.links.back()->getOwner(), y.links.back()->getOwner(),
+                      loop.getBody());
   });
   for (const Chain &chain : ArrayRef(chains).take_front(maxValues))
     carry(chain, loop, next);

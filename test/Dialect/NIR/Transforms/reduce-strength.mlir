@@ -44,3 +44,37 @@ func.func @nothing_to_save(%start: i32, %step: i32, %pitch: i32, %column: i32) {
   }
   return
 }
+
+// CHECK-LABEL: @guarded_load_from_an_address
+// CHECK:         nir.loop ({{.+}}, %[[AT:.+]] = %{{.+}} : i32)
+// CHECK-NEXT:      nir.if
+// CHECK-NEXT:        nir.load global at %{{.+}}[%[[AT]]]
+func.func @guarded_load_from_an_address(%start: i32, %step: i32, %pitch: i32,
+                                        %c: i1, %address: i64) {
+  nir.loop (%i = %start : i32) {
+    nir.if %c {
+      %row = nir.imul %i, %pitch : i32
+      %at = nir.iadd %row, %start : i32
+      %x = nir.load global at %address[%at] : i32
+      nir.store %x to workgroup[%i] : i32
+    }
+    %next = nir.iadd %i, %step : i32
+    nir.continue %next : i32
+  }
+  return
+}
+
+// CHECK-LABEL: @other_branch_may_be_rare
+// CHECK-NEXT:    nir.loop (%{{[^ ]+}} = %{{[^ ]+}} : i32)
+func.func @other_branch_may_be_rare(%start: i32, %step: i32, %pitch: i32, %c: i1) {
+  nir.loop (%i = %start : i32) {
+    nir.if %c {
+      %row = nir.imul %i, %pitch : i32
+      %at = nir.iadd %row, %start : i32
+      nir.store %i to workgroup[%at] : i32
+    }
+    %next = nir.iadd %i, %step : i32
+    nir.continue %next : i32
+  }
+  return
+}
