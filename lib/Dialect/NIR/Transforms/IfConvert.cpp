@@ -133,7 +133,18 @@ bool IfConvertPass::shouldFlatten(IfOp op, DrawUniformity &uniform) {
                : total <= maxCost;
 }
 
+/// Whether `value` comes from an if on `condition`, as `other` for its `side`.
+static bool isAlready(Value value, Value condition, bool side, Value other) {
+  auto op = value.getDefiningOp<IfOp>();
+  if (!op || op.getCondition() != condition)
+    return false;
+  Operation *last = &getBranch(op, side)->back();
+  return !isJump(last) &&
+         last->getOperand(cast<OpResult>(value).getResultNumber()) == other;
+}
+
 static void flatten(IfOp op) {
+  Value condition = op.getCondition();
   nir::Builder b(op);
   Operation *onTrue = &op.getThenBlock()->back();
   Operation *onFalse = &op.getElseBlock()->back();
@@ -141,7 +152,10 @@ static void flatten(IfOp op) {
   speculate(b, op, false, onFalse);
   for (auto [result, x, y] : llvm::zip(op.getResults(), onTrue->getOperands(),
                                        onFalse->getOperands()))
-    result.replaceAllUsesWith(b.select(op.getCondition(), x, y));
+    result.replaceAllUsesWith(isAlready(x, condition, false, y) ? x
+                              : isAlready(y, condition, true, x)
+                                  ? y
+                                  : b.select(condition, x, y));
   op.erase();
 }
 

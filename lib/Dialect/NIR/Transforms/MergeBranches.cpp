@@ -133,7 +133,7 @@ struct Offer {
   /// The work before its last use, and the body of the loop around it.
   unsigned position;
   Block *loop;
-  /// Whatever enters its block reaches it.
+  /// Whatever enters its block reaches it, and writes nothing on the way.
   bool isCertain;
 };
 
@@ -183,6 +183,9 @@ private:
   unsigned position = 0;
   /// The blocks that are being visited, from the function's inward.
   SmallVector<Block *> open;
+
+  /// Those of them whose current op is an if that is certain, as an offer is.
+  SmallPtrSet<Block *, 8> certainIfs;
 
   // The current run of ops without regions.
   SmallVector<Match> matches;
@@ -261,11 +264,16 @@ Relation Merger::relate(Block *block) {
   return relation;
 }
 
+static bool isPlainLoad(Operation *op) {
+  auto load = dyn_cast<LoadOp>(op);
+  return load && !has(load.getAccess(), Access::Volatile | Access::Coherent);
+}
+
 void Merger::consider(Operation *op, const Offer &here) {
   bool isInBranch = open.back() != here.loop;
   if ((!isInBranch && offers.empty()) || op->getNumResults() != 1 ||
       isa<ConstantOp, UndefOp, VariableOp>(op) ||
-      !(isa<AluOp, TexOp>(op) || getEffects(op).isPure()))
+      !(isa<AluOp, TexOp>(op) || getEffects(op).isPure() || isPlainLoad(op)))
     return;
 
   SmallVector<Value, 4> operands;
@@ -306,6 +314,9 @@ void Merger::consider(Operation *op, const Offer &here) {
     bool isFree = uniform.contains(op) || !costs.of(op);
     bool isSure = relation.isOpposite && offer.isCertain && here.isCertain &&
                   isa<LoadOp, TexOp>(op);
+    // What may be written is the same only at the very start of two branches.
+    if (isa<LoadOp>(op) && !isSure && !getEffects(op).isPure())
+      return std::nullopt;
     canMove &= !relation.outermost || isSure ||
                (nir::isSpeculatable(op) && (relation.mayLeave || isFree));
     if (!relation.isReachable || !(canMove || relation.hasRun) ||
@@ -346,6 +357,29 @@ bool Merger::isWorthwhile() {
   return !numValues || (numValues <= options.maxValues && saved >= price);
 }
 
+/// Replaces the first value of each pair by a result of the if around `branch`,
+/// for which that yields the second.
+static void handOn(Block *branch, ArrayRef<std::pair<Value, Value>> values) {
+  Operation *op = branch->getParentOp(), *own = &branch->back();
+  nir::Builder b(op);
+  SmallVector<Type> types;
+  SmallVector<unsigned> indices;
+  for (Value value : llvm::make_second_range(values)) {
+    indices.push_back(llvm::find(own->getOperands(), value) -
+                      own->operand_begin());
+    if (indices.back() < own->getNumOperands())
+      continue;
+    types.push_back(value.getType());
+    for (Operation *yield : getExits(op))
+      yield->insertOperands(yield->getNumOperands(),
+                            yield == own ? value : b.undef(value.getType()));
+  }
+  if (!types.empty())
+    op = addResults(op, types);
+  for (auto [pair, index] : llvm::zip(values, indices))
+    Value(pair.first).replaceAllUsesWith(op->getResult(index));
+}
+
 void Merger::merge() {
   // From the last, so that what only other matches use is simply dropped.
   llvm::SmallMapVector<Block *, SmallVector<std::pair<Value, Value>>, 2> handed;
@@ -379,25 +413,13 @@ void Merger::merge() {
     offers[match.hash].position = position;
     if (match.isMoved && match.relation.outermost) {
       match.earlier->moveBefore(match.relation.outermost);
-      offers[match.hash].isCertain = false;
+      offers[match.hash].isCertain =
+          certainIfs.contains(match.relation.outermost->getBlock()) &&
+          match.relation.isOpposite;
     }
   }
-  for (auto &[block, values] : handed) {
-    Operation *first = block->getParentOp();
-    nir::Builder b(first);
-    SmallVector<Type> types;
-    for (auto [own, earlier] : values) {
-      types.push_back(own.getType());
-      for (Operation *yield : getExits(first))
-        yield->insertOperands(
-            yield->getNumOperands(),
-            yield->getBlock() == block ? earlier : b.undef(own.getType()));
-    }
-    for (auto [pair, result] : llvm::zip(
-             values,
-             addResults(first, types)->getResults().take_back(types.size())))
-      pair.first.replaceAllUsesWith(result);
-  }
+  for (auto &[block, values] : handed)
+    handOn(block, values);
   for (Operation *op : replaced) {
     uniform.forget(op);
     op->erase();
@@ -431,11 +453,15 @@ void Merger::visit(Block &block, Block *loop) {
     position += costs.of(op);
     if (!isa<IfOp, LoopOp>(op)) {
       consider(op, {op, position, loop, isCertain});
-      isCertain &= !isa<DemoteOp, TerminateOp>(op);
+      isCertain =
+          isCertain && (isa<AluOp>(op) || getEffects(op).writes == State::None);
       continue;
     }
+    if (isCertain)
+      certainIfs.insert(&block);
     for (Region &region : op->getRegions())
       visit(region.front(), isa<LoopOp>(op) ? &region.front() : loop);
+    certainIfs.erase(&block);
     isCertain = false;
   }
   endRun();

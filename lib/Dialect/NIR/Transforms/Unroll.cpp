@@ -42,7 +42,7 @@ constexpr unsigned maxBoundedTrips = 8, maxDoubtfulTrips = 4;
 /// The longest loop that is unrolled in part, and the most copies of its body.
 constexpr unsigned maxCountedTrips = 1024, maxCopies = 8;
 /// A body that indexes a variable may give this many times `max-size`.
-constexpr unsigned indexingFactor = 4;
+constexpr unsigned indexingFactor = 6;
 /// A loop inside this many ifs with results is taken to be seldom run.
 constexpr unsigned seldomDepth = 4;
 
@@ -169,7 +169,10 @@ public:
   /// A variable's index would become constant, at the latest when the loops
   /// around this one are unrolled too.
   bool indexesVariable = false;
-  /// Those variables.
+  /// A shuffle would get a constant distance or lane, for which a GPU may have
+  /// an instruction where it otherwise needs a loop.
+  bool steersShuffle = false;
+  /// The variables that are indexed.
   llvm::SmallDenseSet<Value> variables{};
   /// An op that remains would get a constant operand.
   bool usesCounter = false;
@@ -236,6 +239,7 @@ void Iteration::visit(Block &block, bool isGuarded) {
         promoted.insert(deref);
         variables.insert(getRoot(deref));
       }
+      usesCounter = true;
       continue;
     }
     if (isa<PtrLoadOp, PtrStoreOp>(op) && promoted.contains(op.getOperand(0))) {
@@ -251,6 +255,8 @@ void Iteration::visit(Block &block, bool isGuarded) {
         variables.insert(getRoot(deref));
       }
     }
+    steersShuffle |= isa<ShuffleOp>(op) && op.getNumOperands() > 1 &&
+                     counted.contains(op.getOperand(1));
     bool isDecided = isa<IfOp>(op) && isKnown;
     (isDecided || isJump(&op) ? saved : size) += costs.of(&op);
     usesCounter |= !isDecided && !isJump(&op) &&
@@ -307,10 +313,10 @@ bool UnrollPass::isWorthwhile(LoopOp loop, unsigned trips, bool isExact,
       isSeldomRun(loop) && llvm::all_of(copy.variables, holdsConstants))
     return refuse(loop, "it is long, and under many conditions");
   if (!isExact)
-    limit = copy.holdsLoop             ? 0
-            : copy.indexesVariable     ? 2 * maxSplitSize
-            : trips > maxDoubtfulTrips ? 0
-                                       : maxSplitSize / 2;
+    limit = copy.holdsLoop                               ? 0
+            : copy.indexesVariable || copy.steersShuffle ? 2 * maxSplitSize
+            : trips > maxDoubtfulTrips                   ? 0
+                                                         : maxSplitSize / 2;
   else if (copy.indexesVariable)
     limit = std::max<uint64_t>(limit, indexingFactor * maxSize);
   else if (trips > maxTrips && !isAsked)

@@ -63,3 +63,21 @@ func.func @nested(%c: i1, %d: i1) {
   }
   return
 }
+
+// CHECK-LABEL: @chosen_already
+// CHECK-NEXT:    %[[R:.+]] = nir.if
+// CHECK:         return %[[R]]
+func.func @chosen_already(%c: i1, %x: f32) -> f32 {
+  %r = nir.if %c -> f32 {
+    %sine = nir.fsin %x : f32
+    nir.yield %sine : f32
+  } else {
+    nir.yield %x : f32
+  }
+  %s = nir.if %c -> f32 {
+    nir.yield %r : f32
+  } else {
+    nir.yield %x : f32
+  }
+  return %s : f32
+}

@@ -107,3 +107,54 @@ func.func @twins_that_see_other_lanes(%c: i1) -> i1 {
   }
   return %r : i1
 }
+
+// CHECK-LABEL: @already_a_result
+// CHECK:         %[[R:.+]] = nir.if
+// CHECK:         nir.if
+// CHECK-NEXT:      nir.store %[[R]]
+func.func @already_a_result(%c: i1, %x: i32, %y: i32) -> i32 {
+  %r = nir.if %c -> i32 {
+    %q = nir.udiv %x, %y : i32
+    nir.yield %q : i32
+  } else {
+    nir.yield %x : i32
+  }
+  nir.if %c {
+    %q = nir.udiv %x, %y : i32
+    nir.store %q to workgroup[%x] : i32
+  }
+  return %r : i32
+}
+
+// CHECK-LABEL: @both_start_with_a_load
+// CHECK-NEXT:    nir.load
+// CHECK-NEXT:    nir.if
+// CHECK-NOT:     nir.load
+func.func @both_start_with_a_load(%c: i1, %i: i32) -> i32 {
+  %r = nir.if %c -> i32 {
+    %v = nir.load workgroup[%i] : i32
+    nir.yield %v : i32
+  } else {
+    %v = nir.load workgroup[%i] : i32
+    %w = nir.ineg %v : i32
+    nir.yield %w : i32
+  }
+  return %r : i32
+}
+
+// CHECK-LABEL: @one_stores_first
+// CHECK-NEXT:    nir.if
+// CHECK-NEXT:      nir.load
+// CHECK:           nir.store
+// CHECK-NEXT:      nir.load
+func.func @one_stores_first(%c: i1, %i: i32, %j: i32) -> i32 {
+  %r = nir.if %c -> i32 {
+    %v = nir.load workgroup[%i] : i32
+    nir.yield %v : i32
+  } else {
+    nir.store %j to workgroup[%j] : i32
+    %v = nir.load workgroup[%i] : i32
+    nir.yield %v : i32
+  }
+  return %r : i32
+}
