@@ -1,4 +1,4 @@
-//===- Products.cpp - 32-bit products of which something is known ---------===//
+//===- Products.cpp - Shorter forms of 32-bit products and sums -----------===//
 //
 // With halves ah:al and bh:bl, a product is al * bl plus the cross terms
 // (al * bh << 16) and (ah * bl << 16), and an addend takes a fourth
@@ -125,6 +125,34 @@ static Value addShifted(Selector &s, nir::IShlOp op, Value addend) {
   return {};
 }
 
+/// Mesa 26.1 adds three numbers with sad.s32, on every a7xx among others.
+static bool addsThree(Selector &s) { return s.gpu.generation >= 7; }
+
+/// (a + b) + c -> sad.s32 a, b, c
+static LogicalResult selectSumOfThree(nir::IAddOp op, Selector &s) {
+  if (!isOptimizedWord(op, s) || !addsThree(s))
+    return s.refuse("it is not an optimized sum of 32 bits on a7xx");
+  for (unsigned side : {0, 1}) {
+    auto inner = op->getOperand(side).getDefiningOp<nir::IAddOp>();
+    // The scalar ALU has no such instruction.
+    if (!inner || !inner->hasOneUse() || inner->getBlock() != op->getBlock() ||
+        s.isUniform(inner))
+      continue;
+    InstOp plain = getDefiningInst(s.get(inner), Opcode::AddU);
+    Value a = s.get(inner.getLhs()), b = s.get(inner.getRhs());
+    Value c = s.get(op->getOperand(1 - side));
+    // An immediate would need a const, where add.u may have room for it.
+    if (!plain || plain.getSource(0u) != a || plain.getSource(1) != b ||
+        llvm::any_of(Values{a, b, c}, [](Value x) { return getImmediate(x); }))
+      continue;
+    // The middle source must be a general register.
+    if (s.isUniform(inner.getRhs()))
+      std::swap(a, b);
+    return s.define(op, s.alu(Opcode::SadS32, {a, b, c}));
+  }
+  return s.refuse("no term is a plain sum that only this one uses");
+}
+
 /// ((group + base) << k) + id -> (group << k) + (id + (base << k)), as a global
 /// id is. Nothing can fill the delays at the start of a shader, and with the
 /// base scaled in the preamble, this has one where the other has two.
@@ -144,6 +172,9 @@ static LogicalResult selectGlobalId(nir::IAddOp op, Selector &s) {
     return s.alu(Opcode::ShlB, {group.getSource(slot), s.get(scaled.getRhs())});
   };
   Value first = scale(0);
+  if (addsThree(s))
+    return s.define(
+        op, s.alu(Opcode::SadS32, {first, s.get(op.getRhs()), scale(1)}));
   return s.define(op, s.add(first, s.add(s.get(op.getRhs()), scale(1))));
 }
 
@@ -173,6 +204,7 @@ static LogicalResult selectProductAndSum(nir::IAddOp op, Selector &s) {
 
 void ir3::populateProductPatterns(SelectionPatterns &patterns) {
   patterns.add("select-short-product", selectShortProduct);
+  patterns.add("select-sum-of-three", selectSumOfThree);
   patterns.add("select-product-and-sum", selectProductAndSum);
   patterns.add("select-global-id", selectGlobalId);
 }

@@ -128,3 +128,26 @@ module @signed_bytes attributes {nir.shader = #nir.shader<>} {
     return
   }
 }
+
+// -----
+
+// CHECK-LABEL: module @three_terms
+// CHECK:      %[[ANY:.+]]:3 = ir3.ldl
+// CHECK-NEXT: %[[SUM:.+]] = ir3.sad.s32(%[[ANY]]#0, %[[ANY]]#1, %[[ANY]]#2)
+// CHECK-NEXT: ir3.add.u(%[[SUM]]
+// CHECK-NEXT: ir3.add.u
+module @three_terms attributes {nir.shader = #nir.shader<>} {
+  func.func @main() {
+    %at = nir.constant 16 : i32
+    %any = nir.load workgroup[%at] : vector<3xi32>
+    %a = nir.extract %any[0] : vector<3xi32>
+    %b = nir.extract %any[1] : vector<3xi32>
+    %c = nir.extract %any[2] : vector<3xi32>
+    %two = nir.iadd %a, %b : i32
+    %three = nir.iadd %two, %c : i32
+    %four = nir.iadd %three, %a : i32
+    %literal = nir.iadd %four, %at : i32
+    nir.store %literal to workgroup[%at] : i32
+    return
+  }
+}
