@@ -58,7 +58,7 @@ public:
   /// Forgets what `place` did, except what was hard. Next time a group that
   /// failed goes first, a value that was split goes before the other scalars,
   /// and shadows are disregarded. Every other time, scalars take the tightest
-  /// gap.
+  /// gap, and two times in four runs go first.
   void startAgain();
 
   /// Writes the registers into the IR, with the copies that they need.

@@ -64,6 +64,9 @@ public:
       wantedSlots = std::max(wantedSlots, slots + node.lead);
     } else {
       Queue &queue = queues[node.queue];
+      // Each batch is waited for once.
+      if (!queue.height && node.latency > fixedLatency)
+        cost.risk += node.latency / 2;
       queue.arrival = std::max(queue.arrival, cycles + node.latency);
       queue.height = std::max(queue.height, node.height);
       wantedCycles = std::max(wantedCycles, cycles + node.lead);
@@ -85,7 +88,7 @@ public:
   /// With what later blocks are likely to wait, if the block ends here.
   Estimate getCost() const {
     return {cost.nops + until(wantedSlots, slots),
-            cost.stalls + until(wantedCycles, cycles)};
+            cost.stalls + until(wantedCycles, cycles), cost.risk};
   }
 
   static unsigned until(unsigned then, unsigned now) {
@@ -103,6 +106,9 @@ public:
   unsigned slots = 0, cycles = 0;
 
 private:
+  /// What takes longer than this comes from memory, and may take far longer.
+  static constexpr unsigned fixedLatency = 10;
+
   struct State {
     unsigned readySlot;
     /// The latest that it needs of each queue.

@@ -14,8 +14,13 @@ namespace ir3::codegen {
 
 struct Estimate {
   unsigned nops = 0, stalls = 0;
+  /// The cycles that its waits would add if memory were slower than modelled.
+  unsigned risk = 0;
 
-  unsigned get(unsigned nopWeight) const { return nopWeight * nops + stalls; }
+  bool isIdle() const { return nops || stalls; }
+  unsigned get(unsigned nopWeight) const {
+    return nopWeight * nops + stalls + risk;
+  }
 };
 
 struct Order {

@@ -379,6 +379,7 @@ void Assignment::clear() {
 }
 
 void Assignment::startAgain() {
+  tactic.runsFirst ^= tactic.isTight;
   tactic.isTight = !tactic.isTight;
   wasSplit.resize(coalescing.groups.size());
   for (Split split : splits)

@@ -139,6 +139,9 @@ void Handover::enter(uint32_t id) {
           add({argument, queue, 0});
     }
 
+  // A loop is ordered for its later trips.
+  if (!block.predecessors.empty() && block.predecessors.back() >= id)
+    entry.arrivals = {};
   Graph &graph = graphs[id];
   graph.arrivals = entry.arrivals;
   if (!entry.flights.empty())

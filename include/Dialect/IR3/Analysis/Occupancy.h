@@ -25,6 +25,11 @@ public:
   /// The lanes that a core then holds, or 0 if the shader could not run.
   unsigned getLanes(unsigned footprint) const;
 
+  /// The time that a core spends on a wave. Its slots are its own, but its
+  /// stalls are shared among the resident waves.
+  uint64_t getCoreTime(uint64_t slots, uint64_t stalls,
+                       unsigned footprint) const;
+
   /// The most units with which the shader runs at all.
   unsigned getLimit() const;
   /// The most units that cost no more lanes than `units` do, up to the limit.

@@ -4,7 +4,6 @@
 
 #include "Dialect/IR3/Analysis/Machine.h"
 #include "Dialect/IR3/Analysis/Timing.h"
-#include "ISA/Stats.h"
 
 using namespace ir3;
 using adreno::Opcode;
@@ -162,11 +161,11 @@ void Dependences::addNode(const FlatRegion::Op &op) {
         std::max<uint8_t>(node.filledSlots, 1 + inst.fields().repeat);
     if (pipe == Pipe::Long) {
       node.queue = syQueue;
-      node.latency = syLatency(toInstruction(inst), stage);
+      node.latency = getLatency(inst, pipe, stage);
     } else if (pipe == Pipe::Short || pipe == Pipe::Scalar) {
       node.queue = ssQueue;
       node.holdsRegisters = pipe == Pipe::Short;
-      node.latency = std::max(ssLatency(toInstruction(inst)), 6U);
+      node.latency = std::max(getLatency(inst, pipe, stage), 6U);
     }
     for (auto [slot, source] : llvm::enumerate(inst.desc().sources))
       for (unsigned i = 0; i < source.size; ++i)

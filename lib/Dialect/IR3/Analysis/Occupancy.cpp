@@ -32,6 +32,14 @@ unsigned Occupancy::getLanes(unsigned footprint) const {
   return occupancy(gpu, sized, doubled) * waveSize(gpu, doubled);
 }
 
+uint64_t Occupancy::getCoreTime(uint64_t slots, uint64_t stalls,
+                                unsigned footprint) const {
+  // Waves also hide waits that no model sees, such as those for instructions.
+  constexpr unsigned slotsPerUnseenWait = 4;
+  return slots + (stalls + slots / slotsPerUnseenWait) * getLanes(1) /
+                     std::max(getLanes(footprint), 1U);
+}
+
 unsigned Occupancy::getLimit() const {
   unsigned footprint = maxFootprint;
   while (footprint > 1 && !getLanes(footprint))

@@ -132,7 +132,11 @@ adreno::Instruction ir3::toInstruction(InstOp inst) {
 unsigned ir3::getLatency(InstOp inst, Pipe pipe, adreno::Stage stage) {
   if (pipe == Pipe::Long)
     return syLatency(toInstruction(inst), stage);
-  return pipe == Pipe::Short || pipe == Pipe::Scalar
-             ? ssLatency(toInstruction(inst))
-             : 0;
+  if (pipe != Pipe::Short && pipe != Pipe::Scalar)
+    return 0;
+  // Only the opcode and the destination count.
+  adreno::Instruction outline{inst.getOpcode()};
+  if (ValueRange written = getWritten(inst); !written.empty())
+    outline.dsts[0] = toOperand(written.front());
+  return ssLatency(outline);
 }

@@ -138,6 +138,9 @@ private:
     bool changed = false;
     for (Block *successor : block.getSuccessors()) {
       unsigned to = positions[successor];
+      // A loop's waits are placed for its later trips.
+      if (to > position && blocks[to].loopEnd)
+        state.forgetTime();
       changed |= blocks[to].entry.join(state) && to <= position;
       if (to > position + 1)
         jumpOver(position, to);

@@ -41,6 +41,9 @@ public:
   /// Makes the next instruction wait for everything.
   void fence() { owed = {true, true}; }
 
+  /// Takes all that is in flight to have arrived, though it needs its flags.
+  void forgetTime() { left = {}; }
+
   /// Adds the hazards of another path. Returns whether any was new.
   bool join(const Outstanding &other);
   /// The part that concerns the wave as a whole, and not its lanes.

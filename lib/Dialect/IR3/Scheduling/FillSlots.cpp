@@ -20,7 +20,6 @@
 #include "Dialect/IR3/Analysis/Timing.h"
 #include "Dialect/IR3/Scheduling/Passes.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
-#include "ISA/Stats.h"
 #include "Strategy.h"
 
 namespace ir3 {
@@ -276,10 +275,8 @@ private:
     int latency = 0;
     if (auto input = dyn_cast<InputOp>(op.op))
       pipe = input.getKind() == InputKind::Prefetch ? Pipe::Long : Pipe::Other;
-    else if (pipe == Pipe::Long)
-      latency = syLatency(toInstruction(inst), stage);
-    else if (pipe == Pipe::Short || pipe == Pipe::Scalar)
-      latency = ssLatency(toInstruction(inst));
+    else if (inst)
+      latency = getLatency(inst, pipe, stage);
     Queue &queue = getQueue(pipe);
     if (latency)
       queue.arrival = std::max(queue.arrival, cycles + latency);

@@ -84,7 +84,7 @@ static Order search(const DependenceGraph &graph, const Order &base,
 
   Order best = base;
   best.cost = estimate(graph, base);
-  if (graph.nodes.size() <= 2 || !best.cost.get(1))
+  if (graph.nodes.size() <= 2 || !best.cost.isIdle())
     return best;
   auto consider = [&](const Order &order) {
     if (order.cost.get(strategy.nopWeight) < best.cost.get(strategy.nopWeight))
@@ -97,7 +97,7 @@ static Order search(const DependenceGraph &graph, const Order &base,
   if (!isAllocated)
     batched =
         batchLoads(graph, base, syQueue, budget - std::min(budget, batchSlack));
-  for (unsigned round = 0; round < strategy.rounds && best.cost.get(1);
+  for (unsigned round = 0; round < strategy.rounds && best.cost.isIdle();
        ++round) {
     LatencyPolicy policy{budget, reserves[round / 2 % numReserves],
                          round / 2 * seedStep, longestDelay};
@@ -110,7 +110,8 @@ static Order search(const DependenceGraph &graph, const Order &base,
       if (!goesDown)
         order.cost = estimate(graph, order);
       consider(order);
-      if (strategy.rounds == 1 && (isAllocated || !order.cost.nops))
+      if (strategy.rounds == 1 && (isAllocated || !order.cost.nops ||
+                                   order.cost.nops <= getFewestNops(graph)))
         break;
     }
   }
@@ -155,7 +156,7 @@ public:
 
   void run() {
     findLeanOrders();
-    for (unsigned step = 0; step < strategy.extraSteps && !isPreamble; ++step)
+    if (strategy.waves == Strategy::Waves::GiveUp && !isPreamble)
       budget = getWiderBudget();
     Handover handover(flat, graphs);
     expectPrefetches(flat, handover);
@@ -164,7 +165,8 @@ public:
       handover.leave(
           block, orders.emplace_back(search(graph, base, budget, strategy)));
     }
-    while (!isPreamble && tradeWaves())
+    while (!isPreamble && strategy.waves != Strategy::Waves::Keep &&
+           tradeWaves())
       ;
     if (logs)
       log();
@@ -192,9 +194,6 @@ private:
   unsigned getWiderBudget() const {
     return getBudget(budget + allocationSlack + 1);
   }
-  unsigned getLanes(unsigned units) const {
-    return occupancy.getLanes((units + allocationSlack) / Occupancy::vec4Units);
-  }
 
   void findLeanOrders() {
     budget = getBudget(0);
@@ -210,24 +209,19 @@ private:
   }
 
   bool isCramped(const Order &order) const {
-    return order.cost.get(1) && order.peak + nearBudget >= budget;
+    return order.cost.isIdle() && order.peak + nearBudget >= budget;
   }
 
-  /// The time that a core spends on a wave. Its slots are its own, but its
-  /// stalls are shared among the resident waves. So is a share of its slots,
-  /// which stands for the waits that the model misses. With `atBest`, the
-  /// cramped blocks have no idle time.
+  /// With `atBest`, the cramped blocks have no idle time.
   uint64_t getPrice(ArrayRef<Order> all, unsigned units, bool atBest) const {
-    constexpr unsigned slotsPerHiddenWait = 4;
     uint64_t slots = 0, stalls = 0;
     for (auto [block, order] : llvm::zip(flat.blocks, all)) {
       Estimate cost = atBest && isCramped(order) ? Estimate() : order.cost;
       slots += block.getFrequency() * (order.nodes.size() + cost.nops);
       stalls += block.getFrequency() * cost.stalls;
     }
-    return slots + (stalls + slots / slotsPerHiddenWait) *
-                       getLanes(Occupancy::vec4Units) /
-                       std::max(getLanes(units), 1U);
+    return occupancy.getCoreTime(
+        slots, stalls, (units + allocationSlack) / Occupancy::vec4Units);
   }
 
   /// Gives up a step of occupancy if that lowers the price.
@@ -275,10 +269,25 @@ static void logBound(const DependenceGraph &graph, const Order &order) {
       << issued + getFewestNops(graph);
 }
 
+/// Whether `region` is one block in which allocation cannot have added
+/// anything.
+static bool isUndisturbed(Region &region) {
+  return region.hasOneBlock() &&
+         llvm::none_of(region.front().getOps<InstOp>(), [](InstOp inst) {
+           adreno::Opcode opcode = inst.getOpcode();
+           return opcode == adreno::Opcode::Swz ||
+                  opcode == adreno::Opcode::Ldp ||
+                  (opcode == adreno::Opcode::Mov && inst.isCopy() &&
+                   !isFree(inst.getSource(0U)));
+         });
+}
+
 static void scheduleAfterAllocation(ShaderOp shader, Region &region,
                                     const Target &target) {
   bool reports = target.options.optLevel >= 3 && &region == &shader.getBody() &&
                  !shader.getInfo().binning && target.options.schedMessages;
+  if (target.options.optLevel < 3 && isUndisturbed(region))
+    return;
   FlatRegion flat(region, AdrenoMachine(region.getContext(), target.gpu));
   std::vector<DependenceGraph> graphs =
       buildDependenceGraphs(flat, target.gpu, shader.getInfo().stage, 0);

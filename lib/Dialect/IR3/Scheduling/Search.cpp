@@ -3,7 +3,8 @@
 // What a schedule is worth shows only once it has been allocated and legalized.
 // So each strategy takes a copy of the shader all the way, and the finished
 // code is priced. The first is that of -O2, and another replaces it only if
-// cheaper.
+// it is no worse in any of three ways: for a wave alone, among the resident
+// waves, and among them with slower memory.
 //
 // Requires: phase `pinned`.
 // Cost:     the rest of the back end for each strategy. A larger shader gets
@@ -34,33 +35,63 @@ using namespace ir3;
 static constexpr size_t workLimit = 200000;
 /// A loop is taken to run 8 times, and that guess is trusted this deep.
 static constexpr uint64_t log2Trips = 3, deepestLoop = 4;
+/// A block that a branch can skip is taken to run three times in four.
+static constexpr uint64_t always = 4, sometimes = 3;
 
 static std::vector<uint64_t> guessFrequencies(Region &region) {
   DenseMap<Block *, unsigned> positions;
   std::vector<uint64_t> frequencies;
+  // The blocks further on that lanes have jumped to.
+  llvm::SmallPtrSet<Block *, 8> ahead;
   for (Block &block : region) {
     positions[&block] = frequencies.size();
-    frequencies.push_back(1);
+    ahead.erase(&block);
+    frequencies.push_back(ahead.empty() ? always : sometimes);
+    for (Block *target : block.getSuccessors())
+      if (!positions.contains(target))
+        ahead.insert(target);
     for (Block *target : block.getSuccessors())
       if (auto header = positions.find(target); header != positions.end())
         for (uint64_t &frequency :
              MutableArrayRef(frequencies).drop_front(header->second))
           frequency = std::min(frequency << log2Trips,
-                               uint64_t(1) << log2Trips * deepestLoop);
+                               always << log2Trips * deepestLoop);
   }
   return frequencies;
 }
 
 namespace {
 struct Price {
-  uint64_t cycles = 0;
-  unsigned lanes = 0;
+  uint64_t slots = 0, stalls = 0;
+  /// With other waves resident, under the modelled latencies and under longer
+  /// ones.
+  uint64_t quick = 0, slow = 0;
 
-  /// Fewer waves must be paid for by half as large a share of the cycles.
-  bool beats(Price other) const {
-    uint64_t lost = other.lanes - std::min(lanes, other.lanes);
-    return cycles < other.cycles &&
-           2 * (other.cycles - cycles) * other.lanes > other.cycles * lost;
+  /// A gain that needs the latencies to be right is no gain.
+  bool isNoWorseThan(const Price &other) const {
+    return slots + stalls <= other.slots + other.stalls &&
+           quick <= other.quick && slow <= other.slow;
+  }
+  /// A slot is certain, and so counts once more.
+  uint64_t get() const { return slots + quick + slow / 2; }
+};
+} // namespace
+
+namespace {
+/// The time of one wave, if memory takes `factor` times as long as modelled.
+struct Timeline {
+  unsigned factor;
+  uint64_t now = 0, shortArrival = 0, longArrival = 0;
+
+  /// Returns the stall.
+  uint64_t issue(const adreno::Instruction &word, adreno::Stage stage) {
+    uint64_t start = std::max({now, word.fields.ss ? shortArrival : 0,
+                               word.fields.sy ? longArrival : 0});
+    uint64_t stall = start - std::exchange(now, start + issueSlots(word));
+    shortArrival = std::max(shortArrival, now + ssLatency(word));
+    longArrival =
+        std::max(longArrival, now + uint64_t(factor) * syLatency(word, stage));
+    return stall;
   }
 };
 } // namespace
@@ -68,27 +99,25 @@ struct Price {
 /// Runs one wave through the blocks of a legal shader in order.
 static Price getPrice(ShaderOp shader, const Target &target) {
   Price price;
-  uint64_t now = 0, shortArrival = 0, longArrival = 0;
+  Timeline quick{1}, slow{2};
+  uint64_t slowStalls = 0;
   Footprints footprints;
   for (auto [block, frequency] :
-       llvm::zip(shader.getBody(), guessFrequencies(shader.getBody()))) {
-    uint64_t start = now;
+       llvm::zip(shader.getBody(), guessFrequencies(shader.getBody())))
     for (Operation &op : block) {
       footprints.add(&op, target.gpu);
       auto inst = dyn_cast<InstOp>(op);
       if (!inst)
         continue;
       adreno::Instruction word = toInstruction(inst);
-      now = std::max({now, word.fields.ss ? shortArrival : 0,
-                      word.fields.sy ? longArrival : 0}) +
-            issueSlots(word);
-      shortArrival = std::max(shortArrival, now + ssLatency(word));
-      longArrival =
-          std::max(longArrival, now + syLatency(word, shader.getInfo().stage));
+      price.slots += frequency * issueSlots(word);
+      price.stalls += frequency * quick.issue(word, shader.getInfo().stage);
+      slowStalls += frequency * slow.issue(word, shader.getInfo().stage);
     }
-    price.cycles += (now - start) * frequency;
-  }
-  price.lanes = Occupancy(target, shader.getInfo()).getLanes(footprints.full);
+  Occupancy occupancy(target, shader.getInfo());
+  price.quick =
+      occupancy.getCoreTime(price.slots, price.stalls, footprints.full);
+  price.slow = occupancy.getCoreTime(price.slots, slowStalls, footprints.full);
   return price;
 }
 
@@ -129,7 +158,8 @@ struct Search : ShaderPass<ir3::impl::SearchPassBase<Search>, Phase::Pinned> {
 
       Price price = getPrice(trial, target);
       first = number ? first : price;
-      if (!number || (price.beats(first) && price.beats(lowest))) {
+      if (!number ||
+          (price.isNoWorseThan(first) && price.get() < lowest.get())) {
         best = strategy;
         lowest = price;
       }

@@ -25,9 +25,9 @@ struct Strategy {
     uint64_t number = attribute ? attribute.getValue().getLimitedValue() : 0;
     if (!number--)
       return;
-    nopWeight = number & 1 ? 3 : 1;
-    fillsStalls = !(number & 2);
-    extraSteps = number / 4 % 3;
+    nopWeight = number & 1 ? 8 : 1;
+    fillsStalls = number & 2;
+    waves = Waves(number / 4 % 3);
     rounds = number / 12 ? 8 : 2;
   }
 
@@ -36,8 +36,9 @@ struct Strategy {
   unsigned nopWeight = 3;
   /// Stalls are filled even with work that a branch may skip.
   bool fillsStalls = false;
-  /// The steps of occupancy that are given up beforehand.
-  unsigned extraSteps = 0;
+  /// Whether steps of occupancy are given up: where that seems to pay, one of
+  /// them in any case, or none.
+  enum class Waves : uint8_t { Trade, GiveUp, Keep } waves = Waves::Trade;
   /// How often each block is ordered, in both directions.
   unsigned rounds = 1;
 };
