@@ -167,6 +167,7 @@ void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("ir3-repeat-special").unless("expandrpt");
   steps.prepareCheck("ir3-name-values");
   steps.require("ir3-allocate").reaches("allocated");
+  steps.optimize("ir3-hoist-copies");
   steps.optimize("ir3-schedule").again(2, "allocated");
   steps.check("ir3-check-allocation");
 

@@ -14,9 +14,9 @@ def SearchPass : Pass<"ir3-search", "::mlir::ModuleOp"> {
   let summary = "Choose how to schedule by trying several ways";
   let description = [{
     Takes a copy of the shader through the rest of the back end for each
-    strategy, with more or fewer waves, and records the one with the fewest
-    modelled cycles. A count of ops bounds the work, so the choice is the same on
-    every machine.
+    strategy, with more or fewer waves, and records the best of those that are
+    no slower than the first, for one wave or for many. A count of ops bounds the
+    work, so the choice is the same on every machine.
 
     ```mlir
     ir3.shader pinned {
@@ -101,6 +101,36 @@ def RepeatSpecialPass : Pass<"ir3-repeat-special", "::mlir::ModuleOp"> {
     %a = ir3.mul.f(%x, %x) -> full
     %b = ir3.mul.f(%y, %y) -> full
     %c:2 = ir3.exp2(step [%a, %b]) <rpt = 1> -> full, full
+    ```
+  }];
+}
+
+def HoistCopiesPass : Pass<"ir3-hoist-copies", "::mlir::ModuleOp"> {
+  let summary = "Move the copies of a loop's back edge before its branch";
+  let description = [{
+    There they can fill delay slots, and the edge needs no jump. A copy stays if
+    the lanes that leave the loop want what is in its register.
+
+    ```mlir
+    ir3.shader allocated {
+      %x = ir3.input attribute 0 -> r0.x
+      ir3.goto ^loop
+    ^loop:
+      %p = ir3.cmps.u(%x:r0.x, %x:r0.x) <cond = lt> -> p0.x
+      ir3.branch if(%p:p0.x) ^back, ^done
+    ^back:
+      %y = ir3.mov(%x:r0.x) -> r0.y
+      ir3.goto ^loop
+    ^done:
+      ir3.exit
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    %y = ir3.mov(%x:r0.x) -> r0.y
+    ir3.branch if(%p:p0.x) ^back, ^done
     ```
   }];
 }

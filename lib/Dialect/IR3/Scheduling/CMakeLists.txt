@@ -1,5 +1,6 @@
 ir3_add_library(IR3Scheduling
   FillSlots.cpp
+  HoistCopies.cpp
   RepeatSpecial.cpp
   Schedule.cpp
   Search.cpp

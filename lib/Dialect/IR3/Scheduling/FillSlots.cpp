@@ -385,7 +385,13 @@ private:
 
   /// Issues some later op before `gap`, if one is ready.
   bool fill(uint32_t block, uint32_t gap) {
-    int highest = ops[gap].pressure;
+    // What the op at the gap frees is still live before it.
+    int highest = ops[gap].pressure, freed = 0;
+    for (FlatRegion::Use use : flat.usesOf(flat.ops[gap]))
+      freed += use.kills * flat.weight(use.value, generalFile.id);
+    for (uint32_t result : flat.ops[gap].results)
+      freed -= flat.weight(result, generalFile.id);
+    highest += std::max(freed, 0);
     unsigned takenPredicates = 0;
     uint32_t current = block;
     bool isOpen = true, isSure = true;

@@ -128,8 +128,8 @@ struct Search : ShaderPass<ir3::impl::SearchPassBase<Search>, Phase::Pinned> {
     rest.enableVerifier(false);
     for (auto create :
          {createSchedulePass, createFillSlotsPass, createRepeatSpecialPass,
-          createAllocatePass, createSchedulePass, createLinearizePass,
-          createLegalizePass})
+          createAllocatePass, createHoistCopiesPass, createSchedulePass,
+          createLinearizePass, createLegalizePass})
       rest.addPass(create());
 
     size_t size = llvm::range_size(shader.getBody().getOps());
