@@ -129,8 +129,18 @@ def HoistCopiesPass : Pass<"ir3-hoist-copies", "::mlir::ModuleOp"> {
     becomes
 
     ```mlir
-    %y = ir3.mov(%x:r0.x) -> r0.y
-    ir3.branch if(%p:p0.x) ^back, ^done
+    ir3.shader allocated {
+      %x = ir3.input attribute 0 -> r0.x
+      ir3.goto ^loop
+    ^loop:
+      %p = ir3.cmps.u(%x:r0.x, %x:r0.x) <cond = lt> -> p0.x
+      %y = ir3.mov(%x:r0.x) -> r0.y
+      ir3.branch if(%p:p0.x) ^back, ^done
+    ^back:
+      ir3.goto ^loop
+    ^done:
+      ir3.exit
+    }
     ```
   }];
 }

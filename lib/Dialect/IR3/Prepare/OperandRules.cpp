@@ -32,6 +32,22 @@ OperandLegalizer::OperandLegalizer(mlir::MLIRContext *context,
                                    const adreno::GPU &gpu)
     : gpu(gpu), builder(context), b(builder, builder.getUnknownLoc()) {}
 
+/// The arithmetic shortly before its user that gives `operand`, if any does.
+static InstOp findRecentWriter(OpOperand &operand) {
+  // In ops. Further back, the copy's delay is likely to be hidden.
+  constexpr unsigned reach = 16;
+  auto inst = operand.get().getDefiningOp<InstOp>();
+  if (!inst || !isIn(operand.get(), RegFile::General) ||
+      inst->getNumResults() != 1 || inst.getInfo().category > 3 ||
+      inst.getInfo().reads || inst.getIndex() || inst.desc().numTied ||
+      !isMovable(inst))
+    return {};
+  mlir::Operation *op = operand.getOwner();
+  for (unsigned count = 0; op && op != inst && count < reach; ++count)
+    op = op->getPrevNode();
+  return op == inst ? inst : InstOp();
+}
+
 /// Gives `operand` a register of its own.
 void OperandLegalizer::copy(OpOperand &operand, RegFile file) {
   Value source = operand.get();
@@ -126,8 +142,14 @@ void OperandLegalizer::legalizeRun(Run run, RegFile file) {
     }
     Value value = operand.get();
     if (!isIn(value, file) || !seen.insert(value).second || isTaken[index] ||
-        (left && !canFollow(left, value)))
-      copy(operand, file);
+        (left && !canFollow(left, value))) {
+      // Computing it again takes the same slot as a copy, and has no delay.
+      if (InstOp writer = findRecentWriter(operand);
+          writer && file == RegFile::General && !writer.isCopy())
+        operand.set(builder.clone(*writer)->getResult(0));
+      else
+        copy(operand, file);
+    }
     if (left) {
       rightOf.try_emplace(left, operand.get());
       leftOf.try_emplace(operand.get(), left);

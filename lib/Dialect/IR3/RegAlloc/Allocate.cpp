@@ -36,6 +36,7 @@
 #include "Dialect/IR3/RegAlloc/Passes.h"
 #include "Dialect/IR3/Target/Turnip.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
+#include "Reorder.h"
 #include "Spill.h"
 #include "Support/Diagnostics.h"
 #include "Support/Remarks.h"
@@ -115,6 +116,8 @@ static constexpr unsigned firstMargin = 4;
 /// One unit in so many is freed for reloads that are in flight, and one in so
 /// many more for the gaps that they leave.
 static constexpr unsigned reloadShare = 16, gapShare = 96;
+/// The share of a step of occupancy that is left for gaps after a failure.
+static constexpr unsigned reliefShare = 10;
 
 /// Names the line at which most of `file` is in use.
 static LogicalResult refuseForPressure(const FlatRegion &flat,
@@ -252,6 +255,34 @@ private:
     return success();
   }
 
+  /// Packs the general file into `budget` units, or else into the first later
+  /// step of occupancy that will do.
+  std::optional<Assignment> pack(const codegen::RegisterFile &file,
+                                 const Occupancy &occupancy, unsigned budget) {
+    unsigned limit = occupancy.getLimit();
+    std::optional<Assignment> assignment;
+    auto start = [&] { reserve(assignment.emplace(flat, file, limit)); };
+    start();
+    // An order that leaves room for the gaps costs less than the waves would.
+    bool mayReorder = target.options.optLevel && &region == &shader.getBody();
+    while (!assignment->placeSomehow(budget)) {
+      if (budget >= limit)
+        return std::nullopt;
+      if (std::exchange(mayReorder, false) &&
+          relieveBlocks(flat, target.gpu, shader.getInfo().stage,
+                        budget - std::max(firstMargin, budget / reliefShare))) {
+        log("no gap within " + Twine(budget) +
+            " half registers, so scheduling for fewer");
+        flat = ConstrainedRegion(region, machine);
+        start();
+        continue;
+      }
+      log("no gap within " + Twine(budget) + " half registers, so taking more");
+      budget = occupancy.getBudget(budget + 1);
+    }
+    return assignment;
+  }
+
   LogicalResult allocateGeneral() {
     codegen::RegisterFile file = withSwap(generalFile);
     Occupancy occupancy(target, shader.getInfo());
@@ -268,21 +299,13 @@ private:
         " half registers are live, with room for " + Twine(room));
     for (unsigned margin = firstMargin;; margin *= 2) {
       if (pressure <= room) {
-        Assignment assignment(flat, file, limit);
-        reserve(assignment);
-        unsigned budget = occupancy.getBudget(pressure + taken);
-        bool fits;
-        while (!(fits = assignment.placeSomehow(budget)) && budget < limit) {
-          log("no gap within " + Twine(budget) +
-              " half registers, so taking more");
-          budget = occupancy.getBudget(budget + 1);
-        }
-        if (fits) {
+        if (std::optional<Assignment> assignment =
+                pack(file, occupancy, occupancy.getBudget(pressure + taken))) {
           llvm::SetVector<Operation *> spills = getStoresToRemarkOn();
           spills.set_subtract(ownStores);
           codegen::remarkOnSpills(spills.getArrayRef(),
                                   llvm::divideCeil(demand, 2), room / 2);
-          assignment.apply();
+          assignment->apply();
           return success();
         }
       }
@@ -295,7 +318,7 @@ private:
       if (target.options.optLevel) {
         kept -= kept / gapShare;
         spillTo(file, kept - kept / reloadShare);
-        hideReloads(region, target.gpu, shader.getInfo().stage, kept);
+        hideReloads(flat, target.gpu, shader.getInfo().stage, kept);
         flat = ConstrainedRegion(region, machine);
       } else {
         spillTo(file, kept);

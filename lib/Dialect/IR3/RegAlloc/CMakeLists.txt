@@ -2,6 +2,7 @@ ir3_add_library(IR3RegAlloc
   Allocate.cpp
   AllocatePredicates.cpp
   CheckAllocation.cpp
+  Reorder.cpp
   Spill.cpp
 
   PCH IR3

@@ -9,9 +9,7 @@
 
 #include "Spill.h"
 
-#include "CodeGen/Latency.h"
 #include "CodeGen/Spill.h"
-#include "Dialect/IR3/Analysis/Dependences.h"
 #include "Dialect/IR3/Analysis/Occupancy.h"
 #include "Dialect/IR3/IR/Builder.h"
 #include "Dialect/IR3/RegAlloc/Passes.h"
@@ -113,25 +111,4 @@ void ir3::spill(Region &region, const adreno::GPU &gpu,
   codegen::spill(region, machine, file, &memory,
                  budget - std::min(budget, addressUnits));
   memory.finish();
-}
-
-void ir3::hideReloads(Region &region, const adreno::GPU &gpu,
-                      adreno::Stage stage, unsigned budget) {
-  // The batches leave this many units for the arithmetic between them.
-  constexpr unsigned reserve = 8, longestDelay = 6;
-  codegen::FlatRegion flat(region, AdrenoMachine(region.getContext(), gpu));
-  std::vector<codegen::DependenceGraph> graphs =
-      buildDependenceGraphs(flat, gpu, stage, 1U << generalFile.id);
-  codegen::Handover handover(flat, graphs);
-  expectPrefetches(flat, handover);
-  for (auto [block, graph] : llvm::enumerate(graphs)) {
-    handover.enter(block);
-    codegen::Order base = codegen::getPresentOrder(graph);
-    base = batchLoads(graph, base, syQueue, budget - std::min(budget, reserve))
-               .value_or(base);
-    codegen::Order order =
-        orderTopDown(graph, base, {budget, 4 * reserve, 0, longestDelay});
-    handover.leave(block, order);
-    applyOrder(graph, order);
-  }
 }

@@ -18,11 +18,6 @@ void spill(mlir::Region &region, const adreno::GPU &gpu,
            const codegen::RegisterFile &file, adreno::ProgramInfo &info,
            unsigned budget);
 
-/// Orders the blocks of a region that has been spilled, so that reloads come
-/// early and together, within `budget` units of the general file.
-void hideReloads(mlir::Region &region, const adreno::GPU &gpu,
-                 adreno::Stage stage, unsigned budget);
-
 } // namespace ir3
 
 #endif // IR3_LIB_DIALECT_IR3_REGALLOC_SPILL_H

@@ -171,3 +171,20 @@ ir3.shader selected {
 ^done:
   ir3.exit
 }
+
+// -----
+
+// Arithmetic that a run wants twice is done twice, and a load is copied.
+// CHECK-LABEL: ir3.shader materialized
+// CHECK:      %[[A:.+]] = ir3.not.b
+// CHECK:      %[[B:.+]] = ir3.ldp
+// CHECK-NEXT: %[[C:.+]] = ir3.not.b
+// CHECK-NEXT: %[[D:.+]] = ir3.mov(%[[B]])
+// CHECK-NEXT: [%[[A]], %[[C]], %[[B]], %[[D]]]
+ir3.shader selected {
+  %x = ir3.input attribute 0 -> full
+  %a = ir3.not.b(%x) -> full
+  %b = ir3.ldp(%x) -> full
+  ir3.stp(%x, _, [%a, %a, %b, %b]) <count = 4>
+  ir3.exit
+}
