@@ -150,6 +150,17 @@ static Values getSampleOffset(Selector &s, Value sample) {
                     .getDsts());
 }
 
+/// The w at the pixel's centre. It is taken before any branch, whose delay then
+/// hides the wait for it.
+static Value getCentreW(Selector &s) {
+  Value inverse = s.systemValue(SystemValue::CenterRhw)[0];
+  mlir::OpBuilder::InsertionGuard guard(s.builder);
+  Block &entry = s.result.getBody().front();
+  if (s.builder.getInsertionBlock() != &entry)
+    s.builder.setInsertionPoint(&entry.back());
+  return s.alu(Opcode::Rcp, {inverse});
+}
+
 /// Moves the pixel's pair along its derivatives. Under perspective it is not
 /// linear on the screen, but its product with w is.
 static Values moveBarycentrics(Selector &s, Values ij, ArrayRef<Value> offset,
@@ -162,7 +173,7 @@ static Values moveBarycentrics(Selector &s, Values ij, ArrayRef<Value> offset,
   };
   if (!perspective)
     return {move(ij[0]), move(ij[1])};
-  Value w = s.alu(Opcode::Rcp, {s.systemValue(SystemValue::CenterRhw)[0]});
+  Value w = getCentreW(s);
   Value scale = s.alu(Opcode::Rcp, {move(w)});
   for (Value &coordinate : ij)
     coordinate = s.alu(Opcode::MulF,
