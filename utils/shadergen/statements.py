@@ -312,7 +312,10 @@ class Generator:
             f"{w} += {read};" + 8 * f"\n{w} = {w} * 5u ^ ({w} >> 7) + n;"))
         if "memory" in self.features and self.stage == "compute":
             step = rng.choice((
-                step, f"own[gl_LocalInvocationIndex][1] += {read};\n{step}"))
+                step, f"own[gl_LocalInvocationIndex][1] += {read};\n{step}",
+                "".join(f"own[gl_LocalInvocationIndex][{rng.randrange(3)}] += "
+                        f"own[gl_LocalInvocationIndex][{cell}] + n;\n"
+                        for cell in (2, 0, 1))))
         dear = "(p / (q | 1u) ^ p % (q | 2u))"
         other = rng.choice(("c", "!c", "p > q"))
         form = rng.choice((

@@ -407,6 +407,7 @@ def BypassStoresPass : Nir_Pass<"nir-bypass-stores"> {
   let description = [{
     A load joins the load before it, if it does not need that one's result. A
     comparison of offsets then picks the value of any store that it has passed.
+    A load of workgroup memory passes only stores that are plainly elsewhere.
 
     ```mlir
     %x = nir.load private[%i] : f32

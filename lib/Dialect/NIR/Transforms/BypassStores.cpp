@@ -10,8 +10,10 @@
 //                                y = k == j ? f(x) : y
 //
 // A load moves only to join the one before it, whose wait it then shares.
+// Workgroup memory is too quick for comparisons to pay, so there a load passes
+// only the stores that have its offset and another base.
 //
-// Cost: one walk, if the shader has private memory.
+// Cost: one walk for each of the two spaces that the shader uses.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,41 +32,73 @@ namespace nir {
 using namespace mlir;
 using namespace nir;
 
-/// The most ops that a load is moved across.
-constexpr unsigned maxDistance = 64;
+/// The most ops that a load is moved across, and the most values that join one.
+constexpr unsigned maxDistance = 64, maxValues = 16;
 
 /// Two such accesses are either to the same word or to different ones.
 static bool isPrivateWord(AccessOpInterface access) {
-  return access.getSpace() == Space::Private &&
-         access.getAccess() == Access::None && !access.getBound() &&
-         access.getAlign() >= 4 && isScalar(access.getDataType()) &&
+  return access.getSpace() == Space::Private && access.getAlign() >= 4 &&
+         isScalar(access.getDataType()) &&
          getBitWidth(access.getDataType()) == 32;
 }
 
-/// Moves `load` before `place`, across `passed` and the `stores` among them.
-static bool bypass(LoadOp load, Operation *place,
-                   SmallPtrSetImpl<Operation *> &passed,
-                   ArrayRef<StoreOp> stores) {
-  int64_t unit = int64_t(1) << load.getShift();
-  auto getGap = [&](StoreOp store) {
-    return int64_t(load.getBase()) - store.getBase();
-  };
-  if (llvm::any_of(stores, [&](StoreOp store) {
-        return store.getShift() != load.getShift() || getGap(store) % unit;
-      }))
-    return false;
+static int64_t getGap(LoadOp load, StoreOp store) {
+  return int64_t(load.getBase()) - store.getBase();
+}
+
+static bool areApart(LoadOp load, StoreOp store) {
+  int64_t gap = getGap(load, store);
+  return load.getOffset() == store.getOffset() &&
+         load.getShift() == store.getShift() &&
+         (gap >= int64_t(getByteSize(store.getDataType())) ||
+          -gap >= int64_t(getByteSize(load.getType())));
+}
+
+static bool canCompare(LoadOp load, StoreOp store) {
+  return isPrivateWord(load) && isPrivateWord(store) &&
+         load.getShift() == store.getShift() &&
+         getGap(load, store) % (int64_t(1) << load.getShift()) == 0;
+}
+
+namespace {
+/// The last load from one space that stayed where it was, and what follows it.
+class Window {
+public:
+  Window(Space space, unsigned maxStores)
+      : space(space), maxStores(maxStores) {}
+  void visit(Operation *op);
+
+private:
+  bool bypass(LoadOp load);
+
+  Space space;
+  unsigned maxStores;
+  Operation *lastLoad = nullptr;
+  SmallPtrSet<Operation *, 32> passed;
+  SmallVector<StoreOp> stores;
+  unsigned numValues = 0;
+};
+} // namespace
+
+bool Window::bypass(LoadOp load) {
+  numValues += getNumElements(load.getType());
   nir::Builder b(load->getNextNode());
-  if (!moveUp(load, place, passed))
+  if (numValues > maxValues ||
+      !llvm::all_of(stores,
+                    [&](StoreOp store) {
+                      return areApart(load, store) || canCompare(load, store);
+                    }) ||
+      !moveUp(load, lastLoad, passed))
     return false;
 
   SmallVector<OpOperand *> uses(llvm::make_pointer_range(load->getUses()));
   Value value = load;
   for (StoreOp store : stores) {
-    if (store.getOffset() == load.getOffset() && getGap(store))
+    if (areApart(load, store))
       continue;
     Value offset = load.getOffset();
-    if (getGap(store))
-      offset = b.iadd(offset, getGap(store) / unit);
+    if (int64_t gap = getGap(load, store))
+      offset = b.iadd(offset, gap >> load.getShift());
     value = b.select(b.ieq(offset, store.getOffset()),
                      b.bitcast(store.getValue(), load.getType()), value);
   }
@@ -77,32 +111,37 @@ static bool bypass(LoadOp load, Operation *place,
   return true;
 }
 
-static void visit(Block &block, unsigned maxStores) {
-  Operation *lastLoad = nullptr;
-  SmallPtrSet<Operation *, 32> passed;
-  SmallVector<StoreOp> stores;
+void Window::visit(Operation *op) {
+  auto isPlain = [&](auto access) {
+    return access && access.getSpace() == space &&
+           access.getAccess() == Access::None && !access.getBound();
+  };
+  if (auto load = dyn_cast<LoadOp>(op); isPlain(load)) {
+    if (lastLoad && !stores.empty() && bypass(load))
+      return;
+    lastLoad = load;
+    passed.clear();
+    stores.clear();
+    numValues = 0;
+  } else if (!lastLoad) {
+    return;
+  } else if (auto store = dyn_cast<StoreOp>(op);
+             isPlain(store) && stores.size() < maxStores) {
+    stores.push_back(store);
+  } else if (op->getNumRegions() || passed.size() > maxDistance ||
+             has(getEffects(op).writes, getState(space) | State::Lanes)) {
+    lastLoad = nullptr;
+  }
+  passed.insert(op);
+}
+
+static void visit(Block &block, Space space, unsigned maxStores) {
+  Window window(space, maxStores);
   for (Operation &op : llvm::make_early_inc_range(block)) {
     if (isa<IfOp, LoopOp>(op))
       for (Region &region : op.getRegions())
-        visit(region.front(), maxStores);
-
-    auto load = dyn_cast<LoadOp>(op);
-    auto store = dyn_cast<StoreOp>(op);
-    if (load && load.getSpace() == Space::Private) {
-      if (lastLoad && !stores.empty() && isPrivateWord(load) &&
-          bypass(load, lastLoad, passed, stores))
-        continue;
-      lastLoad = load;
-      passed.clear();
-      stores.clear();
-    } else if (store && isPrivateWord(store) && stores.size() < maxStores) {
-      stores.push_back(store);
-    } else if (op.getNumRegions() || passed.size() > maxDistance ||
-               has(getEffects(&op).writes, State::Private | State::Lanes)) {
-      lastLoad = nullptr;
-    }
-    if (lastLoad)
-      passed.insert(&op);
+        visit(region.front(), space, maxStores);
+    window.visit(&op);
   }
 }
 
@@ -111,11 +150,13 @@ struct BypassStoresPass : nir::impl::BypassStoresPassBase<BypassStoresPass> {
   using Base::Base;
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    bool mayHaveAny =
-        !hasShaderInfo(module) || getShaderInfo(module).privateSize;
+    bool isKnown = hasShaderInfo(module);
+    const ShaderInfo &info = getShaderInfo(module);
     if (failed(forEachBody(module, [&](Block &body) {
-          if (mayHaveAny)
-            visit(body, maxStores);
+          if (!isKnown || info.privateSize)
+            visit(body, Space::Private, maxStores);
+          if (!isKnown || info.workgroupMemorySize)
+            visit(body, Space::Workgroup, maxStores);
         })))
       signalPassFailure();
   }

@@ -40,3 +40,27 @@ func.func @store_of_another_size(%i: i32, %j: i32, %v: i16) -> (i32, i32) {
   %y = nir.load private[%j] : i32
   return %x, %y : i32, i32
 }
+
+// CHECK-LABEL: @workgroup
+// CHECK-NEXT:    nir.load {{.*}} base 512
+// CHECK-NEXT:    nir.load
+// CHECK-NEXT:    nir.store
+// CHECK-NEXT:    nir.load
+func.func @workgroup(%i: i32, %j: i32) -> (i32, i32) {
+  %x = nir.load workgroup[%i] base 64 : i32
+  nir.store %x to workgroup[%i] : i32
+  %apart = nir.load workgroup[%i] base 512 : i32
+  %unknown = nir.load workgroup[%j] : i32
+  return %apart, %unknown : i32, i32
+}
+
+// CHECK-LABEL: @after_a_barrier
+// CHECK:         nir.barrier
+// CHECK-NEXT:    nir.load
+func.func @after_a_barrier(%i: i32) -> i32 {
+  %x = nir.load workgroup[%i] base 64 : i32
+  nir.store %x to workgroup[%i] : i32
+  nir.barrier execution workgroup memory workgroup acquire release shared
+  %y = nir.load workgroup[%i] base 512 : i32
+  return %y : i32
+}
