@@ -263,14 +263,20 @@ private:
     std::optional<Assignment> assignment;
     auto start = [&] { reserve(assignment.emplace(flat, file, limit)); };
     start();
-    // An order that leaves room for the gaps costs less than the waves would.
+    // An order that leaves room for the gaps may cost less than the waves.
+    auto pays = [&](WaveTime now, WaveTime then) {
+      unsigned footprint = budget / Occupancy::vec4Units;
+      return occupancy.getCoreTime(then.slots, then.stalls, footprint) <
+             occupancy.getCoreTime(now.slots, now.stalls, footprint + 1);
+    };
     bool mayReorder = target.options.optLevel && &region == &shader.getBody();
     while (!assignment->placeSomehow(budget)) {
       if (budget >= limit)
         return std::nullopt;
       if (std::exchange(mayReorder, false) &&
           relieveBlocks(flat, target.gpu, shader.getInfo().stage,
-                        budget - std::max(firstMargin, budget / reliefShare))) {
+                        budget - std::max(firstMargin, budget / reliefShare),
+                        pays)) {
         log("no gap within " + Twine(budget) +
             " half registers, so scheduling for fewer");
         flat = ConstrainedRegion(region, machine);

@@ -10,26 +10,43 @@
 using namespace ir3;
 using namespace ir3::codegen;
 
-/// Departs from the base order of each block that has one.
-static void reorder(const FlatRegion &flat,
+/// Departs from the base order of each block that has one, if that `pays`.
+static bool reorder(const FlatRegion &flat,
                     llvm::MutableArrayRef<DependenceGraph> graphs,
-                    llvm::ArrayRef<std::optional<Order>> bases,
-                    const adreno::GPU &gpu, unsigned budget) {
+                    llvm::MutableArrayRef<std::optional<Order>> orders,
+                    const adreno::GPU &gpu, unsigned budget,
+                    llvm::function_ref<bool(WaveTime, WaveTime)> pays) {
   // The batches leave this many units for the arithmetic between them.
   unsigned slack = std::min(budget / 12, 8U);
   LatencyPolicy policy{budget, 4 * slack, 0, getLongestDelay(gpu)};
   Handover handover(flat, graphs);
   expectPrefetches(flat, handover);
-  for (auto [block, graph, base] : llvm::enumerate(graphs, bases)) {
+  WaveTime before, after;
+  for (auto [block, graph, order] : llvm::enumerate(graphs, orders)) {
     handover.enter(block);
-    Order order = getPresentOrder(graph);
-    if (base) {
-      order = batchLoads(graph, *base, syQueue, budget - slack).value_or(*base);
-      order = orderTopDown(graph, order, policy);
-      applyOrder(graph, order);
+    Order present = getPresentOrder(graph);
+    present.cost = estimate(graph, present);
+    if (order)
+      order = orderTopDown(
+          graph,
+          batchLoads(graph, *order, syQueue, budget - slack).value_or(*order),
+          policy);
+    const Order &chosen = order ? *order : present;
+    handover.leave(block, chosen);
+
+    uint64_t frequency = flat.blocks[block].getFrequency();
+    for (auto [time, cost] :
+         {std::pair(&before, present.cost), std::pair(&after, chosen.cost)}) {
+      time->slots += frequency * (present.nodes.size() + cost.nops);
+      time->stalls += frequency * cost.stalls;
     }
-    handover.leave(block, order);
   }
+  if (pays && !pays(before, after))
+    return false;
+  for (auto [graph, order] : llvm::zip(graphs, orders))
+    if (order)
+      applyOrder(graph, *order);
+  return true;
 }
 
 void ir3::hideReloads(const FlatRegion &flat, const adreno::GPU &gpu,
@@ -40,11 +57,12 @@ void ir3::hideReloads(const FlatRegion &flat, const adreno::GPU &gpu,
   bases.reserve(graphs.size());
   for (const DependenceGraph &graph : graphs)
     bases.emplace_back(getPresentOrder(graph));
-  reorder(flat, graphs, bases, gpu, budget);
+  reorder(flat, graphs, bases, gpu, budget, {});
 }
 
 bool ir3::relieveBlocks(const FlatRegion &flat, const adreno::GPU &gpu,
-                        adreno::Stage stage, unsigned budget) {
+                        adreno::Stage stage, unsigned budget,
+                        llvm::function_ref<bool(WaveTime, WaveTime)> pays) {
   if (flat.peakPressure(generalFile.id) <= budget)
     return false;
   std::vector<DependenceGraph> graphs =
@@ -58,6 +76,5 @@ bool ir3::relieveBlocks(const FlatRegion &flat, const adreno::GPU &gpu,
       return false;
     base = std::move(lean);
   }
-  reorder(flat, graphs, bases, gpu, budget);
-  return true;
+  return reorder(flat, graphs, bases, gpu, budget, pays);
 }

@@ -18,10 +18,17 @@ namespace ir3 {
 void hideReloads(const codegen::FlatRegion &flat, const adreno::GPU &gpu,
                  adreno::Stage stage, unsigned budget);
 
+/// What a wave spends, with a loop counted eight times.
+struct WaveTime {
+  uint64_t slots = 0, stalls = 0;
+};
+
 /// Gives the blocks that exceed `budget` an order that does not. Returns false,
-/// and changes nothing, if there are none or one of them has no such order.
+/// and changes nothing, if there are none, if one of them has no such order, or
+/// if `pays` refuses the change in time.
 bool relieveBlocks(const codegen::FlatRegion &flat, const adreno::GPU &gpu,
-                   adreno::Stage stage, unsigned budget);
+                   adreno::Stage stage, unsigned budget,
+                   llvm::function_ref<bool(WaveTime, WaveTime)> pays);
 
 } // namespace ir3
 
