@@ -269,13 +269,13 @@ static void logBound(const DependenceGraph &graph, const Order &order) {
       << issued + getFewestNops(graph);
 }
 
-/// Whether `region` is one block in which allocation cannot have added
-/// anything.
+/// Whether `region` is one block without copies, reloads or repeats, which are
+/// all that can have been added since it was scheduled.
 static bool isUndisturbed(Region &region) {
   return region.hasOneBlock() &&
          llvm::none_of(region.front().getOps<InstOp>(), [](InstOp inst) {
            adreno::Opcode opcode = inst.getOpcode();
-           return opcode == adreno::Opcode::Swz ||
+           return inst.fields().repeat || opcode == adreno::Opcode::Swz ||
                   opcode == adreno::Opcode::Ldp ||
                   (opcode == adreno::Opcode::Mov && inst.isCopy() &&
                    !isFree(inst.getSource(0U)));

@@ -100,3 +100,17 @@ ir3.shader pinned {
   ir3.stp(%a, _, %b)
   ir3.exit
 }
+
+// -----
+
+// The parts of a repeat read a slot apart, so its sources are written in order.
+// CHECK-LABEL: ir3.shader allocated
+// CHECK:      ir3.add.f
+// CHECK-NEXT: ir3.mul.f
+ir3.shader allocated {
+  %x = ir3.input attribute 0 -> r0.x
+  %b = ir3.mul.f(%x:r0.x, %x:r0.x) -> r1.y
+  %a = ir3.add.f(%x:r0.x, %x:r0.x) -> r1.x
+  %c:2 = ir3.exp2(step [%a:r1.x, %b:r1.y]) <rpt = 1> -> r2.x, r2.y
+  ir3.exit
+}
