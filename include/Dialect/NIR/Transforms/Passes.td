@@ -217,8 +217,9 @@ def UnrollPass : Nir_Pass<"nir-unroll"> {
     Requires `nir-optimize`.
 
     A loop of up to eight iterations need not have a constant count. The ranges
-    of its counter and limit may bound it, or the length of a private array that
-    each iteration stores to. Each copy then keeps its test.
+    of its counter and limit may bound it, the checks that make it the last part
+    of a tiled range, or the length of a private array that each iteration stores
+    to. Each copy then keeps its test.
 
     A long loop that is nested in four ifs with results is seldom run, and stays
     unless most of it folds or it indexes a variable that is not a table.

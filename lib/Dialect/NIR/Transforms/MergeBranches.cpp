@@ -166,12 +166,13 @@ public:
   Merger(Block &body, const MergeBranchesPassOptions &options,
          const Costs &costs)
       : options(options), costs(costs), uniform(body) {}
-  void visit(Block &block, Block *loop);
+  /// `isFollowed` is whether an op that comes after the block may want its own.
+  void visit(Block &block, Block *loop, bool isFollowed);
 
 private:
   bool mergeArms(IfOp op);
   Relation relate(Block *block);
-  void consider(Operation *op, const Offer &here);
+  void consider(Operation *op, const Offer &here, bool isFollowed);
   bool isWorthwhile();
   void merge();
   void endRun();
@@ -269,9 +270,8 @@ static bool isPlainLoad(Operation *op) {
   return load && !has(load.getAccess(), Access::Volatile | Access::Coherent);
 }
 
-void Merger::consider(Operation *op, const Offer &here) {
-  bool isInBranch = open.back() != here.loop;
-  if ((!isInBranch && offers.empty()) || op->getNumResults() != 1 ||
+void Merger::consider(Operation *op, const Offer &here, bool isFollowed) {
+  if ((!isFollowed && offers.empty()) || op->getNumResults() != 1 ||
       isa<ConstantOp, UndefOp, VariableOp>(op) ||
       !(isa<AluOp, TexOp>(op) || getEffects(op).isPure() || isPlainLoad(op)))
     return;
@@ -330,7 +330,7 @@ void Merger::consider(Operation *op, const Offer &here) {
     matchOf[op->getResult(0)] = matches.size();
     matches.push_back(*match);
   }
-  if (isInBranch)
+  if (isFollowed)
     newOffers.emplace_back(here, ownHash,
                            match ? std::nullopt : std::optional(hash));
 }
@@ -438,7 +438,7 @@ void Merger::endRun() {
   newOffers.clear();
 }
 
-void Merger::visit(Block &block, Block *loop) {
+void Merger::visit(Block &block, Block *loop, bool isFollowed) {
   open.push_back(&block);
   bool isCertain = true;
   for (Operation *op = &block.front(); op; op = op->getNextNode()) {
@@ -452,15 +452,22 @@ void Merger::visit(Block &block, Block *loop) {
     }
     position += costs.of(op);
     if (!isa<IfOp, LoopOp>(op)) {
-      consider(op, {op, position, loop, isCertain});
+      consider(op, {op, position, loop, isCertain}, isFollowed);
       isCertain =
           isCertain && (isa<AluOp>(op) || getEffects(op).writes == State::None);
       continue;
     }
     if (isCertain)
       certainIfs.insert(&block);
-    for (Region &region : op->getRegions())
-      visit(region.front(), isa<LoopOp>(op) ? &region.front() : loop);
+    if (auto branch = dyn_cast<IfOp>(op)) {
+      bool goesOn = isFollowed || op->getNextNode() != &block.back();
+      visit(*branch.getThenBlock(), loop,
+            goesOn || !isBare(branch.getElseBlock()));
+      visit(*branch.getElseBlock(), loop, goesOn);
+    } else {
+      Block *body = cast<LoopOp>(op).getBody();
+      visit(*body, body, /*isFollowed=*/false);
+    }
     certainIfs.erase(&block);
     isCertain = false;
   }
@@ -478,7 +485,8 @@ struct MergeBranchesPass
                                      .maxDistance = maxDistance};
     if (failed(forEachBody(getOperation(), [&](Block &body) {
           if (hasControlFlow(body))
-            Merger(body, options, costs).visit(body, &body);
+            Merger(body, options, costs)
+                .visit(body, &body, /*isFollowed=*/false);
         })))
       signalPassFailure();
   }

@@ -14,6 +14,7 @@
 #include "Dialect/NIR/Analysis/Induction.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "Simplifier.h"
+#include "TripBound.h"
 #include "Utils.h"
 
 namespace nir {
@@ -61,6 +62,7 @@ private:
   bool forwardArguments(LoopOp op, ArrayRef<Operation *> continues);
   void forwardResults(Operation *op, ArrayRef<Operation *> exits);
   void useKnownConditions(Operation *op);
+  Value foldRemainder(Operation *op);
   void learn(Value condition, bool holds, unsigned depth = 0);
   void erase(Operation *op);
 
@@ -129,6 +131,17 @@ void Optimizer::useKnownConditions(Operation *op) {
   }
 }
 
+/// What is left over after tiles of two, if anything is, is one.
+Value Optimizer::foldRemainder(Operation *op) {
+  auto difference = dyn_cast<ISubOp>(op);
+  if (!difference || getMaxRemainder(difference) != 1U)
+    return {};
+  return simplifier.attempt(op, "fold-remainder", [&] {
+    simplifier.moveBefore(op);
+    return simplifier.getConstant(difference.getType(), 1);
+  });
+}
+
 void Optimizer::visitBlock(Block *block, Value condition, bool holds) {
   size_t scope = simplifier.enterScope(), numConditions = conditions.size();
   if (condition)
@@ -168,7 +181,9 @@ Operation *Optimizer::visit(Operation *op) {
   if (auto loop = dyn_cast<LoopOp>(op)) {
     visitLoop(loop);
   } else if (op->getNumResults() == 1 && !op->getNumRegions()) {
-    Value simplest = simplifier.simplify(op);
+    Value simplest = conditions.size() >= 2 ? foldRemainder(op) : Value();
+    if (!simplest)
+      simplest = simplifier.simplify(op);
     if (simplest != op->getResult(0)) {
       op->getResult(0).replaceAllUsesWith(simplest);
       erase(op);

@@ -3,6 +3,9 @@
 // The loop is run on ranges, where Induction.cpp runs it on constants. That
 // bounds `for (i = lane; i < 128; i += 64)` and `i < min(n, 4)`.
 //
+// Code for tiles of C has `if (x + C <= n) whole(); else if (x < n) part(n -
+// x)`. There n - x is below C, since an x + C that wrapped could not exceed n.
+//
 // A store past the end of a private array is undefined, so the iteration that
 // would make one must leave before it. A load proves nothing here: shaders do
 // read past an array, and then ignore what they get.
@@ -17,6 +20,45 @@
 
 using namespace mlir;
 using namespace nir;
+
+std::optional<uint32_t> nir::getMaxRemainder(ISubOp op) {
+  constexpr unsigned maxLevels = 8;
+  constexpr uint64_t maxTile = 1 << 16;
+  Value end = op.getLhs(), start = op.getRhs();
+  if (!op.getType().isInteger(32))
+    return std::nullopt;
+  // By whether the comparisons are signed.
+  bool hasStarted[2] = {false, false};
+  uint64_t most[2] = {0, 0};
+  Block *block = op->getBlock();
+  for (unsigned level = 0; level < maxLevels; ++level) {
+    while (isa<LoopOp>(block->getParentOp()))
+      block = block->getParentOp()->getBlock();
+    auto guard = dyn_cast<IfOp>(block->getParentOp());
+    if (!guard)
+      break;
+    bool side = std::exchange(block, guard->getBlock()) == guard.getThenBlock();
+    Operation *compare = guard.getCondition().getDefiningOp();
+    if (!isa_and_present<ILtOp, IGeOp, ULtOp, UGeOp>(compare))
+      continue;
+    // Either low < high, or low <= high.
+    bool isSigned = isa<ILtOp, IGeOp>(compare);
+    bool isStrict = isa<ILtOp, ULtOp>(compare) == side;
+    Value low = compare->getOperand(!isStrict);
+    Value high = compare->getOperand(isStrict);
+    hasStarted[isSigned] |= isStrict && low == start && high == end;
+    auto sum = high.getDefiningOp<IAddOp>();
+    if (low != end || !sum || sum.getLhs() != start)
+      continue;
+    if (uint64_t tile = getConstantBits(sum.getRhs()).value_or(0);
+        tile && tile <= maxTile)
+      most[isSigned] = tile - isStrict;
+  }
+  for (bool isSigned : {false, true})
+    if (hasStarted[isSigned] && most[isSigned])
+      return most[isSigned];
+  return std::nullopt;
+}
 
 namespace {
 /// The ranges of one loop's integers, iteration by iteration.
@@ -37,6 +79,9 @@ public:
   Range get(Value value, unsigned depth = 0) {
     if (auto found = known.find(value); found != known.end())
       return found->second;
+    if (auto difference = value.getDefiningOp<ISubOp>())
+      if (std::optional<uint32_t> most = getMaxRemainder(difference))
+        return known[value] = Range::between(1, *most);
     if (value.getParentBlock() != body || getConstantBits(value))
       return outside.get(value);
     auto op = value.getDefiningOp<AluOp>();

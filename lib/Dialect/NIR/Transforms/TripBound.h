@@ -16,6 +16,10 @@ struct TripBound {
 /// A bound of at most `limit` for a loop that `getTripCount` has none for.
 std::optional<TripBound> getTripBound(LoopOp loop, unsigned limit);
 
+/// If the ifs around `op` show that it is at least 1, and that it is the length
+/// of a last, partial tile, the most that it can be.
+std::optional<uint32_t> getMaxRemainder(ISubOp op);
+
 } // namespace nir
 
 #endif // IR3_LIB_DIALECT_NIR_TRANSFORMS_TRIPBOUND_H

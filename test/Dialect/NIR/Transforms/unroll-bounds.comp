@@ -11,6 +11,12 @@
 // RUN:   | FileCheck %s --check-prefix=ODD
 // RUN: ir3-translate %s -DCOUNT=24 -DSELDOM --stop-after=nir-unroll \
 // RUN:   | FileCheck %s --check-prefix=SELDOM
+// RUN: ir3-translate %s -DTILE=2 --stop-after=nir-optimize \
+// RUN:   | FileCheck %s --check-prefix=PAIR
+// RUN: ir3-translate %s -DTILE=4 --stop-after=nir-unroll \
+// RUN:   | FileCheck %s --check-prefix=TILE
+// RUN: ir3-translate %s -DTILE=4 -DUNCHECKED --stop-after=nir-unroll \
+// RUN:   | FileCheck %s --check-prefix=LOADED
 #version 450
 layout(local_size_x = 64) in;
 layout(binding = 0) buffer B { uint n, data[]; };
@@ -34,6 +40,19 @@ void main() {
   // LOADED:          nir.continue
   for (uint i = 0; i < count; ++i)
     data[i] = i < 3 ? few[i] : 0;
+#elif defined(TILE)
+  // PAIR-NOT:        nir.isub
+  // TILE-COUNT-3:    nir.ptr_store
+  // TILE-NOT:        {{nir.ptr_store|nir.continue}}
+  uint first = data[0];
+  if (first + TILE <= count)
+    return;
+#ifndef UNCHECKED
+  if (first >= count)
+    return;
+#endif
+  for (uint i = 0; i < count - first; ++i)
+    data[i] = lane;
 #elif defined(SELDOM)
   // SELDOM:          nir.continue
   float x = lane;
