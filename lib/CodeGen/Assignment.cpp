@@ -281,7 +281,8 @@ std::vector<uint32_t> Assignment::sortGroups() const {
     const Piece &piece = coalescing.pieces[first];
     bool isRun = group.end - group.lowest > piece.width;
     Turn turn = piece.width < file.fullWidth ? Narrow : Scalars;
-    if (goesFirst || getTop(group, limit) < limit * 2 / 3)
+    bool isConstrained = getTop(group, limit) < limit * 2 / 3;
+    if (goesFirst || (isConstrained && !tactic.runsFirst))
       turn = Constrained;
     else if (group.members.size() > 1 || first >= region.values.size() ||
              region.values[first].isGlobal)
@@ -295,7 +296,9 @@ std::vector<uint32_t> Assignment::sortGroups() const {
       turn = Failed;
       start = failures.end() - failure;
     }
-    keys.emplace_back(turn << 32 | start, id);
+    // With `runsFirst`, the constrained groups take all their turns first.
+    uint64_t isLater = turn > Constrained && !isConstrained;
+    keys.emplace_back(isLater << 40 | turn << 32 | start, id);
   }
   llvm::sort(keys);
   auto ids = llvm::make_second_range(keys);

@@ -287,3 +287,27 @@ TEST(Checker, FindsEveryHarmfulChange) {
   }
   EXPECT_GT(harmful, 100U);
 }
+
+TEST(Assignment, OtherTacticsFitWhatTheFirstDoesNot) {
+  unsigned rescued = 0;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    Program program(makeRandomProgram(seed, 10));
+    uint64_t expected = program.run();
+    program.nameValues();
+    unsigned budget = getPressure(program) + 1;
+    if (budget > mainFile.numRegisters)
+      continue;
+    ConstrainedRegion region(program.getRegion(), program.machine);
+    bool fitsAtOnce =
+        Assignment(region, mainFile, budget).place(budget).empty();
+    Assignment assignment(region, mainFile, budget);
+    if (!assignment.placeSomehow(budget))
+      continue;
+    rescued += !fitsAtOnce;
+    assignment.apply();
+    ASSERT_TRUE(assign(program, halfFile, 32)) << seed;
+    ASSERT_EQ(program.check(), "") << seed;
+    ASSERT_EQ(program.run(), expected) << seed;
+  }
+  EXPECT_GT(rescued, 0U);
+}

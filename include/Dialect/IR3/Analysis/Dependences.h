@@ -20,6 +20,11 @@ buildDependenceGraphs(const codegen::FlatRegion &region, const adreno::GPU &gpu,
 void expectPrefetches(const codegen::FlatRegion &flat,
                       codegen::Handover &handover);
 
+/// Only the lower half of the general file has half names. Lowers `budget` for
+/// a block whose halves might otherwise outgrow those.
+unsigned spareHalves(const codegen::DependenceGraph &graph,
+                     const codegen::Order &base, unsigned budget);
+
 } // namespace ir3
 
 #endif // IR3_DIALECT_IR3_ANALYSIS_DEPENDENCES_H

@@ -2,6 +2,7 @@
 
 #include "Dialect/IR3/Analysis/Dependences.h"
 
+#include "CodeGen/ListScheduler.h"
 #include "Dialect/IR3/Analysis/Machine.h"
 #include "Dialect/IR3/Analysis/Timing.h"
 
@@ -242,4 +243,17 @@ void ir3::expectPrefetches(const FlatRegion &flat,
       for (uint32_t value : op.results)
         handover.expect(value, syQueue, prefetchArrival);
   }
+}
+
+unsigned ir3::spareHalves(const Graph &graph, const codegen::Order &base,
+                          unsigned budget) {
+  // Runs leave gaps, and no next step of occupancy takes up an overflow.
+  constexpr unsigned slack = 16, mostHalves = adreno::reg::numGeneral - slack;
+  if (budget == codegen::ListScheduler::unlimited || budget <= mostHalves)
+    return budget;
+  unsigned halves = getNarrowPeak(graph, base);
+  return halves <= mostHalves / 2
+             ? budget
+             : std::min(budget,
+                        base.peak + mostHalves - std::min(mostHalves, halves));
 }

@@ -18,7 +18,6 @@ static bool reorder(const FlatRegion &flat,
                     llvm::function_ref<bool(WaveTime, WaveTime)> pays) {
   // The batches leave this many units for the arithmetic between them.
   unsigned slack = std::min(budget / 12, 8U);
-  LatencyPolicy policy{budget, 4 * slack, 0, getLongestDelay(gpu)};
   Handover handover(flat, graphs);
   expectPrefetches(flat, handover);
   WaveTime before, after;
@@ -26,11 +25,13 @@ static bool reorder(const FlatRegion &flat,
     handover.enter(block);
     Order present = getPresentOrder(graph);
     present.cost = estimate(graph, present);
-    if (order)
-      order = orderTopDown(
-          graph,
-          batchLoads(graph, *order, syQueue, budget - slack).value_or(*order),
-          policy);
+    if (order) {
+      unsigned units = spareHalves(graph, *order, budget);
+      order = batchLoads(graph, *order, syQueue, units - std::min(units, slack))
+                  .value_or(*order);
+      order = orderTopDown(graph, *order,
+                           {units, 4 * slack, 0, getLongestDelay(gpu)});
+    }
     const Order &chosen = order ? *order : present;
     handover.leave(block, chosen);
 
@@ -55,8 +56,9 @@ void ir3::hideReloads(const FlatRegion &flat, const adreno::GPU &gpu,
       buildDependenceGraphs(flat, gpu, stage, 1U << generalFile.id);
   std::vector<std::optional<Order>> bases;
   bases.reserve(graphs.size());
-  for (const DependenceGraph &graph : graphs)
-    bases.emplace_back(getPresentOrder(graph));
+  for (auto [block, graph] : llvm::zip(flat.blocks, graphs))
+    bases.emplace_back(
+        findLeanOrder(flat, block, graph, generalFile.id, UINT_MAX));
   reorder(flat, graphs, bases, gpu, budget, {});
 }
 

@@ -48,8 +48,8 @@ using namespace mlir;
 using namespace ir3;
 using namespace ir3::codegen;
 
-/// More is kept back in the small shared file and in the part of the general
-/// file that has half names, where no next step takes up an overflow.
+/// More is kept back in the small shared file, where no next step takes up an
+/// overflow.
 static constexpr unsigned hardLimitSlack = 4 * allocationSlack;
 /// Batches of loads leave this many units for the arithmetic between them.
 static constexpr unsigned batchSlack = 4;
@@ -57,19 +57,6 @@ static constexpr unsigned batchSlack = 4;
 static constexpr unsigned nearBudget = batchSlack + 6;
 /// The most slots that the reader of an ALU result has to wait on any GPU.
 static constexpr unsigned longestDelay = 6;
-
-/// Only the lower half of the file has half names.
-static unsigned spareHalves(const DependenceGraph &graph, const Order &base,
-                            unsigned budget) {
-  constexpr unsigned mostHalves = adreno::reg::numGeneral - hardLimitSlack;
-  if (budget == ListScheduler::unlimited || budget <= mostHalves)
-    return budget;
-  unsigned halves = getNarrowPeak(graph, base);
-  return halves <= mostHalves / 2
-             ? budget
-             : std::min(budget,
-                        base.peak + mostHalves - std::min(mostHalves, halves));
-}
 
 /// The best of `base` and of the orders that `strategy` pays for.
 static Order search(const DependenceGraph &graph, const Order &base,
