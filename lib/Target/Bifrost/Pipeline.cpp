@@ -75,9 +75,7 @@ void MaliBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("nir-combine-accesses{packed}", 2).withCosts();
   steps.optimize("nir-bypass-stores", 2);
   steps.optimize("nir-merge-branches", 2).withCosts();
-  steps.optimize("nir-if-convert{max-reads=4 bounded-images}", 2)
-      .again(2, "reads")
-      .withCosts();
+  steps.optimize("nir-if-convert", 2).again(2, "merged").withCosts();
   steps.optimize("nir-unswitch", 2).withCosts();
   steps.optimize("nir-reassociate", 2);
   steps.optimize("nir-rotate-loops", 2).withCosts();
