@@ -330,8 +330,8 @@ class Generator:
             f"uint p = #u, q = #u;\nif (#b) {w} = {dear} + p;\n"
             f"else {w} = {dear} + q;",
             "uint p = #u % 9u - 4u, q = #u % 9u - 4u;\n"
-            f"if (p + {rng.randint(1, 4)}u {rng.choice(('<', '<='))} q) {w}++;\n"
-            "else if (p < q) for (uint n = 0u; n < q - p; n++) {\n"
+            f"if (p + {rng.randint(1, 4)}u {rng.choice(('<', '<='))} q) "
+            f"{w}++;\nelse if (p < q) for (uint n = 0u; n < q - p; n++) {{\n"
             f"{w} = {w} * 3u + n;\n}}",
             f"uvec4 copy[16] = uniforms;\n{w} += copy[#u & 15u][#u & 3u];",
             "uint few[3] = {1u, 2u, 3u}, count = min(#u, #u) % 4u;\n"
