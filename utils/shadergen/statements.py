@@ -23,9 +23,8 @@ KIND_GROUPS = ((0.6, [FLOAT, FLOAT]), (0.3, [HALF]), (0.2, [MEDIUM]),
                (0.15, [UINT64, INT64]), (0.5, [UVEC4]), (0.2, 6 * [BOOL]))
 NARROW = (HALF, UINT16, INT16, UINT8, INT8)
 FEATURES = {"arrays": 0.4, "functions": 0.4, "memory": 0.5, "textures": 0.3,
-            "subgroups": 0.3, "lockstep": 0.35, "switches": 0.5,
-            "idioms": 0.4}
-REALS_CHANCE = 0.4
+            "subgroups": 0.3, "lockstep": 0.35, "switches": 0.5}
+REALS_CHANCE = IDIOMS_CHANCE = 0.4
 # The most times that one invocation runs a statement.
 MAX_REPEATS = 60
 # The smallest wave of any GPU. A workgroup that fits is one subgroup on all.
@@ -74,6 +73,9 @@ class Generator:
             # A helper lane cannot write memory, yet derivatives see its values.
             if "lockstep" in self.features:
                 self.features.discard("memory")
+        # Drawn apart, so that a seed without them keeps its program.
+        if random.Random(f"idiom {seed}").random() < IDIOMS_CHANCE:
+            self.features.add("idioms")
         self.reals = None
         if random.Random(f"reals {seed}").random() < REALS_CHANCE:
             self.reals = Reals(rng, "half_floats" not in lacks)
