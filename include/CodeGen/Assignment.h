@@ -61,8 +61,9 @@ public:
   /// gap, and two times in four runs go first.
   void startAgain();
 
-  /// Writes the registers into the IR, with the copies that they need.
-  void apply();
+  /// Writes the registers into the IR, with the copies that they need. Returns
+  /// whether that may have changed more than the values' types.
+  bool apply();
 
 private:
   /// From op `op` on, `value` is at `unit`.

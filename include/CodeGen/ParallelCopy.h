@@ -31,6 +31,8 @@ public:
   static std::optional<ParallelCopy> plan(llvm::SmallVector<Move> moves,
                                           bool canSwap, GetSpares getSpares);
 
+  /// Whether every operand is in place already.
+  bool empty() const { return steps.empty(); }
   /// Brings each planned operand of `edge` to its argument's register.
   void emit(mlir::Operation *edge, const AllocatedMachine &machine) const;
 

@@ -453,7 +453,7 @@ llvm::SmallVector<mlir::Value> Assignment::planEdges() {
   return {};
 }
 
-void Assignment::apply() {
+bool Assignment::apply() {
   const AllocatedMachine &machine = *region.machine;
   for (auto [id, value] : llvm::enumerate(region.values))
     if (coalescing.pieces[id].width)
@@ -504,6 +504,8 @@ void Assignment::apply() {
     copy->getResult(0).replaceAllUsesWith(copy->getOperand(0));
     copy->erase();
   }
+  return !splits.empty() || !coalescing.copies.empty() || !idle.empty() ||
+         llvm::any_of(edges, [](auto &edge) { return !edge.second.empty(); });
 }
 
 bool ir3::codegen::assignWithin(const ConstrainedRegion &region,

@@ -40,7 +40,7 @@ private:
 void FlatRegion::number(mlir::Region &region, const Machine &machine) {
   size_t numUses = 0, numValues = 0;
   blocks.reserve(region.getBlocks().size());
-  ops.reserve(64);
+  ops.reserve(std::max<size_t>(128, 16 * blocks.capacity()));
   for (mlir::Block &block : region) {
     uint32_t first = ops.size();
     numValues += block.getNumArguments();

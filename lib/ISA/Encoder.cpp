@@ -13,9 +13,9 @@
 #include "Tables.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/EndianStream.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace adreno;
 using namespace adreno::tables;
@@ -337,5 +337,7 @@ Expected<uint64_t> adreno::encode(const Instruction &instruction,
 }
 
 void adreno::writeWords(raw_ostream &os, ArrayRef<uint64_t> words) {
-  support::endian::write(os, words, endianness::little);
+  static_assert(endianness::native == endianness::little);
+  os.write(reinterpret_cast<const char *>(words.data()),
+           words.size() * sizeof(uint64_t));
 }

@@ -45,6 +45,8 @@ Expected<GPU> adreno::lookupGPU(StringRef name,
     return byName;
   }();
   const GPU *row = rows.lookup(name);
+  if (row && all_of(features, std::mem_fn(&std::string::empty)))
+    return *row;
   return getTable(row ? ArrayRef(*row) : allGPUs()).lookup(name, features);
 }
 

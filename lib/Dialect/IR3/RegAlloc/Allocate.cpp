@@ -199,8 +199,9 @@ private:
       reserve(assignment);
       SmallVector<Value> unplaced = assignment.place(limit);
       if (unplaced.empty()) {
-        assignment.apply();
-        flat = ConstrainedRegion(region, machine);
+        // What the other files' allocation reads is otherwise still true.
+        if (assignment.apply())
+          flat = ConstrainedRegion(region, machine);
         break;
       }
 

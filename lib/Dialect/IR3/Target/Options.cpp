@@ -70,6 +70,9 @@ static Error limitToTurnip(adreno::GPU &gpu, const TurnipInterface &turnip) {
 
 Expected<adreno::GPU> ir3::lookupGPU(const TargetOptions &options) {
   Expected<adreno::GPU> gpu = adreno::lookupGPU(options.gpu, options.features);
+  // Every pass asks, and few targets have any setting.
+  if (options.settings.empty())
+    return gpu;
   if (gpu && options.get("computerator"))
     limitToComputerator(*gpu);
   std::optional<TurnipInterface> turnip = getTurnipInterface(options);

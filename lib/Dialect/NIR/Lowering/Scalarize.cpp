@@ -56,7 +56,10 @@ static Value scalarizeLaneOp(Builder &b, Operation *op) {
 
 static Value scalarizeInput(Builder &b, LoadInputOp op) {
   return mapElements(b, op, [&](Type type, unsigned i) {
-    LoadInputOp copy = cloneAs(b, op, type);
+    // Most shaders come here, and a clone costs twice as much.
+    auto copy = cast<LoadInputOp>(b.OpBuilder::insert(Operation::create(
+        op.getLoc(), op->getName(), type, op->getOperands(),
+        op->getRawDictionaryAttrs(), op->getPropertiesStorage(), {}, 0)));
     copy.setComponent(op.getComponent() + i);
     return copy.getResult();
   });

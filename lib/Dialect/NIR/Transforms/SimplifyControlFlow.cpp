@@ -100,8 +100,11 @@ static Block *getFallthrough(IfOp op) {
 
 static bool holdsJump(Operation &op) {
   auto branch = dyn_cast<IfOp>(op);
-  return branch && (!Jumps(branch.getThenBlock()).empty() ||
-                    !Jumps(branch.getElseBlock()).empty());
+  auto leaves = [](Region &region) {
+    return isJump(&region.front().back()) ||
+           llvm::any_of(llvm::reverse(region.front()), holdsJump);
+  };
+  return branch && llvm::any_of(op.getRegions(), leaves);
 }
 
 //===----------------------------------------------------------------------===//
