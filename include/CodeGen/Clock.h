@@ -117,7 +117,7 @@ private:
   };
 
   const Graph &graph;
-  std::vector<State> states;
+  Scratch<State> states;
   Estimate cost;
   unsigned wantedSlots = 0, wantedCycles = 0;
 };

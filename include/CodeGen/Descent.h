@@ -69,13 +69,13 @@ private:
   const DependenceGraph &graph;
   const Order &base;
   Order order;
-  std::vector<uint32_t> ranks;
-  std::vector<Value> values;
-  std::vector<Read> reads;
+  Scratch<uint32_t> ranks;
+  Scratch<Value> values;
+  Scratch<Read> reads;
   /// For each node, the units of its results that are used.
-  std::vector<int> defined;
+  Scratch<int> defined;
   /// For each rank, the pressure after it if no more ops go out of turn.
-  std::vector<int> levels;
+  Scratch<int> levels;
   uint32_t next = 0;
   /// No level is above the ceiling.
   int pressure = 0, ceiling = 0;

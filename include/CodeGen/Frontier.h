@@ -12,6 +12,11 @@
 
 namespace ir3::codegen {
 
+/// An entry for each node or value of a graph. Most blocks are short, and then
+/// allocating would take longer than scheduling.
+template <typename T>
+using Scratch = llvm::SmallVector<T, 48>;
+
 struct Estimate {
   unsigned nops = 0, stalls = 0;
   /// The cycles that its waits would add if memory were slower than modelled.
@@ -92,8 +97,9 @@ public:
   unsigned pressure, peak;
 
 private:
-  std::vector<uint32_t> waiting, picked;
-  std::vector<uint8_t> live;
+  Scratch<uint32_t> waiting;
+  std::vector<uint32_t> picked;
+  Scratch<uint8_t> live;
 };
 
 /// For each op of an order, how far pressure above it exceeds that below it.
@@ -137,7 +143,7 @@ private:
   }
 
   size_t leaves;
-  std::vector<Span> spans;
+  Scratch<Span> spans;
 };
 
 } // namespace ir3::codegen

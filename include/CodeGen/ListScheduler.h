@@ -83,9 +83,9 @@ private:
   const Order &base;
   unsigned budget;
   Frontier frontier;
-  std::vector<uint32_t> ranks, ready;
+  Scratch<uint32_t> ranks, ready;
   /// The rank at which each value dies in the base order.
-  std::vector<uint32_t> lastReader;
+  Scratch<uint32_t> lastReader;
   std::optional<PressureProfile> profile;
 };
 

@@ -33,6 +33,9 @@ enum class Part : uint8_t {
   Legalize,
 };
 
+/// What a shader's nir has, in rising order.
+enum class ControlFlow : uint8_t { None, Branches, Loops };
+
 struct Step {
   /// Unique: the pass's name, followed by "#2" and so on for later runs of it.
   /// A built-in step keeps its name for good.
@@ -58,6 +61,8 @@ struct Step {
   bool isDisabled = false;
   /// The step is a user's, so the IR is always verified after it.
   bool isInserted = false;
+  /// With less, the pass would do nothing, and may be skipped.
+  ControlFlow needs = ControlFlow::None;
 
   llvm::StringRef getPassName() const;
   bool runsFor(const TargetOptions &target) const;

@@ -51,6 +51,9 @@ public:
   PipelineBuilder &unless(llvm::StringRef flag);
   /// It runs only for the targets of which `condition` is true.
   PipelineBuilder &onlyIf(bool (*condition)(const TargetOptions &));
+  /// It does nothing to nir that has less than `flow`. The compiler looks once,
+  /// before the first such step, so none from there to the last may add any.
+  PipelineBuilder &needs(ControlFlow flow);
   /// After it, `Backend::getPhase` gives `phase`.
   PipelineBuilder &reaches(llvm::StringRef phase);
 

@@ -133,7 +133,7 @@ private:
   unsigned queue;
   int budget;
   Descent descent;
-  std::vector<State> states;
+  Scratch<State> states;
   /// Those that are left, the first at the back.
   llvm::SmallVector<uint32_t> loads;
   llvm::SmallVector<uint32_t, 32> cone;

@@ -119,7 +119,7 @@ private:
   const Graph &graph;
   const LatencyPolicy &policy;
   ListScheduler list;
-  std::vector<State> states;
+  Scratch<State> states;
   /// Counted from the bottom.
   unsigned slots = 0, cycles = 0;
   std::array<unsigned, Graph::numQueues> lastWait = {};

@@ -109,7 +109,7 @@ ListScheduler::ListScheduler(const Graph &graph, const Order &base,
 
 void ListScheduler::measureBase() {
   lastReader.assign(graph.values.size(), ~0U);
-  std::vector<int> growths(base.nodes.size());
+  Scratch<int> growths(base.nodes.size());
   for (uint32_t rank = base.nodes.size(); rank--;) {
     const Graph::Node &node = graph.nodes[base.nodes[rank]];
     for (uint32_t value : node.results)

@@ -18,6 +18,7 @@
 #include "Compiler/Registration.h"
 #include "Compiler/RewriteWatcher.h"
 #include "Compiler/Rules.h"
+#include "Dialect/NIR/IR/Ops.h"
 #include "Dialect/NIR/IR/ShaderInfo.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "Dialect/NIR/Transforms/SharedState.h"
@@ -26,6 +27,7 @@
 #include "Support/Isolation.h"
 #include "Support/MLIRSource.h"
 #include "Support/Nesting.h"
+#include "Support/Walk.h"
 #include "Target/SPIRV/Import.h"
 
 #include "Dialect/NIR/IR/Kernel.h"
@@ -73,6 +75,7 @@ public:
 
 private:
   void record(mlir::Diagnostic &diagnostic);
+  LogicalResult runPasses(ModuleOp module, ArrayRef<const Step *> chosen);
 
   std::map<const Backend *, std::vector<Step>> pipelines;
   /// By the steps that they hold.
@@ -158,6 +161,17 @@ LogicalResult CompilerInstance::Impl::conclude(LogicalResult result,
   return failure(failed(result) || hasFailed);
 }
 
+static ir3::ControlFlow findControlFlow(ModuleOp module) {
+  using enum ir3::ControlFlow;
+  ir3::ControlFlow flow = None;
+  for (Operation &function : module)
+    ir3::forEachOp(&function, [&](Operation *op) {
+      if (op->getNumRegions())
+        flow = std::max(flow, isa<nir::IfOp>(op) ? Branches : Loops);
+    });
+  return flow;
+}
+
 LogicalResult CompilerInstance::Impl::runSteps(ModuleOp module,
                                                ArrayRef<Step> steps,
                                                const TargetOptions &target) {
@@ -167,7 +181,35 @@ LogicalResult CompilerInstance::Impl::runSteps(ModuleOp module,
     if (step.runsFor(target))
       chosen.push_back(&step);
 
-  std::unique_ptr<PassManager> &manager = managers[chosen];
+  // Instruments are to see every pass, and a user's pass may add control flow.
+  auto isAlwaysRun = [](const Step *step) {
+    return step->needs == ControlFlow::None;
+  };
+  if (options.configurePassManager || !options.insertions.empty() ||
+      llvm::all_of(chosen, isAlwaysRun))
+    return runPasses(module, chosen);
+
+  // In three runs, so that only the middle one has several pass managers.
+  ArrayRef<const Step *> rest = chosen, before = rest.take_while(isAlwaysRun);
+  rest = rest.drop_front(before.size());
+  while (isAlwaysRun(rest.back()))
+    rest = rest.drop_back();
+  if (failed(runPasses(module, before)))
+    return failure();
+  ControlFlow flow = findControlFlow(module);
+  auto needed = llvm::filter_to_vector<32>(
+      rest, [&](const Step *step) { return step->needs <= flow; });
+  if (failed(runPasses(module, needed)))
+    return failure();
+  return runPasses(module,
+                   ArrayRef(chosen).drop_front(before.size() + rest.size()));
+}
+
+LogicalResult CompilerInstance::Impl::runPasses(ModuleOp module,
+                                                ArrayRef<const Step *> chosen) {
+  if (chosen.empty())
+    return success();
+  std::unique_ptr<PassManager> &manager = managers[chosen.vec()];
   if (!manager) {
     auto built = std::make_unique<PassManager>(
         &context, ModuleOp::getOperationName(), PassManager::Nesting::Implicit);

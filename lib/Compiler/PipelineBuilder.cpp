@@ -80,6 +80,11 @@ PipelineBuilder::onlyIf(bool (*condition)(const TargetOptions &)) {
   return *this;
 }
 
+PipelineBuilder &PipelineBuilder::needs(ControlFlow flow) {
+  steps.back().needs = flow;
+  return *this;
+}
+
 PipelineBuilder &PipelineBuilder::reaches(StringRef phase) {
   steps.back().reaches = phase;
   return *this;

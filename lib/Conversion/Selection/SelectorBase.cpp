@@ -13,7 +13,7 @@ SelectorBase::SelectorBase(OpBuilder &builder, Location &location,
                            const PatternSetBase &patterns, StringRef gpuName)
     : shader(nir::getShaderInfo(function)), function(function), cursor(builder),
       location(location), body(body), patterns(patterns), gpuName(gpuName),
-      reporter(builder.getContext()) {}
+      reporter(builder.getContext()), registers(128) {}
 
 bool SelectorBase::isUniform(Value value) {
   auto &divergence = getState<std::optional<nir::Divergence>>();

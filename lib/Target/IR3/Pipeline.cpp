@@ -85,6 +85,7 @@ void AdrenoBackend::addEarlySteps(PipelineBuilder &steps) const {
 
 void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
   using adreno::GPU;
+  using enum ControlFlow;
   steps.require("nir-vars-to-ssa{max-indexed=192}")
       .again(3, "all")
       .onlyIf(lacks<&GPU::hasPvtMem>);
@@ -103,38 +104,41 @@ void AdrenoBackend::addSteps(PipelineBuilder &steps) const {
   steps.optimize("nir-fold-offsets");
   steps.optimize("nir-select-uniform")
       .unless("nopreamble")
-      .onlyIf(has<&GPU::hasPreamble>);
-  steps.optimize("nir-if-convert").withCosts();
+      .onlyIf(has<&GPU::hasPreamble>)
+      .needs(Branches);
+  steps.optimize("nir-if-convert").withCosts().needs(Branches);
   steps.optimize("nir-optimize{lowered}").again(2, "lowered");
   steps.optimize("nir-combine-accesses", 2)
       .withCosts()
       .unless("robust_buffer_access2");
   steps.optimize("nir-bypass-stores", 2);
-  steps.optimize("nir-merge-branches", 2).withCosts();
+  steps.optimize("nir-merge-branches", 2).withCosts().needs(Branches);
   // Only a bindless descriptor is known to bound what is read through it.
   steps
       .optimize("nir-if-convert{max-reads=4 bounded-buffers bounded-images}", 2)
       .again(2, "reads")
       .withCosts()
-      .onlyIf(has<&GPU::hasBindless>);
-  steps.optimize("nir-unswitch", 2).withCosts();
+      .onlyIf(has<&GPU::hasBindless>)
+      .needs(Branches);
+  steps.optimize("nir-unswitch", 2).withCosts().needs(Loops);
   steps.optimize("nir-collect-terms", 2)
       .unless("nopreamble")
       .onlyIf(has<&GPU::hasPreamble>);
   steps.optimize("nir-share-products", 2);
   steps.optimize("nir-reassociate", 2);
-  steps.optimize("nir-rotate-loops", 2).withCosts();
-  steps.optimize("nir-hoist", 2).withCosts();
-  steps.optimize("nir-reduce-strength", 2).withCosts();
+  steps.optimize("nir-rotate-loops", 2).withCosts().needs(Loops);
+  steps.optimize("nir-hoist", 2).withCosts().needs(Loops);
+  steps.optimize("nir-reduce-strength", 2).withCosts().needs(Loops);
   steps.optimize("nir-share-terms", 2);
   steps.optimize("nir-overlap-iterations{bounded-buffers bounded-images}", 2)
       .withCosts()
-      .onlyIf(has<&GPU::hasBindless>);
+      .onlyIf(has<&GPU::hasBindless>)
+      .needs(Loops);
   steps.optimize("nir-optimize{late}").again(3, "late");
   steps.optimize("nir-fuse-floats").withCosts();
   steps.optimize("nir-shorten-sums", 2);
-  steps.optimize("nir-sink", 2).withCosts();
-  steps.optimize("nir-read-early", 2).withCosts();
+  steps.optimize("nir-sink", 2).withCosts().needs(Branches);
+  steps.optimize("nir-read-early", 2).withCosts().needs(Branches);
 
   steps.begin(Part::Select);
   steps.optimize("ir3-promote-uniforms");

@@ -84,6 +84,8 @@ private:
     /// The units of general registers that are live after it.
     int pressure = 0;
     uint32_t block = 0;
+    /// The last op whose result it reads, if there is one.
+    uint32_t lastSource = none;
     Pipe pipe = Pipe::Other;
     bool isMovable = false, isIssued = false;
     /// The predicate that it writes, or -1.
@@ -154,15 +156,17 @@ private:
           flat.unitsIn(block, generalFile.id) + weigh(block.arguments);
       for (uint32_t index : block.ops) {
         const FlatRegion::Op &op = flat.ops[index];
+        uint32_t latest = 0;
         for (FlatRegion::Use use : flat.usesOf(op)) {
           if (use.value != none) {
+            latest = std::max(latest, flat.values[use.value].op + 1);
             values[use.value].end = index;
             ++values[use.value].usesLeft;
           }
           pressure -= use.kills * flat.weight(use.value, generalFile.id);
         }
         pressure += weigh(op.results);
-        ops[index] = {pressure, uint32_t(id)};
+        ops[index] = {pressure, uint32_t(id), latest - 1};
         describe(index);
       }
       for (uint32_t from : block.predecessors)
@@ -309,6 +313,9 @@ private:
   }
 
   bool isReady(uint32_t op) {
+    if (uint32_t source = ops[op].lastSource;
+        source != none && !ops[source].isIssued)
+      return false;
     for (FlatRegion::Use use : flat.usesOf(flat.ops[op])) {
       if (use.value == none)
         continue;

@@ -42,13 +42,16 @@ private:
 
   bool isAssociative(Operation *op) const;
   unsigned getRank(Value value) const;
-  void regroup(AluOp root);
+  Value regroup(AluOp root);
+  void visitAssociative(AluOp op);
 
   nir::Builder b;
   DenseSet<Operation *> uniform;
   /// 0 for what is uniform, 1 for what changes in no loop, and otherwise one
   /// more than the depth of the loop that changes it. Holds those above 1.
   ir3::ValueMap<unsigned> ranks;
+  /// For a chain that may have terms below its own rank: 1, or 2 for more.
+  ir3::ValueMap<unsigned> lowTerms;
 };
 
 struct ReassociatePass : nir::impl::ReassociatePassBase<ReassociatePass> {
@@ -75,7 +78,8 @@ unsigned Reassociator::getRank(Value value) const {
                                                  : ranks.lookup_or(value, 1);
 }
 
-void Reassociator::regroup(AluOp root) {
+/// Returns what stands for `root` afterwards.
+Value Reassociator::regroup(AluOp root) {
   unsigned top = getRank(root.getResult());
   SmallVector<Term, maxTerms> terms;
   SmallVector<Value, maxTerms> pending = {root.getResult()};
@@ -96,7 +100,7 @@ void Reassociator::regroup(AluOp root) {
     }
   }
   if (llvm::count_if(terms, [&](const Term &t) { return t.rank < top; }) < 2)
-    return;
+    return root.getResult();
 
   llvm::sort(terms, [](const Term &x, const Term &y) {
     return std::pair(x.rank, x.order) < std::pair(y.rank, y.order);
@@ -116,6 +120,21 @@ void Reassociator::regroup(AluOp root) {
     ranks.erase(op->getResult(0));
     op->erase();
   }
+  return result;
+}
+
+/// Most chains have fewer than two low terms, and need not be taken apart.
+void Reassociator::visitAssociative(AluOp op) {
+  unsigned top = getRank(op.getResult()), count = 0;
+  for (Value operand : op->getOperands())
+    if (getRank(operand) < top)
+      ++count;
+    else if (getOpcode(operand) == op.getOpcode())
+      count += lowTerms.lookup(operand);
+  if (count == 1)
+    lowTerms[op.getResult()] = 1;
+  else if (count)
+    lowTerms[regroup(op)] = 2;
 }
 
 void Reassociator::visit(Block &block, unsigned blockRank) {
@@ -136,6 +155,6 @@ void Reassociator::visit(Block &block, unsigned blockRank) {
           ranks[result] = rank;
     }
     if (isAssociative(&op) && !uniform.contains(&op))
-      regroup(AluOp(&op));
+      visitAssociative(AluOp(&op));
   }
 }
