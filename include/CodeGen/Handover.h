@@ -43,7 +43,7 @@ private:
     uint8_t queue, age;
   };
   struct State {
-    llvm::SmallVector<Flight, 0> flights;
+    llvm::SmallVector<Flight, 8> flights;
     std::array<uint8_t, DependenceGraph::numQueues> arrivals = {};
   };
   struct Value {

@@ -96,8 +96,6 @@ inline std::optional<unsigned> Assignment::rate(const Group &group,
   for (uint32_t member : group.members) {
     const Piece &piece = coalescing.pieces[member];
     unsigned unit = origin + piece.offset;
-    if (taken.test(unit, piece.segments.front().start))
-      return std::nullopt;
     for (Segment segment : piece.segments)
       if (freeUntil(unit, piece.width, segment) < segment.end)
         return std::nullopt;
@@ -152,13 +150,17 @@ bool Assignment::placeWhole(uint32_t id, unsigned budget) {
   bool heeds = isRun ? tactic.runsHeedShadows : tactic.scalarsHeedShadows;
   int top = getTop(group, budget), best = 0;
   unsigned fewestWaits = ~0U;
+  // One look rules most places out.
+  const Piece &first = coalescing.pieces[group.members.front()];
+  uint32_t start = first.segments.front().start;
   for (int origin = -group.lowest; origin + group.end <= top && fewestWaits;
        origin += width)
-    if (std::optional<unsigned> waits = rate(group, origin);
-        waits && *waits < fewestWaits) {
-      best = origin;
-      fewestWaits = heeds ? *waits : 0;
-    }
+    if (!taken.test(origin + first.offset, start))
+      if (std::optional<unsigned> waits = rate(group, origin);
+          waits && *waits < fewestWaits) {
+        best = origin;
+        fewestWaits = heeds ? *waits : 0;
+      }
   if (fewestWaits != ~0U)
     commit(id, best);
   return fewestWaits != ~0U;
@@ -182,6 +184,8 @@ bool Assignment::placeScalar(uint32_t id, unsigned budget) {
   uint64_t lowest = ~0ULL;
   int top = getTop(group, budget), best = 0;
   for (int unit = 0; unit + width <= top && lowest; unit += width) {
+    if (taken.test(unit, life.start) || taken.test(unit, life.end - 1))
+      continue;
     uint64_t cost = 0;
     if (width < file.fullWidth)
       for (uint32_t point :

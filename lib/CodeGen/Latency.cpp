@@ -80,9 +80,11 @@ private:
       bool urgent = roomy || isCritical(depth);
       // The least wait wins. Next, an op that fills no slot goes as low as it
       // can, where others fill its own. Then the deepest urgent op goes.
-      uint64_t cost = uint64_t(std::max(nopsFor(node), stallFor(node))) << 33 |
-                      uint64_t(graph.nodes[node].filledSlots != 0) << 32 |
+      uint64_t cost = uint64_t(graph.nodes[node].filledSlots != 0) << 32 |
                       ~(urgent ? depth : 0);
+      if (cost >= bestCost)
+        continue;
+      cost |= uint64_t(std::max(nopsFor(node), stallFor(node))) << 33;
       if (cost < bestCost && list.fits(node)) {
         best = node;
         bestCost = cost;

@@ -78,14 +78,16 @@ private:
         break;
       uint32_t id = base.nodes[rank];
       const Graph::Node &node = graph.nodes[id];
-      unsigned nops = clock.getNops(id), stall = clock.getStall(id);
-      if (node.queue != Graph::noQueue)
-        stall = std::max(stall, getPoliteWait(node));
       // The least wait wins. Next, an op that fills no slot goes as high as it
       // can. Then the highest urgent op goes.
-      uint64_t cost = uint64_t(std::max(nops, stall)) << 33 |
-                      uint64_t(node.filledSlots != 0) << 32 |
+      uint64_t cost = uint64_t(node.filledSlots != 0) << 32 |
                       ~(roomy || isCritical(node.height) ? node.height : 0);
+      if (cost >= bestCost)
+        continue;
+      unsigned wait = std::max(clock.getNops(id), clock.getStall(id));
+      if (node.queue != Graph::noQueue)
+        wait = std::max(wait, getPoliteWait(node));
+      cost |= uint64_t(wait) << 33;
       if (cost < bestCost &&
           (!best || descent.fits(descent.getGrowth(id), rank, budget))) {
         best = &rank;
