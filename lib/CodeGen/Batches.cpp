@@ -77,8 +77,9 @@ private:
   void findCone(uint32_t load) {
     cone.assign(1, load);
     ++visit;
-    for (size_t at = 0; at < cone.size(); ++at)
-      for (Graph::Edge edge : graph.predecessorsOf(graph.nodes[cone[at]]))
+    // The cone grows as it is read.
+    for (size_t at = 0; at < cone.size();)
+      for (Graph::Edge edge : graph.predecessorsOf(graph.nodes[cone[at++]]))
         if (!descent.isPicked(edge.from) &&
             std::exchange(states[edge.from].visit, visit) != visit)
           cone.push_back(edge.from);
