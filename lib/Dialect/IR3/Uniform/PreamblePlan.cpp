@@ -127,9 +127,9 @@ bool Planner::unfoldComparison(InstOp inst) {
   auto word = llvm::cast<InstOp>(cloneWith(builder, inst, inst->getOperands()));
   setRegister(word->getResult(0), Register::general());
   Builder b(builder, inst.getLoc());
-  inst->getResult(0).replaceAllUsesWith(
-      b.alu(Opcode::CmpsS, Register::predicate(), {word->getResult(0), b.imm(0)},
-            {.condition = adreno::Condition::NE}));
+  inst->getResult(0).replaceAllUsesWith(b.alu(
+      Opcode::CmpsS, Register::predicate(), {word->getResult(0), b.imm(0)},
+      {.condition = adreno::Condition::NE}));
   inst->erase();
   visit(word, nullptr);
   return true;

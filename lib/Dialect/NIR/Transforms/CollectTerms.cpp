@@ -8,13 +8,14 @@
 // An operand that has no other use is merged into the form, and an op is
 // rewritten if its form is cheaper than the ops that were merged.
 //
-// Three things that shaders count on are kept, although Vulkan promises none:
+// Four things that shaders count on are kept, although Vulkan promises none:
 //
 //   - A factor such as 1 / (end - start) is infinite at times. Spread over a
 //     sum it would give NaN, so it stays outside.
-//   - A value with several uses stays whole. So position - camera still
-//   cancels,
-//     and P * (V * x) gives the same position in each shader that has it.
+//   - x - u is exact where x is near u, and x * w - u * w is not. So only a
+//     power of two is spread over a sum with a term that was not rounded.
+//   - A value with several uses stays whole. So P * (V * x) gives the same
+//     position in each shader that has it.
 //   - What is rounded to an integer or tested for equality keeps its roundings.
 //
 // Requires: scalar ops, with nothing dead. Leaves dead uniform ops.
@@ -113,6 +114,8 @@ private:
   bool isLinear(Operation *op) const;
   Node *findNode(Value value, Operation *user);
   bool mayBeInfinite(Factor factor);
+  bool isPowerOfTwo(Factor factor) const;
+  bool maySpread(Factor factor, const Form &form);
 
   Factor getFactor(Value value);
   Factor combine(Opcode opcode, Factor lhs, Factor rhs);
@@ -178,6 +181,28 @@ bool Collector::mayBeInfinite(Factor factor) {
         recipe.place ? mayBeInfinite(recipe.lhs) || mayBeInfinite(recipe.rhs)
                      : recipe.value && ::mayBeInfinite(recipe.value, budget);
   return *recipe.mayBeInfinite;
+}
+
+bool Collector::isPowerOfTwo(Factor factor) const {
+  const Recipe &recipe = recipes[factor.recipe];
+  if (recipe.place)
+    return recipe.opcode == Opcode::FMul && isPowerOfTwo(recipe.lhs) &&
+           isPowerOfTwo(recipe.rhs);
+  if (factor.recipe == Factor::one)
+    return true;
+  std::optional<uint64_t> bits = getConstantBits(recipe.value);
+  return bits &&
+         APFloat(llvm::bit_cast<float>(uint32_t(*bits))).getExactLog2Abs() !=
+             INT_MIN;
+}
+
+bool Collector::maySpread(Factor factor, const Form &form) {
+  if (!form.isSum() || isPowerOfTwo(factor))
+    return true;
+  return !mayBeInfinite(factor) &&
+         llvm::none_of(form.terms, [&](const Term &term) {
+           return !term.isFusable && isPowerOfTwo(term.factor);
+         });
 }
 
 Factor Collector::getFactor(Value value) {
@@ -273,7 +298,7 @@ Price Collector::addOperand(Node &node, Value operand, Factor scale) {
     isOnce &= operand.hasOneUse();
   }
   Node *inner = isOnce ? findNode(operand, node.op) : nullptr;
-  if (inner && !(inner->form.isSum() && mayBeInfinite(scale))) {
+  if (inner && maySpread(scale, inner->form)) {
     inner->parent = nodes.size();
     node.flags = mergePrecision(node.flags, inner->flags);
     add(node.form, inner->form, scale);

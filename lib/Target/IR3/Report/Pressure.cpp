@@ -100,7 +100,8 @@ void ir3::report::findPressure(const Program &program, Analysis &analysis) {
   for (const Halves &live : liveIn) {
     size_t separate = (live >> numShared).count();
     analysis.pressure.push_back(live.count() - separate);
-    analysis.mostSeparateHalves = std::max(analysis.mostSeparateHalves, separate);
+    analysis.mostSeparateHalves =
+        std::max(analysis.mostSeparateHalves, separate);
   }
   for (auto [index, pressure] : enumerate(analysis.pressure))
     if (!analysis.isInPreamble(index) &&

@@ -54,37 +54,60 @@ func.func @two_matrices(%x: f32, %y: f32) -> (f32, f32) {
   return %r, %s : f32, f32
 }
 
-// CHECK-LABEL: @what_stays
+// CHECK-LABEL: @exact_difference
 // CHECK-SAME:    (%[[X:.+]]: f32)
+func.func @exact_difference(%x: f32) -> (f32, f32) {
+  %three = nir.constant 3.0 : f32
+  %sixth = nir.constant 0.166666672 : f32
+  %half = nir.constant 0.5 : f32
+  %zero = nir.constant 0 : i32
+  %u = nir.load push_constant[%zero] : f32
+
+  // CHECK:      %[[SUM:.+]] = nir.fadd %[[X]]
+  // CHECK-NEXT: nir.fmul %[[SUM]]
+  %a = nir.fadd %x, %three : f32
+  %kept = nir.fmul %a, %sixth : f32
+
+  // CHECK:      %[[HALVED:.+]] = nir.fmul %[[X]]
+  // CHECK-NEXT: nir.fadd %{{.+}}, %[[HALVED]]
+  %b = nir.fadd %x, %u : f32
+  %spread = nir.fmul %b, %half : f32
+  return %kept, %spread : f32, f32
+}
+
+// CHECK-LABEL: @what_stays
 func.func @what_stays(%x: f32) -> (f32, f32, f32, f32, f32) {
   %zero = nir.constant 0 : i32
   %u = nir.load push_constant[%zero] : f32
   %v = nir.load push_constant[%zero] base 4 : f32
 
-  // CHECK:      %[[SUM:.+]] = nir.fadd exact %[[X]]
+  // CHECK:      %[[SUM:.+]] = nir.fadd exact
   // CHECK-NEXT: nir.fmul %[[SUM]]
-  %a = nir.fadd exact %x, %u : f32
+  %xa = nir.fmul %x, %u : f32
+  %a = nir.fadd exact %xa, %u : f32
   %exact = nir.fmul %a, %v : f32
 
-  // CHECK:      %[[SUM:.+]] = nir.fadd %[[X]]
+  // CHECK:      %[[SUM:.+]] = nir.fadd
   // CHECK-NEXT: nir.fmul %[[SUM]]
   %infinite = nir.frcp %v : f32
-  %b = nir.fadd %x, %u : f32
+  %xb = nir.fmul %x, %u : f32
+  %b = nir.fadd %xb, %u : f32
   %ramp = nir.fmul %b, %infinite : f32
 
-  // CHECK-NEXT: %[[SUM:.+]] = nir.fadd %[[X]]
+  // CHECK:      %[[SUM:.+]] = nir.fadd
   // CHECK-NEXT: nir.fmul %[[SUM]]
   // CHECK-NEXT: nir.ffloor
-  %c = nir.fadd %x, %u : f32
+  %xc = nir.fmul %x, %u : f32
+  %c = nir.fadd %xc, %u : f32
   %scaled = nir.fmul %c, %v : f32
   %cell = nir.ffloor %scaled : f32
 
-  // CHECK:      %[[DIFFERENCE:.+]] = nir.fadd %[[X]]
-  // CHECK-NEXT: nir.fmul %[[DIFFERENCE]]
-  // CHECK-NEXT: nir.fmul %[[DIFFERENCE]]
-  %minus = nir.fneg %u : f32
-  %near = nir.fadd %x, %minus : f32
-  %p = nir.fmul %near, %u : f32
-  %q = nir.fmul %near, %v : f32
+  // CHECK:      %[[SHARED:.+]] = nir.fadd
+  // CHECK-NEXT: nir.fmul %[[SHARED]]
+  // CHECK-NEXT: nir.fmul %[[SHARED]]
+  %xd = nir.fmul %x, %u : f32
+  %shared = nir.fadd %xd, %u : f32
+  %p = nir.fmul %shared, %u : f32
+  %q = nir.fmul %shared, %v : f32
   return %exact, %ramp, %cell, %p, %q : f32, f32, f32, f32, f32
 }
