@@ -52,6 +52,10 @@ public:
   /// moves. Returns whether all fits. It may be called again with more units.
   bool placeSomehow(unsigned budget);
 
+  /// The same, but no value may take a register for which it would have to wait
+  /// for memory. Returns false at once if no value could.
+  bool placeWithoutLongWaits(unsigned budget);
+
   /// The moves that `place` has needed for values that fitted no gap.
   unsigned getNumSplits() const { return splits.size(); }
 
@@ -114,6 +118,9 @@ private:
   Grid shadowed;
   /// For each piece, the shadow that follows its life.
   std::vector<Segment> shadows;
+  /// The pieces whose shadows are long waits, and whether those are closed.
+  llvm::BitVector castsLong;
+  bool closesLongShadows = false;
   /// The unit of each group's offset 0.
   std::vector<int> origins;
   std::vector<Split> splits;

@@ -69,6 +69,8 @@ struct Constraints {
   /// For about this many ops, or until a result is read, a write to a register
   /// of its operands or unused results would be held up. Only a hint.
   uint8_t lingers = 0;
+  /// Such a write to a result, or to a tied run, would wait for memory.
+  bool lingersLong : 1 = false;
   /// Its results are in their registers from the launch on. Such ops come
   /// first.
   bool isInput : 1 = false;

@@ -2,6 +2,8 @@
 
 #include "CodeGen/Assignment.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace ir3::codegen;
 using Group = Coalescing::Group;
 using Piece = Coalescing::Piece;
@@ -23,6 +25,7 @@ Assignment::Assignment(const ConstrainedRegion &region,
 /// free once the op's results have been waited for.
 void Assignment::findShadows() {
   shadows.resize(coalescing.pieces.size());
+  castsLong.resize(shadows.size());
   std::vector<uint32_t> firstUser(region.values.size(), none);
   const Coalescing::Copy *copy =
       coalescing.copies.data() + coalescing.copies.size();
@@ -42,16 +45,29 @@ void Assignment::findShadows() {
                               : shadows[piece].start,
                           std::max(shadow.end, shadows[piece].end)};
     };
+    const Constraints &constraints = region.constraints[index];
+    auto markIfTied = [&](uint32_t operand, uint32_t piece) {
+      if (constraints.lingersLong && !constraints.runs.empty())
+        if (const Run &run = constraints.runs.front();
+            run.kind == Run::Tied && operand - run.firstOperand < run.size)
+          castsLong.set(piece);
+    };
     for (uint32_t result : op.results)
-      if (!region.values[result].isUsed)
+      if (!region.values[result].isUsed) {
         cast(result);
-    for (FlatRegion::Use use : region.usesOf(op))
+        if (constraints.lingersLong)
+          castsLong.set(result);
+      }
+    for (auto [operand, use] : llvm::enumerate(region.usesOf(op)))
       if (use.value != none) {
         cast(use.value);
+        markIfTied(operand, use.value);
         firstUser[use.value] = index;
       }
-    while (copy != coalescing.copies.data() && copy[-1].op == index)
+    while (copy != coalescing.copies.data() && copy[-1].op == index) {
       cast((--copy)->piece);
+      markIfTied(copy->operand, copy->piece);
+    }
   }
   for (auto [shadow, piece] : llvm::zip(shadows, coalescing.pieces))
     if (piece.width)
@@ -99,6 +115,10 @@ inline std::optional<unsigned> Assignment::rate(const Group &group,
     for (Segment segment : piece.segments)
       if (freeUntil(unit, piece.width, segment) < segment.end)
         return std::nullopt;
+    if (Segment shadow = shadows[member];
+        closesLongShadows && castsLong[member] &&
+        freeUntil(unit, piece.width, shadow) < shadow.end)
+      return std::nullopt;
 
     waits += shadowed.test(unit, piece.segments.front().start);
     // The instruction's own result may take its source's register.
@@ -116,6 +136,8 @@ void Assignment::commit(uint32_t group, int origin) {
     unsigned unit = origin + piece.offset;
     for (Segment segment : piece.segments)
       take(unit, piece.width, segment);
+    if (closesLongShadows && castsLong[member])
+      take(unit, piece.width, shadows[member]);
     if (Segment shadow = shadows[member]; shadow.start < shadow.end)
       for (unsigned i = 0; i < piece.width; ++i)
         shadowed.set(unit + i, shadow);
@@ -371,6 +393,16 @@ bool Assignment::placeSomehow(unsigned budget) {
   tactic = *best;
   failures = std::move(itsFailures);
   return place(budget).empty();
+}
+
+bool Assignment::placeWithoutLongWaits(unsigned budget) {
+  if (castsLong.none())
+    return false;
+  llvm::SaveAndRestore closes(closesLongShadows, true);
+  if (placeSomehow(budget))
+    return true;
+  failures.clear();
+  return false;
 }
 
 void Assignment::clear() {

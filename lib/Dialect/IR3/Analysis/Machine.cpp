@@ -78,9 +78,12 @@ void AdrenoMachine::constrain(Operation *op, codegen::Constraints &constraints,
     constraints.isCopy = inst.isCopy() && !usesCell(op);
     if (inst.getInfo().category <= lastAluCategory)
       return;
-    constraints.lingers = !op->getNumResults()           ? afterStore
-                          : inst.getInfo().dstTiedToData ? afterAtomic
-                                                         : afterLoad;
+    constraints.lingersLong =
+        inst.getInfo().atomic != adreno::AtomicOp::None &&
+        inst.getInfo().timing == adreno::Timing::SYProducer;
+    constraints.lingers = constraints.lingersLong ? afterAtomic
+                          : op->getNumResults()   ? afterLoad
+                                                  : afterStore;
     // These are issued more than once.
     constraints.writesEarly =
         inst.fields().repeat ||

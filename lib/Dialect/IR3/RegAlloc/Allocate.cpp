@@ -264,6 +264,11 @@ private:
     std::optional<Assignment> assignment;
     auto start = [&] { reserve(assignment.emplace(flat, file, limit)); };
     start();
+    // An atomic whose answer nobody reads still holds its registers. A step of
+    // occupancy costs less than waiting for each answer.
+    if (assignment->placeWithoutLongWaits(budget) ||
+        assignment->placeWithoutLongWaits(occupancy.getBudget(budget + 1)))
+      return assignment;
     // An order that leaves room for the gaps may cost less than the waves.
     auto pays = [&](WaveTime now, WaveTime then) {
       unsigned footprint = budget / Occupancy::vec4Units;
