@@ -165,9 +165,10 @@ static LogicalResult selectGlobalId(nir::IAddOp op, Selector &s) {
       !s.get(op.getRhs()).getDefiningOp<InputOp>())
     return s.refuse("it adds no input to a shift");
   InstOp group = getDefiningInst(s.get(scaled.getLhs()), Opcode::AddU);
-  if (!group || !group.getSource(0u).getDefiningOp<InputOp>() ||
+  if (!group || group.fields() != Fields() ||
+      !group.getSource(0u).getDefiningOp<InputOp>() ||
       !group.getSource(1).getDefiningOp<ConstOp>())
-    return s.refuse("what is shifted is no input with a base");
+    return s.refuse("what is shifted is no plain sum of an input and a base");
   auto scale = [&](unsigned slot) {
     return s.alu(Opcode::ShlB, {group.getSource(slot), s.get(scaled.getRhs())});
   };

@@ -249,29 +249,35 @@ static Value loadAnyDword(nir::LoadOp op, Selector &s, const Descriptor &buffer,
   return s.select(s.alu(Opcode::AndB, {dword, s.imm(2)}), high, low);
 }
 
+/// The small constant by which `op` scales its first operand, or zero.
+static uint32_t getSmallFactor(Operation *op) {
+  constexpr unsigned factorBits = 12;
+  if (!llvm::isa_and_present<nir::IShlOp, nir::IMul24Op>(op))
+    return 0;
+  uint64_t constant = nir::getConstantBits(op->getOperand(1)).value_or(0);
+  if (llvm::isa<nir::IShlOp>(op))
+    return constant && constant < factorBits ? 1U << constant : 0;
+  return llvm::isUInt<factorBits>(constant) ? constant : 0;
+}
+
 /// The vec4 that holds byte `extra` of `op`. An instance's record is at
 /// (id + first) * size, which is one instruction from the id once the preamble
-/// has scaled the rest. The id is small, since the sum is and does not wrap.
+/// has scaled the rest. Both terms fit 24 bits if the load is in bounds, since
+/// the sum does not wrap and no negative base makes up for a large one.
 static Value getVec4(nir::LoadOp op, Selector &s, int32_t extra) {
   Operation *scaling = op.getOffset().getDefiningOp();
-  if (llvm::isa_and_present<nir::IShlOp, nir::IMul24Op>(scaling) &&
-      op.getShift() == 4 && s.gpu.hasPreamble && s.target.options.optLevel &&
-      !s.target.options.robustBufferAccess2) {
-    auto sum = scaling->getOperand(0).getDefiningOp<nir::IAddOp>();
-    uint64_t size = nir::getConstantBits(scaling->getOperand(1)).value_or(0);
-    if (size && size < 12 && llvm::isa<nir::IShlOp>(scaling))
-      size = 1 << size;
-    else if (llvm::isa<nir::IShlOp>(scaling) || size >= 4096)
-      size = 0;
-    if (size && sum && nir::has(sum.getFlags(), nir::AluFlags::Nuw) &&
-        s.get(sum.getRhs()).getDefiningOp<ConstOp>()) {
-      Value rest = s.alu(Opcode::MulU24, {s.get(sum.getRhs()), s.imm(size)});
-      return s.alu(Opcode::MadU24,
-                   {s.imm(size), s.get(sum.getLhs()),
-                    s.add(rest, uint32_t((op.getBase() + extra) >> 4))});
-    }
-  }
-  return splitOffset(s, op, 4, 1, extra).index;
+  uint32_t size = getSmallFactor(scaling);
+  auto sum = size ? scaling->getOperand(0).getDefiningOp<nir::IAddOp>()
+                  : nir::IAddOp();
+  if (!sum || !nir::has(sum.getFlags(), nir::AluFlags::Nuw) ||
+      !s.get(sum.getRhs()).getDefiningOp<ConstOp>() || op.getShift() != 4 ||
+      int32_t(op.getBase()) < 0 || !s.gpu.hasPreamble ||
+      !s.target.options.optLevel || s.target.options.robustBufferAccess2)
+    return splitOffset(s, op, 4, 1, extra).index;
+  Value rest = s.alu(Opcode::MulU24, {s.get(sum.getRhs()), s.imm(size)});
+  return s.alu(Opcode::MadU24,
+               {s.imm(size), s.get(sum.getLhs()),
+                s.add(rest, uint32_t((op.getBase() + extra) >> 4))});
 }
 
 static LogicalResult selectBufferLoad(nir::LoadOp op, Selector &s) {

@@ -151,3 +151,59 @@ module @three_terms attributes {nir.shader = #nir.shader<>} {
     return
   }
 }
+
+// -----
+
+// A shift is spread over a plain sum of an input and a const, but not over one
+// that saturates.
+// CHECK-LABEL: module @global_id
+// CHECK:      %[[GROUP:.+]] = ir3.shl.b(
+// CHECK:      %[[BASE:.+]] = ir3.shl.b(
+// CHECK-NEXT: ir3.sad.s32(%[[GROUP]], %{{.+}}, %[[BASE]])
+// CHECK:      %[[SUM:.+]] = ir3.add.u({{.*}}sat
+// CHECK-NEXT: ir3.shlg(%{{.+}}, %[[SUM]],
+module @global_id attributes {nir.shader = #nir.shader<workgroup_size = [64, 2, 1]>} {
+  func.func @main() {
+    %zero = nir.constant 0 : i32
+    %three = nir.constant 3 : i32
+    %ids = nir.system_value local_invocation_id : vector<3xi32>
+    %x = nir.extract %ids[0] : vector<3xi32>
+    %y = nir.extract %ids[1] : vector<3xi32>
+    %counts = nir.system_value num_workgroups : vector<3xi32>
+    %base = nir.extract %counts[0] : vector<3xi32>
+    %plain = nir.iadd %x, %base : i32
+    %scaled = nir.ishl %plain, %three : i32
+    %first = nir.iadd %scaled, %y : i32
+    nir.store %first to workgroup[%zero] : i32
+    %clamped = nir.uadd_sat %x, %base : i32
+    %shifted = nir.ishl %clamped, %three : i32
+    %second = nir.iadd %shifted, %y : i32
+    nir.store %second to workgroup[%zero] : i32
+    return
+  }
+}
+
+// -----
+
+// CHECK-LABEL: module @negated_logic
+// CHECK:      %[[A:.+]] = ir3.cmps.u({{.*}} lt
+// CHECK:      %[[B:.+]] = ir3.cmps.s({{.*}} eq
+// CHECK:      ir3.cmps.u(%[[A]]:half, %[[B]]:half) <cond = lt>
+// CHECK:      ir3.cmps.u(%[[A]]:half, %[[B]]:half) <cond = le>
+module @negated_logic attributes {nir.shader = #nir.shader<>} {
+  func.func @main() {
+    %at = nir.constant 16 : i32
+    %any = nir.load workgroup[%at] : vector<2xi32>
+    %x = nir.extract %any[0] : vector<2xi32>
+    %y = nir.extract %any[1] : vector<2xi32>
+    %a = nir.ult %x, %y : i32
+    %b = nir.ieq %x, %at : i32
+    %not = nir.inot %a : i1
+    %and = nir.iand %not, %b : i1
+    %or = nir.ior %b, %not : i1
+    %first = nir.select %and, %x, %y : i32
+    %second = nir.select %or, %first, %at : i32
+    nir.store %second to workgroup[%at] : i32
+    return
+  }
+}
