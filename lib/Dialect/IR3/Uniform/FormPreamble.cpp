@@ -21,9 +21,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/IR3/Target/Turnip.h"
 #include "Dialect/IR3/Transforms/Passes.h"
 #include "Dialect/IR3/Uniform/Passes.h"
 #include "Dialect/IR3/Utils/ConstFile.h"
+#include "Dialect/IR3/Utils/ConstWriter.h"
 #include "Dialect/IR3/Utils/ShaderPass.h"
 #include "Instructions.h"
 #include "PreambleBlocks.h"
@@ -171,13 +173,10 @@ SmallVector<Value> PreambleBuilder::mergeEqualResults() {
 
 /// Stores each run as soon as it is complete, which frees its registers.
 void PreambleBuilder::store(llvm::ArrayRef<Value> values, uint32_t first) {
-  // A run needs consecutive registers, so runs are kept to a vec4. Beyond the
-  // dwords that its immediate can reach, `stc` adds a1.x.
-  constexpr uint32_t longestRun = 4, reach = 256;
+  constexpr uint32_t longestRun = ConstWriter::longestRun;
   mlir::Block *block = preamble.builder.getBlock();
   Operation *previous = nullptr;
-  Value a1;
-  uint32_t origin = 0;
+  ConstWriter writer(preamble);
   for (uint32_t done = 0; done < values.size(); done += longestRun) {
     llvm::ArrayRef<Value> run = values.drop_front(done).take_front(longestRun);
     Operation *last = run.back().getDefiningOp();
@@ -189,13 +188,7 @@ void PreambleBuilder::store(llvm::ArrayRef<Value> values, uint32_t first) {
       preamble.builder.setInsertionPointAfter(last);
     }
     preamble.loc = last->getLoc();
-    uint32_t dword = first + done;
-    if (dword - origin >= reach) {
-      origin = dword;
-      a1 = preamble.mov(preamble.imm(origin, true), Register::a1());
-    }
-    preamble.inst(Opcode::Stc, {}, 0, {run, preamble.imm(dword - origin), a1},
-                  {.count = uint16_t(run.size())});
+    writer.store(run, first + done);
   }
 }
 
@@ -232,6 +225,12 @@ static unsigned getRoom(const adreno::ProgramInfo &info, const Target &target) {
   return 4 * (free - std::min(free / 2, vec4sForImmediates));
 }
 
+/// An override cannot turn off Turnip's early preamble, which has no branches.
+static bool mustRunEarly(const Target &target) {
+  std::optional<TurnipInterface> turnip = getTurnipInterface(target.options);
+  return turnip && turnip->isEarly && target.gpu.hasEarlyPreamble;
+}
+
 namespace {
 struct FormPreamble
     : ShaderPass<impl::FormPreamblePassBase<FormPreamble>, Phase::Selected> {
@@ -240,7 +239,8 @@ struct FormPreamble
     unsigned room = getRoom(shader.getInfo(), target);
     if (!target.gpu.hasPreamble || target.options.noPreamble || !room)
       return mlir::success();
-    moveUniformBlocks(shader, room);
+    if (!mustRunEarly(target))
+      moveUniformBlocks(shader, room);
     room = getRoom(shader.getInfo(), target);
     BlockLayout layout(shader.getBody());
     SmallVector<UniformInst> work = planPreamble(shader, layout, target, room);

@@ -17,6 +17,7 @@
 
 #include "BlockLayout.h"
 #include "Dialect/IR3/Utils/ConstFile.h"
+#include "Dialect/IR3/Utils/ConstWriter.h"
 #include "Instructions.h"
 
 using namespace ir3;
@@ -110,6 +111,7 @@ bool Stretch::findResults() {
 void Stretch::storeResults(Builder &b, Block *end, uint32_t first) {
   mlir::OpBuilder builder = mlir::OpBuilder::atBlockEnd(end);
   Builder preamble(builder, b.loc);
+  ConstWriter writer(preamble);
   for (auto [index, result] : llvm::enumerate(results)) {
     Value stored = index < after->getNumArguments()
                        ? Value(end->getArgument(index))
@@ -122,13 +124,7 @@ void Stretch::storeResults(Builder &b, Block *end, uint32_t first) {
         read, [&](OpOperand &use) { return !isInside(use.getOwner()); });
     if (isHalf)
       stored = preamble.cov(stored, adreno::Type::U16, adreno::Type::U32);
-    // The immediate of `stc` reaches only so far, and a1.x is added to it.
-    constexpr uint32_t reach = 256;
-    uint32_t dword = first + index, origin = llvm::alignDown(dword, reach);
-    Value a1 = origin ? preamble.mov(preamble.imm(origin, true), Register::a1())
-                      : Value();
-    preamble.inst(adreno::Opcode::Stc, {}, 0,
-                  {stored, preamble.imm(dword - origin), a1}, {.count = 1});
+    writer.store(stored, first + index);
   }
 }
 
@@ -189,23 +185,20 @@ void ir3::moveUniformBlocks(ShaderOp shader, unsigned dwords) {
     return;
   SmallVector<Block *> landings;
   BlockLayout layout(body);
-  for (Block &block : body)
+  for (Block &block : body) {
     if (!layout[&block].loopDepth && !layout[&block].guard)
       landings.push_back(&block);
+    // A discard guards all that follows it.
+    if (llvm::any_of(block.getOps<InstOp>(), [](InstOp inst) {
+          return inst.getOpcode() == adreno::Opcode::Kill;
+        }))
+      break;
+  }
+  if (landings.empty())
+    return;
 
-  // A discard is a guard too.
-  auto discards = [&](Block *first, Block *last) {
-    return std::any_of(
-        first->getIterator(), last->getIterator(), [](Block &block) {
-          return llvm::any_of(block.getOps<InstOp>(), [](InstOp inst) {
-            return inst.getOpcode() == adreno::Opcode::Kill;
-          });
-        });
-  };
   Block *before = landings.front();
   for (Block *after : llvm::drop_begin(landings)) {
-    if (shader.getInfo().fragment.hasKill && discards(before, after))
-      return;
     if (Stretch stretch(before, after);
         before->getNextNode() != after && stretch.isUniform() &&
         stretch.findResults() && 4 * stretch.countVec4s() <= dwords) {

@@ -2,6 +2,7 @@
 
 #include "Dialect/IR3/Utils/ConstFile.h"
 
+#include "Dialect/IR3/Utils/ConstWriter.h"
 #include "Dialect/IR3/Utils/Turnip.h"
 #include "ISA/Program.h"
 
@@ -33,22 +34,14 @@ void ir3::extendPreamble(ShaderOp shader,
 
 void ir3::storeConsts(ShaderOp shader, uint32_t first,
                       llvm::ArrayRef<uint32_t> values) {
-  // Beyond the dwords that its immediate can reach, `stc` adds a1.x.
-  constexpr uint32_t longestRun = 4, reach = 256;
+  constexpr uint32_t longestRun = ConstWriter::longestRun;
   extendPreamble(shader, [&](Builder &b) {
-    mlir::Value a1;
-    uint32_t origin = 0;
+    ConstWriter writer(b);
     for (uint32_t done = 0; done < values.size(); done += longestRun) {
       llvm::SmallVector<mlir::Value, longestRun> run;
       for (uint32_t bits : values.drop_front(done).take_front(longestRun))
         run.push_back(b.mov(b.imm(bits)));
-      if (first + done - origin >= reach) {
-        origin = first + done;
-        a1 = b.mov(b.imm(origin, true), Register::a1());
-      }
-      b.inst(adreno::Opcode::Stc, {}, 0,
-             {llvm::ArrayRef(run), b.imm(first + done - origin), a1},
-             {.count = uint16_t(run.size())});
+      writer.store(run, first + done);
     }
   });
 }
