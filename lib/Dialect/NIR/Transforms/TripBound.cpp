@@ -6,9 +6,10 @@
 // Code for tiles of C has `if (x + C <= n) whole(); else if (x < n) part(n -
 // x)`. There n - x is below C, since an x + C that wrapped could not exceed n.
 //
-// A store past the end of a private array is undefined, so the iteration that
-// would make one must leave before it. A load proves nothing here: shaders do
-// read past an array, and then ignore what they get.
+// A store past the end of a private array is undefined, so a loop should leave
+// before it makes one. Other compilers drop the store and go on, so such a
+// bound names the stores. A load gives no bound: shaders do read past an array,
+// and then ignore what they get.
 //
 //===----------------------------------------------------------------------===//
 
@@ -103,7 +104,9 @@ private:
 };
 } // namespace
 
-static bool isPastTheEnd(PtrStoreOp store, RangeRun &run) {
+static bool isOverrun(PtrStoreOp store, RangeRun &run) {
+  if (getState(getSpace(store.getPointer())) != State::Private)
+    return false;
   for (auto deref = store.getPointer().getDefiningOp<DerefOp>(); deref;
        deref = deref.getBase().getDefiningOp<DerefOp>())
     if (deref.getIndex() && deref.getCount() && !deref.getIsSigned() &&
@@ -131,8 +134,7 @@ std::optional<TripBound> nir::getTripBound(LoopOp loop, unsigned limit) {
     });
     if (mayLeave)
       break;
-    if (auto store = dyn_cast<PtrStoreOp>(op);
-        store && getState(getSpace(store.getPointer())) == State::Private)
+    if (auto store = dyn_cast<PtrStoreOp>(op))
       stores.push_back(store);
   }
 
@@ -140,10 +142,17 @@ std::optional<TripBound> nir::getTripBound(LoopOp loop, unsigned limit) {
   bool isExact = true;
   for (unsigned trips = 0; trips <= limit; ++trips) {
     Range condition = run.get(exit.op.getCondition());
-    if (!condition.contains(!exit.leavesOn) ||
-        llvm::any_of(stores,
-                     [&](PtrStoreOp op) { return isPastTheEnd(op, run); }))
-      return TripBound{{trips, exit}, isExact};
+    TripBound bound{{trips, exit}, isExact};
+    if (!condition.contains(!exit.leavesOn))
+      return bound;
+    if (llvm::any_of(stores,
+                     [&](PtrStoreOp op) { return isOverrun(op, run); })) {
+      body->walk([&](PtrStoreOp store) {
+        if (isOverrun(store, run))
+          bound.overruns.push_back(store);
+      });
+      return bound;
+    }
     isExact &= condition.isConstant();
     run.advance(next.getValues());
   }

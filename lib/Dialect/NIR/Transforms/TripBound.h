@@ -11,6 +11,9 @@ struct TripBound {
   TripCount count;
   /// The exit is sure not to be taken any sooner.
   bool isExact;
+  /// If there are any, the exit may stay untaken. Then the next iteration has
+  /// these stores, which are past the end of a private array.
+  llvm::SmallVector<PtrStoreOp, 2> overruns = {};
 };
 
 /// A bound of at most `limit` for a loop that `getTripCount` has none for.

@@ -1,4 +1,4 @@
-//===- Unroll.cpp - Unroll loops with a constant count --------------------===//
+//===- Unroll.cpp - Unroll loops with a known or bounded count ------------===//
 //
 // The body stays as the first iteration, and copies are appended to it. The
 // breaks that do not fold remain, in a loop that runs once.
@@ -7,8 +7,8 @@
 // after optimizing is known, unless it is sure to be unrolled anyway.
 //
 // A loop with only a bound on its count is unrolled if that bound is small. One
-// that stays, and is so short that counting is much of its work, gets a few
-// copies of its body for each test.
+// that stays, counts in integers, and is so short that counting is much of its
+// work, gets a few copies of its body for each test.
 //
 // Requires: the loop forms of nir-simplify-control-flow.
 // Cost:     one nir-optimize for each round that unrolls something.
@@ -17,6 +17,7 @@
 
 #include "Dialect/NIR/Analysis/Effects.h"
 #include "Dialect/NIR/Analysis/Induction.h"
+#include "Dialect/NIR/IR/Builder.h"
 #include "Dialect/NIR/Transforms/Passes.h"
 #include "Support/Remarks.h"
 #include "TripBound.h"
@@ -80,6 +81,26 @@ static void unroll(LoopOp loop, TripCount count) {
   eraseArguments(loop, llvm::BitVector(body->getNumArguments(), true));
 }
 
+/// Starts the body with an exit that only `unroll` takes. It runs the
+/// iterations that are left without `overruns`, after which most have nothing
+/// to do.
+static Exit addRemainder(LoopOp loop, ArrayRef<PtrStoreOp> overruns) {
+  IRMapping mapping;
+  auto rest = cast<LoopOp>(loop->clone(mapping));
+  for (PtrStoreOp store : overruns)
+    mapping.lookup(store.getOperation())->erase();
+  rest.getInitsMutable().assign(loop.getBody()->getArguments());
+
+  nir::Builder b(&loop.getBody()->front());
+  auto test = IfOp::create(b, TypeRange(), b.boolean(false));
+  b.setInsertionPointToEnd(test.getThenBlock());
+  b.OpBuilder::insert(rest);
+  BreakOp::create(b, rest.getResults());
+  b.setInsertionPointToEnd(test.getElseBlock());
+  YieldOp::create(b, ValueRange());
+  return {test, true};
+}
+
 /// Gives the body `copies` iterations, of which only the first has `test`.
 static void unrollInPart(LoopOp loop, IfOp test, unsigned copies) {
   Block *body = loop.getBody();
@@ -128,6 +149,22 @@ static bool followsCounters(Value index, SmallPtrSetImpl<Block *> &nest,
               [&](Value operand) {
                 return followsCounters(operand, nest, depth + 1);
               }));
+}
+
+/// Whether `value` follows from the counters of `loop` by integer ops alone, so
+/// that it is known in every iteration and no rounding can change it.
+static bool isExactlyCounted(Value value, LoopOp loop, unsigned depth = 0) {
+  constexpr unsigned maxDepth = 4;
+  auto op = value.getDefiningOp<AluOp>();
+  if (!op)
+    return getConstantBits(value) ||
+           (isCounter(value) && value.getParentBlock() == loop.getBody());
+  return depth < maxDepth && llvm::all_of(
+                                 op->getOperands(),
+                                 [&](Value x) {
+                                   return isa<IntegerType>(x.getType()) &&
+                                          isExactlyCounted(x, loop, depth + 1);
+                                 });
 }
 
 static Value getRoot(Value pointer) {
@@ -181,11 +218,10 @@ public:
   bool isSplit = false;
   bool holdsLoop = false;
 
+private:
   bool isCounted(Value value) const {
     return counted.contains(value) || getConstantBits(value);
   }
-
-private:
   bool findCounters(LoopOp loop);
   void visit(Block &block, bool isGuarded);
 
@@ -348,7 +384,7 @@ void UnrollPass::unrollShortLoop(LoopOp loop) {
     return;
   std::optional<TripCount> count = getTripCount(loop, maxCountedTrips);
   if (!count || !isPlain(count->exit) ||
-      !copy.isCounted(count->exit.op.getCondition()))
+      !isExactlyCounted(count->exit.op.getCondition(), loop))
     return;
   unsigned copies = maxCopies;
   while (count->trips % copies || copies * size > maxPartSize)
@@ -378,16 +414,15 @@ bool UnrollPass::unrollIn(Block &block) {
         getTripCount(loop, maxHintedTrips))
       refuse(loop,
              "it has more than " + Twine(maxTrips.getValue()) + " iterations");
-    bool isExact = true;
-    if (std::optional<TripBound> bound =
-            count ? std::nullopt : getTripBound(loop, maxBoundedTrips)) {
-      count = bound->count;
-      isExact = bound->isExact;
-    }
-    if (!count || !isPlain(count->exit) ||
-        !isWorthwhile(loop, count->trips, isExact, isFresh))
+    std::optional<TripBound> bound = count
+                                         ? TripBound{*count, /*isExact=*/true}
+                                         : getTripBound(loop, maxBoundedTrips);
+    if (!bound || !isPlain(bound->count.exit) ||
+        !isWorthwhile(loop, bound->count.trips, bound->isExact, isFresh))
       continue;
-    unroll(loop, *count);
+    if (!bound->overruns.empty())
+      bound->count.exit = addRemainder(loop, bound->overruns);
+    unroll(loop, bound->count);
     changed = true;
   }
   return changed;

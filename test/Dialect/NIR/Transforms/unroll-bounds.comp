@@ -3,6 +3,13 @@
 // RUN:   | FileCheck %s --check-prefix=STRIDED
 // RUN: ir3-translate %s -DSTORED --stop-after=nir-unroll \
 // RUN:   | FileCheck %s --check-prefix=STORED
+// RUN: ir3-translate %s -DBEYOND --stop-after=nir-unroll \
+// RUN:   | FileCheck %s --check-prefix=BEYOND --implicit-check-not=nir.variable
+// RUN: ir3-translate %s -DEARLY --stop-after=nir-unroll \
+// RUN:   | FileCheck %s --check-prefix=ODD
+// RUN: ir3-run %s -DEARLY --against=nir
+// RUN: ir3-translate %s -DROUNDED --stop-after=nir-unroll \
+// RUN:   | FileCheck %s --check-prefix=ODD
 // RUN: ir3-translate %s -DLOADED --stop-after=nir-unroll \
 // RUN:   | FileCheck %s --check-prefix=LOADED
 // RUN: ir3-translate %s -DCOUNT=200 --stop-after=nir-unroll \
@@ -36,6 +43,30 @@ void main() {
   for (uint i = 0; i < count; ++i)
     few[i] = data[i];
   n = few[0] + few[1] * few[2];
+#elif defined(BEYOND)
+  // The rest of the loop's work goes on past the end of the array.
+  // BEYOND-COUNT-3: nir.ptr_store
+  // BEYOND:         nir.loop
+  // BEYOND:         nir.ptr_store
+  // BEYOND:         nir.continue
+  for (uint i = 0; i < count; ++i) {
+    few[i] = lane + i;
+    data[i] = 7;
+  }
+  n = few[0] + few[1] * few[2];
+#elif defined(EARLY)
+  // 200 is only a bound, since a precise quotient is not folded.
+  for (uint i = 0;; ++i) {
+    precise float share = float(i + 1) / 7.3;
+    bool isHigh = share > 1.8, isLast = i >= 200;
+    if (isHigh || isLast)
+      break;
+    data[lane] = 3 * data[lane] + i;
+  }
+#elif defined(ROUNDED)
+  // The count is 200 only as long as each step is rounded on its own.
+  for (float x = 0; x < 0.9999; x += 0.005)
+    data[lane] += uint(100 * x);
 #elif defined(LOADED)
   // LOADED:          nir.continue
   for (uint i = 0; i < count; ++i)
