@@ -219,7 +219,10 @@ def UnrollPass : Nir_Pass<"nir-unroll"> {
     A loop of up to eight iterations need not have a constant count. The ranges
     of its counter and limit may bound it, the checks that make it the last part
     of a tiled range, or the length of a private array that each iteration stores
-    to. Each copy then keeps its test.
+    to. Each copy then keeps its test. In the last case a loop without those
+    stores runs any further iterations.
+
+    A short body with a long, constant integer count is unrolled in part.
 
     A long loop that is nested in four ifs with results is seldom run, and stays
     unless most of it folds or it indexes a variable that is not a table.
